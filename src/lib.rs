@@ -1,0 +1,7 @@
+//! Hisshi, a shogi engine.
+
+#[cfg(feature = "engine")]
+#[doc(hidden)]
+pub mod cli;
+#[cfg(feature = "engine")]
+mod text;

@@ -1,0 +1,5 @@
+//! The `hisshi` binary.
+
+fn main() -> std::process::ExitCode {
+    hisshi::cli::main()
+}
