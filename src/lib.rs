@@ -5,3 +5,5 @@
 pub mod cli;
 #[cfg(feature = "engine")]
 mod text;
+#[cfg(feature = "engine")]
+mod usi_client;
