@@ -1,8 +1,15 @@
-//! Hisshi, a shogi engine.
+//! Hisshi is a shogi engine. As a library it offers [`board`]: the rules of the game, and a fast
+//! legal move generator.
+//!
+//! With `default-features = false` only that module and its few dependencies are built.
+
+pub mod board;
 
 #[cfg(feature = "engine")]
 #[doc(hidden)]
 pub mod cli;
+#[cfg(feature = "engine")]
+mod memory;
 #[cfg(feature = "engine")]
 mod text;
 #[cfg(feature = "engine")]

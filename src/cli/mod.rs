@@ -1,8 +1,65 @@
 //! Arguments and printing. This is the binary's entry point, not part of the library's API.
 
+mod perft;
+
+use std::io::{self, Write};
 use std::process::ExitCode;
+
+use anyhow::{Result, ensure};
+use clap::{Parser, Subcommand};
+
+use crate::board::CodePath;
+
+/// A shogi engine. With no command it speaks USI on standard input and output.
+#[derive(Parser)]
+#[command(version)]
+struct Arguments {
+    #[command(subcommand)]
+    command: Option<Command>,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Count the move sequences of a given length
+    Perft(perft::Arguments),
+}
 
 /// Runs the command that the process's arguments name.
 pub fn main() -> ExitCode {
-    ExitCode::SUCCESS
+    match run(Arguments::parse()) {
+        Ok(code) => code,
+        // The reader has all that it wanted, as with `| head`.
+        Err(error) if is_closed_pipe(&error) => ExitCode::SUCCESS,
+        Err(error) => {
+            let _ = writeln!(io::stderr(), "error: {error:#}");
+            ExitCode::FAILURE
+        }
+    }
+}
+
+fn run(arguments: Arguments) -> Result<ExitCode> {
+    check_code_path()?;
+    match arguments.command {
+        None => Ok(ExitCode::SUCCESS),
+        Some(Command::Perft(arguments)) => perft::run(&arguments),
+    }
+}
+
+/// Only a bare error counts: one with context comes from some other pipe or socket.
+fn is_closed_pipe(error: &anyhow::Error) -> bool {
+    let bare = error.chain().next().and_then(|first| first.downcast_ref::<io::Error>());
+    bare.is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe)
+}
+
+/// The library ignores a path that it cannot run; a user should hear of it.
+fn check_code_path() -> Result<()> {
+    let wanted = std::env::var_os(CodePath::VARIABLE).unwrap_or_default();
+    let available: Vec<_> = CodePath::available().iter().map(CodePath::to_string).collect();
+    ensure!(
+        wanted.is_empty() || available.iter().any(|name| wanted == name.as_str()),
+        "{} is {wanted:?}, but this processor runs only: {}",
+        CodePath::VARIABLE,
+        available.join(", ")
+    );
+    Ok(())
 }

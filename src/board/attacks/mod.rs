@@ -1,0 +1,217 @@
+//! Which squares a piece attacks, and how squares line up. Every table is built at compile time.
+
+mod geometry;
+mod sliders;
+
+pub(crate) use sliders::{bishop, rook};
+
+use super::bitboard::{Dense, dense_far_ranks};
+use super::cpu::{Cpu, LanePair};
+use super::{Bitboard, Color, Piece, PieceKind, Square};
+
+/// A table with an entry for each square.
+macro_rules! by_square {
+    ($blank:expr, |$square:ident| $entry:expr) => {
+        table!($blank; Square::COUNT, |index| {
+            let $square = Square::from_index(index as u8);
+            $entry
+        })
+    };
+}
+
+/// A table with an entry for each piece on each square.
+macro_rules! by_piece_and_square {
+    ($blank:expr, |$piece:ident, $square:ident| $entry:expr) => {
+        table!([$blank; Square::COUNT]; Piece::SLOTS, |slot| match Piece::in_slot(slot) {
+            Some($piece) => by_square!($blank, |$square| $entry),
+            None => [$blank; Square::COUNT],
+        })
+    };
+}
+
+static UNBLOCKED: [[Bitboard; Square::COUNT]; Piece::SLOTS] =
+    by_piece_and_square!(Bitboard::EMPTY, |piece, from| {
+        Bitboard::from_dense(geometry::attacks(piece, from, 0))
+    });
+
+/// The attacks of `color`'s `kind` on an empty board.
+#[inline(always)]
+pub(crate) fn unblocked(color: Color, kind: PieceKind, from: Square) -> Bitboard {
+    UNBLOCKED[Piece::new(color, kind).index()][from.index()]
+}
+
+/// The squares next to `square`.
+#[inline(always)]
+pub(crate) fn ring(square: Square) -> Bitboard {
+    unblocked(Color::Black, PieceKind::King, square)
+}
+
+#[inline(always)]
+pub(crate) fn lance(color: Color, from: Square, occupied: Bitboard) -> Bitboard {
+    unblocked(color, PieceKind::Lance, from) & sliders::ranks_reached(from, occupied)
+}
+
+/// The attacks of any piece.
+#[inline(always)]
+pub(crate) fn of(cpu: impl Cpu, piece: Piece, from: Square, occupied: Bitboard) -> Bitboard {
+    let unblocked = UNBLOCKED[piece.index()][from.index()];
+    match piece.kind() {
+        PieceKind::Lance => unblocked & sliders::ranks_reached(from, occupied),
+        PieceKind::Bishop | PieceKind::Horse => {
+            unblocked & (bishop(cpu, from, occupied) | ring(from))
+        }
+        PieceKind::Rook | PieceKind::Dragon => unblocked & (rook(cpu, from, occupied) | ring(from)),
+        _ => unblocked,
+    }
+}
+
+/// Destinations, split into those where a piece may stay as it is and those where it may promote.
+#[derive(Clone, Copy)]
+pub(super) struct Reach(pub LanePair);
+
+impl Reach {
+    #[inline(always)]
+    pub const fn new(plain: Bitboard, promoting: Bitboard) -> Self {
+        Self(LanePair([plain.0, promoting.0]))
+    }
+
+    /// Where the content of `from` could go on an empty board.
+    #[inline(always)]
+    pub fn of(content: Option<Piece>, from: Square) -> Self {
+        REACH[Piece::slot(content)][from.index()]
+    }
+
+    #[inline(always)]
+    pub fn plain(self) -> Bitboard {
+        Bitboard(self.0.0[0])
+    }
+
+    #[inline(always)]
+    pub fn promoting(self) -> Bitboard {
+        Bitboard(self.0.0[1])
+    }
+}
+
+static REACH: [[Reach; Square::COUNT]; Piece::SLOTS] =
+    by_piece_and_square!(Reach::new(Bitboard::EMPTY, Bitboard::EMPTY), |piece, from| {
+        let (color, kind) = (piece.color(), piece.kind());
+        let attacks = geometry::attacks(piece, from, 0);
+        let promoting = match kind.promoted() {
+            None => 0,
+            Some(_) if from.relative_rank(color) <= 3 => attacks,
+            Some(_) => attacks & dense_far_ranks(color, 3),
+        };
+        let plain = attacks & !dense_far_ranks(color, kind.dead_ranks());
+        Reach::new(Bitboard::from_dense(plain), Bitboard::from_dense(promoting))
+    });
+
+pub(super) use sliders::ranks_reached;
+
+/// The index in [`RAYS`] for two squares that share no line.
+const UNALIGNED: u8 = geometry::DIRECTIONS.len() as u8;
+
+static DIRECTION: [[u8; Square::COUNT]; Square::COUNT] = by_square!([0; Square::COUNT], |from| {
+    let mut directions = [UNALIGNED; Square::COUNT];
+    let mut direction = 0;
+    while direction < UNALIGNED {
+        let mut ray = geometry::ray(from, geometry::DIRECTIONS[direction as usize], 0);
+        while ray != 0 {
+            directions[ray.trailing_zeros() as usize] = direction;
+            ray &= ray - 1;
+        }
+        direction += 1;
+    }
+    directions
+});
+
+static RAYS: [[Bitboard; 9]; Square::COUNT] = by_square!([Bitboard::EMPTY; 9], |from| {
+    table!(Bitboard::EMPTY; 9, |direction| match direction as u8 {
+        UNALIGNED => Bitboard::EMPTY,
+        _ => Bitboard::from_dense(geometry::ray(from, geometry::DIRECTIONS[direction], 0)),
+    })
+});
+
+/// The squares after `from`, through `through`, to the edge; none if the two share no line.
+#[inline(always)]
+pub(crate) fn ray(from: Square, through: Square) -> Bitboard {
+    RAYS[from.index()][usize::from(DIRECTION[from.index()][through.index()].min(UNALIGNED))]
+}
+
+/// The squares strictly between `a` and `b`; none if they share no line.
+#[inline(always)]
+pub(crate) fn between(a: Square, b: Square) -> Bitboard {
+    ray(a, b) & ray(b, a)
+}
+
+/// The only places from which a piece can attack a square next to a king.
+#[derive(Clone, Copy)]
+#[repr(align(64))]
+pub(super) struct Surroundings {
+    pub stepping: Bitboard,
+    pub lances: Bitboard,
+    pub bishops: Bitboard,
+    pub rooks: Bitboard,
+}
+
+impl Surroundings {
+    /// Where `attacker`'s pieces matter to a king on `king`.
+    #[inline(always)]
+    pub fn of(king: Square, attacker: Color) -> &'static Self {
+        &SURROUNDINGS[attacker.index()][king.index()]
+    }
+
+    const fn new(king: Square, defender: Color) -> Self {
+        // A piece attacks a square from wherever the other side's piece would attack back.
+        const fn origins(king: Square, defender: Color, kind: PieceKind) -> Dense {
+            let mut ring = geometry::attacks(Piece::new(defender, PieceKind::King), king, 0);
+            let mut origins = 0;
+            while ring != 0 {
+                let square = Square::from_index(ring.trailing_zeros() as u8);
+                origins |= geometry::attacks(Piece::new(defender, kind), square, 0);
+                ring &= ring - 1;
+            }
+            origins
+        }
+        let stepping =
+            origins(king, defender, PieceKind::King) | origins(king, defender, PieceKind::Knight);
+        Self {
+            stepping: Bitboard::from_dense(stepping),
+            lances: Bitboard::from_dense(origins(king, defender, PieceKind::Lance)),
+            bishops: Bitboard::from_dense(origins(king, defender, PieceKind::Bishop)),
+            rooks: Bitboard::from_dense(origins(king, defender, PieceKind::Rook)),
+        }
+    }
+}
+
+static SURROUNDINGS: [[Surroundings; Square::COUNT]; 2] = {
+    const BLANK: Surroundings = Surroundings::new(Square::from_index(0), Color::Black);
+    [
+        by_square!(BLANK, |king| Surroundings::new(king, Color::White)),
+        by_square!(BLANK, |king| Surroundings::new(king, Color::Black)),
+    ]
+};
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::board::CodePath;
+    use crate::board::cpu::on_path;
+
+    #[test]
+    fn the_tables_agree_with_walking_the_rays() {
+        let mut random = fastrand::Rng::with_seed(1);
+        for round in 0..300 {
+            let occupied = (0..=round % 4).fold(Dense::MAX >> 47, |set, _| set & random.u128(..));
+            let blockers = Bitboard::from_dense(occupied);
+            for piece in (0..Piece::SLOTS).filter_map(Piece::in_slot) {
+                for from in Square::all() {
+                    let walked = Bitboard::from_dense(geometry::attacks(piece, from, occupied));
+                    for path in CodePath::available() {
+                        let looked_up = on_path!(path, |cpu| of(cpu, piece, from, blockers));
+                        assert_eq!(looked_up, walked, "{path}: {piece} on {from}, {blockers:?}");
+                    }
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,126 @@
+//! Code paths: one source, compiled once for each instruction set and chosen at run time.
+//!
+//! Hot functions are generic over [`Cpu`] and always inlined. [`on_path!`] calls one inside a
+//! function that is compiled with the path's instructions, so all of it gets them.
+
+#[cfg(target_arch = "x86_64")]
+mod avx2;
+mod lanes;
+mod portable;
+
+use std::fmt;
+
+use once_cell::sync::Lazy;
+
+#[cfg(target_arch = "x86_64")]
+pub(crate) use avx2::Avx2;
+pub(super) use lanes::Lanes;
+pub(crate) use portable::Portable;
+
+/// Two bitboards that the AVX2 path handles as one register.
+#[derive(Clone, Copy)]
+#[repr(C, align(32))]
+pub(crate) struct LanePair(pub(super) [Lanes; 2]);
+
+/// Up to seven bits of a word, described for each way of packing them.
+#[derive(Clone, Copy)]
+pub(crate) struct Gather {
+    pub mask: u64,
+    /// Multiplying the masked word by this moves each bit to its place among the top seven.
+    pub magic: u64,
+    /// For PEXT: `mask`, with a bit of no importance standing in for each that is missing.
+    #[cfg_attr(not(target_arch = "x86_64"), allow(dead_code))]
+    pub padded_mask: u64,
+}
+
+/// The few operations that each code path does its own way.
+///
+/// Holding a value of the type proves that the processor has the path's instructions.
+pub(crate) trait Cpu: Copy + Send + Sync {
+    /// A running count of bits, in whatever form is cheapest to add to.
+    type Tally: Copy;
+
+    /// Calls `work`, which should be `#[inline(always)]`, with this path's instructions enabled.
+    fn enter<R>(self, work: impl FnOnce() -> R) -> R;
+
+    /// Packs the chosen bits of `word` into a number below 128.
+    fn gather(self, word: u64, bits: &Gather) -> usize;
+
+    /// `pair` without the bits of `cleared`, and with those of `placed` that `member` has.
+    fn replace(self, pair: LanePair, cleared: Lanes, placed: Lanes, member: LanePair) -> LanePair;
+
+    fn empty_tally(self) -> Self::Tally;
+
+    /// Adds the bits under `mask` in both halves of `pair`. No bit may be added 32 times.
+    fn add_to_tally(self, tally: Self::Tally, pair: LanePair, mask: Lanes) -> Self::Tally;
+
+    fn total(self, tally: Self::Tally) -> u32;
+}
+
+/// The instructions that a position's move generator uses. Results never depend on it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct CodePath(pub(crate) Path);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Path {
+    #[cfg(target_arch = "x86_64")]
+    Avx2(Avx2),
+    Portable,
+}
+
+impl CodePath {
+    /// The environment variable that names a path to use instead of the fastest.
+    pub(crate) const VARIABLE: &str = "HISSHI_CODE_PATH";
+
+    /// The paths that this processor can run, the fastest first.
+    pub fn available() -> Vec<Self> {
+        #[cfg(target_arch = "x86_64")]
+        if let Some(avx2) = Avx2::detect() {
+            let (wide, portable) = (Self(Path::Avx2(avx2)), Self(Path::Portable));
+            return if avx2.has_fast_pext() { vec![wide, portable] } else { vec![portable, wide] };
+        }
+        vec![Self(Path::Portable)]
+    }
+
+    /// The path of new positions: the available one that the environment variable
+    /// `HISSHI_CODE_PATH` names (`avx2` or `portable`), or else the fastest.
+    pub fn active() -> Self {
+        static ACTIVE: Lazy<CodePath> = Lazy::new(|| {
+            let (wanted, paths) = (std::env::var(CodePath::VARIABLE), CodePath::available());
+            *paths.iter().find(|path| wanted == Ok(path.to_string())).unwrap_or(&paths[0])
+        });
+        *ACTIVE
+    }
+}
+
+impl fmt::Display for CodePath {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(match self.0 {
+            #[cfg(target_arch = "x86_64")]
+            Path::Avx2(_) => "avx2",
+            Path::Portable => "portable",
+        })
+    }
+}
+
+/// Evaluates `$work` on the code path `$path`, with `$cpu` bound to that path's [`Cpu`].
+macro_rules! on_path {
+    ($path:expr, |$cpu:ident| $work:expr) => {{
+        use $crate::board::cpu::{Cpu, Path, Portable};
+        match $path.0 {
+            #[cfg(target_arch = "x86_64")]
+            Path::Avx2($cpu) => $cpu.enter(
+                #[inline(always)]
+                move || $work,
+            ),
+            Path::Portable => {
+                let $cpu = Portable;
+                $cpu.enter(
+                    #[inline(always)]
+                    move || $work,
+                )
+            }
+        }
+    }};
+}
+pub(crate) use on_path;

@@ -1,0 +1,98 @@
+//! Pieces in hand.
+
+use super::{Piece, PieceKind};
+
+/// The pieces that one side holds.
+// Byte `n` counts the kind whose index is `n`, so that whole hands add and compare in one step.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Hand(u64);
+
+const HIGH_BITS: u64 = 0x8080_8080_8080_8080;
+const LOW_BITS: u64 = !HIGH_BITS;
+
+/// What capturing the content of a square adds to a hand.
+static SPOILS: [u64; Piece::SLOTS] = table!(0; Piece::SLOTS, |slot| match Piece::in_slot(slot) {
+    Some(piece) if !matches!(piece.kind(), PieceKind::King) => one(piece.kind().unpromoted()),
+    _ => 0,
+});
+
+#[inline(always)]
+const fn one(kind: PieceKind) -> u64 {
+    1 << (8 * (kind.index() % 8))
+}
+
+impl Hand {
+    /// How many pieces of `kind` are held: none of a king or a promoted kind.
+    #[inline(always)]
+    pub fn count(self, kind: PieceKind) -> u8 {
+        self.0.checked_shr(8 * kind as u32).unwrap_or(0) as u8
+    }
+
+    /// Whether nothing is held.
+    #[inline(always)]
+    pub fn is_empty(self) -> bool {
+        self.0 == 0
+    }
+
+    #[inline(always)]
+    pub(crate) fn has(self, kind: PieceKind) -> bool {
+        self.count(kind) != 0
+    }
+
+    /// Whether this hand has at least as many of every kind as `other`.
+    #[inline(always)]
+    pub(crate) fn covers(self, other: Self) -> bool {
+        ((self.0 | HIGH_BITS) - other.0) & HIGH_BITS == HIGH_BITS
+    }
+
+    /// The kinds held that may be dropped on any rank: silver, bishop, rook and gold.
+    #[inline(always)]
+    pub(super) fn unrestricted_kinds(self) -> HeldKinds {
+        HeldKinds((self.0 + LOW_BITS) & HIGH_BITS & !(one(PieceKind::Silver) - 1))
+    }
+
+    /// Adds what stood on a square, if anything did.
+    #[inline(always)]
+    pub(super) fn capture(&mut self, content: Option<Piece>) {
+        self.0 += SPOILS[Piece::slot(content)];
+    }
+
+    pub(super) fn add(&mut self, kind: PieceKind, count: u8) {
+        self.0 += one(kind) * u64::from(count);
+    }
+
+    #[inline(always)]
+    pub(super) fn remove(&mut self, kind: PieceKind) {
+        debug_assert!(self.has(kind));
+        self.0 -= one(kind);
+    }
+
+    #[inline(always)]
+    pub(super) fn bits(self) -> u64 {
+        self.0
+    }
+}
+
+/// A set of kinds in a hand.
+#[derive(Clone, Copy)]
+pub(super) struct HeldKinds(u64);
+
+impl HeldKinds {
+    #[inline(always)]
+    pub fn len(self) -> u32 {
+        self.0.count_ones()
+    }
+}
+
+impl Iterator for HeldKinds {
+    type Item = PieceKind;
+
+    #[inline(always)]
+    fn next(&mut self) -> Option<PieceKind> {
+        (self.0 != 0).then(|| {
+            let index = self.0.trailing_zeros() / 8;
+            self.0 &= self.0 - 1;
+            PieceKind::from_index(index as u8)
+        })
+    }
+}

@@ -1,0 +1,182 @@
+//! Moves, and their USI notation.
+
+use std::fmt;
+use std::num::NonZeroU16;
+use std::str::FromStr;
+
+use super::{PieceKind, Square, excerpt};
+
+/// A move on the board or a drop. It may be illegal: only a position can tell.
+///
+/// ```
+/// use hisshi::board::{Move, PieceKind};
+///
+/// let promotion: Move = "8h2b+".parse()?;
+/// assert!(promotion.is_promotion());
+/// let drop: Move = "P*5e".parse()?;
+/// assert_eq!((drop.from(), drop.dropped()), (None, Some(PieceKind::Pawn)));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+// Bits 0-6: destination. Bits 7-13: origin, which is 80 + the kind for a drop. Bit 14: promotion.
+// Bit 15 is always set, so that `Option<Move>` takes no more room.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[repr(transparent)]
+pub struct Move(NonZeroU16);
+
+const FIELD: u16 = 127;
+const ORIGIN_SHIFT: u16 = 7;
+const PROMOTES: u16 = 1 << 14;
+const PRESENT: NonZeroU16 = NonZeroU16::new(1 << 15).unwrap();
+const LAST_SQUARE: u8 = Square::COUNT as u8 - 1;
+
+impl Move {
+    /// How many values [`Move::origin_index`] takes: the squares, then the kinds in hand.
+    pub(crate) const ORIGINS: usize = Square::COUNT + PieceKind::IN_HAND.len();
+
+    /// The move of the piece on `from` to `to`.
+    #[inline(always)]
+    pub fn new(from: Square, to: Square, promotes: bool) -> Self {
+        Self(PRESENT | Self::board_bits(from, promotes) | to.index() as u16)
+    }
+
+    /// The drop of `kind` on `to`, unless `kind` is a king or promoted.
+    #[inline(always)]
+    pub fn drop(kind: PieceKind, to: Square) -> Option<Self> {
+        (kind < PieceKind::King).then(|| Self(PRESENT | Self::drop_bits(kind) | to.index() as u16))
+    }
+
+    /// The square that the piece leaves, or `None` for a drop.
+    #[inline(always)]
+    pub fn from(self) -> Option<Square> {
+        let origin = self.origin_index() as u8;
+        (origin <= LAST_SQUARE).then(|| Square::from_index(origin))
+    }
+
+    /// The destination.
+    #[inline(always)]
+    pub fn to(self) -> Square {
+        Square::from_index((self.0.get() & FIELD) as u8)
+    }
+
+    /// The kind that is dropped, or `None` for a move on the board.
+    #[inline(always)]
+    pub fn dropped(self) -> Option<PieceKind> {
+        match self.origin() {
+            Origin::Board(_) => None,
+            Origin::Hand(kind) => Some(kind),
+        }
+    }
+
+    /// Whether the piece promotes.
+    #[inline(always)]
+    pub fn is_promotion(self) -> bool {
+        self.0.get() & PROMOTES != 0
+    }
+
+    #[inline(always)]
+    pub(crate) fn origin(self) -> Origin {
+        match self.from() {
+            Some(square) => Origin::Board(square),
+            None => Origin::Hand(PieceKind::from_index(self.origin_index() as u8 - LAST_SQUARE)),
+        }
+    }
+
+    #[inline(always)]
+    pub(crate) fn origin_index(self) -> usize {
+        usize::from(self.0.get() >> ORIGIN_SHIFT & FIELD)
+    }
+
+    /// The bits of a move from `from`, to which a destination's index is added.
+    #[inline(always)]
+    pub(super) fn board_bits(from: Square, promotes: bool) -> u16 {
+        PRESENT.get() | (from.index() as u16) << ORIGIN_SHIFT | (u16::from(promotes) * PROMOTES)
+    }
+
+    /// The bits of a drop of `kind`, to which a destination's index is added.
+    #[inline(always)]
+    pub(super) fn drop_bits(kind: PieceKind) -> u16 {
+        PRESENT.get() | (u16::from(LAST_SQUARE) + kind as u16) << ORIGIN_SHIFT
+    }
+
+    #[inline(always)]
+    pub(crate) fn to_bits(self) -> u16 {
+        self.0.get()
+    }
+
+    /// The inverse of [`Move::to_bits`], which accepts any number.
+    #[inline(always)]
+    pub(crate) fn from_bits(bits: u16) -> Option<Self> {
+        let candidate = Self(PRESENT | bits);
+        let origins = if candidate.is_promotion() { Square::COUNT } else { Self::ORIGINS };
+        let in_range = bits & FIELD <= u16::from(LAST_SQUARE) && candidate.origin_index() < origins;
+        (in_range && bits & PRESENT.get() != 0).then_some(candidate)
+    }
+}
+
+/// Where a move takes its piece from.
+#[derive(Clone, Copy)]
+pub(crate) enum Origin {
+    Board(Square),
+    Hand(PieceKind),
+}
+
+/// Text that is not a move in USI notation.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{0:?} is not a move in USI notation, such as 7g7f, 8h2b+ or P*5e")]
+pub struct ParseMoveError(String);
+
+impl FromStr for Move {
+    type Err = ParseMoveError;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        let parse = || {
+            let (origin, to) = (text.get(..2)?, text.get(2..4)?.parse().ok()?);
+            match (origin.strip_suffix('*'), text.get(4..)?) {
+                (Some(letter), "") => Self::drop(PieceKind::from_letter(letter.parse().ok()?)?, to),
+                (None, sign @ ("" | "+")) => Some(Self::new(origin.parse().ok()?, to, sign == "+")),
+                _ => None,
+            }
+        };
+        parse().ok_or_else(|| ParseMoveError(excerpt(text)))
+    }
+}
+
+impl fmt::Display for Move {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let promotion = if self.is_promotion() { "+" } else { "" };
+        match self.origin() {
+            Origin::Board(from) => write!(f, "{from}{}{promotion}", self.to()),
+            Origin::Hand(kind) => write!(f, "{}*{}", kind.letter(), self.to()),
+        }
+    }
+}
+
+impl fmt::Debug for Move {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, f)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_move_survives_its_bits_and_its_text() {
+        let moves: Vec<_> = (0..=u16::MAX).filter_map(Move::from_bits).collect();
+        assert_eq!(moves.len(), 81 * 81 * 2 + 81 * 7);
+        for mv in moves {
+            assert_eq!(Move::from_bits(mv.to_bits()), Some(mv));
+            assert_eq!(mv.to_string().parse(), Ok(mv));
+        }
+    }
+
+    #[test]
+    fn near_misses_are_not_moves() {
+        for text in
+            ["", "7g7", "7g7j", "0a1a", "7g7f=", "K*5e", "p*5e", "P*5e+", "７六歩", "7g7f++"]
+        {
+            assert!(text.parse::<Move>().is_err(), "{text}");
+        }
+    }
+}

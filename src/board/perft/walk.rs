@@ -1,0 +1,82 @@
+//! Walking one subtree on one thread.
+
+use std::hint::black_box;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+
+use super::table::{Key, Table};
+use super::{Leaves, PerftError};
+use crate::board::cpu::{Cpu, on_path};
+use crate::board::{MoveList, Position, Stage};
+
+pub struct Walk<'a> {
+    pub leaves: Leaves,
+    pub table: Option<&'a Table>,
+    pub stop: Option<&'a AtomicBool>,
+}
+
+impl Walk<'_> {
+    pub fn count(&self, position: &Position, depth: u32) -> Result<u64, PerftError> {
+        if depth == 0 {
+            return Ok(1);
+        }
+        if self.stop.is_some_and(|stop| stop.load(Relaxed)) {
+            return Err(PerftError::Stopped);
+        }
+        let Some(table) = self.table.filter(|_| depth >= 2) else {
+            return self.expand(position, depth);
+        };
+        let key = Key::new(position, depth);
+        if let Some(count) = table.get(key) {
+            return Ok(count);
+        }
+        self.expand(position, depth).inspect(|&count| table.insert(key, count))
+    }
+
+    fn expand(&self, position: &Position, depth: u32) -> Result<u64, PerftError> {
+        let path = position.code_path();
+        // Nearly all the time goes to the last two plies, so each kind of leaf has its own loop.
+        Ok(match (depth, self.leaves) {
+            (1, leaves) => on_path!(path, |cpu| last_ply(cpu, position, leaves)),
+            (2, Leaves::Count) => {
+                on_path!(path, |cpu| last_two_plies(cpu, position, Leaves::Count))
+            }
+            (2, Leaves::List) => on_path!(path, |cpu| last_two_plies(cpu, position, Leaves::List)),
+            (2, Leaves::Play) => on_path!(path, |cpu| last_two_plies(cpu, position, Leaves::Play)),
+            _ => position.legal_moves().iter().try_fold(0, |total: u64, &mv| {
+                let count = self.count(&position.after(mv), depth - 1)?;
+                total.checked_add(count).ok_or(PerftError::Overflow)
+            })?,
+        })
+    }
+}
+
+#[inline(always)]
+fn last_two_plies(cpu: impl Cpu, position: &Position, leaves: Leaves) -> u64 {
+    let mut moves = MoveList::new();
+    position.list_moves(Stage::All, &position.threats(), &mut moves);
+    let (mut total, mut child) = (0, *position);
+    for &mv in &moves {
+        position.write_after(cpu, mv, &mut child);
+        total += last_ply(cpu, &child, leaves);
+    }
+    total
+}
+
+#[inline(always)]
+fn last_ply(cpu: impl Cpu, position: &Position, leaves: Leaves) -> u64 {
+    if leaves == Leaves::Count {
+        return position.count_moves(cpu).into();
+    }
+    let mut moves = MoveList::new();
+    position.list_moves_on(cpu, Stage::All, &position.threats(), &mut moves);
+    // Without `black_box` the compiler would drop the very work that is being measured.
+    black_box(&moves);
+    if leaves == Leaves::Play {
+        let mut leaf = *position;
+        for &mv in &moves {
+            position.write_after(cpu, mv, &mut leaf);
+            black_box(&leaf);
+        }
+    }
+    moves.len() as u64
+}

@@ -1,0 +1,166 @@
+//! Where the pieces stand, as sets of squares.
+
+use super::attacks::{self, Surroundings};
+use super::cpu::{Cpu, LanePair};
+use super::{Bitboard, Color, Piece, PieceKind, Square};
+
+/// Pieces grouped by a way of moving. A horse is in three groups: it slides diagonally and, like
+/// a king, steps both as a silver and as a gold.
+#[derive(Clone, Copy)]
+pub(crate) enum Group {
+    // The first two sets are the colours.
+    All = 2,
+    Pawns,
+    Lances,
+    Knights,
+    SilverSteppers,
+    GoldSteppers,
+    DiagonalSliders,
+    StraightSliders,
+}
+
+const PAIRS: usize = 5;
+
+/// A bitboard for each colour and each [`Group`].
+#[derive(Clone, Copy)]
+pub(crate) struct Placement([LanePair; PAIRS]);
+
+/// For each piece, a placement in which the sets that it belongs to are full.
+static MEMBERSHIP: [Placement; Piece::SLOTS] = table!(Placement::EMPTY; Piece::SLOTS, |slot| {
+    let mut sets = Placement::EMPTY;
+    if let Some(piece) = Piece::in_slot(slot) {
+        sets.fill(piece.color().index());
+        sets.fill(Group::All as usize);
+        let mut groups = groups_of(piece.kind());
+        while let [group, rest @ ..] = groups {
+            sets.fill(*group as usize);
+            groups = rest;
+        }
+    }
+    sets
+});
+
+const fn groups_of(kind: PieceKind) -> &'static [Group] {
+    use {Group::*, PieceKind::*};
+    match kind {
+        Pawn => &[Pawns],
+        Lance => &[Lances],
+        Knight => &[Knights],
+        Silver => &[SilverSteppers],
+        Bishop => &[DiagonalSliders],
+        Rook => &[StraightSliders],
+        Gold | Tokin | PromotedLance | PromotedKnight | PromotedSilver => &[GoldSteppers],
+        King => &[SilverSteppers, GoldSteppers],
+        Horse => &[SilverSteppers, GoldSteppers, DiagonalSliders],
+        Dragon => &[SilverSteppers, GoldSteppers, StraightSliders],
+    }
+}
+
+impl Placement {
+    pub(super) const EMPTY: Self = Self([LanePair([Bitboard::EMPTY.0; 2]); PAIRS]);
+
+    const fn fill(&mut self, set: usize) {
+        self.0[set / 2].0[set % 2] = Bitboard::FULL.0;
+    }
+
+    /// This placement with the squares of `cleared` emptied, and then `piece` put on `to`.
+    ///
+    /// Every set gets the same treatment, so moves, captures and promotions take no branch.
+    #[inline(always)]
+    pub(super) fn with(&self, cpu: impl Cpu, cleared: Bitboard, piece: Piece, to: Square) -> Self {
+        let (member, placed) = (&MEMBERSHIP[piece.index()], Bitboard::from(to));
+        let mut next = *self;
+        for pair in 0..PAIRS {
+            next.0[pair] = cpu.replace(self.0[pair], cleared.0, placed.0, member.0[pair]);
+        }
+        next
+    }
+
+    #[inline(always)]
+    pub fn side(&self, color: Color) -> Bitboard {
+        Bitboard(self.0[0].0[color.index()])
+    }
+
+    /// The pieces of both sides in `group`.
+    #[inline(always)]
+    pub fn group(&self, group: Group) -> Bitboard {
+        Bitboard(self.0[group as usize / 2].0[group as usize % 2])
+    }
+
+    #[inline(always)]
+    pub fn occupied(&self) -> Bitboard {
+        self.group(Group::All)
+    }
+
+    /// The lances, bishops, rooks, horses and dragons of both sides.
+    #[inline(always)]
+    pub fn sliders(&self) -> Bitboard {
+        self.group(Group::Lances)
+            | self.group(Group::DiagonalSliders)
+            | self.group(Group::StraightSliders)
+    }
+
+    /// The pieces of `color` that attack `square` with a step or a jump.
+    #[inline(always)]
+    pub fn stepping_attackers(&self, square: Square, color: Color) -> Bitboard {
+        // A piece attacks a square from wherever the other side's piece would attack back.
+        let origins = |kind| attacks::unblocked(!color, kind, square);
+        ((origins(PieceKind::Pawn) & self.group(Group::Pawns))
+            | (origins(PieceKind::Knight) & self.group(Group::Knights))
+            | (origins(PieceKind::Silver) & self.group(Group::SilverSteppers))
+            | (origins(PieceKind::Gold) & self.group(Group::GoldSteppers)))
+            & self.side(color)
+    }
+
+    /// The sliders of both sides that attack `square`, if the pieces stood on `occupied`.
+    #[inline(always)]
+    pub fn sliding_attackers(&self, cpu: impl Cpu, square: Square, occupied: Bitboard) -> Bitboard {
+        let facing =
+            |color: Color| attacks::unblocked(!color, PieceKind::Lance, square) & self.side(color);
+        let lances = self.group(Group::Lances) & (facing(Color::Black) | facing(Color::White));
+        (attacks::rook(cpu, square, occupied) & (self.group(Group::StraightSliders) | lances))
+            | (attacks::bishop(cpu, square, occupied) & self.group(Group::DiagonalSliders))
+    }
+
+    /// The pieces of `color` that attack `square`, if the pieces stood on `occupied`.
+    #[inline(always)]
+    pub fn attackers(
+        &self,
+        cpu: impl Cpu,
+        square: Square,
+        color: Color,
+        occupied: Bitboard,
+    ) -> Bitboard {
+        self.stepping_attackers(square, color)
+            | (self.sliding_attackers(cpu, square, occupied) & self.side(color))
+    }
+
+    /// The sliders of `color` that would attack `square` on an empty board.
+    #[inline(always)]
+    pub(super) fn snipers(&self, square: Square, color: Color) -> Bitboard {
+        let lances = attacks::unblocked(!color, PieceKind::Lance, square);
+        let diagonals = attacks::unblocked(Color::Black, PieceKind::Bishop, square);
+        let straights = attacks::unblocked(Color::Black, PieceKind::Rook, square);
+        self.sliders_among(lances, diagonals, straights) & self.side(color)
+    }
+
+    /// The pieces of `color` that could attack a square next to `king`.
+    #[inline(always)]
+    pub(super) fn besiegers(&self, king: Square, color: Color) -> Bitboard {
+        let near = Surroundings::of(king, color);
+        (near.stepping | self.sliders_among(near.lances, near.bishops, near.rooks))
+            & self.side(color)
+    }
+
+    #[inline(always)]
+    fn sliders_among(
+        &self,
+        lances: Bitboard,
+        diagonals: Bitboard,
+        straights: Bitboard,
+    ) -> Bitboard {
+        (lances & self.group(Group::Lances))
+            | (diagonals & self.group(Group::DiagonalSliders))
+            | (straights & self.group(Group::StraightSliders))
+    }
+}

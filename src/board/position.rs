@@ -1,0 +1,210 @@
+//! A position, and making a move in it.
+
+use std::hash::{Hash, Hasher};
+
+use super::cpu::{Cpu, Portable, on_path};
+use super::{Bitboard, CodePath, Color, Hand, Move, Origin, Piece, PieceKind, Placement, Square};
+use super::{attacks, keys};
+
+/// The board, the hands, the side to move and the move number.
+///
+/// A position is always playable: [`Setup`](super::Setup) and the SFEN parser refuse impossible
+/// ones, and [`Position::play`] refuses illegal moves. It has no history (see
+/// [`Game`](super::Game)) and no heap data. A move gives a new position, so taking the move back
+/// is just using the old one. Two positions are equal when the rules would call them a repetition,
+/// so the move number does not count.
+#[derive(Clone, Copy)]
+pub struct Position {
+    pub(crate) placement: Placement,
+    state: State,
+}
+
+/// Everything but the bitboards, apart so that a move copies it in one piece.
+#[derive(Clone, Copy)]
+#[repr(C, align(32))]
+struct State {
+    board: [Option<Piece>; Square::COUNT],
+    path: CodePath,
+    kings: [Option<Square>; 2],
+    turn: Color,
+    move_number: u32,
+    hands: [Hand; 2],
+    /// The key of the board and the side to move, without the hands.
+    board_key: u64,
+}
+
+impl Position {
+    /// Builds a position without checking that it is possible.
+    pub(super) fn assemble(
+        board: [Option<Piece>; Square::COUNT],
+        hands: [Hand; 2],
+        turn: Color,
+        move_number: u32,
+    ) -> Self {
+        let board_key = if turn == Color::White { keys::TURN } else { 0 };
+        let path = CodePath::active();
+        let mut state =
+            State { board, path, kings: [None; 2], turn, move_number, hands, board_key };
+        let mut placement = Placement::EMPTY;
+        for square in Square::all() {
+            let Some(piece) = board[square.index()] else { continue };
+            placement = placement.with(Portable, Bitboard::EMPTY, piece, square);
+            state.board_key ^= keys::content(Some(piece), square);
+            if piece.kind() == PieceKind::King {
+                state.kings[piece.color().index()] = Some(square);
+            }
+        }
+        Self { placement, state }
+    }
+
+    /// The side to move.
+    #[inline(always)]
+    pub fn turn(&self) -> Color {
+        self.state.turn
+    }
+
+    /// The number of the next move, as in SFEN: 1 at the start, and one more after every ply.
+    #[inline(always)]
+    pub fn move_number(&self) -> u32 {
+        self.state.move_number
+    }
+
+    /// What stands on `square`.
+    #[inline(always)]
+    pub fn piece_on(&self, square: Square) -> Option<Piece> {
+        self.state.board[square.index()]
+    }
+
+    /// The pieces that `color` holds.
+    #[inline(always)]
+    pub fn hand(&self, color: Color) -> Hand {
+        self.state.hands[color.index()]
+    }
+
+    /// Where `color`'s king is. The attacker in a mating problem often has none.
+    #[inline(always)]
+    pub fn king(&self, color: Color) -> Option<Square> {
+        self.state.kings[color.index()]
+    }
+
+    /// The squares that the piece on `square` attacks or defends; none if it is empty.
+    pub fn attacks_from(&self, square: Square) -> Bitboard {
+        let Some(piece) = self.piece_on(square) else { return Bitboard::EMPTY };
+        on_path!(self.code_path(), |cpu| attacks::of(cpu, piece, square, self.placement.occupied()))
+    }
+
+    /// This position, and all that follow from it, on another code path.
+    #[must_use]
+    pub fn with_code_path(mut self, path: CodePath) -> Self {
+        self.state.path = path;
+        self
+    }
+
+    #[inline(always)]
+    pub(crate) fn code_path(&self) -> CodePath {
+        self.state.path
+    }
+
+    /// What stands on each square, by index.
+    #[inline(always)]
+    pub(crate) fn board(&self) -> &[Option<Piece>; Square::COUNT] {
+        &self.state.board
+    }
+
+    /// The pieces on the board.
+    pub(crate) fn pieces(&self) -> impl Iterator<Item = (Square, Piece)> {
+        let occupied = self.placement.occupied().into_iter();
+        occupied.filter_map(|square| Some((square, self.piece_on(square)?)))
+    }
+
+    /// A hash of the board, the hands and the side to move.
+    #[inline(always)]
+    pub(crate) fn key(&self) -> u64 {
+        self.state.board_key ^ keys::hands(self.state.hands)
+    }
+
+    /// A hash of the board and the side to move.
+    #[inline(always)]
+    pub(crate) fn board_key(&self) -> u64 {
+        self.state.board_key
+    }
+
+    /// The piece that the legal move `mv` takes from the board or the hand, before any promotion.
+    #[inline(always)]
+    pub(crate) fn mover(&self, mv: Move) -> Piece {
+        match mv.origin() {
+            Origin::Board(from) => self.piece_on(from).expect("a legal move starts on a piece"),
+            Origin::Hand(kind) => Piece::new(self.turn(), kind),
+        }
+    }
+
+    /// The position after `mv`, which must be legal.
+    #[inline(always)]
+    pub(crate) fn after(&self, mv: Move) -> Self {
+        on_path!(self.code_path(), |cpu| self.after_on(cpu, mv))
+    }
+
+    #[inline(always)]
+    pub(super) fn after_on(&self, cpu: impl Cpu, mv: Move) -> Self {
+        let mut next = *self;
+        self.write_after(cpu, mv, &mut next);
+        next
+    }
+
+    /// Overwrites `next` with the position after `mv`, which must be legal.
+    #[inline(always)]
+    pub(super) fn write_after(&self, cpu: impl Cpu, mv: Move, next: &mut Self) {
+        let (us, to) = (self.turn(), mv.to());
+        let mut cleared = Bitboard::from(to);
+        let mut key = self.state.board_key ^ keys::TURN;
+        let mut hand = self.hand(us);
+        next.state = self.state;
+        let arriving = match mv.origin() {
+            Origin::Hand(kind) => {
+                hand.remove(kind);
+                Piece::new(us, kind)
+            }
+            Origin::Board(from) => {
+                let (mover, captured) = (self.mover(mv), self.piece_on(to));
+                key ^= keys::content(Some(mover), from) ^ keys::content(captured, to);
+                hand.capture(captured);
+                cleared |= from.into();
+                next.state.board[from.index()] = None;
+                if mover == Piece::new(us, PieceKind::King) {
+                    next.state.kings[us.index()] = Some(to);
+                }
+                mover.promoted_if(mv.is_promotion())
+            }
+        };
+        next.state.board[to.index()] = Some(arriving);
+        next.state.hands[us.index()] = hand;
+        next.state.board_key = key ^ keys::content(Some(arriving), to);
+        next.state.turn = !us;
+        next.state.move_number = self.move_number().wrapping_add(1);
+        next.placement = self.placement.with(cpu, cleared, arriving, to);
+    }
+
+    /// The position after the side to move, which must not be in check, passes.
+    pub(crate) fn after_pass(&self) -> Self {
+        let mut next = *self;
+        next.state.turn = !self.turn();
+        next.state.board_key ^= keys::TURN;
+        next.state.move_number = self.move_number().wrapping_add(1);
+        next
+    }
+}
+
+impl PartialEq for Position {
+    fn eq(&self, other: &Self) -> bool {
+        let (a, b) = (&self.state, &other.state);
+        a.board_key == b.board_key && a.hands == b.hands && a.turn == b.turn && a.board == b.board
+    }
+}
+
+impl Eq for Position {}
+
+impl Hash for Position {
+    fn hash<H: Hasher>(&self, hasher: &mut H) {
+        hasher.write_u64(self.key());
+    }
+}

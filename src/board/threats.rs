@@ -1,0 +1,85 @@
+//! Checks, pins, and the squares that a king may not step to.
+
+use super::cpu::Cpu;
+use super::{Bitboard, Color, Position, Square, attacks};
+
+/// What restricts the moves of the side to move.
+#[derive(Clone, Copy)]
+pub(crate) struct Threats {
+    pub checkers: Bitboard,
+    /// The pieces, of either side, that stand alone between the king and an enemy slider.
+    pub shields: Bitboard,
+}
+
+impl Threats {
+    #[inline(always)]
+    pub fn in_check(&self) -> bool {
+        !self.checkers.is_empty()
+    }
+}
+
+impl Position {
+    /// Whether the side to move is in check.
+    pub fn is_in_check(&self) -> bool {
+        self.threats().in_check()
+    }
+
+    #[inline(always)]
+    pub(crate) fn threats(&self) -> Threats {
+        self.threats_to(self.turn())
+    }
+
+    /// The checks and pins against `color`'s king. No slider is looked up, so it needs no [`Cpu`].
+    #[inline(always)]
+    pub(crate) fn threats_to(&self, color: Color) -> Threats {
+        let mut threats = Threats { checkers: Bitboard::EMPTY, shields: Bitboard::EMPTY };
+        let Some(king) = self.king(color) else { return threats };
+        threats.checkers = self.placement.stepping_attackers(king, !color);
+        for sniper in self.placement.snipers(king, !color) {
+            let blockers = attacks::between(king, sniper) & self.placement.occupied();
+            if blockers.is_empty() {
+                threats.checkers |= sniper.into();
+            } else if !blockers.has_several() {
+                threats.shields |= blockers;
+            }
+        }
+        threats
+    }
+
+    /// The squares among `wanted`, all next to `king`, that `attacker` does not attack.
+    ///
+    /// `occupied` must leave the king out, or it would hide the squares behind it.
+    #[inline(always)]
+    pub(super) fn safe_squares(
+        &self,
+        cpu: impl Cpu,
+        (king, attacker): (Square, Color),
+        wanted: Bitboard,
+        occupied: Bitboard,
+    ) -> Bitboard {
+        let mut safe = wanted;
+        for from in self.placement.besiegers(king, attacker) {
+            if let Some(piece) = self.piece_on(from) {
+                safe -= attacks::of(cpu, piece, from, occupied);
+            }
+        }
+        safe
+    }
+
+    /// Whether dropping a pawn on `front`, right before the enemy `king`, would be mate.
+    #[inline(always)]
+    pub(super) fn is_pawn_drop_mate(&self, cpu: impl Cpu, king: Square, front: Square) -> bool {
+        let (us, them) = (self.turn(), !self.turn());
+        let placement = &self.placement;
+        let occupied = (placement.occupied() | front.into()) - king.into();
+        // The pawn's own square counts: the king takes it unless it is protected.
+        let exits = attacks::ring(king) - placement.side(them);
+        if !self.safe_squares(cpu, (king, us), exits, occupied).is_empty() {
+            return false;
+        }
+        let capturers = placement.attackers(cpu, front, them, placement.occupied()) - king.into();
+        // A piece pinned from straight ahead stays on its line when it takes the pawn.
+        let pinned = self.threats_to(them).shields - attacks::ray(king, front);
+        (capturers - pinned).is_empty()
+    }
+}

@@ -1,0 +1,91 @@
+//! Large zeroed arrays, on large pages where the system gives them.
+//!
+//! The table and the network are read at random, so with small pages most reads miss the TLB.
+
+use std::marker::PhantomData;
+use std::ops::{Deref, DerefMut};
+
+use anyhow::{Context, Result};
+use bytemuck::Zeroable;
+use memmap2::MmapRaw;
+
+const LARGE_PAGE: usize = 2 << 20;
+
+/// A slice that starts zeroed and aligned to a large page. Its elements are never dropped.
+pub struct LargeArray<T> {
+    map: MmapRaw,
+    offset: usize,
+    len: usize,
+    elements: PhantomData<T>,
+}
+
+impl<T: Zeroable> LargeArray<T> {
+    pub fn zeroed(len: usize) -> Result<Self> {
+        let bytes = len.saturating_mul(size_of::<T>());
+        // Room to round both ends to a large page; what is never touched costs no memory.
+        let map = memmap2::MmapMut::map_anon(bytes.saturating_add(2 * LARGE_PAGE))
+            .with_context(|| format!("cannot allocate {} MB", bytes >> 20))?;
+        // It is only advice: small pages work too.
+        #[cfg(target_os = "linux")]
+        let _ = map.advise(memmap2::Advice::HugePage);
+        let offset = map.as_ptr().addr().wrapping_neg() % LARGE_PAGE;
+        Ok(Self { map: map.into(), offset, len, elements: PhantomData })
+    }
+}
+
+impl<T> LargeArray<T> {
+    #[inline(always)]
+    fn start(&self) -> *mut T {
+        self.map.as_mut_ptr().wrapping_add(self.offset).cast()
+    }
+}
+
+impl<T> Deref for LargeArray<T> {
+    type Target = [T];
+
+    #[inline(always)]
+    fn deref(&self) -> &[T] {
+        // SAFETY: the mapping is ours, has `len` aligned elements from `start`, and began as
+        // zeros, which are a valid `T`.
+        unsafe { std::slice::from_raw_parts(self.start(), self.len) }
+    }
+}
+
+impl<T> DerefMut for LargeArray<T> {
+    #[inline(always)]
+    fn deref_mut(&mut self) -> &mut [T] {
+        // SAFETY: as in `deref`, and `&mut self` makes the access exclusive.
+        unsafe { std::slice::from_raw_parts_mut(self.start(), self.len) }
+    }
+}
+
+/// Starts to load `value` into the cache.
+#[inline(always)]
+pub fn prefetch<T>(value: &T) {
+    #[cfg(target_arch = "x86_64")]
+    // SAFETY: SSE is part of x86-64, and a prefetch has no effect that a program can see.
+    unsafe {
+        use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
+        _mm_prefetch::<_MM_HINT_T0>(std::ptr::from_ref(value).cast());
+    }
+    #[cfg(not(target_arch = "x86_64"))]
+    let _ = value;
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_array_is_zeroed_aligned_and_writable() {
+        let mut array = LargeArray::<u32>::zeroed(1_000_000).unwrap();
+        assert_eq!(array.as_ptr().addr() % LARGE_PAGE, 0);
+        array[999_999] = 7;
+        assert_eq!(array.iter().sum::<u32>(), 7);
+    }
+
+    #[test]
+    fn an_impossible_size_is_an_error() {
+        assert!(LargeArray::<u64>::zeroed(usize::MAX / 16).is_err());
+    }
+}
