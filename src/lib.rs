@@ -6,10 +6,14 @@
 pub mod board;
 
 #[cfg(feature = "engine")]
+mod arena;
+#[cfg(feature = "engine")]
 #[doc(hidden)]
 pub mod cli;
 #[cfg(feature = "engine")]
 mod memory;
+#[cfg(feature = "engine")]
+mod record;
 #[cfg(feature = "engine")]
 mod text;
 #[cfg(feature = "engine")]

@@ -1,5 +1,7 @@
 //! Arguments and printing. This is the binary's entry point, not part of the library's API.
 
+mod match_command;
+mod match_values;
 mod perft;
 
 use std::io::{self, Write};
@@ -22,11 +24,13 @@ struct Arguments {
 enum Command {
     /// Count the move sequences of a given length
     Perft(perft::Arguments),
+    /// Play USI engines against each other, and report Elo
+    Match(Box<match_command::Arguments>),
 }
 
 /// Runs the command that the process's arguments name.
 pub fn main() -> ExitCode {
-    match run(Arguments::parse()) {
+    match run(Arguments::parse_from(match_command::double_dashes(std::env::args_os()))) {
         Ok(code) => code,
         // The reader has all that it wanted, as with `| head`.
         Err(error) if is_closed_pipe(&error) => ExitCode::SUCCESS,
@@ -42,6 +46,7 @@ fn run(arguments: Arguments) -> Result<ExitCode> {
     match arguments.command {
         None => Ok(ExitCode::SUCCESS),
         Some(Command::Perft(arguments)) => perft::run(&arguments),
+        Some(Command::Match(arguments)) => match_command::run(*arguments),
     }
 }
 

@@ -88,6 +88,8 @@ pub struct Process {
     _tree: ProcessTree,
     input: Sender<String>,
     output: Receiver<Result<Line, Fault>>,
+    /// A line that missed one deadline, kept for the next.
+    late: Option<Line>,
     /// Disconnects when standard error ends.
     stderr_open: Receiver<()>,
     shared: Arc<Mutex<Shared>>,
@@ -124,7 +126,7 @@ impl Process {
             drop(while_open);
         })?;
 
-        Ok(Self { child, _tree: tree, input, output, stderr_open, shared })
+        Ok(Self { child, _tree: tree, input, output, late: None, stderr_open, shared })
     }
 
     /// Queues `lines` as one write. A dead engine is reported by the next read.
@@ -135,8 +137,16 @@ impl Process {
 
     /// The next line that is not blank, if it came by `deadline`.
     pub fn read(&mut self, deadline: Instant) -> Result<Line, Fault> {
-        match self.output.recv_timeout(deadline.saturating_duration_since(Instant::now())) {
-            Ok(Ok(line)) if line.at > deadline => Err(Fault::Timeout),
+        let patience = deadline.saturating_duration_since(Instant::now());
+        let next = match self.late.take() {
+            Some(line) => Ok(Ok(line)),
+            None => self.output.recv_timeout(patience),
+        };
+        match next {
+            Ok(Ok(line)) if line.at > deadline => {
+                self.late = Some(line);
+                Err(Fault::Timeout)
+            }
             Ok(line) => line,
             // A dead engine's output stays open if a process that it started holds it.
             Err(RecvTimeoutError::Timeout) if self.is_running() => Err(Fault::Timeout),

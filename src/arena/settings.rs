@@ -1,0 +1,79 @@
+//! What decides a match's results. Games count together only if all of this is equal.
+
+use std::path::PathBuf;
+
+use anyhow::{Context, Result};
+use serde::{Deserialize, Serialize};
+
+use super::{Adjudication, TimeControl, Tournament};
+use crate::board::{EnteringKingRule, Rules};
+
+/// These types are saved in the state file, so their fields are part of its format.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Settings {
+    pub engines: Vec<Entrant>,
+    pub tournament: Tournament,
+    /// A fingerprint of the openings, in the order of play.
+    pub openings: String,
+    /// A value of USI's `EnteringKingRule`.
+    pub entering_king: String,
+    pub max_moves: u16,
+    pub adjudication: Adjudication,
+}
+
+/// One engine, and the terms on which it plays.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Entrant {
+    pub name: String,
+    pub cmd: PathBuf,
+    pub args: Vec<String>,
+    pub dir: Option<PathBuf>,
+    /// In the order given, as one option may depend on another.
+    pub options: Vec<(String, String)>,
+    pub time: Option<TimeControl>,
+    pub nodes: Option<u64>,
+    pub depth: Option<u32>,
+    pub ponder: bool,
+    /// Whether every game gets a new process.
+    pub restart: bool,
+    /// The wait for any answer that no clock limits.
+    pub timeout_ms: u32,
+}
+
+/// The rules that `Settings::entering_king` and `Settings::max_moves` stand for.
+pub fn rules(entering_king: &str, max_moves: u16) -> Result<Rules> {
+    const NAMES: [(&str, EnteringKingRule); 6] = [
+        ("NoEnteringKing", EnteringKingRule::None),
+        ("CSARule24", EnteringKingRule::Points24),
+        ("CSARule24H", EnteringKingRule::Points24Handicap),
+        ("CSARule27", EnteringKingRule::Points27),
+        ("CSARule27H", EnteringKingRule::Points27Handicap),
+        ("TryRule", EnteringKingRule::Try),
+    ];
+    let named = NAMES.into_iter().find(|&(name, _)| name == entering_king);
+    let (_, entering_king) = named
+        .with_context(|| format!("expected one of {}", NAMES.map(|(name, _)| name).join(", ")))?;
+    Ok(Rules { entering_king, move_limit: Some(max_moves.into()) })
+}
+
+impl Settings {
+    /// Names the first setting that differs, with both values.
+    pub fn difference(&self, other: &Self) -> Option<String> {
+        let [ours, theirs] =
+            [self, other].map(|side| serde_json::to_value(side).unwrap_or_default());
+        first_difference("", &ours, &theirs)
+    }
+}
+
+fn first_difference(path: &str, a: &serde_json::Value, b: &serde_json::Value) -> Option<String> {
+    use serde_json::Value::{Array, Object};
+    match (a, b) {
+        _ if a == b => None,
+        (Object(fields), Object(others)) if fields.keys().eq(others.keys()) => fields
+            .keys()
+            .find_map(|key| first_difference(&format!("{path}.{key}"), &a[key], &b[key])),
+        (Array(items), Array(others)) if items.len() == others.len() => (0..items.len())
+            .find_map(|i| first_difference(&format!("{path}.{}", i + 1), &a[i], &b[i])),
+        _ => Some(format!("{} is {a}, not {b}", path.trim_start_matches('.'))),
+    }
+}
