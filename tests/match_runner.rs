@@ -97,7 +97,7 @@ fn the_referee_knows_every_ending() {
     let entered = "RRBB1GGGG/SS2K4/9/9/9/9/9/9/4k4 b 2P 1";
     for (opening, script, flags, summary, ending) in [
         ("startpos", "7g7f", "", "Black wins by resignation", "%TORYO"),
-        (mate, "G*5b", "", "Black wins by mate", "%TSUMI"),
+        (mate, "G*5b", "", "Black wins by mate", "%TORYO"),
         (mate, "G*5b", "-maxmoves 1", "Draw by move limit", "%MAX_MOVES"),
         ("startpos", &shuffle, "", "Draw by repetition", "%SENNICHITE"),
         (

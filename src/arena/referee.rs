@@ -94,8 +94,10 @@ impl Verdict {
             (Cause::Repetition, _) => Ending::Repetition,
             (Cause::MoveLimit, _) => Ending::MoveLimit,
             (_, None) => Ending::Draw,
-            (Cause::Mate, _) => Ending::Mate,
-            (Cause::Resignation | Cause::Adjudication | Cause::Try, _) => Ending::Resignation,
+            // Not `%TSUMI` for a mate: cshogi reads that as a draw.
+            (Cause::Mate | Cause::Resignation | Cause::Adjudication | Cause::Try, _) => {
+                Ending::Resignation
+            }
             (Cause::Declaration, _) => Ending::Declaration,
             (Cause::IllegalMove, _) => Ending::IllegalMove,
             (Cause::Time, _) => Ending::TimeUp,

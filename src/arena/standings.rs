@@ -62,8 +62,8 @@ impl<'a> Standings<'a> {
         let slot = self.schedule.slot(result.game.get());
         let half_points = result.winner.half_points();
         *self.endings.entry(result.cause).or_default() += 1;
-        for side in 0..2 {
-            let totals = &mut self.engines[slot.engines[side]];
+        for (side, engine) in slot.engines.into_iter().enumerate() {
+            let totals = &mut self.engines[engine];
             totals.tally.games[half_points[side]] += 1;
             totals.effort.add(result.effort[side]);
             if half_points[side] == 0 {

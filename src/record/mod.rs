@@ -53,7 +53,6 @@ pub struct Evaluation {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Ending {
     Resignation,
-    Mate,
     Declaration,
     TimeUp,
     IllegalMove,

@@ -34,7 +34,6 @@ pub fn record_text(record: &Record) -> String {
 fn ending_text(ending: Ending) -> &'static str {
     match ending {
         Ending::Resignation => "%TORYO",
-        Ending::Mate => "%TSUMI",
         Ending::Declaration => "%KACHI",
         Ending::TimeUp => "%TIME_UP",
         Ending::IllegalMove => "%ILLEGAL_MOVE",
