@@ -1,35 +1,169 @@
-//! `hisshi perft`.
+//! `hisshi perft`: counts move sequences, and checks files of counts and other engines.
 
+mod against;
+mod count;
+mod engine;
+mod reasons;
+mod suite;
+
+use std::fmt::Display;
 use std::io::{self, Write};
+use std::path::PathBuf;
 use std::process::ExitCode;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
+use clap::{ArgGroup, ValueEnum, value_parser};
+use indicatif::{ProgressBar, ProgressStyle};
+use serde::Serialize;
 
 use crate::board::{Game, Leaves, Perft};
+use crate::usi_client::Launch;
+use engine::Engine;
+
+/// The version of what `--json` prints. New fields do not change it.
+const JSON_VERSION: u32 = 1;
+/// The exit status when counts differ. Errors have 1, and bad arguments 2.
+const COUNTS_DIFFER: u8 = 3;
 
 #[derive(clap::Args)]
+#[command(group = ArgGroup::new("check").args(["suite", "against"]).multiple(true))]
 pub struct Arguments {
-    /// How many plies to count
-    depth: u32,
-    /// The position
-    #[arg(long, default_value = "startpos")]
+    /// How many plies to count; with --suite, the deepest count to check
+    #[arg(required_unless_present = "suite")]
+    #[arg(value_parser = value_parser!(u32).range(..=i64::from(Perft::MAX_DEPTH)))]
+    depth: Option<u32>,
+    /// The position, which `moves ...` may follow
+    #[arg(long, default_value = "startpos", conflicts_with = "suite")]
     sfen: Game,
+    /// Print the count under each first move
+    #[arg(long, conflicts_with = "check")]
+    divide: bool,
+    /// How many threads count
+    #[arg(long, value_name = "N", default_value_t = 1)]
+    #[arg(value_parser = value_parser!(u16).range(1..=1024))]
+    threads: u16,
     /// How much work the last ply does
-    #[arg(long, default_value = "count", value_parser = ["count", "list", "play"])]
-    leaves: String,
+    #[arg(long, value_enum, value_name = "MODE", default_value_t = LeafWork::Count)]
+    leaves: LeafWork,
+    /// Count each transposition once, with a table of this many megabytes
+    #[arg(long, value_name = "MB", default_value_t = 0)]
+    hash: usize,
+    /// Print the captures, promotions, drops, checks and mates at each depth
+    #[arg(long, conflicts_with_all = ["check", "divide", "leaves", "hash"])]
+    stats: bool,
+    /// Print one JSON object instead of text
+    #[arg(long)]
+    json: bool,
+    /// Check a file whose lines are `SFEN ; D1 count ; D2 count ...`
+    #[arg(long, value_name = "FILE")]
+    suite: Option<PathBuf>,
+    /// Find the first position where this USI engine's `go perft` is wrong
+    #[arg(long, value_name = "ENGINE")]
+    against: Option<PathBuf>,
+    /// How long to wait for each line of the engine's counts
+    #[arg(long, value_name = "SECONDS", default_value_t = 60, requires = "against")]
+    #[arg(value_parser = value_parser!(u32).range(1..))]
+    timeout: u32,
+    /// Arguments for the engine
+    #[arg(last = true, requires = "against")]
+    engine_arguments: Vec<String>,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum LeafWork {
+    /// Count the moves from bitboards
+    Count,
+    /// Write the moves to a list
+    List,
+    /// Make each move and take it back
+    Play,
+}
+
+impl Arguments {
+    fn settings(&self) -> Perft<'static> {
+        let leaves = match self.leaves {
+            LeafWork::Count => Leaves::Count,
+            LeafWork::List => Leaves::List,
+            LeafWork::Play => Leaves::Play,
+        };
+        Perft {
+            leaves,
+            threads: self.threads.into(),
+            hash_megabytes: self.hash,
+            ..Perft::default()
+        }
+    }
+
+    fn start_engine(&self) -> Result<Option<Engine>> {
+        let Some(program) = self.against.clone() else { return Ok(None) };
+        let launch = Launch { program, arguments: self.engine_arguments.clone(), directory: None };
+        Engine::start(&launch, Duration::from_secs(self.timeout.into())).map(Some)
+    }
+
+    fn print(&self, report: &(impl Display + Serialize)) -> Result<()> {
+        #[derive(Serialize)]
+        struct Versioned<T> {
+            version: u32,
+            #[serde(flatten)]
+            report: T,
+        }
+        let text = if self.json {
+            serde_json::to_string(&Versioned { version: JSON_VERSION, report })? + "\n"
+        } else {
+            report.to_string()
+        };
+        match io::stdout().write_all(text.as_bytes()) {
+            // A reader that left early, as `head` does, must not change the verdict.
+            Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
+            result => Ok(result?),
+        }
+    }
 }
 
 pub fn run(arguments: &Arguments) -> Result<ExitCode> {
-    let leaves = match arguments.leaves.as_str() {
-        "list" => Leaves::List,
-        "play" => Leaves::Play,
-        _ => Leaves::Count,
-    };
-    let start = Instant::now();
-    let counts =
-        Perft { leaves, ..Perft::default() }.run(arguments.sfen.position(), arguments.depth)?;
-    let milliseconds = start.elapsed().as_secs_f64() * 1e3;
-    writeln!(io::stdout(), "Time: {milliseconds:.3} ms\nNodes searched: {}", counts.total)?;
-    Ok(ExitCode::SUCCESS)
+    let (settings, position) = (arguments.settings(), arguments.sfen.position());
+    let depth = arguments.depth.unwrap_or(Perft::MAX_DEPTH);
+    ensure!(depth > 0 || arguments.against.is_none(), "--against needs a depth of at least 1");
+    let mut differs = false;
+    if let Some(path) = &arguments.suite {
+        let cases = suite::read(path, depth)?;
+        let report = suite::check(&cases, settings, arguments.start_engine()?.as_mut())?;
+        arguments.print(&report)?;
+        differs = !report.failures.is_empty();
+    } else if let Some(mut engine) = arguments.start_engine()? {
+        let report = against::compare(&mut engine, settings, position, depth)?;
+        arguments.print(&report)?;
+        differs = report.difference.is_some();
+    } else if arguments.stats {
+        arguments.print(&count::with_stats(settings, position, depth)?)?;
+    } else {
+        arguments.print(&count::nodes(settings, position, depth, arguments.divide)?)?;
+    }
+    Ok(if differs { COUNTS_DIFFER.into() } else { ExitCode::SUCCESS })
+}
+
+/// A bar on standard error. It shows only on a terminal, and only once the work has proved long.
+struct Progress {
+    bar: ProgressBar,
+    started: Instant,
+}
+
+impl Progress {
+    const SHOWN_AFTER: Duration = Duration::from_secs(1);
+
+    fn new() -> Self {
+        let style = ProgressStyle::with_template("{wide_bar} {percent}%, about {eta} left");
+        let bar = ProgressBar::no_length().with_style(style.expect("the template is valid"));
+        Self { bar, started: Instant::now() }
+    }
+
+    fn update(&self, done: usize, total: usize) {
+        if self.started.elapsed() >= Self::SHOWN_AFTER {
+            self.bar.update(|state| {
+                state.set_len(total as u64);
+                state.set_pos(done as u64);
+            });
+        }
+    }
 }

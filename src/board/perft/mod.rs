@@ -1,5 +1,7 @@
 //! Perft: counting the move sequences of a given length, to test and time a move generator.
 
+#[cfg(feature = "engine")]
+mod stats;
 mod table;
 mod walk;
 
