@@ -49,7 +49,8 @@ fn random_game(board: Board, plies: usize, rng: &mut Rng) -> impl Iterator<Item 
     std::iter::successors(Some(Sample::new(board)), next).take(plies)
 }
 
-/// Games from the start and from every handicap, then short ones from random setups.
+/// Games from the start and from every handicap, then short ones from random setups, and the
+/// positions of the suite, some of which chance would not find.
 fn samples(seed: u64, setups: usize) -> Vec<Sample> {
     let mut rng = Rng::with_seed(seed);
     let mut samples = Vec::new();
@@ -64,12 +65,15 @@ fn samples(seed: u64, setups: usize) -> Vec<Sample> {
         let board = setups::random_setup(&mut rng, on_board, kings);
         samples.extend(random_game(board, 3, &mut rng));
     }
+    let lines = include_str!("data/perft-suite.txt").lines().filter(|line| !line.starts_with('#'));
+    let sfens = lines.filter_map(|line| Some(line.split_once(" ;")?.0));
+    samples.extend(sfens.map(|sfen| Sample::new(Board::from_sfen(sfen))));
     samples
 }
 
 #[test]
 fn the_legal_moves_and_every_stage_are_the_naive_ones() {
-    for Sample { positions, board } in samples(1, 2000) {
+    for Sample { positions, board } in samples(1, 1500) {
         let legal = board.legal_moves();
         let those =
             |test: &dyn Fn(naive::Move) -> bool| sorted(legal.iter().filter(|&&mv| test(mv)));
@@ -96,7 +100,7 @@ fn the_legal_moves_and_every_stage_are_the_naive_ones() {
 
 #[test]
 fn counting_leaves_gives_what_listing_them_gives() {
-    for Sample { positions, board } in samples(2, 2000) {
+    for Sample { positions, board } in samples(2, 1000) {
         let moves = board.legal_moves().len() as u64;
         for (path, position) in positions {
             let replies = |mv| position.play(mv).unwrap().legal_moves().len() as u64;
@@ -129,7 +133,7 @@ fn play_accepts_exactly_the_legal_moves_among_all_that_can_be_written() {
             writable.extend([false, true].map(|promotes| Move::new(from, to, promotes)));
         }
     }
-    for Sample { positions, board } in samples(4, 1000).into_iter().step_by(2) {
+    for Sample { positions, board } in samples(4, 300) {
         let legal = sorted(board.legal_moves());
         for (path, position) in positions {
             let accepted = writable.iter().filter(|&&mv| position.play(mv).is_ok());
@@ -141,7 +145,7 @@ fn play_accepts_exactly_the_legal_moves_among_all_that_can_be_written() {
 #[test]
 fn a_refusal_names_a_rule_that_the_move_breaks() {
     let mut fouls_seen = HashSet::new();
-    for Sample { positions, board } in samples(5, 2000) {
+    for Sample { positions, board } in samples(5, 1000) {
         for mv in board.candidates() {
             let Some(foul) = board.foul(mv) else { continue };
             fouls_seen.insert(foul);
