@@ -59,7 +59,7 @@ fn a_bad_line_is_refused_with_its_number() {
 
 #[test]
 fn a_suite_that_checks_nothing_does_not_pass() {
-    check("# Only a comment\n", &[]).assert_refused("has no count");
+    check("# Only a comment\n", &[]).assert_refused("has no count\n");
     check(&format!("{START} ; D2 900"), &["1"]).assert_refused("has no count up to depth 1");
     perft(&["--suite", "no-such-suite.txt"]).assert_refused("cannot read no-such-suite.txt");
 }

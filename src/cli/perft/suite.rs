@@ -58,7 +58,12 @@ pub fn read(path: &Path, max_depth: u32) -> Result<Vec<Case>> {
             cases.push(Case { line, position, counts });
         }
     }
-    ensure!(!cases.is_empty(), "{} has no count up to depth {max_depth}", path.display());
+    let limit = if max_depth < Perft::MAX_DEPTH {
+        format!(" up to depth {max_depth}")
+    } else {
+        String::new()
+    };
+    ensure!(!cases.is_empty(), "{} has no count{limit}", path.display());
     Ok(cases)
 }
 
