@@ -217,6 +217,16 @@ fn pondering_is_hit_or_stopped() {
 }
 
 #[test]
+fn an_engine_is_told_the_rules_that_it_has_options_for() {
+    let arena = Arena::new();
+    let arguments = pair("7g7f") + " option.MaxMovesToDraw=9 -maxmoves 320";
+    assert!(arena.command(&arguments).env("ENGINE_LOG", "log").output().unwrap().status.success());
+    let expected = "usi\nsetoption name USI_Ponder value false\n\
+        setoption name MaxMovesToDraw value 320\nsetoption name MaxMovesToDraw value 9\nisready\n";
+    assert_has(&arena.read("log"), expected);
+}
+
+#[test]
 fn a_killed_match_resumes_with_every_game_once() {
     let arena = Arena::new();
     let arguments = pair("7g7f,3c3d") + " -rounds 30 -concurrency 2 -state state -csaout games";
@@ -299,6 +309,7 @@ fn mistakes_stop_the_match_before_it_starts() {
         ("-openings file=book", "line 3"),
         ("-sprt elo0=5 elo1=0", "elo0 must be below elo1"),
         ("-engine name=c -sprt elo0=0 elo1=5", "exactly two engines"),
+        ("-seeds 1", "-seeds needs -tournament gauntlet"),
         ("-state notes", "not the state of a match"),
     ] {
         assert_has(&arena.error(&format!("{} {flags}", pair("7g7f"))), expected);

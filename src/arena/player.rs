@@ -4,9 +4,9 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, ensure};
 
-use super::Entrant;
 use super::clock::Clock;
 use super::result::Cause;
+use super::{Entrant, Settings};
 use crate::usi_client::{BestMove, Client, Fault, Launch};
 
 /// The wait for `bestmove` after `stop`, past which an engine has hung.
@@ -31,14 +31,15 @@ impl From<Fault> for Forfeit {
 
 pub struct Player<'a> {
     pub entrant: &'a Entrant,
+    settings: &'a Settings,
     client: Option<Client>,
     /// The `position` line that the engine is pondering on.
     pondering: Option<String>,
 }
 
 impl<'a> Player<'a> {
-    pub fn new(entrant: &'a Entrant) -> Self {
-        Self { entrant, client: None, pondering: None }
+    pub fn new(entrant: &'a Entrant, settings: &'a Settings) -> Self {
+        Self { entrant, settings, client: None, pondering: None }
     }
 
     fn timeout(&self) -> Duration {
@@ -65,6 +66,12 @@ impl<'a> Player<'a> {
             Launch { program: cmd.clone(), arguments: args.clone(), directory: dir.clone() };
         let mut client = Client::start(&launch, self.timeout())?;
         client.set_option("USI_Ponder", &ponder.to_string());
+        // An engine that assumed other rules would declare falsely, or play for a win past the limit.
+        for (name, value) in self.settings.rule_options() {
+            if client.has_option(name) {
+                client.set_option(name, &value);
+            }
+        }
         for (name, value) in options {
             // A misspelt option would quietly turn a test into a match of equals.
             ensure!(client.has_option(name), "it has no option named {name}");

@@ -117,7 +117,9 @@ fn work(
     next_game: impl Fn() -> Option<NonZeroU64>,
     results: &mpsc::Sender<Result<GameResult>>,
 ) {
-    let mut players: Vec<Player> = referee.plan.settings.engines.iter().map(Player::new).collect();
+    let settings = &referee.plan.settings;
+    let mut players: Vec<Player> =
+        settings.engines.iter().map(|entrant| Player::new(entrant, settings)).collect();
     while let Some(result) =
         next_game().and_then(|game| referee.play(game, &mut players).transpose())
     {

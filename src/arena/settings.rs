@@ -57,6 +57,14 @@ pub fn rules(entering_king: &str, max_moves: u16) -> Result<Rules> {
 }
 
 impl Settings {
+    /// The USI options, by YaneuraOu's names, that tell an engine the referee's rules.
+    pub fn rule_options(&self) -> [(&'static str, String); 2] {
+        [
+            ("EnteringKingRule", self.entering_king.clone()),
+            ("MaxMovesToDraw", self.max_moves.to_string()),
+        ]
+    }
+
     /// Names the first setting that differs, with both values.
     pub fn difference(&self, other: &Self) -> Option<String> {
         let [ours, theirs] =

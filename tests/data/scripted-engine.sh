@@ -1,11 +1,12 @@
 #!/bin/sh
 # A USI engine for tests. Its Nth argument is its answer when N-1 moves have been played: a word
 # for `bestmove`, optionally followed by `/PONDER`, or one of the misdeeds below. Past the last
-# argument it resigns. The option Score is its score, and Log a file for the commands it gets.
+# argument it resigns. The option Score is its score, and Log a file for the commands it gets;
+# the variable ENGINE_LOG names that file from the start.
 
 script="$*"
 score=0
-log=/dev/null
+log=${ENGINE_LOG:-/dev/null}
 
 answer() {
     # shellcheck disable=SC2086
@@ -31,7 +32,7 @@ while read -r line; do
     # shellcheck disable=SC2086
     set -- $line
     case $line in
-        usi) printf 'option name Score type spin\noption name Log type string\nusiok\n' ;;
+        usi) printf 'option name %s type string\n' Score Log MaxMovesToDraw; echo usiok ;;
         isready) echo readyok ;;
         "setoption name Score "*) score=$5 ;;
         "setoption name Log "*) log=${line#* value } ;;
