@@ -5,7 +5,7 @@ use std::io::Write;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use clap::{Arg, ArgAction, ArgMatches, Command, FromArgMatches, ValueEnum, value_parser};
 
 use super::match_values;
@@ -38,9 +38,9 @@ pub struct Arguments {
     /// Who meets whom
     #[arg(long, value_enum, default_value = "roundrobin")]
     tournament: TournamentKind,
-    /// In a gauntlet, how many of the first engines meet the rest
-    #[arg(long, default_value_t = 1)]
-    seeds: usize,
+    /// In a gauntlet, how many of the first engines meet the rest [default: 1]
+    #[arg(long)]
+    seeds: Option<usize>,
     /// Games played at once
     #[arg(long, default_value_t = 1, value_parser = value_parser!(u16).range(1..=1024))]
     concurrency: u16,
@@ -185,9 +185,10 @@ pub fn run(args: Arguments) -> Result<ExitCode> {
     };
     let settings = Settings {
         engines: entrants(&args)?,
-        tournament: match args.tournament {
-            TournamentKind::Roundrobin => Tournament::RoundRobin,
-            TournamentKind::Gauntlet => Tournament::Gauntlet { seeds: args.seeds },
+        tournament: match (args.tournament, args.seeds) {
+            (TournamentKind::Roundrobin, None) => Tournament::RoundRobin,
+            (TournamentKind::Roundrobin, Some(_)) => bail!("-seeds needs -tournament gauntlet"),
+            (TournamentKind::Gauntlet, seeds) => Tournament::Gauntlet { seeds: seeds.unwrap_or(1) },
         },
         openings: openings.fingerprint(),
         entering_king: args.entering_king,
