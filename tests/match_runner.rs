@@ -268,6 +268,7 @@ fn shards_merge_into_the_whole_match() {
     assert_eq!(results(&merged), results(&arena.run(arguments)));
     assert_eq!(arena.recorded_games("games"), Vec::from_iter(1..=18));
     assert_has(&arena.run(&format!("{arguments} -state all")), "Resuming after 18 games");
+    assert_has(&arena.run(&format!("{arguments} --shard 10/10")), "This shard has no games");
     assert_has(&arena.run("-merge part1"), "8 games before the last one are missing");
     assert_has(&arena.error("-merge part1 -state part2"), "part2 exists");
     arena.write("other", include_str!("data/match-v1.jsonl"));
@@ -311,6 +312,8 @@ fn mistakes_stop_the_match_before_it_starts() {
         ("-engine name=c -sprt elo0=0 elo1=5", "exactly two engines"),
         ("-seeds 1", "-seeds needs -tournament gauntlet"),
         ("-state notes", "not the state of a match"),
+        ("-csaout notes", "something other than CSA records"),
+        ("-csaout /dev/null", "not a regular file"),
     ] {
         assert_has(&arena.error(&format!("{} {flags}", pair("7g7f"))), expected);
     }

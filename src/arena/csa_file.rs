@@ -4,10 +4,13 @@ use std::fs::File;
 use std::io::{self, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 
 use super::state::lock;
 use crate::record::csa::GAME_SEPARATOR;
+
+/// What a file of records can start with: a comment, the version, a name, a field or the position.
+const FIRST_WORDS: [&str; 8] = ["'", "V2", "V3", "N+", "N-", "$", "PI", "P1"];
 
 pub struct CsaFile {
     file: File,
@@ -17,8 +20,17 @@ pub struct CsaFile {
 impl CsaFile {
     pub fn open(path: &Path) -> Result<Self> {
         let open = || -> Result<Self> {
-            let file = File::options().read(true).append(true).create(true).open(path)?;
+            let mut file = File::options().read(true).append(true).create(true).open(path)?;
+            ensure!(file.metadata()?.is_file(), "it is not a regular file");
             lock(&file)?;
+            // A slip of the name would otherwise spoil an opening file or a state file.
+            let start = read_from(&mut file, 0, 64)?;
+            let start = String::from_utf8_lossy(&start);
+            let start = start.trim_start_matches('\u{feff}').trim_start();
+            ensure!(
+                start.is_empty() || FIRST_WORDS.iter().any(|word| start.starts_with(word)),
+                "it holds something other than CSA records"
+            );
             Ok(Self { file, path: path.to_owned() })
         };
         open().with_context(|| format!("cannot write {}", path.display()))
@@ -69,7 +81,7 @@ mod tests {
 
     #[test]
     fn a_record_cut_anywhere_is_completed_once() {
-        let (folder, whole) = (tempfile::tempdir().unwrap(), "old\n/\nV3.0\n%TORYO\n");
+        let (folder, whole) = (tempfile::tempdir().unwrap(), "'ab\n/\nV3.0\n%TORYO\n");
         for cut in 3..=whole.len() {
             let path = folder.path().join(cut.to_string());
             std::fs::write(&path, &whole[..cut]).unwrap();

@@ -101,6 +101,8 @@ impl Match {
         });
         if standings.games() > 0 {
             print(&format!("\n{}", report(&standings, entrants, self.sprt.as_ref())));
+        } else if outcome.is_ok() {
+            print("This shard has no games: the match has fewer pairs than shards");
         }
         outcome
     }
