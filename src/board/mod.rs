@@ -49,6 +49,7 @@ mod hand;
 mod handicap;
 mod keys;
 mod legality;
+mod mate_in_one;
 mod movegen;
 mod moves;
 mod perft;

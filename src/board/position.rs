@@ -153,7 +153,7 @@ impl Position {
 
     /// Overwrites `next` with the position after `mv`, which must be legal.
     #[inline(always)]
-    pub(super) fn write_after(&self, cpu: impl Cpu, mv: Move, next: &mut Self) {
+    pub(crate) fn write_after(&self, cpu: impl Cpu, mv: Move, next: &mut Self) {
         let (us, to) = (self.turn(), mv.to());
         let mut cleared = Bitboard::from(to);
         let mut key = self.state.board_key ^ keys::TURN;
