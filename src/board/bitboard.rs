@@ -87,7 +87,10 @@ impl Bitboard {
 
     #[inline(always)]
     pub(crate) fn has_several(self) -> bool {
-        self.len() > 1
+        // Not a count of bits, which is slow wherever POPCNT is not enabled.
+        let [low, high] = self.0.get();
+        let either = low | high;
+        (either & either.wrapping_sub(1)) | (low & high) != 0
     }
 
     #[inline(always)]

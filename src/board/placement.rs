@@ -1,6 +1,6 @@
 //! Where the pieces stand, as sets of squares.
 
-use super::attacks::{self, Surroundings};
+use super::attacks::{self, Origins};
 use super::cpu::{Cpu, LanePair};
 use super::{Bitboard, Color, Piece, PieceKind, Square};
 
@@ -103,13 +103,7 @@ impl Placement {
     /// The pieces of `color` that attack `square` with a step or a jump.
     #[inline(always)]
     pub fn stepping_attackers(&self, square: Square, color: Color) -> Bitboard {
-        // A piece attacks a square from wherever the other side's piece would attack back.
-        let origins = |kind| attacks::unblocked(!color, kind, square);
-        ((origins(PieceKind::Pawn) & self.group(Group::Pawns))
-            | (origins(PieceKind::Knight) & self.group(Group::Knights))
-            | (origins(PieceKind::Silver) & self.group(Group::SilverSteppers))
-            | (origins(PieceKind::Gold) & self.group(Group::GoldSteppers)))
-            & self.side(color)
+        self.steppers_on(Origins::of(square, color)) & self.side(color)
     }
 
     /// The sliders of both sides that attack `square`, if the pieces stood on `occupied`.
@@ -138,29 +132,30 @@ impl Placement {
     /// The sliders of `color` that would attack `square` on an empty board.
     #[inline(always)]
     pub(super) fn snipers(&self, square: Square, color: Color) -> Bitboard {
-        let lances = attacks::unblocked(!color, PieceKind::Lance, square);
-        let diagonals = attacks::unblocked(Color::Black, PieceKind::Bishop, square);
-        let straights = attacks::unblocked(Color::Black, PieceKind::Rook, square);
-        self.sliders_among(lances, diagonals, straights) & self.side(color)
+        self.sliders_on(Origins::of(square, color)) & self.side(color)
     }
 
     /// The pieces of `color` that could attack a square next to `king`.
     #[inline(always)]
     pub(super) fn besiegers(&self, king: Square, color: Color) -> Bitboard {
-        let near = Surroundings::of(king, color);
-        (near.stepping | self.sliders_among(near.lances, near.bishops, near.rooks))
-            & self.side(color)
+        let origins = Origins::of_ring(king, color);
+        (self.steppers_on(origins) | self.sliders_on(origins)) & self.side(color)
     }
 
+    /// The pieces of both sides that stand on one of the `origins` of their way of stepping.
     #[inline(always)]
-    fn sliders_among(
-        &self,
-        lances: Bitboard,
-        diagonals: Bitboard,
-        straights: Bitboard,
-    ) -> Bitboard {
-        (lances & self.group(Group::Lances))
-            | (diagonals & self.group(Group::DiagonalSliders))
-            | (straights & self.group(Group::StraightSliders))
+    fn steppers_on(&self, origins: &Origins) -> Bitboard {
+        (origins.pawns & self.group(Group::Pawns))
+            | (origins.knights & self.group(Group::Knights))
+            | (origins.silvers & self.group(Group::SilverSteppers))
+            | (origins.golds & self.group(Group::GoldSteppers))
+    }
+
+    /// As [`Placement::steppers_on`], for the ways of sliding.
+    #[inline(always)]
+    fn sliders_on(&self, origins: &Origins) -> Bitboard {
+        (origins.lances & self.group(Group::Lances))
+            | (origins.bishops & self.group(Group::DiagonalSliders))
+            | (origins.rooks & self.group(Group::StraightSliders))
     }
 }

@@ -1,7 +1,8 @@
 //! Checks, pins, and the squares that a king may not step to.
 
+use super::bitboard::for_squares;
 use super::cpu::Cpu;
-use super::{Bitboard, Color, Position, Square, attacks};
+use super::{Bitboard, Color, Group, Position, Square, attacks};
 
 /// What restricts the moves of the side to move.
 #[derive(Clone, Copy)]
@@ -57,11 +58,23 @@ impl Position {
         wanted: Bitboard,
         occupied: Bitboard,
     ) -> Bitboard {
+        let placement = &self.placement;
+        let besiegers = placement.besiegers(king, attacker);
+        let unblocked = |from| attacks::unblocked_content(self.piece_on(from), from);
         let mut safe = wanted;
-        for from in self.placement.besiegers(king, attacker) {
-            if let Some(piece) = self.piece_on(from) {
-                safe -= attacks::of(cpu, piece, from, occupied);
+        for_squares!(from in besiegers - placement.sliders() => safe -= unblocked(from));
+        for from in besiegers & placement.sliders() {
+            let threatened = unblocked(from) & safe;
+            if threatened.is_empty() {
+                continue;
             }
+            // A lance slides as a rook does, and the ring is for horses and dragons.
+            let reached = if placement.group(Group::DiagonalSliders).contains(from) {
+                attacks::bishop(cpu, from, occupied)
+            } else {
+                attacks::rook(cpu, from, occupied)
+            };
+            safe -= threatened & (reached | attacks::ring(from));
         }
         safe
     }

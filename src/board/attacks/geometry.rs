@@ -6,7 +6,7 @@ use crate::board::{Color, Piece, PieceKind, Square};
 /// A step in files and ranks. Black's forward is rank -1.
 pub type Step = (i8, i8);
 
-/// The eight directions: diagonals, then orthogonals.
+/// The eight directions: diagonals, then orthogonals. Directions `n` and `n ^ 3` are opposite.
 pub const DIRECTIONS: [Step; 8] =
     [(-1, -1), (1, -1), (-1, 1), (1, 1), (0, -1), (-1, 0), (1, 0), (0, 1)];
 const DIAGONALS: &[Step] = DIRECTIONS.split_at(4).0;

@@ -1,14 +1,5 @@
 //! Which squares a piece attacks, and how squares line up. Every table is built at compile time.
 
-mod geometry;
-mod sliders;
-
-pub(crate) use sliders::{bishop, rook};
-
-use super::bitboard::{Dense, dense_far_ranks};
-use super::cpu::{Cpu, LanePair};
-use super::{Bitboard, Color, Piece, PieceKind, Square};
-
 /// A table with an entry for each square.
 macro_rules! by_square {
     ($blank:expr, |$square:ident| $entry:expr) => {
@@ -18,6 +9,17 @@ macro_rules! by_square {
         })
     };
 }
+
+mod geometry;
+mod origins;
+mod sliders;
+
+pub(super) use origins::Origins;
+pub(crate) use sliders::{bishop, rook};
+
+use super::bitboard::dense_far_ranks;
+use super::cpu::{Cpu, LanePair};
+use super::{Bitboard, Color, Piece, PieceKind, Square};
 
 /// A table with an entry for each piece on each square.
 macro_rules! by_piece_and_square {
@@ -38,6 +40,12 @@ static UNBLOCKED: [[Bitboard; Square::COUNT]; Piece::SLOTS] =
 #[inline(always)]
 pub(crate) fn unblocked(color: Color, kind: PieceKind, from: Square) -> Bitboard {
     UNBLOCKED[Piece::new(color, kind).index()][from.index()]
+}
+
+/// The attacks of the content of `from` on an empty board; none if there is no piece.
+#[inline(always)]
+pub(super) fn unblocked_content(content: Option<Piece>, from: Square) -> Bitboard {
+    UNBLOCKED[Piece::slot(content)][from.index()]
 }
 
 /// The squares next to `square`.
@@ -124,77 +132,37 @@ static DIRECTION: [[u8; Square::COUNT]; Square::COUNT] = by_square!([0; Square::
     directions
 });
 
-static RAYS: [[Bitboard; 9]; Square::COUNT] = by_square!([Bitboard::EMPTY; 9], |from| {
-    table!(Bitboard::EMPTY; 9, |direction| match direction as u8 {
-        UNALIGNED => Bitboard::EMPTY,
+/// Rays by direction and square. Empty rows pad it to a power of two, which saves a bounds check.
+static RAYS: [[Bitboard; Square::COUNT]; 16] = table!([Bitboard::EMPTY; Square::COUNT]; 16, |direction| {
+    by_square!(Bitboard::EMPTY, |from| match direction as u8 {
+        UNALIGNED.. => Bitboard::EMPTY,
         _ => Bitboard::from_dense(geometry::ray(from, geometry::DIRECTIONS[direction], 0)),
     })
 });
 
+#[inline(always)]
+fn direction(from: Square, through: Square) -> usize {
+    usize::from(DIRECTION[from.index()][through.index()]) % RAYS.len()
+}
+
 /// The squares after `from`, through `through`, to the edge; none if the two share no line.
 #[inline(always)]
 pub(crate) fn ray(from: Square, through: Square) -> Bitboard {
-    RAYS[from.index()][usize::from(DIRECTION[from.index()][through.index()].min(UNALIGNED))]
+    RAYS[direction(from, through)][from.index()]
 }
 
 /// The squares strictly between `a` and `b`; none if they share no line.
 #[inline(always)]
 pub(crate) fn between(a: Square, b: Square) -> Bitboard {
-    ray(a, b) & ray(b, a)
+    let direction = direction(a, b);
+    RAYS[direction][a.index()] & RAYS[direction ^ 3][b.index()]
 }
-
-/// The only places from which a piece can attack a square next to a king.
-#[derive(Clone, Copy)]
-#[repr(align(64))]
-pub(super) struct Surroundings {
-    pub stepping: Bitboard,
-    pub lances: Bitboard,
-    pub bishops: Bitboard,
-    pub rooks: Bitboard,
-}
-
-impl Surroundings {
-    /// Where `attacker`'s pieces matter to a king on `king`.
-    #[inline(always)]
-    pub fn of(king: Square, attacker: Color) -> &'static Self {
-        &SURROUNDINGS[attacker.index()][king.index()]
-    }
-
-    const fn new(king: Square, defender: Color) -> Self {
-        // A piece attacks a square from wherever the other side's piece would attack back.
-        const fn origins(king: Square, defender: Color, kind: PieceKind) -> Dense {
-            let mut ring = geometry::attacks(Piece::new(defender, PieceKind::King), king, 0);
-            let mut origins = 0;
-            while ring != 0 {
-                let square = Square::from_index(ring.trailing_zeros() as u8);
-                origins |= geometry::attacks(Piece::new(defender, kind), square, 0);
-                ring &= ring - 1;
-            }
-            origins
-        }
-        let stepping =
-            origins(king, defender, PieceKind::King) | origins(king, defender, PieceKind::Knight);
-        Self {
-            stepping: Bitboard::from_dense(stepping),
-            lances: Bitboard::from_dense(origins(king, defender, PieceKind::Lance)),
-            bishops: Bitboard::from_dense(origins(king, defender, PieceKind::Bishop)),
-            rooks: Bitboard::from_dense(origins(king, defender, PieceKind::Rook)),
-        }
-    }
-}
-
-static SURROUNDINGS: [[Surroundings; Square::COUNT]; 2] = {
-    const BLANK: Surroundings = Surroundings::new(Square::from_index(0), Color::Black);
-    [
-        by_square!(BLANK, |king| Surroundings::new(king, Color::White)),
-        by_square!(BLANK, |king| Surroundings::new(king, Color::Black)),
-    ]
-};
 
 #[cfg(test)]
 mod tests {
     use super::*;
     use crate::board::CodePath;
+    use crate::board::bitboard::Dense;
     use crate::board::cpu::on_path;
 
     #[test]
