@@ -158,6 +158,8 @@ impl Position {
         let mut cleared = Bitboard::from(to);
         let mut key = self.state.board_key ^ keys::TURN;
         let mut hand = self.hand(us);
+        // Read before the copy, or the compiler copies the state twice.
+        let (captured, move_number) = (self.piece_on(to), self.move_number());
         next.state = self.state;
         let arriving = match mv.origin() {
             Origin::Hand(kind) => {
@@ -165,7 +167,7 @@ impl Position {
                 Piece::new(us, kind)
             }
             Origin::Board(from) => {
-                let (mover, captured) = (self.mover(mv), self.piece_on(to));
+                let mover = self.mover(mv);
                 key ^= keys::content(Some(mover), from) ^ keys::content(captured, to);
                 hand.capture(captured);
                 cleared |= from.into();
@@ -180,7 +182,7 @@ impl Position {
         next.state.hands[us.index()] = hand;
         next.state.board_key = key ^ keys::content(Some(arriving), to);
         next.state.turn = !us;
-        next.state.move_number = self.move_number().wrapping_add(1);
+        next.state.move_number = move_number.wrapping_add(1);
         next.placement = self.placement.with(cpu, cleared, arriving, to);
     }
 
