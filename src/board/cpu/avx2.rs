@@ -26,6 +26,24 @@ impl Avx2 {
         let family = (signature >> 8 & 0xf) + (signature >> 20 & 0xff);
         !matches!(&vendor, b"Auth" | b"Hygo") || family >= ZEN_3_FAMILY
     }
+
+    /// Both halves of `pair`, each under `mask`.
+    #[inline(always)]
+    pub(super) fn under_mask(self, pair: LanePair, mask: Lanes) -> __m256i {
+        // SAFETY: `self` proves that AVX2 is present.
+        unsafe { _mm256_and_si256(wide(pair), _mm256_broadcastsi128_si256(mask.0)) }
+    }
+
+    /// The sum of four 64-bit counts.
+    #[inline(always)]
+    pub(super) fn sum_of_quarters(self, counts: __m256i) -> u32 {
+        // SAFETY: `self` proves that AVX2 is present.
+        let halves = unsafe {
+            _mm_add_epi64(_mm256_castsi256_si128(counts), _mm256_extracti128_si256::<1>(counts))
+        };
+        let [low, high] = Lanes(halves).get();
+        (low + high) as u32
+    }
 }
 
 #[inline(always)]
@@ -59,7 +77,7 @@ impl Cpu for Avx2 {
         // SAFETY: `self` proves that AVX2 is present, and the transmute is `wide` in reverse.
         unsafe {
             let kept = _mm256_andnot_si256(_mm256_broadcastsi128_si256(cleared.0), wide(pair));
-            let added = _mm256_and_si256(_mm256_broadcastsi128_si256(placed.0), wide(member));
+            let added = self.under_mask(member, placed);
             transmute::<__m256i, LanePair>(_mm256_or_si256(kept, added))
         }
     }
@@ -74,7 +92,7 @@ impl Cpu for Avx2 {
     fn add_to_tally(self, tally: __m256i, pair: LanePair, mask: Lanes) -> __m256i {
         // SAFETY: `self` proves that AVX2 is present.
         unsafe {
-            let bits = _mm256_and_si256(wide(pair), _mm256_broadcastsi128_si256(mask.0));
+            let bits = self.under_mask(pair, mask);
             let ones_in_nibble = _mm_setr_epi8(0, 1, 1, 2, 1, 2, 2, 3, 1, 2, 2, 3, 2, 3, 3, 4);
             let table = _mm256_broadcastsi128_si256(ones_in_nibble);
             let nibble = _mm256_set1_epi8(15);
@@ -89,11 +107,6 @@ impl Cpu for Avx2 {
     #[inline(always)]
     fn total(self, tally: __m256i) -> u32 {
         // SAFETY: `self` proves that AVX2 is present.
-        let [low, high] = unsafe {
-            let sums = _mm256_sad_epu8(tally, _mm256_setzero_si256());
-            Lanes(_mm_add_epi64(_mm256_castsi256_si128(sums), _mm256_extracti128_si256::<1>(sums)))
-        }
-        .get();
-        (low + high) as u32
+        self.sum_of_quarters(unsafe { _mm256_sad_epu8(tally, _mm256_setzero_si256()) })
     }
 }

@@ -5,6 +5,8 @@
 
 #[cfg(target_arch = "x86_64")]
 mod avx2;
+#[cfg(target_arch = "x86_64")]
+mod avx512;
 mod lanes;
 mod portable;
 
@@ -14,10 +16,12 @@ use once_cell::sync::Lazy;
 
 #[cfg(target_arch = "x86_64")]
 pub(crate) use avx2::Avx2;
+#[cfg(target_arch = "x86_64")]
+pub(crate) use avx512::Avx512;
 pub(super) use lanes::Lanes;
 pub(crate) use portable::Portable;
 
-/// Two bitboards that the AVX2 path handles as one register.
+/// Two bitboards that the AVX paths handle as one register.
 #[derive(Clone, Copy)]
 #[repr(C, align(32))]
 pub(crate) struct LanePair(pub(super) [Lanes; 2]);
@@ -64,6 +68,8 @@ pub struct CodePath(pub(crate) Path);
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Path {
     #[cfg(target_arch = "x86_64")]
+    Avx512(Avx512),
+    #[cfg(target_arch = "x86_64")]
     Avx2(Avx2),
     Portable,
 }
@@ -76,14 +82,18 @@ impl CodePath {
     pub fn available() -> Vec<Self> {
         #[cfg(target_arch = "x86_64")]
         if let Some(avx2) = Avx2::detect() {
-            let (wide, portable) = (Self(Path::Avx2(avx2)), Self(Path::Portable));
-            return if avx2.has_fast_pext() { vec![wide, portable] } else { vec![portable, wide] };
+            let mut paths = vec![Path::Avx2(avx2), Path::Portable];
+            if !avx2.has_fast_pext() {
+                paths.reverse();
+            }
+            let widest = Avx512::detect().map(Path::Avx512);
+            return widest.into_iter().chain(paths).map(Self).collect();
         }
         vec![Self(Path::Portable)]
     }
 
     /// The path of new positions: the available one that the environment variable
-    /// `HISSHI_CODE_PATH` names (`avx2` or `portable`), or else the fastest.
+    /// `HISSHI_CODE_PATH` names (`avx512`, `avx2` or `portable`), or else the fastest.
     pub fn active() -> Self {
         static ACTIVE: Lazy<CodePath> = Lazy::new(|| {
             let (wanted, paths) = (std::env::var(CodePath::VARIABLE), CodePath::available());
@@ -97,6 +107,8 @@ impl fmt::Display for CodePath {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.pad(match self.0 {
             #[cfg(target_arch = "x86_64")]
+            Path::Avx512(_) => "avx512",
+            #[cfg(target_arch = "x86_64")]
             Path::Avx2(_) => "avx2",
             Path::Portable => "portable",
         })
@@ -108,6 +120,11 @@ macro_rules! on_path {
     ($path:expr, |$cpu:ident| $work:expr) => {{
         use $crate::board::cpu::{Cpu, Path, Portable};
         match $path.0 {
+            #[cfg(target_arch = "x86_64")]
+            Path::Avx512($cpu) => $cpu.enter(
+                #[inline(always)]
+                move || $work,
+            ),
             #[cfg(target_arch = "x86_64")]
             Path::Avx2($cpu) => $cpu.enter(
                 #[inline(always)]

@@ -1,0 +1,65 @@
+//! The code path for x86-64 processors with AVX-512 and its bit count: Ice Lake, Zen 4 and later.
+//!
+//! It is the AVX2 path compiled with twice the vector registers and with three-input logic, which
+//! is what a `target-cpu=native` build would otherwise gain on these processors.
+
+use std::arch::x86_64::*;
+
+use super::{Avx2, Cpu, Gather, LanePair, Lanes};
+
+/// Proof that the processor has the features that [`Avx512::detect`] tests.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Avx512(Avx2);
+
+impl Avx512 {
+    pub(super) fn detect() -> Option<Self> {
+        let supported = is_x86_feature_detected!("avx512f")
+            && is_x86_feature_detected!("avx512bw")
+            && is_x86_feature_detected!("avx512dq")
+            && is_x86_feature_detected!("avx512vl")
+            && is_x86_feature_detected!("avx512vpopcntdq");
+        Avx2::detect().filter(|_| supported).map(Self)
+    }
+}
+
+impl Cpu for Avx512 {
+    /// A count for each 64 bits.
+    type Tally = __m256i;
+
+    #[inline(always)]
+    fn enter<R>(self, work: impl FnOnce() -> R) -> R {
+        #[target_feature(enable = "avx2,bmi1,bmi2,lzcnt,popcnt")]
+        #[target_feature(enable = "avx512f,avx512bw,avx512dq,avx512vl,avx512vpopcntdq")]
+        fn with_features<R>(work: impl FnOnce() -> R) -> R {
+            work()
+        }
+        // SAFETY: `self` proves that the features are present.
+        unsafe { with_features(work) }
+    }
+
+    #[inline(always)]
+    fn gather(self, word: u64, bits: &Gather) -> usize {
+        self.0.gather(word, bits)
+    }
+
+    #[inline(always)]
+    fn replace(self, pair: LanePair, cleared: Lanes, placed: Lanes, member: LanePair) -> LanePair {
+        self.0.replace(pair, cleared, placed, member)
+    }
+
+    #[inline(always)]
+    fn empty_tally(self) -> __m256i {
+        self.0.empty_tally()
+    }
+
+    #[inline(always)]
+    fn add_to_tally(self, tally: __m256i, pair: LanePair, mask: Lanes) -> __m256i {
+        // SAFETY: `self` proves that AVX-512 VL and its bit count are present.
+        unsafe { _mm256_add_epi64(tally, _mm256_popcnt_epi64(self.0.under_mask(pair, mask))) }
+    }
+
+    #[inline(always)]
+    fn total(self, tally: __m256i) -> u32 {
+        self.0.sum_of_quarters(tally)
+    }
+}
