@@ -5,9 +5,8 @@ mod stats;
 mod table;
 mod walk;
 
+use std::sync::OnceLock;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
-
-use rayon::prelude::*;
 
 use super::{Move, Position};
 use table::Table;
@@ -150,28 +149,37 @@ impl Perft<'_> {
     }
 
     /// Runs `count` on every subtree, on the chosen threads, and reports the progress.
-    fn count_each<S: Sync, T: Send>(
+    fn count_each<S: Sync, T: Send + Sync>(
         &self,
         subtrees: &[S],
         count: impl Fn(&S) -> Result<T, PerftError> + Sync,
     ) -> Result<Vec<T>, PerftError> {
-        let done = AtomicUsize::new(0);
-        let count_and_report = |subtree| {
-            let result = count(subtree);
-            if let Some(progress) = self.progress {
-                progress(done.fetch_add(1, Relaxed) + 1, subtrees.len());
+        let (taken, done) = (AtomicUsize::new(0), AtomicUsize::new(0));
+        let results: Vec<_> = subtrees.iter().map(|_| OnceLock::new()).collect();
+        // Subtrees differ greatly in size, so each thread takes one at a time.
+        let work = || {
+            loop {
+                let index = taken.fetch_add(1, Relaxed);
+                let Some(subtree) = subtrees.get(index) else { return };
+                if results[index].get_or_init(|| count(subtree)).is_err() {
+                    taken.store(subtrees.len(), Relaxed);
+                } else if let Some(progress) = self.progress {
+                    progress(done.fetch_add(1, Relaxed) + 1, subtrees.len());
+                }
             }
-            result
         };
         if self.threads <= 1 {
-            return subtrees.iter().map(count_and_report).collect();
+            work();
+        } else {
+            // This thread counts too, so a short count does not wait for the others to start.
+            let pool = rayon::ThreadPoolBuilder::new().num_threads(self.threads - 1).build();
+            let pool = pool.map_err(|error| PerftError::Threads(error.to_string()))?;
+            pool.in_place_scope(|scope| {
+                scope.spawn_broadcast(|_, _| work());
+                work();
+            });
         }
-        let pool = rayon::ThreadPoolBuilder::new().num_threads(self.threads).build();
-        let pool = pool.map_err(|error| PerftError::Threads(error.to_string()))?;
-        // Subtrees differ greatly in size, so no thread may take a long run of them at once.
-        let longest_run = (subtrees.len() / (self.threads * 256)).max(1);
-        pool.install(|| {
-            subtrees.par_iter().with_max_len(longest_run).map(count_and_report).collect()
-        })
+        // A subtree is left out only after an error, which then comes before it.
+        results.into_iter().filter_map(OnceLock::into_inner).collect()
     }
 }
