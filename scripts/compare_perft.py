@@ -6,6 +6,7 @@ The programs take turns in each round, and the best round of each counts. Start-
 
 import argparse
 import math
+import os
 import re
 import subprocess
 import sys
@@ -19,9 +20,9 @@ from usi_perft import Engine, running
 
 MODES = ["count", "list", "play"]
 HISSHI = "Hisshi"
-TWO_THREADS = "Hisshi on two threads"
+TWO_THREADS = "two threads"
 # A short run is repeated for this long in each round, so that one hiccup does not decide it.
-MIN_SECONDS_PER_TURN = 0.5
+MIN_SECONDS_PER_TURN = 0.3
 
 
 @dataclass(frozen=True)
@@ -32,23 +33,22 @@ class Bench:
     nodes: int
 
 
-BENCHES = [
-    Bench(
-        "start",
-        "lnsgkgsnl/1r5b1/ppppppppp/9/9/9/PPPPPPPPP/1B5R1/LNSGKGSNL b - 1",
-        6,
-        547581517,
-    ),
-    Bench(
-        "middle game",
-        "l6nl/5+P1gk/2np1S3/p1p4Pp/3P2Sp1/1PPb2P1P/P5GS1/R8/LN4bKL w GR5pnsg 1",
-        4,
-        516925165,
-    ),
-    Bench(
-        "593 moves", "R8/2K1S1SSk/4B4/9/9/9/9/9/1L1L1L3 b RBGSNLP3g3n17p 1", 3, 53393368
-    ),
-]
+START = "lnsgkgsnl/1r5b1/ppppppppp/9/9/9/PPPPPPPPP/1B5R1/LNSGKGSNL b - 1"
+MIDDLE = "l6nl/5+P1gk/2np1S3/p1p4Pp/3P2Sp1/1PPb2P1P/P5GS1/R8/LN4bKL w GR5pnsg 1"
+MOST_MOVES = "R8/2K1S1SSk/4B4/9/9/9/9/9/1L1L1L3 b RBGSNLP3g3n17p 1"
+START_5 = Bench("start", START, 5, 19861490)
+START_6 = Bench("start", START, 6, 547581517)
+MIDDLE_3 = Bench("middle game", MIDDLE, 3, 4809015)
+MIDDLE_4 = Bench("middle game", MIDDLE, 4, 516925165)
+MOST_MOVES_3 = Bench("593 moves", MOST_MOVES, 3, 53393368)
+
+# No run takes more than a few seconds, so that all programs meet the same state of the machine.
+BENCHES = {
+    "count": [START_5, MIDDLE_4, MOST_MOVES_3],
+    "list": [START_5, MIDDLE_4, MOST_MOVES_3],
+    "play": [START_5, MIDDLE_3, MOST_MOVES_3],
+}
+THREAD_BENCHES = [START_6, MIDDLE_4, MOST_MOVES_3]
 
 # Gives milliseconds and nodes, or None if the program lacks the mode.
 Runner = Callable[[Bench, str], tuple[float, int] | None]
@@ -57,7 +57,7 @@ Times = dict[tuple[Bench, str], dict[str, float]]
 
 
 def run_command(
-    command: list[str], bench: Bench, mode: str
+    command: list[str], bench: Bench, mode: str, code_path: str | None = None
 ) -> tuple[float, int] | None:
     path, *flags = command
     arguments = [
@@ -70,7 +70,10 @@ def run_command(
         mode,
         *flags,
     ]
-    result = subprocess.run(arguments, capture_output=True, text=True, check=False)
+    env = os.environ | ({"HISSHI_CODE_PATH": code_path} if code_path else {})
+    result = subprocess.run(
+        arguments, capture_output=True, text=True, check=False, env=env
+    )
     if result.returncode != 0:
         print(
             f"{path} --leaves {mode} failed: {result.stderr.strip()}", file=sys.stderr
@@ -96,7 +99,7 @@ def take_turn(name: str, run: Runner, bench: Bench, mode: str) -> float | None:
     while time.monotonic() < end:
         result = run(bench, mode)
         if result is None:
-            if name in (HISSHI, TWO_THREADS):
+            if name.startswith(HISSHI) or name == TWO_THREADS:
                 raise SystemExit(f"{name} failed on {bench.name}")
             return None
         milliseconds, nodes = result
@@ -108,21 +111,13 @@ def take_turn(name: str, run: Runner, bench: Bench, mode: str) -> float | None:
     return best
 
 
-def measure(runners: dict[str, Runner], modes: list[str], rounds: int) -> Times:
-    times: Times = {(bench, mode): {} for mode in modes for bench in BENCHES}
-    for round_number in range(1, rounds + 1):
-        for (bench, mode), best in times.items():
-            print(
-                f"round {round_number} of {rounds}: {bench.name}, {mode}",
-                file=sys.stderr,
-            )
-            for name, run in runners.items():
-                if name == TWO_THREADS and mode != modes[0]:
-                    continue
-                milliseconds = take_turn(name, run, bench, mode)
-                if milliseconds is not None:
-                    best[name] = min(milliseconds, best.get(name, math.inf))
-    return times
+def measure(runners: dict[str, Runner], times: Times) -> None:
+    """Gives each program a turn at each entry of `times`, and keeps what is best so far."""
+    for (bench, mode), best in times.items():
+        for name, run in runners.items():
+            milliseconds = take_turn(name, run, bench, mode)
+            if milliseconds is not None:
+                best[name] = min(milliseconds, best.get(name, math.inf))
 
 
 def print_table(header: list[str], rows: list[list[str]]) -> None:
@@ -130,32 +125,36 @@ def print_table(header: list[str], rows: list[list[str]]) -> None:
         print(f"| {' | '.join(cells)} |")
 
 
-def print_tables(times: Times, peers: list[str]) -> None:
-    against_peers, against_itself = [], []
+def print_peers(times: Times, ours: list[str], peers: list[str]) -> None:
+    rows = []
     for (bench, mode), best in times.items():
         # A peer that can only list its leaves still counts them, so that time stands for it.
         listed = times.get((bench, "list"), {}) if mode == "count" else {}
         rivals = {name: ms for name, ms in (listed | best).items() if name in peers}
-        cells = [
-            f"{rivals[name]:.1f}{'' if name in best else ' (list)'}"
-            if name in rivals
-            else "-"
-            for name in peers
-        ]
-        ours = best[HISSHI]
-        lead = f"{min(rivals.values()) / ours:.2f}x" if rivals else "-"
-        common = [f"{bench.name}, depth {bench.depth}", mode, f"{ours:.1f}"]
-        against_peers.append([*common, *cells, lead])
-        if two := best.get(TWO_THREADS):
-            against_itself.append([*common, f"{two:.1f}", f"{ours / two:.2f}x"])
-    print("Times are in milliseconds.\n")
-    print_table(
-        ["position", "leaves", HISSHI, *peers, "fastest peer / Hisshi"], against_peers
-    )
-    print()
-    print_table(
-        ["position", "leaves", "one thread", "two threads", "speed-up"], against_itself
-    )
+        row = [f"{bench.name}, depth {bench.depth}", mode]
+        for name in ours:
+            lead = f" ({min(rivals.values()) / best[name]:.2f}x)" if rivals else ""
+            row.append(f"{best[name]:.1f}{lead}")
+        for name in peers:
+            note = "" if name in best else " (list)"
+            row.append(f"{rivals[name]:.1f}{note}" if name in rivals else "-")
+        rows.append(row)
+    print_table(["position", "leaves", *ours, *peers], rows)
+
+
+def print_threads(times: Times) -> None:
+    rows = []
+    for (bench, _), best in times.items():
+        one, two = best[HISSHI], best[TWO_THREADS]
+        rows.append(
+            [
+                f"{bench.name}, depth {bench.depth}",
+                f"{one:.2f}",
+                f"{two:.2f}",
+                f"{one / two:.2f}x",
+            ]
+        )
+    print_table(["position", "one thread", TWO_THREADS, "speed-up"], rows)
 
 
 def named_path(text: str) -> tuple[str, str]:
@@ -181,25 +180,47 @@ def main() -> None:
             help=kind,
         )
     parser.add_argument("--leaves", nargs="+", choices=MODES, default=MODES)
+    parser.add_argument(
+        "--code-paths",
+        nargs="+",
+        default=[],
+        metavar="NAME",
+        help="also time Hisshi on these code paths",
+    )
     parser.add_argument("--rounds", type=int, default=3)
     args = parser.parse_args()
     peers = [name for name, _ in args.peer + args.usi_peer]
-    if args.rounds < 1 or len({HISSHI, TWO_THREADS, *peers}) != len(peers) + 2:
+    hisshi = partial(run_command, [args.hisshi])
+    runners: dict[str, Runner] = {HISSHI: hisshi}
+    for code_path in args.code_paths:
+        runners[f"{HISSHI}, {code_path}"] = partial(hisshi, code_path=code_path)
+    ours = list(runners)
+    if args.rounds < 1 or len({*ours, *peers}) != len(ours) + len(peers):
         parser.error("--rounds must be at least 1, and each program needs its own name")
 
-    runners: dict[str, Runner] = {
-        HISSHI: partial(run_command, [args.hisshi, "--threads", "1"]),
-        TWO_THREADS: partial(run_command, [args.hisshi, "--threads", "2"]),
+    two_threads = partial(run_command, [args.hisshi, "--threads", "2"])
+    times: Times = {
+        (bench, mode): {} for mode in args.leaves for bench in BENCHES[mode]
     }
+    thread_times: Times = {(bench, "count"): {} for bench in THREAD_BENCHES}
     with ExitStack() as engines:
         for name, path in args.peer:
             runners[name] = partial(run_command, [path])
         for name, path in args.usi_peer:
             runners[name] = partial(run_usi, engines.enter_context(running(path)))
         try:
-            print_tables(measure(runners, args.leaves, args.rounds), peers)
+            for round_number in range(1, args.rounds + 1):
+                print(f"round {round_number} of {args.rounds}", file=sys.stderr)
+                measure(runners, times)
+                measure({HISSHI: hisshi, TWO_THREADS: two_threads}, thread_times)
         except OSError as error:
             raise SystemExit(error) from None
+    print(
+        "Times are in milliseconds. In brackets: the fastest peer's time over this one.\n"
+    )
+    print_peers(times, ours, peers)
+    print()
+    print_threads(thread_times)
 
 
 if __name__ == "__main__":
