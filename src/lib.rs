@@ -11,10 +11,18 @@ mod arena;
 #[doc(hidden)]
 pub mod cli;
 #[cfg(feature = "engine")]
+mod engine;
+#[cfg(feature = "engine")]
+mod eval;
+#[cfg(feature = "engine")]
 mod memory;
 #[cfg(feature = "engine")]
 mod record;
 #[cfg(feature = "engine")]
+mod search;
+#[cfg(feature = "engine")]
 mod text;
+#[cfg(feature = "engine")]
+mod usi;
 #[cfg(feature = "engine")]
 mod usi_client;

@@ -1,7 +1,9 @@
 //! Arguments and printing. This is the binary's entry point, not part of the library's API.
 
+mod engine_options;
 mod match_command;
 mod match_values;
+mod openbench;
 mod perft;
 
 use std::io::{self, Write};
@@ -22,6 +24,10 @@ struct Arguments {
 
 #[derive(Subcommand)]
 enum Command {
+    /// Search fixed positions, and print the nodes and the speed
+    Bench(openbench::BenchArguments),
+    /// Print varied, balanced opening positions
+    Genfens(openbench::GenfensArguments),
     /// Count the move sequences of a given length
     Perft(perft::Arguments),
     /// Play USI engines against each other, and report Elo
@@ -30,7 +36,8 @@ enum Command {
 
 /// Runs the command that the process's arguments name.
 pub fn main() -> ExitCode {
-    match run(Arguments::parse_from(match_command::double_dashes(std::env::args_os()))) {
+    let arguments = openbench::split_command(match_command::double_dashes(std::env::args_os()));
+    match run(Arguments::parse_from(arguments)) {
         Ok(code) => code,
         // The reader has all that it wanted, as with `| head`.
         Err(error) if is_closed_pipe(&error) => ExitCode::SUCCESS,
@@ -44,7 +51,12 @@ pub fn main() -> ExitCode {
 fn run(arguments: Arguments) -> Result<ExitCode> {
     check_code_path()?;
     match arguments.command {
-        None => Ok(ExitCode::SUCCESS),
+        Some(Command::Bench(arguments)) => openbench::bench(&arguments),
+        Some(Command::Genfens(arguments)) => openbench::genfens(&arguments),
+        None => {
+            crate::usi::run();
+            Ok(ExitCode::SUCCESS)
+        }
         Some(Command::Perft(arguments)) => perft::run(&arguments),
         Some(Command::Match(arguments)) => match_command::run(*arguments),
     }

@@ -1,0 +1,63 @@
+//! Making varied, balanced positions to start games from.
+
+use std::collections::HashSet;
+
+use anyhow::{Result, bail};
+
+use super::{Engine, Limits};
+use crate::board::{Game, Position};
+
+/// One more is added half of the time, so that both sides get to move first.
+const RANDOM_PLIES: usize = 8;
+/// Nodes, and the centipawns allowed: a quick search weeds, and a longer one confirms.
+const SCREENS: [(u64, i32); 2] = [(1000, 250), (15_000, 120)];
+const MAX_ATTEMPTS: usize = 2000;
+
+/// An endless supply of different positions, the same for the same seed and evaluation.
+pub struct Openings {
+    random: fastrand::Rng,
+    starts: Vec<Position>,
+    seen: HashSet<Position>,
+}
+
+impl Openings {
+    /// Each opening is a few random moves on from one of `starts`.
+    pub fn new(seed: u64, starts: Vec<Position>) -> Self {
+        Self { random: fastrand::Rng::with_seed(seed), starts, seen: HashSet::new() }
+    }
+
+    pub fn next(&mut self, engine: &mut Engine) -> Result<Position> {
+        for _ in 0..MAX_ATTEMPTS {
+            if let Some(position) = self.wander()
+                && is_balanced(engine, position)?
+                && self.seen.insert(position)
+            {
+                return Ok(position);
+            }
+        }
+        bail!("{MAX_ATTEMPTS} random lines gave no new balanced position: are the starts even?")
+    }
+
+    fn wander(&mut self) -> Option<Position> {
+        // Drawn as `u32`, so that a seed gives the same openings on every machine.
+        let mut below = |count: usize| self.random.u32(..count.max(1) as u32) as usize;
+        let mut position = *self.starts.get(below(self.starts.len()))?;
+        for _ in 0..RANDOM_PLIES + below(2) {
+            let mut moves = position.legal_moves();
+            moves.sort_unstable();
+            position = position.after(*moves.get(below(moves.len()))?);
+        }
+        Some(position)
+    }
+}
+
+fn is_balanced(engine: &mut Engine, position: Position) -> Result<bool> {
+    for (nodes, centipawns) in SCREENS {
+        let limits = Limits { nodes: Some(nodes), ..Limits::default() };
+        let best = engine.think(&Game::new(position), limits)?;
+        if best.is_none_or(|line| line.score.centipawns().abs() > centipawns) {
+            return Ok(false);
+        }
+    }
+    Ok(true)
+}

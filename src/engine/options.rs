@@ -1,0 +1,173 @@
+//! The options, under the names that YaneuraOu's users know.
+
+use std::time::Duration;
+
+use anyhow::{Context, Result, bail};
+
+use crate::board::{EnteringKingRule, Rules, excerpt};
+use crate::search::{ClockSettings, MAX_DEPTH, Score, Settings};
+
+/// What USI writes for an empty string.
+pub const EMPTY: &str = "<empty>";
+const MAX_HASH: i64 = 1 << 25;
+const MAX_DELAY: i64 = 10_000;
+
+const ENTERING_KING_RULES: [(&str, EnteringKingRule); 6] = [
+    ("NoEnteringKing", EnteringKingRule::None),
+    ("CSARule24", EnteringKingRule::Points24),
+    ("CSARule24H", EnteringKingRule::Points24Handicap),
+    ("CSARule27", EnteringKingRule::Points27),
+    ("CSARule27H", EnteringKingRule::Points27Handicap),
+    ("TryRule", EnteringKingRule::Try),
+];
+
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Options {
+    threads: i64,
+    usi_hash: i64,
+    hash: i64,
+    ponder: bool,
+    multi_pv: i64,
+    network_delay: i64,
+    network_delay2: i64,
+    minimum_thinking_time: i64,
+    slow_mover: i64,
+    round_up_to_full_second: bool,
+    max_moves_to_draw: i64,
+    entering_king_rule: EnteringKingRule,
+    resign_value: i64,
+    draw_value_black: i64,
+    draw_value_white: i64,
+    depth_limit: i64,
+    nodes_limit: i64,
+    pv_interval: i64,
+    generate_all_legal_moves: bool,
+}
+
+/// An option's type, with its default and the field that holds it.
+#[derive(Clone, Copy)]
+pub enum Kind {
+    Spin {
+        default: i64,
+        min: i64,
+        max: i64,
+        field: fn(&mut Options) -> &mut i64,
+    },
+    /// Off by default.
+    Check(fn(&mut Options) -> &mut bool),
+    EnteringKing,
+}
+
+const fn spin(default: i64, min: i64, max: i64, field: fn(&mut Options) -> &mut i64) -> Kind {
+    Kind::Spin { default, min, max, field }
+}
+
+pub const OPTIONS: &[(&str, Kind)] = &[
+    ("Threads", spin(1, 1, 1024, |options| &mut options.threads)),
+    ("USI_Hash", spin(64, 1, MAX_HASH, |options| &mut options.usi_hash)),
+    // OpenBench's name. A GUI sends both, so this one has a value that yields to the other.
+    ("Hash", spin(0, 0, MAX_HASH, |options| &mut options.hash)),
+    ("USI_Ponder", Kind::Check(|options| &mut options.ponder)),
+    ("MultiPV", spin(1, 1, 600, |options| &mut options.multi_pv)),
+    ("NetworkDelay", spin(5, 0, MAX_DELAY, |options| &mut options.network_delay)),
+    ("NetworkDelay2", spin(150, 0, MAX_DELAY, |options| &mut options.network_delay2)),
+    ("MinimumThinkingTime", spin(0, 0, 100_000, |options| &mut options.minimum_thinking_time)),
+    ("SlowMover", spin(100, 1, 1000, |options| &mut options.slow_mover)),
+    ("RoundUpToFullSecond", Kind::Check(|options| &mut options.round_up_to_full_second)),
+    ("MaxMovesToDraw", spin(0, 0, 100_000, |options| &mut options.max_moves_to_draw)),
+    ("EnteringKingRule", Kind::EnteringKing),
+    ("ResignValue", spin(99_999, 0, 99_999, |options| &mut options.resign_value)),
+    ("DrawValueBlack", spin(-2, -30_000, 30_000, |options| &mut options.draw_value_black)),
+    ("DrawValueWhite", spin(-2, -30_000, 30_000, |options| &mut options.draw_value_white)),
+    ("DepthLimit", spin(0, 0, MAX_DEPTH as i64, |options| &mut options.depth_limit)),
+    // GUIs keep a spin's range in 32 bits.
+    ("NodesLimit", spin(0, 0, i32::MAX as i64, |options| &mut options.nodes_limit)),
+    ("PvInterval", spin(100, 0, 100_000_000, |options| &mut options.pv_interval)),
+    ("GenerateAllLegalMoves", Kind::Check(|options| &mut options.generate_all_legal_moves)),
+];
+
+/// The names of the entering-king rules, and the default among them.
+pub fn entering_king_names() -> (Vec<&'static str>, &'static str) {
+    let default = ENTERING_KING_RULES.iter().find(|(_, rule)| *rule == EnteringKingRule::default());
+    (ENTERING_KING_RULES.map(|(name, _)| name).into(), default.map_or(EMPTY, |(name, _)| name))
+}
+
+impl Options {
+    pub fn new() -> Self {
+        let mut options = Self::default();
+        for (_, kind) in OPTIONS {
+            if let Kind::Spin { default, field, .. } = kind {
+                *field(&mut options) = *default;
+            }
+        }
+        options
+    }
+
+    /// Names, and values that are words, may be in any case. After an error nothing has changed.
+    pub fn set(&mut self, name: &str, value: &str) -> Result<()> {
+        let found = OPTIONS.iter().find(|(known, _)| known.eq_ignore_ascii_case(name));
+        let &(name, kind) = found.with_context(|| format!("unknown option {:?}", excerpt(name)))?;
+        let refuse = |wanted: String| bail!("{name} must be {wanted}, not {:?}", excerpt(value));
+        match kind {
+            Kind::Spin { min, max, field, .. } => match value.parse() {
+                Ok(number) if (min..=max).contains(&number) => *field(self) = number,
+                _ => return refuse(format!("a whole number from {min} to {max}")),
+            },
+            Kind::Check(field) => match value.to_ascii_lowercase().parse() {
+                Ok(on) => *field(self) = on,
+                Err(_) => return refuse("true or false".into()),
+            },
+            Kind::EnteringKing => {
+                match ENTERING_KING_RULES.iter().find(|(rule, _)| rule.eq_ignore_ascii_case(value))
+                {
+                    Some(&(_, rule)) => self.entering_king_rule = rule,
+                    None => {
+                        return refuse(format!("one of {}", entering_king_names().0.join(", ")));
+                    }
+                }
+            }
+        }
+        Ok(())
+    }
+
+    pub fn threads(&self) -> usize {
+        self.threads as usize
+    }
+
+    pub fn table_megabytes(&self) -> usize {
+        (if self.hash > 0 { self.hash } else { self.usi_hash }) as usize
+    }
+
+    pub fn depth_limit(&self) -> Option<u32> {
+        (self.depth_limit > 0).then_some(self.depth_limit as u32)
+    }
+
+    pub fn nodes_limit(&self) -> Option<u64> {
+        (self.nodes_limit > 0).then_some(self.nodes_limit as u64)
+    }
+
+    pub fn rules(&self) -> Rules {
+        let move_limit = (self.max_moves_to_draw > 0).then_some(self.max_moves_to_draw as u32);
+        Rules { entering_king: self.entering_king_rule, move_limit }
+    }
+
+    pub fn search_settings(&self) -> Settings {
+        let time = |milliseconds| Duration::from_millis(milliseconds as u64);
+        let score = |centipawns| Score::from_centipawns(centipawns as i32);
+        Settings {
+            lines: self.multi_pv as usize,
+            clock: ClockSettings {
+                delay: time(self.network_delay),
+                reserve: time(self.network_delay2),
+                minimum: time(self.minimum_thinking_time),
+                // Pondering does part of the work on the opponent's time, so a move can have more.
+                percent: self.slow_mover as u32 * if self.ponder { 5 } else { 4 } / 4,
+                whole_seconds: self.round_up_to_full_second,
+            },
+            draw: [score(self.draw_value_black), score(self.draw_value_white)],
+            resign: score(-self.resign_value),
+            report_interval: time(self.pv_interval),
+            all_moves: self.generate_all_legal_moves,
+        }
+    }
+}

@@ -1,0 +1,42 @@
+//! What pieces are worth.
+
+use crate::board::PieceKind::{self, *};
+
+/// A pawn in the units of every evaluation. It is what `nn.bin` networks are trained to.
+pub const PAWN: i32 = 90;
+
+const fn worth(kind: PieceKind) -> i32 {
+    match kind {
+        Pawn => PAWN,
+        Lance => 290,
+        Knight => 350,
+        Silver => 500,
+        Gold | Tokin | PromotedLance | PromotedKnight | PromotedSilver => 560,
+        Bishop => 800,
+        Rook => 960,
+        Horse => 1020,
+        Dragon => 1280,
+        King => 0,
+    }
+}
+
+/// For each kind, its worth on the board and what changes hands when it is captured.
+static VALUES: [(i32, i32); PieceKind::SLOTS] = {
+    let (mut values, mut kinds) = ([(0, 0); PieceKind::SLOTS], PieceKind::ALL.as_slice());
+    while let &[kind, ref rest @ ..] = kinds {
+        values[kind.index()] = (worth(kind), worth(kind) + worth(kind.unpromoted()));
+        kinds = rest;
+    }
+    values
+};
+
+#[inline(always)]
+pub fn on_board(kind: PieceKind) -> i32 {
+    VALUES[kind.index()].0
+}
+
+/// A capture counts twice: one side loses the piece, and the other holds it, unpromoted.
+#[inline(always)]
+pub fn captured(kind: PieceKind) -> i32 {
+    VALUES[kind.index()].1
+}

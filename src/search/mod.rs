@@ -1,0 +1,32 @@
+//! The parallel iterative-deepening search.
+//!
+//! A [`Pool`] runs one [`Task`] on all its threads, which share only the table. On each, a
+//! `Searcher` goes from `deepening` through `node` down to `quiescence`.
+
+mod clock;
+mod control;
+mod decision;
+mod deepening;
+mod exchange;
+mod history;
+mod node;
+mod params;
+mod picker;
+mod pool;
+mod promotion;
+mod quiescence;
+mod reduction;
+mod repetition;
+mod report;
+mod root;
+mod score;
+mod searcher;
+mod table;
+mod task;
+mod throttle;
+
+pub use clock::{Clock, ClockSettings};
+pub use pool::{Pool, Search};
+pub use report::{Decision, Event, Line, Listener};
+pub use score::{Bound, MAX_DEPTH, Score};
+pub use task::{Limits, Settings, Task};

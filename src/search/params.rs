@@ -1,0 +1,72 @@
+//! Every tunable number of the search. Values are in evaluation units, where a pawn is 90.
+
+use super::score::Value;
+
+pub mod aspiration {
+    use super::Value;
+
+    pub const MIN_DEPTH: u32 = 4;
+    pub const WINDOW: Value = 24;
+    /// The window also has this fraction of the score, as large scores swing more.
+    pub const SCORE_DIVISOR: Value = 24;
+    pub const GROWTH_PERCENT: Value = 50;
+    /// How much shallower than its iteration a pass may be, after failing high.
+    pub const MAX_SHORTFALL: i32 = 3;
+}
+
+pub mod null_move {
+    use super::Value;
+
+    pub const MIN_DEPTH: i32 = 3;
+    pub const REDUCTION: i32 = 4;
+    pub const DEPTH_DIVISOR: i32 = 3;
+    /// Each such lead over beta reduces by another ply.
+    pub const LEAD_PER_PLY: Value = 250;
+    pub const MAX_LEAD_PLIES: i32 = 4;
+}
+
+/// Late-move reductions, in 1024ths of a ply.
+pub mod reduction {
+    pub const PLY: i32 = 1024;
+    pub const BASE: f64 = 700.0;
+    /// Multiplies ln(depth) × ln(move number).
+    pub const SCALE: f64 = 440.0;
+    pub const ROOT: i32 = 1600;
+    pub const ON_PV: i32 = 1100;
+    pub const CUT_NODE: i32 = 1700;
+    pub const CHECK: i32 = 900;
+    pub const CAPTURE: i32 = 900;
+}
+
+pub mod history {
+    /// No entry passes this, so four of them add up within 16 bits.
+    pub const LIMIT: i32 = 8000;
+    pub const BONUS_PER_DEPTH: i32 = 130;
+    pub const BONUS_OFFSET: i32 = 60;
+    pub const MAX_BONUS: i32 = 1300;
+}
+
+pub mod quiescence {
+    /// After this many plies only recaptures are tried, which bounds the search.
+    pub const FULL_PLIES: i32 = 5;
+}
+
+pub mod time {
+    pub const FEWEST_MOVES_WITH_BYOYOMI: f64 = 12.0;
+    pub const FEWEST_MOVES_WITH_INCREMENT: f64 = 20.0;
+    pub const FEWEST_MOVES_IN_SUDDEN_DEATH: f64 = 34.0;
+    /// The further moves to plan for at the start, which fade out by `MIDDLE_GAME_PLY`.
+    pub const OPENING_MOVES: f64 = 26.0;
+    pub const MIDDLE_GAME_PLY: f64 = 80.0;
+    pub const INCREMENT_SHARE: f64 = 0.8;
+    /// A move takes at most this many targets, and this share of the main time.
+    pub const MAX_TARGETS: f64 = 4.0;
+    pub const MAX_CLOCK_SHARE: f64 = 0.25;
+    /// The target is scaled from the first, just after the best move changed, toward the second.
+    pub const UNSTABLE_FACTOR: f64 = 1.5;
+    pub const STABLE_FACTOR: f64 = 0.55;
+    /// A fall of the score by this much would double the target.
+    pub const DOUBLING_DROP: f64 = 300.0;
+    /// The target is scaled by this, less the best move's share of the nodes.
+    pub const RIVALRY_FACTOR: f64 = 1.55;
+}

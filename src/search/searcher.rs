@@ -1,0 +1,265 @@
+//! The state of one thread during one search, and the steps that every kind of node shares.
+
+use anyhow::Result;
+
+use super::Task;
+use super::control::Control;
+use super::history::History;
+use super::promotion::Declines;
+use super::repetition::{Repetition, Trail};
+use super::score::{MAX_EVAL, MAX_PLY, PERPETUAL_CHECK, SUPERIOR, Value, mate_at, mate_distance};
+use super::table::{Entry, Table};
+use super::throttle::Throttle;
+use crate::board::cpu::Cpu;
+use crate::board::{Move, Position, Rules};
+use crate::eval::{Evaluator, Model};
+use crate::memory::LargeArray;
+
+/// What a thread keeps from one search to the next.
+pub struct Memory {
+    /// One element, for the sake of large pages.
+    history: LargeArray<History>,
+    evaluator: Evaluator,
+}
+
+impl Memory {
+    pub fn new(model: &Model) -> Result<Self> {
+        Ok(Self { history: LargeArray::zeroed(1)?, evaluator: Evaluator::new(model) })
+    }
+
+    pub fn forget(&mut self) {
+        bytemuck::write_zeroes(&mut self.history[0]);
+    }
+}
+
+/// Where a node is, and what is asked of it.
+#[derive(Clone, Copy)]
+pub struct Node {
+    pub ply: usize,
+    pub depth: i32,
+    pub alpha: Value,
+    pub beta: Value,
+    /// A cutoff is expected here.
+    pub cut: bool,
+}
+
+impl Node {
+    /// A child that is asked for its value within our window.
+    #[inline(always)]
+    pub fn child(self, depth: i32) -> Self {
+        Self { ply: self.ply + 1, depth, alpha: -self.beta, beta: -self.alpha, cut: false }
+    }
+
+    /// A child that is asked only whether its move gives us more than `bar`.
+    #[inline(always)]
+    pub fn scout(self, depth: i32, bar: Value, cut: bool) -> Self {
+        Self { ply: self.ply + 1, depth, alpha: -bar - 1, beta: -bar, cut }
+    }
+}
+
+/// What the nodes above and below need to know about one ply.
+#[derive(Clone, Copy, Default)]
+pub struct Frame {
+    /// The move being searched; `None` for a pass.
+    pub mv: Option<Move>,
+    /// The last quiet move that caused a cutoff at this ply.
+    pub killer: Option<Move>,
+}
+
+/// A frame for each ply. Looking back past the root wraps to frames that stay blank.
+pub struct Frames(Box<[Frame; 256]>);
+
+impl Frames {
+    #[inline(always)]
+    pub fn at(&mut self, ply: usize) -> &mut Frame {
+        &mut self.0[ply % 256]
+    }
+
+    #[inline(always)]
+    pub fn before(&self, ply: usize, plies: usize) -> &Frame {
+        &self.0[ply.wrapping_sub(plies) % 256]
+    }
+}
+
+pub struct Searcher<'a> {
+    pub task: &'a Task,
+    pub control: &'a Control,
+    pub table: &'a Table,
+    pub history: &'a mut History,
+    evaluator: &'a mut Evaluator,
+    /// Only the main thread reports, and decides when the search has had enough.
+    pub throttle: Option<Throttle<'a>>,
+    pub frames: Frames,
+    /// For each ply, the best line from there.
+    pub lines: Vec<Vec<Move>>,
+    trail: Trail,
+    rules: Rules,
+    drawing_ply: usize,
+    /// What a draw is worth to the side to move, at even and at odd plies.
+    draw: [Value; 2],
+    pub declines: Declines,
+    pub nodes: u64,
+    nodes_at_last_poll: u64,
+    next_poll: u64,
+    /// Once it is set, no value that a node returns means anything.
+    pub aborted: bool,
+    pub selective_depth: usize,
+}
+
+impl<'a> Searcher<'a> {
+    pub fn new(
+        task: &'a Task,
+        control: &'a Control,
+        table: &'a Table,
+        memory: &'a mut Memory,
+        throttle: Option<Throttle<'a>>,
+    ) -> Self {
+        let draw = task.settings.draw[task.game.position().turn().index()].0;
+        memory.evaluator.reset();
+        Self {
+            task,
+            control,
+            table,
+            history: &mut memory.history[0],
+            evaluator: &mut memory.evaluator,
+            throttle,
+            frames: Frames(Box::new([Frame::default(); 256])),
+            lines: vec![Vec::new(); MAX_PLY + 2],
+            trail: Trail::new(&task.game.positions()[..task.game.moves().len()]),
+            rules: task.game.rules,
+            drawing_ply: task.drawing_ply().unwrap_or(usize::MAX),
+            draw: [draw, -draw],
+            declines: task.declines(),
+            nodes: 0,
+            nodes_at_last_poll: 0,
+            next_poll: 0,
+            aborted: false,
+            selective_depth: 0,
+        }
+    }
+
+    /// Shares the node count, checks the limits, and sends lines that are due.
+    #[cold]
+    pub fn poll(&mut self) {
+        let allowance = self.control.poll(self.nodes - self.nodes_at_last_poll);
+        (self.nodes_at_last_poll, self.next_poll) = (self.nodes, self.nodes + allowance);
+        self.aborted = allowance == 0;
+        if let Some(throttle) = &mut self.throttle {
+            throttle.send_if_due();
+        }
+    }
+
+    /// Writes the position after `mv` to `child`, and follows the move until [`Self::unmake`].
+    #[inline(always)]
+    pub fn make(
+        &mut self,
+        cpu: impl Cpu,
+        (position, in_check): (&Position, bool),
+        ply: usize,
+        mv: Move,
+        child: &mut Position,
+    ) {
+        position.write_after(cpu, mv, child);
+        self.table.prefetch(child.key());
+        self.nodes += 1;
+        self.frames.at(ply).mv = Some(mv);
+        self.trail.push(position, in_check, false);
+        self.evaluator.push(position, mv);
+    }
+
+    #[inline(always)]
+    pub fn unmake(&mut self) {
+        self.trail.pop();
+        self.evaluator.pop();
+    }
+
+    /// The position after a pass, which is followed until [`Self::unpass`].
+    #[inline(always)]
+    pub fn pass(&mut self, position: &Position, ply: usize) -> Position {
+        let child = position.after_pass();
+        self.table.prefetch(child.key());
+        self.frames.at(ply).mv = None;
+        self.trail.push(position, false, true);
+        child
+    }
+
+    #[inline(always)]
+    pub fn unpass(&mut self) {
+        self.trail.pop();
+    }
+
+    /// Begins a node below the root. Gives its value if it needs no search: the rules end the game
+    /// here, or the search must stop.
+    #[inline(always)]
+    pub fn enter<const PV: bool>(
+        &mut self,
+        position: &Position,
+        in_check: bool,
+        ply: usize,
+    ) -> Option<Value> {
+        if PV {
+            self.lines[ply].clear();
+            self.selective_depth = self.selective_depth.max(ply);
+        }
+        if self.nodes >= self.next_poll {
+            self.poll();
+        }
+        if self.aborted {
+            return Some(0);
+        }
+        if self.rules.is_try(position) {
+            return Some(-mate_at(ply));
+        }
+        match self.trail.repetition(position, in_check) {
+            Some(Repetition::Draw) => return Some(self.draw[ply % 2]),
+            Some(Repetition::Win) => return Some(PERPETUAL_CHECK),
+            Some(Repetition::Loss) => return Some(-PERPETUAL_CHECK),
+            // These only steer the search. On a line that is shown they would hide a mate.
+            Some(Repetition::Superior) if !PV => return Some(SUPERIOR),
+            Some(Repetition::Inferior) if !PV => return Some(-SUPERIOR),
+            _ => {}
+        }
+        if ply >= self.drawing_ply.min(MAX_PLY) {
+            return Some(self.draw[ply % 2]);
+        }
+        position.declaration(self.rules.entering_king).is_ok().then(|| mate_at(ply + 1))
+    }
+
+    /// The table's entry, without a mate that would come after the move limit.
+    #[inline(always)]
+    pub fn probe(&self, key: u64, ply: usize) -> Option<Entry> {
+        let mut entry = self.table.get(key, ply)?;
+        let is_too_late = |value| mate_distance(value).is_some_and(|end| end >= self.drawing_ply);
+        entry.result = entry.result.filter(|&(value, _)| !is_too_late(value));
+        Some(entry)
+    }
+
+    /// The value of a mate in one, if one is found. The side to move must not be in check.
+    #[inline(always)]
+    pub fn find_mate<const PV: bool>(
+        &mut self,
+        cpu: impl Cpu,
+        position: &Position,
+        ply: usize,
+    ) -> Option<Value> {
+        let mv = position.mate_in_one(cpu).filter(|_| ply + 1 < self.drawing_ply)?;
+        if PV {
+            self.lines[ply].push(mv);
+        }
+        Some(mate_at(ply + 1))
+    }
+
+    #[inline(always)]
+    pub fn evaluate(&mut self, cpu: impl Cpu, position: &Position) -> Value {
+        self.evaluator.evaluate(cpu, position).clamp(-MAX_EVAL, MAX_EVAL)
+    }
+
+    /// Makes `mv`, followed by its child's line, the line of `ply`.
+    pub fn adopt_line(&mut self, ply: usize, mv: Move) {
+        if let [line, rest, ..] = &mut self.lines[ply..] {
+            line.clear();
+            line.push(mv);
+            line.extend_from_slice(rest);
+        }
+    }
+}

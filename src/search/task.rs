@@ -1,0 +1,79 @@
+//! What one search is asked to do.
+
+use std::time::Duration;
+
+use super::promotion::Declines;
+use super::{Clock, ClockSettings, Score};
+use crate::board::{Game, Move};
+
+/// When a search ends. It ends at the first limit that it reaches.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Limits {
+    /// The clock of the side to move.
+    pub clock: Option<Clock>,
+    pub move_time: Option<Duration>,
+    pub depth: Option<u32>,
+    pub nodes: Option<u64>,
+    /// The decision waits for a stop.
+    pub infinite: bool,
+    /// The clock starts, and the decision may come, only once the opponent plays as expected.
+    pub ponder: bool,
+    /// The only first moves to search. Illegal ones are ignored, and none means all.
+    pub moves: Vec<Move>,
+}
+
+impl Limits {
+    /// Whether a depth, a node count or a time ends the search, whatever the clock says.
+    pub fn is_fixed(&self) -> bool {
+        self.depth.is_some() || self.nodes.is_some() || self.move_time.is_some()
+    }
+}
+
+/// The choices of the user that last from one search to the next.
+#[derive(Clone, Debug)]
+pub struct Settings {
+    /// How many of the best moves get a line.
+    pub lines: usize,
+    pub clock: ClockSettings,
+    /// What a draw is worth to the engine when it plays Black, and when it plays White.
+    pub draw: [Score; 2],
+    /// Resign at this score or below.
+    pub resign: Score,
+    /// The least time between two reports of the lines.
+    pub report_interval: Duration,
+    /// Search even the declined promotions that seem pointless.
+    pub all_moves: bool,
+}
+
+pub struct Task {
+    /// The position, how it arose, and the rules.
+    pub game: Game,
+    pub limits: Limits,
+    pub settings: Settings,
+}
+
+impl Task {
+    /// Whether someone studies the position, and so wants rare moves more than depth.
+    pub(super) fn is_analysis(&self) -> bool {
+        self.limits.infinite || self.settings.lines > 1
+    }
+
+    pub(super) fn declines(&self) -> Declines {
+        match (self.settings.all_moves, self.is_analysis()) {
+            (true, _) => Declines::All,
+            (false, true) => Declines::NearMate,
+            (false, false) => Declines::None,
+        }
+    }
+
+    pub(super) fn can_declare(&self) -> bool {
+        let position = self.game.position();
+        self.limits.moves.is_empty() && position.declaration(self.game.rules.entering_king).is_ok()
+    }
+
+    /// The ply at which the move limit draws the game, unless the game has gone on past it.
+    pub(super) fn drawing_ply(&self) -> Option<usize> {
+        let limit = self.game.rules.move_limit?;
+        Some(limit.checked_sub(self.game.position().move_number())? as usize + 1)
+    }
+}

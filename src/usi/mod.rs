@@ -1,0 +1,34 @@
+//! The engine's side of USI, the protocol of the GUIs.
+
+mod command;
+mod diagram;
+mod go;
+mod job;
+mod output;
+mod session;
+
+use std::io;
+
+use crate::text::{LineError, LineReader};
+use session::Session;
+
+/// Enough for a game of 100,000 plies.
+const MAX_LINE_BYTES: usize = 1 << 20;
+
+/// Speaks USI on standard input and output, until `quit` or the end of the input.
+pub fn run() {
+    let mut session = Session::new();
+    for line in LineReader::new(io::stdin().lock(), MAX_LINE_BYTES) {
+        let flow = match line {
+            Ok(line) => session.handle(&line),
+            Err(LineError::NotUtf8 { bytes, .. }) if command::is_shift_jis_option(&bytes) => {
+                session.handle(&encoding_rs::SHIFT_JIS.decode(&bytes).0)
+            }
+            Err(error) => session.handle_unreadable(&error),
+        };
+        if flow.is_break() {
+            return;
+        }
+    }
+    session.finish();
+}

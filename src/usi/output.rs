@@ -1,0 +1,77 @@
+//! What the engine says.
+
+use std::fmt::Display;
+use std::io::{self, Write};
+
+use crate::board::Move;
+use crate::engine::{Bound, Decision, Event, Kind, Line, OPTIONS, entering_king_names};
+use crate::text::one_line;
+
+/// Writes `text` and a line break in one piece. If nobody reads any more, the process ends.
+pub fn say(text: impl Display) {
+    let mut output = io::stdout().lock();
+    if output.write_all(format!("{text}\n").as_bytes()).and_then(|()| output.flush()).is_err() {
+        std::process::exit(0);
+    }
+}
+
+pub fn message(text: impl Display) {
+    say(format_args!("info string {}", one_line(&format!("{text:#}"))));
+}
+
+pub fn identify() {
+    say(concat!("id name Hisshi ", env!("CARGO_PKG_VERSION")));
+    say("id author the Hisshi developers");
+    for (name, kind) in OPTIONS {
+        let details = match kind {
+            Kind::Spin { default, min, max, .. } => {
+                format!("spin default {default} min {min} max {max}")
+            }
+            Kind::Check(_) => "check default false".into(),
+            Kind::EnteringKing => {
+                let (names, default) = entering_king_names();
+                format!("combo default {default} var {}", names.join(" var "))
+            }
+        };
+        say(format_args!("option name {name} type {details}"));
+    }
+    say("usiok");
+}
+
+pub fn event(event: Event) {
+    match event {
+        Event::Line(line) => say(info(&line)),
+        Event::Message(text) => message(text),
+        Event::Decision(Decision::Move { best, ponder: Some(reply) }) => {
+            say(format_args!("bestmove {best} ponder {reply}"));
+        }
+        Event::Decision(Decision::Move { best, .. }) => say(format_args!("bestmove {best}")),
+        Event::Decision(Decision::Resign) => say("bestmove resign"),
+        Event::Decision(Decision::Declare) => say("bestmove win"),
+    }
+}
+
+pub fn joined(moves: &[Move]) -> String {
+    moves.iter().map(Move::to_string).collect::<Vec<_>>().join(" ")
+}
+
+/// `depth` comes first and a mate always has a number, as lishogi's tools need.
+fn info(line: &Line) -> String {
+    let Line { depth, selective_depth, rank, nodes, table_use, .. } = line;
+    let score = match line.score.mate_plies() {
+        Some(plies) => format!("mate {plies}"),
+        None => format!("cp {}", line.score.centipawns()),
+    };
+    let bound = match line.bound {
+        Bound::Lower => " lowerbound",
+        Bound::Upper => " upperbound",
+        Bound::Exact => "",
+    };
+    let speed = u128::from(*nodes) * 1_000_000 / line.time.as_micros().max(1);
+    format!(
+        "info depth {depth} seldepth {selective_depth} multipv {rank} score {score}{bound} \
+         nodes {nodes} nps {speed} hashfull {table_use} time {} pv {}",
+        line.time.as_millis(),
+        joined(&line.pv)
+    )
+}
