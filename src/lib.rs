@@ -11,6 +11,8 @@ mod arena;
 #[doc(hidden)]
 pub mod cli;
 #[cfg(feature = "engine")]
+mod csa;
+#[cfg(feature = "engine")]
 mod engine;
 #[cfg(feature = "engine")]
 mod eval;

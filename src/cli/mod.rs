@@ -1,5 +1,6 @@
 //! Arguments and printing. This is the binary's entry point, not part of the library's API.
 
+mod csa;
 mod engine_options;
 mod match_command;
 mod match_values;
@@ -32,6 +33,8 @@ enum Command {
     Perft(perft::Arguments),
     /// Play USI engines against each other, and report Elo
     Match(Box<match_command::Arguments>),
+    /// Play on a CSA server, such as floodgate
+    Csa(csa::Arguments),
 }
 
 /// Runs the command that the process's arguments name.
@@ -59,6 +62,7 @@ fn run(arguments: Arguments) -> Result<ExitCode> {
         }
         Some(Command::Perft(arguments)) => perft::run(&arguments),
         Some(Command::Match(arguments)) => match_command::run(*arguments),
+        Some(Command::Csa(arguments)) => csa::run(&arguments),
     }
 }
 

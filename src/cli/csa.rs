@@ -1,0 +1,110 @@
+//! `hisshi csa`: its flags.
+
+use std::io::Write;
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+use std::time::Duration;
+
+use anyhow::{Context, Result};
+use clap::builder::NonEmptyStringValueParser;
+use clap::value_parser;
+
+use crate::csa::{Client, Log, Login, Player, Retry, Server};
+use crate::text::read_file;
+
+/// There is no flag for the password itself, as other users can read a command line.
+const PASSWORD_VARIABLE: &str = "HISSHI_CSA_PASSWORD";
+const MAX_PASSWORD_FILE_BYTES: u64 = 4096;
+const MAX_SECONDS: f64 = 1e6;
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// The server's name or address
+    #[arg(long, value_parser = NonEmptyStringValueParser::new())]
+    host: String,
+    /// The server's port
+    #[arg(long, default_value_t = 4081, value_parser = value_parser!(u16).range(1..))]
+    port: u16,
+    /// The name to log in with
+    #[arg(long)]
+    name: String,
+    /// A file that holds the password; without it, HISSHI_CSA_PASSWORD is read
+    #[arg(long, value_name = "FILE")]
+    password_file: Option<PathBuf>,
+    /// Stop once this many games have a result
+    #[arg(long, default_value_t = 1, value_parser = value_parser!(u32).range(1..))]
+    games: u32,
+    /// Keep a record of each game here
+    #[arg(long, default_value = ".", value_name = "FOLDER")]
+    records: PathBuf,
+    /// An option of the engine, as in USI; may be repeated
+    #[arg(long, value_name = "NAME=VALUE", value_parser = option)]
+    option: Vec<(String, String)>,
+    /// Think on the opponent's time
+    #[arg(long)]
+    ponder: bool,
+    /// Send the score and the expected line with each move, as floodgate allows
+    #[arg(long)]
+    comments: bool,
+    /// Send an empty line after sending nothing for this long; 0 for never
+    #[arg(long, default_value = "60", value_name = "SECONDS", value_parser = seconds)]
+    keep_alive: Duration,
+    /// Drop the connection when the server is this late with something that is due
+    #[arg(long, default_value = "120", value_name = "SECONDS", value_parser = positive_seconds)]
+    timeout: Duration,
+    /// Give up after this many retries in a row
+    #[arg(long, default_value_t = 20)]
+    retries: u32,
+    /// The wait before the first retry; it then doubles, up to five minutes
+    #[arg(long, default_value = "10", value_name = "SECONDS", value_parser = positive_seconds)]
+    retry_delay: Duration,
+    /// Print every line sent and received, with the password hidden
+    #[arg(long)]
+    verbose: bool,
+}
+
+fn option(text: &str) -> Result<(String, String)> {
+    let (name, value) = text.split_once('=').context("expected NAME=VALUE")?;
+    Ok((name.to_owned(), value.to_owned()))
+}
+
+fn positive_seconds(text: &str) -> Result<Duration> {
+    let seconds = text.parse().ok().filter(|seconds| (0.001..=MAX_SECONDS).contains(seconds));
+    let seconds = seconds.with_context(|| format!("expected 0.001 to {MAX_SECONDS} seconds"))?;
+    Ok(Duration::from_secs_f64(seconds))
+}
+
+fn seconds(text: &str) -> Result<Duration> {
+    if text == "0" { Ok(Duration::ZERO) } else { positive_seconds(text) }
+}
+
+fn password(file: Option<&Path>) -> Result<String> {
+    match file {
+        Some(path) => Ok(read_file(path, MAX_PASSWORD_FILE_BYTES)?.trim().to_owned()),
+        // Not `env::var`, whose error would quote the value.
+        None => std::env::var_os(PASSWORD_VARIABLE)
+            .map(|value| value.to_string_lossy().trim().to_owned())
+            .with_context(|| format!("set {PASSWORD_VARIABLE}, or give --password-file")),
+    }
+}
+
+pub fn run(args: &Arguments) -> Result<ExitCode> {
+    let login = Login::new(&args.name, &password(args.password_file.as_deref())?)?;
+    let server = Server {
+        host: args.host.clone(),
+        port: args.port,
+        timeout: args.timeout,
+        keep_alive: Some(args.keep_alive).filter(|interval| !interval.is_zero()),
+    };
+    // A game outlives a reader that goes away.
+    let print = |text: &str| drop(writeln!(std::io::stdout(), "{text}"));
+    let client = Client {
+        server: &server,
+        log: Log { print: &print, login: &login, verbose: args.verbose },
+        player: Player::new(&args.option, args.ponder)?,
+        retry: Retry { limit: args.retries, first_delay: args.retry_delay },
+        records: args.records.clone(),
+        comments: args.comments,
+    };
+    client.run(args.games).map(|()| ExitCode::SUCCESS)
+}
