@@ -1,9 +1,11 @@
 //! The one face that front ends use: options, go, stop and events.
 
 mod bench;
+mod network;
 mod openings;
 mod options;
 
+use std::path::PathBuf;
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Instant;
 
@@ -11,13 +13,14 @@ use anyhow::Result;
 
 pub use bench::{BENCH_DEPTH, bench};
 pub use openings::Openings;
-pub use options::{Kind, OPTIONS, entering_king_names};
+pub use options::{EMPTY, Kind, OPTIONS, entering_king_names};
 
 use crate::board::cpu::on_path;
 use crate::board::{Game, Position};
 use crate::eval::{Evaluator, Model};
 pub use crate::search::{Bound, Clock, Decision, Event, Limits, Line};
 use crate::search::{Listener, Pool, Search, Task};
+use network::NetworkCache;
 use options::Options;
 
 /// What a pool was made from. While these stay the same, setting options costs nothing.
@@ -25,6 +28,7 @@ use options::Options;
 struct Recipe {
     threads: usize,
     table_megabytes: usize,
+    network: Option<(PathBuf, i32)>,
 }
 
 pub struct Engine {
@@ -33,7 +37,7 @@ pub struct Engine {
     // Declared before the pool, so that it is stopped first.
     search: Option<Search>,
     pool: Option<(Recipe, Pool)>,
-    model: Model,
+    networks: NetworkCache,
     has_searched: bool,
     /// The limits of a refused `go`, whose resignation is not yet due.
     held_resignation: Option<Limits>,
@@ -47,7 +51,7 @@ impl Engine {
             options: Options::new(),
             search: None,
             pool: None,
-            model: Model::default(),
+            networks: NetworkCache::default(),
             has_searched: false,
             held_resignation: None,
         }
@@ -64,17 +68,23 @@ impl Engine {
 
     /// Does the slow work that the options call for, unless a search is running.
     pub fn prepare(&mut self) -> Result<()> {
-        let recipe =
-            Recipe { threads: self.threads(), table_megabytes: self.options.table_megabytes() };
+        let (threads, table_megabytes) = (self.threads(), self.options.table_megabytes());
+        let recipe = Recipe { threads, table_megabytes, network: self.options.network() };
         let is_searching = self.search.as_ref().is_some_and(Search::is_running);
         if is_searching || self.pool.as_ref().is_some_and(|(made, _)| *made == recipe) {
             return Ok(());
         }
         // The old table goes first, or both would have to fit.
         (self.pool, self.has_searched) = (None, false);
-        let pool = Pool::new(recipe.threads, recipe.table_megabytes, &self.model)?;
+        let pool = Pool::new(threads, table_megabytes, &self.model()?)?;
         self.pool = Some((recipe, pool));
         Ok(())
+    }
+
+    /// A network that cannot be loaded is an error, never a reason to use another evaluation.
+    fn model(&mut self) -> Result<Model> {
+        let Some((path, scale)) = self.options.network() else { return Ok(Model::Handwritten) };
+        Ok(Model::Network { network: self.networks.get(&path, &self.listener)?, scale })
     }
 
     /// Forgets earlier searches, so that the next game does not depend on them.
@@ -164,8 +174,8 @@ impl Engine {
 
     /// The static evaluation for the side to move, in the model's own units.
     pub fn evaluate(&mut self, position: &Position) -> Result<i32> {
-        self.prepare()?;
-        let mut evaluator = Evaluator::new(&self.model);
+        let mut evaluator = Evaluator::new(&self.model()?);
+        evaluator.reset(position);
         Ok(on_path!(position.code_path(), |cpu| evaluator.evaluate(cpu, position)))
     }
 }

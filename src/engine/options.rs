@@ -1,5 +1,6 @@
 //! The options, under the names that YaneuraOu's users know.
 
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use anyhow::{Context, Result, bail};
@@ -42,6 +43,9 @@ pub struct Options {
     nodes_limit: i64,
     pv_interval: i64,
     generate_all_legal_moves: bool,
+    eval_dir: String,
+    eval_file: String,
+    fv_scale: i64,
 }
 
 /// An option's type, with its default and the field that holds it.
@@ -56,6 +60,9 @@ pub enum Kind {
     /// Off by default.
     Check(fn(&mut Options) -> &mut bool),
     EnteringKing,
+    /// A path, empty by default.
+    Folder(fn(&mut Options) -> &mut String),
+    File(fn(&mut Options) -> &mut String),
 }
 
 const fn spin(default: i64, min: i64, max: i64, field: fn(&mut Options) -> &mut i64) -> Kind {
@@ -69,6 +76,9 @@ pub const OPTIONS: &[(&str, Kind)] = &[
     ("Hash", spin(0, 0, MAX_HASH, |options| &mut options.hash)),
     ("USI_Ponder", Kind::Check(|options| &mut options.ponder)),
     ("MultiPV", spin(1, 1, 600, |options| &mut options.multi_pv)),
+    ("EvalDir", Kind::Folder(|options| &mut options.eval_dir)),
+    ("EvalFile", Kind::File(|options| &mut options.eval_file)),
+    ("FV_SCALE", spin(16, 1, 128, |options| &mut options.fv_scale)),
     ("NetworkDelay", spin(5, 0, MAX_DELAY, |options| &mut options.network_delay)),
     ("NetworkDelay2", spin(150, 0, MAX_DELAY, |options| &mut options.network_delay2)),
     ("MinimumThinkingTime", spin(0, 0, 100_000, |options| &mut options.minimum_thinking_time)),
@@ -117,6 +127,10 @@ impl Options {
                 Ok(on) => *field(self) = on,
                 Err(_) => return refuse("true or false".into()),
             },
+            // Windows puts quotes around a path that it copies.
+            Kind::Folder(field) | Kind::File(field) => {
+                *field(self) = if value == EMPTY { "" } else { value.trim_matches('"') }.to_owned();
+            }
             Kind::EnteringKing => {
                 match ENTERING_KING_RULES.iter().find(|(rule, _)| rule.eq_ignore_ascii_case(value))
                 {
@@ -136,6 +150,16 @@ impl Options {
 
     pub fn table_megabytes(&self) -> usize {
         (if self.hash > 0 { self.hash } else { self.usi_hash }) as usize
+    }
+
+    /// The network's file and scale, unless the built-in evaluation is wanted.
+    pub fn network(&self) -> Option<(PathBuf, i32)> {
+        let file = match (self.eval_dir.as_str(), self.eval_file.as_str()) {
+            ("", "") => return None,
+            (_, "") => "nn.bin",
+            (_, file) => file,
+        };
+        Some((Path::new(&self.eval_dir).join(file), self.fv_scale as i32))
     }
 
     pub fn depth_limit(&self) -> Option<u32> {

@@ -2,44 +2,74 @@
 
 mod handwritten;
 pub mod material;
+mod nnue;
+
+use std::sync::Arc;
+
+use nnue::Accumulators;
+pub use nnue::Network;
 
 use crate::board::cpu::Cpu;
 use crate::board::{Move, Position};
 
+/// The largest evaluation that YaneuraOu gives.
+const NETWORK_LIMIT: i32 = 31_753;
+
 /// What positions are judged by. Clones share their data.
-#[derive(Clone, Default)]
+#[derive(Clone)]
 pub enum Model {
-    #[default]
     Handwritten,
+    /// `scale` divides the network's output. It is not in the file.
+    Network {
+        network: Arc<Network>,
+        scale: i32,
+    },
 }
 
-/// Follows one search as it makes and takes back moves. A pass needs no call.
-pub enum Evaluator {
-    Handwritten,
+/// Follows one search as it makes and takes back moves, at most 255 deep. A pass needs no call.
+pub struct Evaluator {
+    network: Option<(Accumulators, i32)>,
 }
 
 impl Evaluator {
     pub fn new(model: &Model) -> Self {
-        match model {
-            Model::Handwritten => Self::Handwritten,
+        let network = match model {
+            Model::Handwritten => None,
+            Model::Network { network, scale } => Some((Accumulators::new(network.clone()), *scale)),
+        };
+        Self { network }
+    }
+
+    /// Starts again from `root`. It must come before any other call.
+    pub fn reset(&mut self, root: &Position) {
+        if let Some((sums, _)) = &mut self.network {
+            sums.reset(root);
         }
     }
 
-    /// Starts again, from a position that need not be related to the last.
-    pub fn reset(&mut self) {}
-
     /// Notes that `mv` is played in `before`.
     #[inline(always)]
-    pub fn push(&mut self, _before: &Position, _mv: Move) {}
+    pub fn push(&mut self, before: &Position, mv: Move) {
+        if let Some((sums, _)) = &mut self.network {
+            sums.push(before, mv);
+        }
+    }
 
     #[inline(always)]
-    pub fn pop(&mut self) {}
+    pub fn pop(&mut self) {
+        if let Some((sums, _)) = &mut self.network {
+            sums.pop();
+        }
+    }
 
     /// The worth of `position`, which the pushed moves led to, for the side to move.
     #[inline(always)]
     pub fn evaluate(&mut self, cpu: impl Cpu, position: &Position) -> i32 {
-        match self {
-            Self::Handwritten => handwritten::evaluate(cpu, position),
+        match &mut self.network {
+            Some((sums, scale)) => {
+                (sums.output(position) / *scale).clamp(-NETWORK_LIMIT, NETWORK_LIMIT)
+            }
+            None => handwritten::evaluate(cpu, position),
         }
     }
 }

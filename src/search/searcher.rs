@@ -115,7 +115,7 @@ impl<'a> Searcher<'a> {
         throttle: Option<Throttle<'a>>,
     ) -> Self {
         let draw = task.settings.draw[task.game.position().turn().index()].0;
-        memory.evaluator.reset();
+        memory.evaluator.reset(task.game.position());
         Self {
             task,
             control,

@@ -4,7 +4,7 @@ use std::fmt::Display;
 use std::io::{self, Write};
 
 use crate::board::Move;
-use crate::engine::{Bound, Decision, Event, Kind, Line, OPTIONS, entering_king_names};
+use crate::engine::{Bound, Decision, EMPTY, Event, Kind, Line, OPTIONS, entering_king_names};
 use crate::text::one_line;
 
 /// Writes `text` and a line break in one piece. If nobody reads any more, the process ends.
@@ -28,6 +28,8 @@ pub fn identify() {
                 format!("spin default {default} min {min} max {max}")
             }
             Kind::Check(_) => "check default false".into(),
+            Kind::Folder(_) => format!("string default {EMPTY}"),
+            Kind::File(_) => format!("filename default {EMPTY}"),
             Kind::EnteringKing => {
                 let (names, default) = entering_king_names();
                 format!("combo default {default} var {}", names.join(" var "))

@@ -1,0 +1,248 @@
+//! The sums of rows along a line of the search, brought up to date only when a score is wanted.
+
+use std::sync::Arc;
+
+use bytemuck::Zeroable;
+
+use super::features::{self, Features, MISSING, PIECES_IN_SET};
+use super::kernel::{Kernel, with_kernel};
+use super::{BLOCK, Block, Network};
+use crate::board::{Color, Hand, Move, Origin, Piece, PieceKind, Position, Square};
+
+/// One more than the most moves that may be pushed.
+const PLIES: usize = 256;
+
+/// A move, with what the position before it would have told.
+#[derive(Clone, Copy)]
+struct Change {
+    mv: Move,
+    mover: Piece,
+    captured: Option<Piece>,
+    /// The mover's hand before the move.
+    hand: Hand,
+}
+
+impl Change {
+    /// The places that the mover, and then any captured piece, leave and reach.
+    #[inline(always)]
+    fn places(self, view: Color) -> ((usize, usize), Option<(usize, usize)>) {
+        let Self { mv, mover, captured, hand } = self;
+        let left = match mv.origin() {
+            Origin::Board(from) => features::on_board(view, mover, from),
+            Origin::Hand(kind) => features::in_hand(view, mover, hand.count(kind) - 1),
+        };
+        let reached = features::on_board(view, mover.promoted_if(mv.is_promotion()), mv.to());
+        let capture = captured.map(|piece| {
+            let held = Piece::new(mover.color(), piece.kind().unpromoted());
+            let in_hand = features::in_hand(view, held, hand.count(held.kind()));
+            (features::on_board(view, piece, mv.to()), in_hand)
+        });
+        ((left, reached), capture)
+    }
+}
+
+#[derive(Clone, Copy, Default)]
+struct Ply {
+    /// How it was reached; `None` at the root.
+    change: Option<Change>,
+    /// For each view, whether the sum is that of this ply's position.
+    ready: [bool; 2],
+}
+
+/// The pieces that a kept sum stands for.
+#[derive(Clone)]
+struct Snapshot {
+    board: [Option<Piece>; Square::COUNT],
+    hands: [Hand; 2],
+    missing: usize,
+    sum: Vec<Block>,
+}
+
+pub struct Accumulators {
+    network: Arc<Network>,
+    plies: Box<[Ply; PLIES]>,
+    top: usize,
+    /// For each view, a sum for each ply.
+    sums: [Vec<Block>; 2],
+    /// For each view, the last sum that was made for each bucket. When a king moves back to a
+    /// square, few pieces differ from then.
+    snapshots: [Vec<Snapshot>; 2],
+    /// The pieces of the set that are out of the game.
+    missing: usize,
+}
+
+impl Accumulators {
+    pub fn new(network: Arc<Network>) -> Self {
+        let (board, hands) = ([None; Square::COUNT], [Hand::default(); 2]);
+        let empty = Snapshot { board, hands, missing: 0, sum: network.bias.clone() };
+        Self {
+            plies: Box::new([Ply::default(); PLIES]),
+            top: 0,
+            sums: Color::ALL.map(|_| vec![Block::zeroed(); PLIES * network.bias.len()]),
+            snapshots: Color::ALL.map(|_| vec![empty.clone(); network.shape.features.buckets()]),
+            missing: 0,
+            network,
+        }
+    }
+
+    pub fn reset(&mut self, root: &Position) {
+        let on_board = root.pieces().filter(|(_, piece)| piece.kind() != PieceKind::King).count();
+        let held = |kind| {
+            usize::from(root.hand(Color::Black).count(kind) + root.hand(Color::White).count(kind))
+        };
+        self.missing =
+            PIECES_IN_SET - on_board - PieceKind::IN_HAND.into_iter().map(held).sum::<usize>();
+        (self.top, self.plies[0]) = (0, Ply::default());
+        self.output(root);
+    }
+
+    #[inline(always)]
+    pub fn push(&mut self, before: &Position, mv: Move) {
+        let (mover, captured) = (before.mover(mv), before.piece_on(mv.to()));
+        let change = Change { mv, mover, captured, hand: before.hand(before.turn()) };
+        self.top += 1;
+        self.plies[self.top] = Ply { change: Some(change), ready: [false; 2] };
+    }
+
+    #[inline(always)]
+    pub fn pop(&mut self) {
+        self.top -= 1;
+    }
+
+    /// The network's output for `position`, which the pushed moves led to.
+    #[inline(always)]
+    pub fn output(&mut self, position: &Position) -> i32 {
+        with_kernel!(self.network.kernel, |kernel| {
+            for view in Color::ALL {
+                self.bring_up_to_date(view, position);
+            }
+            let blocks = self.network.bias.len();
+            let sum = |view: Color| &self.sums[view.index()][self.top * blocks..][..blocks];
+            self.network.layers.output(kernel, [sum(position.turn()), sum(!position.turn())])
+        })
+    }
+
+    #[inline(always)]
+    fn bring_up_to_date(&mut self, view: Color, position: &Position) {
+        let features = self.network.shape.features;
+        let bucket = features.bucket(view, position);
+        let changes_bucket = |change: Change| {
+            features == Features::HalfKp && change.mover == Piece::new(view, PieceKind::King)
+        };
+        let mut known = self.top;
+        while !self.plies[known].ready[view.index()] {
+            if self.plies[known].change.is_none_or(changes_bucket) {
+                return self.rebuild(view, bucket, position);
+            }
+            known -= 1;
+        }
+        for ply in known + 1..self.top + 1 {
+            self.advance(view, bucket, ply);
+        }
+    }
+
+    /// Makes the sum of `ply` from that of the ply before.
+    #[inline(always)]
+    fn advance(&mut self, view: Color, bucket: usize, ply: usize) {
+        let (network, blocks) = (&*self.network, self.network.bias.len());
+        let Some(change) = self.plies[ply].change else { return };
+        let rows = |(left, reached)| {
+            let row = |place| Some(network.row(network.shape.features.row(bucket, place)?));
+            row(left).zip(row(reached))
+        };
+        let (mover, captured) = change.places(view);
+        let (old, new) =
+            self.sums[view.index()][(ply - 1) * blocks..][..2 * blocks].split_at_mut(blocks);
+        match (rows(mover), captured.and_then(rows)) {
+            (Some(mover), Some(captured)) => exchange_rows(new, old, [mover, captured]),
+            (Some(only), None) | (None, Some(only)) => exchange_rows(new, old, [only]),
+            (None, None) => new.copy_from_slice(old),
+        }
+        self.plies[ply].ready[view.index()] = true;
+    }
+
+    /// Makes the top sum from the bucket's snapshot.
+    #[inline(always)]
+    fn rebuild(&mut self, view: Color, bucket: usize, position: &Position) {
+        let (network, snapshot) = (&*self.network, &mut self.snapshots[view.index()][bucket]);
+        let mut sum = Editor { network, bucket, sum: &mut snapshot.sum };
+        let (old_board, new_board) = (&snapshot.board, position.board());
+        let mut differs = 0_u128;
+        for index in 0..Square::COUNT {
+            differs |=
+                u128::from(Piece::slot(old_board[index]) != Piece::slot(new_board[index])) << index;
+        }
+        while let Some(square) = Square::all().nth(differs.trailing_zeros() as usize) {
+            differs &= differs - 1;
+            if let Some(piece) = old_board[square.index()] {
+                sum.edit::<-1>(features::on_board(view, piece, square));
+            }
+            if let Some(piece) = new_board[square.index()] {
+                sum.edit::<1>(features::on_board(view, piece, square));
+            }
+        }
+        for color in Color::ALL {
+            let (old, new) = (snapshot.hands[color.index()], position.hand(color));
+            for kind in PieceKind::IN_HAND.into_iter().filter(|_| old != new) {
+                let place = |others| features::in_hand(view, Piece::new(color, kind), others);
+                for others in new.count(kind)..old.count(kind) {
+                    sum.edit::<-1>(place(others));
+                }
+                for others in old.count(kind)..new.count(kind) {
+                    sum.edit::<1>(place(others));
+                }
+            }
+            snapshot.hands[color.index()] = new;
+        }
+        (self.missing..snapshot.missing).for_each(|_| sum.edit::<-1>(MISSING));
+        (snapshot.missing..self.missing).for_each(|_| sum.edit::<1>(MISSING));
+        (snapshot.board, snapshot.missing) = (*new_board, self.missing);
+
+        let blocks = snapshot.sum.len();
+        self.sums[view.index()][self.top * blocks..][..blocks].copy_from_slice(&snapshot.sum);
+        self.plies[self.top].ready[view.index()] = true;
+    }
+}
+
+/// Adds and subtracts rows in place.
+struct Editor<'a> {
+    network: &'a Network,
+    bucket: usize,
+    sum: &'a mut [Block],
+}
+
+impl Editor<'_> {
+    #[inline(always)]
+    fn edit<const SIGN: i16>(&mut self, place: usize) {
+        let Some(row) = self.network.shape.features.row(self.bucket, place) else { return };
+        add_row::<SIGN>(self.sum, self.network.row(row));
+    }
+}
+
+#[inline(always)]
+fn add_row<const SIGN: i16>(sum: &mut [Block], row: &[Block]) {
+    for (sum, row) in sum.iter_mut().zip(row) {
+        for lane in 0..BLOCK {
+            sum.0[lane] = sum.0[lane].wrapping_add(row.0[lane].wrapping_mul(SIGN));
+        }
+    }
+}
+
+/// Sets `new` to `old`, less the first row of each pair and plus the second.
+#[inline(always)]
+fn exchange_rows<const N: usize>(
+    new: &mut [Block],
+    old: &[Block],
+    pairs: [(&[Block], &[Block]); N],
+) {
+    for (block, (new, old)) in new.iter_mut().zip(old).enumerate() {
+        let pairs = pairs.map(|(left, reached)| (&left[block], &reached[block]));
+        for lane in 0..BLOCK {
+            let mut sum = old.0[lane];
+            for (left, reached) in pairs {
+                sum = sum.wrapping_sub(left.0[lane]).wrapping_add(reached.0[lane]);
+            }
+            new.0[lane] = sum;
+        }
+    }
+}

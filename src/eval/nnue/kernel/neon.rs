@@ -1,0 +1,56 @@
+//! The kernel for 64-bit ARM, where NEON is always present.
+
+use std::arch::aarch64::*;
+
+use super::portable::Portable;
+use super::{Kernel, Outputs, Weights};
+
+#[derive(Clone, Copy)]
+pub struct Neon;
+
+impl Kernel for Neon {
+    #[inline(always)]
+    fn enter<R>(self, work: impl FnOnce() -> R) -> R {
+        Portable.enter(work)
+    }
+
+    #[inline(always)]
+    fn clip(self, sums: &[i16; 64], inputs: &mut [u8; 64]) -> u16 {
+        let mut active = 0;
+        for part in 0..4 {
+            // SAFETY: NEON is part of AArch64. Each part has 16 sums and 16 inputs.
+            unsafe {
+                let sums = sums.as_ptr().add(16 * part);
+                let narrow = vqmovn_high_s16(vqmovn_s16(vld1q_s16(sums)), vld1q_s16(sums.add(8)));
+                let bytes = vreinterpretq_u8_s8(vmaxq_s8(narrow, vdupq_n_s8(0)));
+                vst1q_u8(inputs.as_mut_ptr().add(16 * part), bytes);
+                let groups = vreinterpretq_u32_u8(bytes);
+                let bits = vandq_u32(vtstq_u32(groups, groups), vld1q_u32([1, 2, 4, 8].as_ptr()));
+                active |= (vaddvq_u32(bits) as u16) << (4 * part);
+            }
+        }
+        active
+    }
+
+    #[inline(always)]
+    fn multiply_add<const N: usize>(
+        self,
+        mut totals: [Outputs; N],
+        inputs: [u8; 4],
+        weights: &[Weights; N],
+    ) -> [Outputs; N] {
+        for half in 0..2 * N {
+            // SAFETY: NEON is part of AArch64. Each half has 4 totals and 16 weights.
+            unsafe {
+                let total = totals.as_mut_ptr().cast::<i32>().add(4 * half);
+                let weights = vld1q_s8(weights.as_ptr().cast::<i8>().add(16 * half));
+                // Inputs of at most 127 are valid signed bytes, and a pair of products fits.
+                let inputs = vreinterpretq_s8_u32(vdupq_n_u32(u32::from_le_bytes(inputs)));
+                let low = vmull_s8(vget_low_s8(inputs), vget_low_s8(weights));
+                let pairs = vpaddq_s16(low, vmull_high_s8(inputs, weights));
+                vst1q_s32(total, vpadalq_s16(vld1q_s32(total), pairs));
+            }
+        }
+        totals
+    }
+}

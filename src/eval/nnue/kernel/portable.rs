@@ -1,0 +1,37 @@
+//! The kernel for any processor, which also defines what the others must compute.
+
+use super::{Kernel, Outputs, Weights};
+
+#[derive(Clone, Copy)]
+pub struct Portable;
+
+impl Kernel for Portable {
+    #[inline(never)]
+    fn enter<R>(self, work: impl FnOnce() -> R) -> R {
+        work()
+    }
+
+    #[inline(always)]
+    fn clip(self, sums: &[i16; 64], inputs: &mut [u8; 64]) -> u16 {
+        for (input, sum) in inputs.iter_mut().zip(sums) {
+            *input = (*sum).clamp(0, 127) as u8;
+        }
+        let groups = inputs.as_chunks::<4>().0.iter().rev();
+        groups.fold(0, |bits, group| bits << 1 | u16::from(*group != [0; 4]))
+    }
+
+    #[inline(always)]
+    fn multiply_add<const N: usize>(
+        self,
+        mut totals: [Outputs; N],
+        inputs: [u8; 4],
+        weights: &[Weights; N],
+    ) -> [Outputs; N] {
+        let weights = weights.as_flattened().as_chunks::<4>().0;
+        for (total, weights) in totals.as_flattened_mut().iter_mut().zip(weights) {
+            let product = |index: usize| i32::from(inputs[index]) * i32::from(weights[index]);
+            *total = total.wrapping_add(product(0) + product(1) + product(2) + product(3));
+        }
+        totals
+    }
+}
