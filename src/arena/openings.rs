@@ -9,6 +9,8 @@ use crate::text::{content_lines, read_file};
 
 const MAX_FILE_BYTES: u64 = 512 << 20;
 const MAX_LINE_BYTES: usize = 32 << 10;
+/// What OpenBench has an engine's `genfens` print before each position.
+const GENFENS_PREFIX: &str = "info string genfens ";
 
 /// At least one opening, in the order of play, each legal and not yet decided.
 pub struct Openings {
@@ -74,7 +76,7 @@ impl Openings {
 
 fn checked(line: &str, plies: Option<usize>, rules: Rules) -> Result<String> {
     ensure!(line.len() <= MAX_LINE_BYTES, "it is longer than the limit of {MAX_LINE_BYTES} bytes");
-    let mut game: Game = line.parse()?;
+    let mut game: Game = line.strip_prefix(GENFENS_PREFIX).unwrap_or(line).parse()?;
     game.rules = rules;
     while plies.is_some_and(|plies| game.moves().len() > plies) {
         game.undo();
@@ -107,6 +109,13 @@ mod tests {
         dressed.start_at(2).unwrap();
         assert_ne!(dressed.fingerprint(), plain.fingerprint());
         assert_eq!(dressed.game(3).unwrap().to_string(), "startpos moves 7g7f");
+    }
+
+    #[test]
+    fn the_output_of_genfens_is_an_opening_file() {
+        let sfen = "4k4/9/9/9/9/9/9/9/4K4 w P 10";
+        let openings = read(&format!("info string genfens {sfen}\n"), None).unwrap();
+        assert_eq!(openings.lines, [format!("sfen {sfen}")]);
     }
 
     /// A new order would keep every saved match with `order=random` from resuming.
