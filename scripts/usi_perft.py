@@ -1,8 +1,8 @@
-"""Runs `go perft` on a USI engine, for the scripts beside this file."""
+"""Talks to a USI engine, for the scripts beside this file."""
 
 import re
 import subprocess
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
 
 DIVIDE_LINE = re.compile(r"(\S+)\s*:\s*(\d+)")
@@ -42,8 +42,8 @@ class Engine:
 
 
 @contextmanager
-def running(path: str) -> Iterator[Engine]:
-    """The engine at `path`, ready and on one thread."""
+def running(path: str, options: Mapping[str, object] | None = None) -> Iterator[Engine]:
+    """The engine at `path`, ready, and on one thread unless `options` say otherwise."""
     pipe = subprocess.PIPE
     try:
         process = subprocess.Popen(
@@ -54,8 +54,11 @@ def running(path: str) -> Iterator[Engine]:
     try:
         engine = Engine(process)
         engine.ask("usi", "usiok")
-        options = "setoption name Threads value 1\nsetoption name USI_Hash value 16"
-        engine.ask(f"{options}\nisready", "readyok")
+        settings = {"Threads": 1, "USI_Hash": 16, **(options or {})}
+        lines = [
+            f"setoption name {name} value {value}" for name, value in settings.items()
+        ]
+        engine.ask("\n".join([*lines, "isready"]), "readyok")
         yield engine
     finally:
         process.kill()
