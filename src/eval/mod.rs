@@ -62,6 +62,14 @@ impl Evaluator {
         }
     }
 
+    /// Does a part of the work of [`Evaluator::evaluate`] now, which the children need as well.
+    #[inline(always)]
+    pub fn prepare(&mut self, position: &Position) {
+        if let Some((sums, _)) = &mut self.network {
+            sums.prepare(position);
+        }
+    }
+
     /// The worth of `position`, which the pushed moves led to, for the side to move.
     #[inline(always)]
     pub fn evaluate(&mut self, cpu: impl Cpu, position: &Position) -> i32 {

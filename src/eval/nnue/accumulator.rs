@@ -93,7 +93,7 @@ impl Accumulators {
         self.missing =
             PIECES_IN_SET - on_board - PieceKind::IN_HAND.into_iter().map(held).sum::<usize>();
         (self.top, self.plies[0]) = (0, Ply::default());
-        self.output(root);
+        self.prepare(root);
     }
 
     #[inline(always)]
@@ -109,13 +109,21 @@ impl Accumulators {
         self.top -= 1;
     }
 
+    /// Makes the sums for `position`, which the pushed moves led to.
+    #[inline(always)]
+    pub fn prepare(&mut self, position: &Position) {
+        with_kernel!(self.network.kernel, |kernel| for view in Color::ALL {
+            self.bring_up_to_date(view, position);
+        })
+    }
+
     /// The network's output for `position`, which the pushed moves led to.
     #[inline(always)]
     pub fn output(&mut self, position: &Position) -> i32 {
+        if self.plies[self.top].ready != [true; 2] {
+            self.prepare(position);
+        }
         with_kernel!(self.network.kernel, |kernel| {
-            for view in Color::ALL {
-                self.bring_up_to_date(view, position);
-            }
             let blocks = self.network.bias.len();
             let sum = |view: Color| &self.sums[view.index()][self.top * blocks..][..blocks];
             self.network.layers.output(kernel, [sum(position.turn()), sum(!position.turn())])
@@ -146,14 +154,14 @@ impl Accumulators {
     fn advance(&mut self, view: Color, bucket: usize, ply: usize) {
         let (network, blocks) = (&*self.network, self.network.bias.len());
         let Some(change) = self.plies[ply].change else { return };
-        let rows = |(left, reached)| {
-            let row = |place| Some(network.row(network.shape.features.row(bucket, place)?));
-            row(left).zip(row(reached))
-        };
         let (mover, captured) = change.places(view);
         let (old, new) =
             self.sums[view.index()][(ply - 1) * blocks..][..2 * blocks].split_at_mut(blocks);
-        match (rows(mover), captured.and_then(rows)) {
+        let captured = match captured {
+            Some(places) => network.rows_of(bucket, places),
+            None => None,
+        };
+        match (network.rows_of(bucket, mover), captured) {
             (Some(mover), Some(captured)) => exchange_rows(new, old, [mover, captured]),
             (Some(only), None) | (None, Some(only)) => exchange_rows(new, old, [only]),
             (None, None) => new.copy_from_slice(old),

@@ -52,8 +52,8 @@ impl Grouped {
     }
 
     #[inline(always)]
-    fn biases<const N: usize>(&self) -> [Outputs; N] {
-        self.biases.as_chunks().0.as_chunks().0[0]
+    fn biases<const N: usize>(&self) -> &[Outputs; N] {
+        &self.biases.as_chunks().0.as_chunks().0[0]
     }
 
     #[inline(always)]
@@ -115,7 +115,8 @@ impl Layers {
     ) -> [Outputs; N] {
         let mut weights = self.first.groups::<N>().as_chunks::<{ BLOCK / 4 }>().0.iter();
         // Two totals take turns, so that a product need not wait for the one before it.
-        let (mut even, mut odd) = (self.first.biases::<N>(), [[0; 8]; N]);
+        let (mut even, mut odd) =
+            (kernel.load(self.first.biases::<N>()), kernel.load(&[[0; 8]; N]));
         for side in sums {
             for (block, weights) in side.iter().zip(&mut weights) {
                 let (mut inputs, mut active) = ([[0; 64]; BLOCK / 64], 0);
@@ -130,6 +131,7 @@ impl Layers {
                 }
             }
         }
+        let (mut even, odd) = (kernel.store(even), kernel.store(odd));
         for (total, more) in even.as_flattened_mut().iter_mut().zip(odd.as_flattened()) {
             *total = total.wrapping_add(*more);
         }
@@ -144,12 +146,12 @@ impl Layers {
         }
         let mut output = self.output_bias;
         for (layer, output_weights) in &self.second {
-            let mut sums = layer.biases::<{ SLICE / 8 }>();
+            let mut sums = kernel.load(layer.biases::<{ SLICE / 8 }>());
             let groups = inputs.as_flattened().as_chunks().0.iter();
             for (&group, weights) in groups.zip(&layer.groups()[..2 * N]) {
                 sums = kernel.multiply_add(sums, group, weights);
             }
-            for (&sum, &weight) in sums.as_flattened().iter().zip(output_weights) {
+            for (&sum, &weight) in kernel.store(sums).as_flattened().iter().zip(output_weights) {
                 output = output.wrapping_add(activation(sum) * i32::from(weight));
             }
         }

@@ -43,6 +43,13 @@ impl Network {
         format!("{}, {}", self.shape, self.kernel)
     }
 
+    /// The rows of two places of one piece, if it has any.
+    #[inline(always)]
+    fn rows_of(&self, bucket: usize, (a, b): (usize, usize)) -> Option<(&[Block], &[Block])> {
+        let features = self.shape.features;
+        Some((self.row(features.row(bucket, a)?), self.row(features.row(bucket, b)?)))
+    }
+
     #[inline(always)]
     fn row(&self, feature: usize) -> &[Block] {
         &self.rows[feature * self.bias.len()..][..self.bias.len()]

@@ -1,4 +1,4 @@
-//! The two vector operations that a network needs, for each instruction set. All agree exactly.
+//! The vector operations that a network needs, for each instruction set. All agree exactly.
 //!
 //! The choice is apart from the move generator's, as a processor with a slow PEXT still has AVX2.
 
@@ -19,6 +19,9 @@ pub type Weights = [i8; 32];
 
 /// Holding a value of the type proves that the processor has its instructions.
 pub trait Kernel: Copy {
+    /// `N` times eight outputs, in the form that stays in registers.
+    type Totals<const N: usize>: Copy;
+
     /// Calls `work`, which should be `#[inline(always)]`, with the instructions enabled.
     fn enter<R>(self, work: impl FnOnce() -> R) -> R;
 
@@ -28,10 +31,14 @@ pub trait Kernel: Copy {
     /// Adds to each total the product of `inputs`, which are at most 127, with its weights.
     fn multiply_add<const N: usize>(
         self,
-        totals: [Outputs; N],
+        totals: Self::Totals<N>,
         inputs: [u8; 4],
         weights: &[Weights; N],
-    ) -> [Outputs; N];
+    ) -> Self::Totals<N>;
+
+    fn load<const N: usize>(self, outputs: &[Outputs; N]) -> Self::Totals<N>;
+
+    fn store<const N: usize>(self, totals: Self::Totals<N>) -> [Outputs; N];
 }
 
 #[derive(Clone, Copy)]

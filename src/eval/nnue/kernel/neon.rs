@@ -2,6 +2,8 @@
 
 use std::arch::aarch64::*;
 
+use bytemuck::cast;
+
 use super::portable::Portable;
 use super::{Kernel, Outputs, Weights};
 
@@ -9,6 +11,8 @@ use super::{Kernel, Outputs, Weights};
 pub struct Neon;
 
 impl Kernel for Neon {
+    type Totals<const N: usize> = [[int32x4_t; 2]; N];
+
     #[inline(always)]
     fn enter<R>(self, work: impl FnOnce() -> R) -> R {
         Portable.enter(work)
@@ -35,22 +39,30 @@ impl Kernel for Neon {
     #[inline(always)]
     fn multiply_add<const N: usize>(
         self,
-        mut totals: [Outputs; N],
+        mut totals: Self::Totals<N>,
         inputs: [u8; 4],
         weights: &[Weights; N],
-    ) -> [Outputs; N] {
-        for half in 0..2 * N {
-            // SAFETY: NEON is part of AArch64. Each half has 4 totals and 16 weights.
-            unsafe {
-                let total = totals.as_mut_ptr().cast::<i32>().add(4 * half);
-                let weights = vld1q_s8(weights.as_ptr().cast::<i8>().add(16 * half));
+    ) -> Self::Totals<N> {
+        let weights = weights.as_flattened().as_chunks::<16>().0;
+        for (total, &weights) in totals.as_flattened_mut().iter_mut().zip(weights) {
+            // SAFETY: NEON is part of AArch64.
+            *total = unsafe {
                 // Inputs of at most 127 are valid signed bytes, and a pair of products fits.
-                let inputs = vreinterpretq_s8_u32(vdupq_n_u32(u32::from_le_bytes(inputs)));
+                let (inputs, weights) = (cast([inputs; 4]), cast(weights));
                 let low = vmull_s8(vget_low_s8(inputs), vget_low_s8(weights));
-                let pairs = vpaddq_s16(low, vmull_high_s8(inputs, weights));
-                vst1q_s32(total, vpadalq_s16(vld1q_s32(total), pairs));
-            }
+                vpadalq_s16(*total, vpaddq_s16(low, vmull_high_s8(inputs, weights)))
+            };
         }
         totals
+    }
+
+    #[inline(always)]
+    fn load<const N: usize>(self, outputs: &[Outputs; N]) -> Self::Totals<N> {
+        cast(*outputs)
+    }
+
+    #[inline(always)]
+    fn store<const N: usize>(self, totals: Self::Totals<N>) -> [Outputs; N] {
+        cast(totals)
     }
 }

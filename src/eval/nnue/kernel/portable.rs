@@ -6,6 +6,8 @@ use super::{Kernel, Outputs, Weights};
 pub struct Portable;
 
 impl Kernel for Portable {
+    type Totals<const N: usize> = [Outputs; N];
+
     #[inline(never)]
     fn enter<R>(self, work: impl FnOnce() -> R) -> R {
         work()
@@ -32,6 +34,16 @@ impl Kernel for Portable {
             let product = |index: usize| i32::from(inputs[index]) * i32::from(weights[index]);
             *total = total.wrapping_add(product(0) + product(1) + product(2) + product(3));
         }
+        totals
+    }
+
+    #[inline(always)]
+    fn load<const N: usize>(self, outputs: &[Outputs; N]) -> Self::Totals<N> {
+        *outputs
+    }
+
+    #[inline(always)]
+    fn store<const N: usize>(self, totals: Self::Totals<N>) -> [Outputs; N] {
         totals
     }
 }

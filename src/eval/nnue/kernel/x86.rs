@@ -2,6 +2,8 @@
 
 use std::arch::x86_64::*;
 
+use bytemuck::cast;
+
 use super::{Kernel, Outputs, Weights};
 
 #[derive(Clone, Copy)]
@@ -14,6 +16,8 @@ impl Avx2 {
 }
 
 impl Kernel for Avx2 {
+    type Totals<const N: usize> = [__m256i; N];
+
     #[inline(always)]
     fn enter<R>(self, work: impl FnOnce() -> R) -> R {
         #[target_feature(enable = "avx2,bmi1")]
@@ -46,40 +50,50 @@ impl Kernel for Avx2 {
     #[inline(always)]
     fn multiply_add<const N: usize>(
         self,
-        mut totals: [Outputs; N],
+        mut totals: Self::Totals<N>,
         inputs: [u8; 4],
         weights: &[Weights; N],
-    ) -> [Outputs; N] {
+    ) -> Self::Totals<N> {
         for part in 0..N {
-            // SAFETY: `self` proves that AVX2 is present, and each part is one vector.
-            unsafe {
-                let total = totals[part].as_mut_ptr().cast::<__m256i>();
-                let weights = weights[part].as_ptr().cast::<__m256i>().read_unaligned();
+            // SAFETY: `self` proves that AVX2 is present.
+            totals[part] = unsafe {
                 // Inputs of at most 127 keep each pair of products from saturating.
-                let pairs =
-                    _mm256_maddubs_epi16(_mm256_set1_epi32(i32::from_le_bytes(inputs)), weights);
-                let products = _mm256_madd_epi16(pairs, _mm256_set1_epi16(1));
-                total.write_unaligned(_mm256_add_epi32(total.read_unaligned(), products));
-            }
+                let inputs = _mm256_set1_epi32(i32::from_le_bytes(inputs));
+                let pairs = _mm256_maddubs_epi16(inputs, cast(weights[part]));
+                _mm256_add_epi32(totals[part], _mm256_madd_epi16(pairs, _mm256_set1_epi16(1)))
+            };
         }
         totals
+    }
+
+    #[inline(always)]
+    fn load<const N: usize>(self, outputs: &[Outputs; N]) -> Self::Totals<N> {
+        cast(*outputs)
+    }
+
+    #[inline(always)]
+    fn store<const N: usize>(self, totals: Self::Totals<N>) -> [Outputs; N] {
+        cast(totals)
     }
 }
 
 /// AVX-512 with VNNI, which multiplies and adds bytes in one instruction.
 #[derive(Clone, Copy)]
-pub struct Avx512(Avx2);
+pub struct Avx512(());
 
 impl Avx512 {
     pub fn detect() -> Option<Self> {
         let supported = is_x86_feature_detected!("avx512f")
             && is_x86_feature_detected!("avx512bw")
             && is_x86_feature_detected!("avx512vnni");
-        Avx2::detect().filter(|_| supported).map(Self)
+        Avx2::detect().filter(|_| supported).map(|_| Self(()))
     }
 }
 
 impl Kernel for Avx512 {
+    /// Each vector holds two parts, so the second half of the array is never used.
+    type Totals<const N: usize> = [__m512i; N];
+
     #[inline(always)]
     fn enter<R>(self, work: impl FnOnce() -> R) -> R {
         #[target_feature(enable = "avx2,bmi1,avx512f,avx512bw,avx512vnni")]
@@ -108,22 +122,42 @@ impl Kernel for Avx512 {
     #[inline(always)]
     fn multiply_add<const N: usize>(
         self,
-        mut totals: [Outputs; N],
+        mut totals: Self::Totals<N>,
         inputs: [u8; 4],
         weights: &[Weights; N],
-    ) -> [Outputs; N] {
-        if N % 2 == 1 {
-            return self.0.multiply_add(totals, inputs, weights);
-        }
-        for pair in 0..N / 2 {
-            // SAFETY: `self` proves that VNNI is present, and two parts make one vector.
-            unsafe {
-                let total = totals.as_mut_ptr().cast::<__m512i>().add(pair);
-                let weights = weights.as_ptr().cast::<__m512i>().add(pair).read_unaligned();
-                let inputs = _mm512_set1_epi32(i32::from_le_bytes(inputs));
-                total.write_unaligned(_mm512_dpbusd_epi32(total.read_unaligned(), inputs, weights));
-            }
+    ) -> Self::Totals<N> {
+        for pair in 0..N.div_ceil(2) {
+            let weights = match weights.as_chunks::<2>().0.get(pair) {
+                Some(&both) => cast(both),
+                None => cast([weights[N - 1]; 2]),
+            };
+            // SAFETY: `self` proves that VNNI is present.
+            totals[pair] = unsafe {
+                _mm512_dpbusd_epi32(
+                    totals[pair],
+                    _mm512_set1_epi32(i32::from_le_bytes(inputs)),
+                    weights,
+                )
+            };
         }
         totals
+    }
+
+    #[inline(always)]
+    fn load<const N: usize>(self, outputs: &[Outputs; N]) -> Self::Totals<N> {
+        let mut totals = [cast([0; 16]); N];
+        for pair in 0..N.div_ceil(2) {
+            totals[pair] = cast([outputs[2 * pair], outputs[(2 * pair + 1).min(N - 1)]]);
+        }
+        totals
+    }
+
+    #[inline(always)]
+    fn store<const N: usize>(self, totals: Self::Totals<N>) -> [Outputs; N] {
+        let mut outputs = [[0; 8]; N];
+        for part in 0..N {
+            outputs[part] = cast::<_, [Outputs; 2]>(totals[part / 2])[part % 2];
+        }
+        outputs
     }
 }
