@@ -17,6 +17,8 @@ mod engine;
 #[cfg(feature = "engine")]
 mod eval;
 #[cfg(feature = "engine")]
+mod mate;
+#[cfg(feature = "engine")]
 mod memory;
 #[cfg(feature = "engine")]
 mod record;

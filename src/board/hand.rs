@@ -68,7 +68,7 @@ impl Hand {
     }
 
     #[inline(always)]
-    pub(super) fn bits(self) -> u64 {
+    pub(crate) fn bits(self) -> u64 {
         self.0
     }
 }

@@ -4,6 +4,7 @@ mod csa;
 mod engine_options;
 mod match_command;
 mod match_values;
+mod mate;
 mod openbench;
 mod perft;
 
@@ -31,6 +32,8 @@ enum Command {
     Genfens(openbench::GenfensArguments),
     /// Count the move sequences of a given length
     Perft(perft::Arguments),
+    /// Solve mating problems (tsume)
+    Mate(mate::Arguments),
     /// Play USI engines against each other, and report Elo
     Match(Box<match_command::Arguments>),
     /// Play on a CSA server, such as floodgate
@@ -61,6 +64,7 @@ fn run(arguments: Arguments) -> Result<ExitCode> {
             Ok(ExitCode::SUCCESS)
         }
         Some(Command::Perft(arguments)) => perft::run(&arguments),
+        Some(Command::Mate(arguments)) => mate::run(&arguments),
         Some(Command::Match(arguments)) => match_command::run(*arguments),
         Some(Command::Csa(arguments)) => csa::run(&arguments),
     }

@@ -1,0 +1,171 @@
+//! `hisshi mate`: solves one mating problem, or a file of them.
+
+mod problems;
+mod report;
+
+use std::collections::BTreeMap;
+use std::ffi::OsString;
+use std::io::{self, Write};
+use std::process::ExitCode;
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
+use std::sync::mpsc;
+use std::thread;
+use std::time::{Duration, Instant};
+
+use anyhow::{Context, Result};
+use clap::value_parser;
+use indicatif::{ProgressBar, ProgressStyle};
+
+use crate::mate::{Answer, Limits, Progress, Solver};
+use problems::Problem;
+use report::{Check, Report, Totals};
+
+/// The exit status when a limit left a problem undecided. Errors have 1, and bad arguments 2.
+const UNDECIDED: u8 = 3;
+const MAX_SECONDS: f64 = 1e9;
+const MAX_MEGABYTES: i64 = 1 << 20;
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// A position, which `moves ...` may follow, or a file with one on each line
+    #[arg(value_name = "SFEN|FILE")]
+    problems: OsString,
+    /// The time for each problem
+    #[arg(long, value_name = "SECONDS", default_value = "60", value_parser = parse_seconds)]
+    timeout: Duration,
+    /// The most nodes for each problem
+    #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(1..))]
+    nodes: Option<u64>,
+    /// The megabytes that the tables may grow to, shared among the threads
+    #[arg(long, value_name = "MB", default_value_t = 1024)]
+    #[arg(value_parser = value_parser!(u32).range(1..=MAX_MEGABYTES))]
+    hash: u32,
+    /// How many problems are solved at once [default: one for each core]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u16).range(1..=1024))]
+    threads: Option<u16>,
+    /// Stop at the first mate found, which may not be the shortest
+    #[arg(long, conflicts_with = "check")]
+    any: bool,
+    /// Also report other first moves that mate, and pieces left in hand
+    #[arg(long)]
+    check: bool,
+    /// Print a line of JSON for each problem instead of text
+    #[arg(long)]
+    json: bool,
+}
+
+fn parse_seconds(text: &str) -> Result<Duration, String> {
+    let seconds = text.parse().ok().filter(|&seconds| seconds > 0.0 && seconds <= MAX_SECONDS);
+    let refusal = || format!("expected a number of seconds above 0 and up to {MAX_SECONDS}");
+    seconds.map(Duration::from_secs_f64).ok_or_else(refusal)
+}
+
+pub fn run(arguments: &Arguments) -> Result<ExitCode> {
+    let problems = problems::read(&arguments.problems)?;
+    let mut totals = Totals::default();
+    solve_all(arguments, &problems, |report| {
+        totals.add(report);
+        let text = if arguments.json { report.to_json()? + "\n" } else { report.to_string() };
+        Ok(io::stdout().write_all(text.as_bytes())?)
+    })?;
+    if !arguments.json && problems[0].line.is_some() {
+        write!(io::stdout(), "{totals}")?;
+    }
+    Ok(if totals.all_decided() { ExitCode::SUCCESS } else { UNDECIDED.into() })
+}
+
+/// Solves `problems` in parallel, and prints their reports in order as they come.
+fn solve_all(
+    arguments: &Arguments,
+    problems: &[Problem],
+    mut print: impl FnMut(&Report) -> Result<()>,
+) -> Result<()> {
+    let cores = || thread::available_parallelism().map_or(1, usize::from);
+    let megabytes = arguments.hash as usize;
+    let threads =
+        arguments.threads.map_or_else(cores, usize::from).min(problems.len()).min(megabytes);
+    let solvers: Result<Vec<_>> = (0..threads).map(|_| Solver::new(megabytes / threads)).collect();
+    let (next, abandoned) = (AtomicUsize::new(0), AtomicBool::new(false));
+    let status = Status::new(problems.len());
+    let result = thread::scope(|scope| {
+        let _stop_workers = SetOnDrop(&abandoned);
+        let (sender, reports) = mpsc::channel();
+        for mut solver in solvers? {
+            let (sender, next, abandoned, status) = (sender.clone(), &next, &abandoned, &status);
+            let work = move || {
+                let (stop, progress) =
+                    (|| abandoned.load(Relaxed), |now: &Progress| status.show(now));
+                let limits = Limits {
+                    time: Some(arguments.timeout),
+                    nodes: arguments.nodes,
+                    shortening_nodes: arguments.any.then_some(0),
+                    stop: Some(&stop),
+                    progress: Some(&progress),
+                };
+                while let index = next.fetch_add(1, Relaxed)
+                    && let Some(problem) = problems.get(index)
+                    && sender
+                        .send((index, solve(&mut solver, problem, limits, arguments.check)))
+                        .is_ok()
+                {}
+            };
+            thread::Builder::new().spawn_scoped(scope, work).context("cannot start a thread")?;
+        }
+        drop(sender);
+        let (mut waiting, mut printed) = (BTreeMap::new(), 0);
+        for (index, report) in reports {
+            waiting.insert(index, report);
+            while let Some(report) = waiting.remove(&printed) {
+                status.bar.suspend(|| print(&report))?;
+                printed += 1;
+            }
+            status.bar.inc(1);
+        }
+        Ok(())
+    });
+    status.bar.finish_and_clear();
+    result
+}
+
+fn solve(solver: &mut Solver, problem: &Problem, limits: Limits, checks: bool) -> Report {
+    let started = Instant::now();
+    let answer = solver.solve(&problem.position, limits);
+    let (mut nodes, mut check) = (solver.nodes(), None);
+    if let (Answer::Mate(mate), true) = (&answer, checks) {
+        let others = solver.other_first_moves(&problem.position, mate.line[0], limits);
+        nodes += solver.nodes();
+        check = Some(Check::new(&problem.position, &mate.line, &others));
+    }
+    Report::new(problem, &answer, check, nodes, started.elapsed())
+}
+
+struct SetOnDrop<'a>(&'a AtomicBool);
+
+impl Drop for SetOnDrop<'_> {
+    fn drop(&mut self) {
+        self.0.store(true, Relaxed);
+    }
+}
+
+/// A line on standard error, which shows only on a terminal.
+struct Status {
+    bar: ProgressBar,
+}
+
+impl Status {
+    fn new(problems: usize) -> Self {
+        let style = ProgressStyle::with_template("{pos} of {len} done{wide_msg}");
+        let bar = ProgressBar::new(problems as u64);
+        Self { bar: bar.with_style(style.expect("the template is valid")) }
+    }
+
+    fn show(&self, progress: &Progress) {
+        let Progress { nodes, elapsed, depth, permille_full, line } = progress;
+        let (seconds, percent) = (elapsed.as_secs(), permille_full / 10);
+        let mate =
+            if line.is_empty() { String::new() } else { format!(", mate in {}", line.len()) };
+        self.bar.set_message(format!(
+            "; {seconds} s, {nodes} nodes, depth {depth}, table {percent}%{mate}"
+        ));
+    }
+}

@@ -1,0 +1,70 @@
+//! The moves out of a node, and the order in which they are tried.
+
+use super::key::Key;
+use super::node::Node;
+use super::value::{Checks, Numbers, Value};
+use crate::board::{Move, PieceKind, Position, Square};
+
+#[derive(Clone, Copy)]
+pub struct Branch {
+    pub mv: Move,
+    pub key: Key,
+    pub value: Value,
+    pub maturity: Maturity,
+    /// It is searched only once the branch before it has failed.
+    pub waits: bool,
+    /// It takes a futile interposition: it gains no piece, and adds nothing to the length.
+    pub is_free: bool,
+}
+
+/// How far an open branch has come.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Maturity {
+    /// Its numbers are only lower bounds.
+    Listed,
+    Estimated,
+    Searched,
+}
+
+impl Branch {
+    pub fn new(mv: Move, key: Key, waits: bool, is_free: bool) -> Self {
+        let value = Value::Open(Numbers { proof: 1, disproof: 1 });
+        Self { mv, key, value, maturity: Maturity::Listed, waits, is_free }
+    }
+
+    /// What the move adds to the length of a mate from `node`.
+    pub fn cost(&self, node: &Node) -> Checks {
+        (node.attacker_moves && !self.is_free).into()
+    }
+}
+
+/// The order of moves: ties go to the earlier, and each that waits follows the one it waits for.
+#[inline(always)]
+pub fn rank(node: &Node, king: Square, mv: Move) -> u32 {
+    let to = mv.to();
+    let distance = to.file().abs_diff(king.file()).max(to.rank().abs_diff(king.rank()));
+    let interposes = !node.attacker_moves && mv.from().is_none();
+    u32::from_be_bytes([
+        u8::from(interposes) << 4 | distance,
+        to.index() as u8,
+        mv.origin_index() as u8,
+        u8::from(!mv.is_promotion()),
+    ])
+}
+
+/// Whether `mv` is so like `previous` that searching both at once would count one line twice.
+pub fn waits_for(node: &Node, previous: Move, mv: Move) -> bool {
+    if mv.from().is_none() {
+        return !node.attacker_moves && previous.from().is_none() && previous.to() == mv.to();
+    }
+    (previous.from(), previous.to()) == (mv.from(), mv.to()) && only_loses_moves(&node.position, mv)
+}
+
+/// Whether `mv`, by declining to promote, can matter only to a pawn-drop mate.
+fn only_loses_moves(position: &Position, mv: Move) -> bool {
+    match position.mover(mv).kind() {
+        PieceKind::Pawn | PieceKind::Bishop | PieceKind::Rook => true,
+        PieceKind::Lance => mv.to().relative_rank(position.turn()) == 2,
+        _ => false,
+    }
+}

@@ -1,0 +1,157 @@
+//! Reading a mating line out of the table.
+
+use std::cmp::Reverse;
+
+use super::branch::Branch;
+use super::combine::mate_by;
+use super::node::Node;
+use super::search::{Scope, Search};
+use super::value::{Checks, Value};
+use super::watch::Interrupted;
+use crate::board::Move;
+
+/// Reading a line goes on this long past any limit, so that a proof is not lost for want of it.
+/// It takes a node a ply, and more only where garbage collection took part of the proof.
+const GRACE_NODES: u64 = 100_000;
+
+pub struct Line {
+    /// Never empty.
+    pub steps: Vec<Step>,
+    /// Where the attacker has mated.
+    pub end: Node,
+}
+
+pub struct Step {
+    pub node: Node,
+    /// The shortest mate known from `node`.
+    pub checks: Checks,
+    pub mv: Move,
+    /// The other moves that are as good, as far as is known.
+    pub ties: Vec<Move>,
+}
+
+impl Line {
+    /// Follows the shortest known attack and the longest known defence from `root`, which has a
+    /// mate within `checks`. Ties go to `preferred`, by ply. The line stays on the search's stack.
+    pub fn read(
+        search: &mut Search,
+        root: &Node,
+        checks: Checks,
+        preferred: &[Move],
+    ) -> Result<Self, Interrupted> {
+        search.unwind(0);
+        search.watch.grant(GRACE_NODES);
+        let line = Self::follow(search, *root, checks, preferred);
+        search.watch.grant(0);
+        line
+    }
+
+    fn follow(
+        search: &mut Search,
+        mut node: Node,
+        mut checks: Checks,
+        preferred: &[Move],
+    ) -> Result<Self, Interrupted> {
+        let mut steps = Vec::<Step>::new();
+        loop {
+            let expected = checks;
+            checks = prove(search, &node, expected)?;
+            if checks < expected
+                && let Some(step) = steps.pop()
+            {
+                // The move that led here was chosen for a length that has proved too great.
+                search.unwind(steps.len());
+                (node, checks) = (step.node, step.checks);
+                continue;
+            }
+            let (mut ties, left) = if node.attacker_moves {
+                shortest_attacks(search.branches(), &node, checks)
+            } else if checks == 0 {
+                return Ok(Self { steps, end: node });
+            } else {
+                (longest_defences(search, &node, checks)?, checks)
+            };
+            let wanted = preferred.get(steps.len());
+            let mv = ties.remove(ties.iter().position(|mv| Some(mv) == wanted).unwrap_or(0));
+            steps.push(Step { node, checks, mv, ties });
+            (node, checks) = (node.after(mv), left);
+        }
+    }
+
+    pub fn moves(&self) -> Vec<Move> {
+        self.steps.iter().map(|step| step.mv).collect()
+    }
+
+    /// The length of the mate, without the interpositions that go uncounted.
+    pub fn checks(&self) -> Checks {
+        self.steps[0].checks
+    }
+
+    /// The checks that the line shows.
+    pub fn checks_played(&self) -> Checks {
+        self.steps.len().div_ceil(2) as Checks
+    }
+
+    /// Whether the defender has no move at the end, not even a futile one.
+    pub fn ends_in_checkmate(&self) -> bool {
+        !self.end.position.has_legal_move()
+    }
+}
+
+/// Puts `node` on the stack, with the branches that show a mate which is known to exist.
+fn prove(search: &mut Search, node: &Node, budget: Checks) -> Result<Checks, Interrupted> {
+    match search.solve(node, budget, u64::MAX, Scope::Own)? {
+        Value::Mate { checks, .. } => Ok(checks),
+        // The line has passed the depth limit.
+        _ => Err(Interrupted),
+    }
+}
+
+/// The attacks that mate in `checks`, and how many are left after them.
+fn shortest_attacks(branches: &[Branch], node: &Node, checks: Checks) -> (Vec<Move>, Checks) {
+    let moves = |keep: &dyn Fn(&Branch) -> bool| -> Vec<_> {
+        branches.iter().filter(|branch| keep(branch)).map(|branch| branch.mv).collect()
+    };
+    let counted = moves(&|branch| {
+        !branch.is_free && matches!(branch.value, Value::Mate { checks: left, .. } if left < checks)
+    });
+    if counted.is_empty() {
+        (moves(&|branch| mate_by(node, branch).is_some_and(|(length, _)| length == checks)), checks)
+    } else {
+        (counted, checks - 1)
+    }
+}
+
+/// The evasions that hold out for `checks`, first those that cost the attacker most pieces. A drop
+/// that goes uncounted is among them only if nothing else holds out so long.
+fn longest_defences(
+    search: &mut Search,
+    node: &Node,
+    checks: Checks,
+) -> Result<Vec<Move>, Interrupted> {
+    let mut longest: Vec<_> = (search.branches().iter())
+        .filter_map(|branch| match branch.value {
+            Value::Mate { checks: length, hand } if length == checks => Some((branch.mv, hand)),
+            _ => None,
+        })
+        .collect();
+    longest.sort_by_key(|&(mv, hand)| (mv.from().is_none(), Reverse(hand.count())));
+    let (depth, mut counted) = (search.depth(), Vec::new());
+    for &(mv, _) in &longest {
+        let next = node.after(mv);
+        if next.interposed.is_some() {
+            let length = prove(search, &next, checks)?;
+            let is_futile = search.branches().iter().any(|branch| {
+                next.recaptures(branch.mv)
+                    && mate_by(&next, branch).is_some_and(|(with, _)| with == length)
+                    && matches!(branch.value, Value::Mate { checks, .. } if checks == length)
+            });
+            search.unwind(depth);
+            if is_futile || length < checks {
+                continue;
+            }
+        }
+        counted.push(mv);
+    }
+    Ok(if counted.is_empty() { longest.iter().map(|&(mv, _)| mv).collect() } else { counted })
+}

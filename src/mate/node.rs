@@ -1,0 +1,163 @@
+//! A position of the search, its moves, and the hands that its results depend on.
+
+use super::key::{self, Key};
+use super::pieces::Pieces;
+use super::value::{Checks, UNBOUNDED, Value};
+use crate::board::{Bitboard, Color, Group, Move, PieceKind, Position, Square, attacks};
+
+/// Which moves count toward the length of a mate.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Counting {
+    /// All but futile interpositions: drops that are taken with check, with a mate to follow
+    /// that would work even if the defender got the piece back.
+    Book,
+    EveryMove,
+}
+
+#[derive(Clone, Copy)]
+pub struct Node {
+    pub position: Position,
+    pub attacker_moves: bool,
+    pub counting: Counting,
+    /// Where the defender has just dropped a piece, if that may prove futile.
+    pub interposed: Option<Square>,
+    /// A hash of how the board differs from the root's.
+    changes: u64,
+}
+
+impl Node {
+    pub fn root(position: &Position, counting: Counting) -> Self {
+        Self { position: *position, attacker_moves: true, counting, interposed: None, changes: 0 }
+    }
+
+    #[inline(always)]
+    pub fn after(&self, mv: Move) -> Self {
+        Self {
+            position: self.position.after(mv),
+            attacker_moves: !self.attacker_moves,
+            counting: self.counting,
+            interposed: self.interposition(mv),
+            changes: self.changes ^ key::change(&self.position, mv),
+        }
+    }
+
+    /// For a defender's node: the node after a drop, its `capture`, and the return of the piece.
+    pub fn after_futile_drop(&self, capture: Move) -> Self {
+        let passed = self.position.after_pass();
+        let changes = self.changes ^ key::change(&passed, capture);
+        Self { position: passed.after(capture), changes, ..*self }
+    }
+
+    #[inline(always)]
+    fn interposition(&self, mv: Move) -> Option<Square> {
+        let may_be_futile = !self.attacker_moves && self.counting == Counting::Book;
+        (may_be_futile && mv.from().is_none()).then(|| mv.to())
+    }
+
+    pub fn key(&self) -> Key {
+        let board = self.changes ^ self.state_key(self.attacker_moves, self.interposed);
+        Key { board, hand: self.hand() }
+    }
+
+    /// The key of [`Node::after`], at a fraction of its cost.
+    #[inline(always)]
+    pub fn key_after(&self, mv: Move) -> Key {
+        let state = self.state_key(!self.attacker_moves, self.interposition(mv));
+        let hand = match (self.attacker_moves, mv.dropped(), self.position.piece_on(mv.to())) {
+            (true, Some(dropped), _) => self.hand().minus(dropped),
+            (true, None, Some(captured)) => self.hand().plus(captured.kind()),
+            _ => self.hand(),
+        };
+        Key { board: self.changes ^ key::change(&self.position, mv) ^ state, hand }
+    }
+
+    /// Lengths depend on what may go uncounted, so that is part of the key.
+    #[inline(always)]
+    fn state_key(&self, attacker_moves: bool, interposed: Option<Square>) -> u64 {
+        key::state([attacker_moves, self.counting == Counting::Book], interposed)
+    }
+
+    pub fn attacker(&self) -> Color {
+        if self.attacker_moves { self.position.turn() } else { !self.position.turn() }
+    }
+
+    pub fn hand(&self) -> Pieces {
+        self.position.hand(self.attacker()).into()
+    }
+
+    /// The most that the attacker could hold on this board.
+    pub fn both_hands(&self) -> Pieces {
+        Pieces::sum(self.position.hand(Color::Black), self.position.hand(Color::White))
+    }
+
+    /// Whether the attacker's `mv` takes the interposed piece and checks from its square. Each such
+    /// check is nearer the king than the last, so a run of them ends.
+    pub fn recaptures(&self, mv: Move) -> bool {
+        self.interposed == Some(mv.to())
+            && self.position.king(!self.attacker()).is_some_and(|king| {
+                let arriving = self.position.mover(mv).promoted_if(mv.is_promotion());
+                attacks::unblocked(arriving.color(), arriving.kind(), mv.to()).contains(king)
+            })
+    }
+
+    /// The attacker's hand before his `mv`, given the one after it.
+    pub fn hand_before(&self, mv: Move, after: Pieces) -> Pieces {
+        match (mv.dropped(), self.position.piece_on(mv.to())) {
+            (Some(dropped), _) => after.plus(dropped),
+            (None, Some(captured)) => after.minus(captured.kind()),
+            (None, None) => after,
+        }
+    }
+
+    /// The least hand that keeps the defender, who is to move, from having more evasions.
+    pub fn hand_that_denies_drops(&self) -> Pieces {
+        let defender = self.position.turn();
+        let checkers = self.position.threats().checkers;
+        let gap = match (self.position.king(defender), checkers.first()) {
+            (Some(king), Some(checker)) if !checkers.has_several() => {
+                attacks::between(king, checker)
+            }
+            _ => Bitboard::EMPTY,
+        };
+        if gap.is_empty() {
+            return Pieces::NONE;
+        }
+        let lacking = |kind: &PieceKind| !self.position.hand(defender).has(*kind);
+        let lacked = PieceKind::IN_HAND.into_iter().filter(lacking);
+        lacked.fold(Pieces::NONE, |hand, kind| hand.with_count_of(kind, self.hand()))
+    }
+
+    /// The greatest hand that gives the attacker, who is to move, no more checks.
+    pub fn hand_without_new_checks(&self) -> Pieces {
+        let (attacker, placement) = (self.position.turn(), &self.position.placement);
+        let mut hand = self.both_hands();
+        let Some(king) = self.position.king(!attacker) else { return hand };
+        let pawns = placement.group(Group::Pawns) & placement.side(attacker);
+        for kind in PieceKind::IN_HAND {
+            if self.hand().has(kind) || !hand.has(kind) {
+                continue;
+            }
+            let mut squares = attacks::unblocked(!attacker, kind, king) - placement.occupied();
+            if kind != PieceKind::Knight {
+                // A slider that can check from afar can check from next to the king.
+                squares &= attacks::ring(king);
+            }
+            let second_pawn =
+                kind == PieceKind::Pawn && pawns.into_iter().any(|pawn| pawn.file() == king.file());
+            if !squares.is_empty() && !second_pawn {
+                hand = hand.with_count_of(kind, Pieces::NONE);
+            }
+        }
+        hand
+    }
+
+    /// The value of a node whose mate would take `checks`, whatever the attacker held.
+    pub fn out_of_budget(&self, checks: Checks) -> Value {
+        Value::Escape { checks, hand: self.both_hands(), cycle: None }
+    }
+}
+
+/// What is left of `budget` after a move that costs `cost`, if it can pay for the move.
+pub fn spend(budget: Checks, cost: Checks) -> Option<Checks> {
+    if budget == UNBOUNDED { Some(budget) } else { budget.checked_sub(cost) }
+}

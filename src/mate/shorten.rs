@@ -1,0 +1,131 @@
+//! From the first mate found to the line that a book would print.
+
+use super::Mate;
+use super::line::Line;
+use super::node::{Counting, Node};
+use super::search::{Scope, Search};
+use super::value::{Checks, Value};
+use super::watch::Interrupted;
+use crate::board::Move;
+
+/// The nodes that each position of the line first gets, and how that grows when it is too few.
+const FIRST_EFFORT: u64 = 256;
+const EFFORT_GROWTH: u64 = 4;
+/// The nodes for choosing among lines of the same length.
+const TIE_NODES: u64 = 100_000;
+
+/// The best line that the limits allow, starting from `line`, which is on the search's stack.
+pub fn shorten(search: &mut Search, mut line: Line) -> Mate {
+    let mut is_shortest = tighten(search, &mut line, &[], true).is_ok();
+    if is_shortest {
+        let is_padded = line.checks_played() > line.checks();
+        is_shortest = count_every_move(search, &mut line).is_ok() || !is_padded;
+        search.watch.limit_nodes(Some(TIE_NODES));
+        // The line is already right; a limit only ends the search for a neater one.
+        let _ = use_up_the_hand(search, &mut line);
+    }
+    Mate { line: line.moves(), is_shortest }
+}
+
+/// Changes `line` until no attacker's position on it has a shorter mate. Then the attack is the
+/// shortest, and since no evasion is known to last longer, the defence is the longest.
+///
+/// It works back from the end, where searches are cheap and leave results for those before them.
+fn tighten(
+    search: &mut Search,
+    line: &mut Line,
+    preferred: &[Move],
+    announces: bool,
+) -> Result<(), Interrupted> {
+    let mut effort = FIRST_EFFORT;
+    loop {
+        if announces {
+            search.announce(&line.moves());
+        }
+        let mut pass = Pass { effort, checks: line.checks(), shortened: false, undecided: false };
+        let finished = pass.run(search, line);
+        if pass.shortened || (finished.is_ok() && pass.undecided) {
+            let root = line.steps[0].node;
+            *line = Line::read(search, &root, pass.checks, preferred)?;
+        }
+        finished?;
+        match (pass.shortened, pass.undecided) {
+            (false, false) => return Ok(()),
+            (false, true) => effort = effort.saturating_mul(EFFORT_GROWTH),
+            (true, _) => {}
+        }
+    }
+}
+
+/// One try for a shorter mate at each of the attacker's turns.
+struct Pass {
+    effort: u64,
+    /// The shortest mate known from the root.
+    checks: Checks,
+    shortened: bool,
+    undecided: bool,
+}
+
+impl Pass {
+    fn run(&mut self, search: &mut Search, line: &Line) -> Result<(), Interrupted> {
+        for (ply, step) in line.steps.iter().enumerate().step_by(2).rev() {
+            let mut known = step.checks;
+            // Only the capture of a futile drop can mate at no cost.
+            while known > Checks::from(step.node.interposed.is_none()) {
+                search.unwind(ply);
+                match search.solve(&step.node, known - 1, self.effort, Scope::Line)? {
+                    Value::Mate { checks, .. } => (known, self.shortened) = (checks, true),
+                    Value::Escape { cycle: Some(cycle), .. } if cycle.is_horizon() => {
+                        return Err(Interrupted);
+                    }
+                    value => {
+                        self.undecided |= matches!(value, Value::Open(_));
+                        break;
+                    }
+                }
+                if ply == 0 {
+                    self.checks = known;
+                }
+            }
+        }
+        Ok(())
+    }
+}
+
+/// Where `line` plays an uncounted drop or ends with some left, takes instead a line that is
+/// shorter, or as short and ends in checkmate, even when every drop counts.
+fn count_every_move(search: &mut Search, line: &mut Line) -> Result<(), Interrupted> {
+    let budget = line.checks_played() - Checks::from(line.ends_in_checkmate());
+    if budget < line.checks() {
+        return Ok(());
+    }
+    let root = Node::root(&line.steps[0].node.position, Counting::EveryMove);
+    search.unwind(0);
+    if let Value::Mate { checks, .. } = search.solve(&root, budget, u64::MAX, Scope::Own)? {
+        let mut plain = Line::read(search, &root, checks, &[])?;
+        tighten(search, &mut plain, &[], false)?;
+        *line = plain;
+    }
+    Ok(())
+}
+
+/// Among lines of one length, a problem's solution is the one that leaves no piece in hand.
+fn use_up_the_hand(search: &mut Search, line: &mut Line) -> Result<(), Interrupted> {
+    let faults =
+        |line: &Line| (line.steps.len(), !line.ends_in_checkmate(), line.end.hand().count());
+    let root = line.steps[0].node;
+    for ply in 0..line.steps.len() {
+        for tie in line.steps.get(ply).map_or(Vec::new(), |step| step.ties.clone()) {
+            if line.end.hand().count() == 0 {
+                return Ok(());
+            }
+            let preferred = [&line.moves()[..ply], &[tie]].concat();
+            let mut other = Line::read(search, &root, line.checks(), &preferred)?;
+            tighten(search, &mut other, &preferred, false)?;
+            if faults(&other) < faults(line) {
+                *line = other;
+            }
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,87 @@
+//! What is known of a position.
+
+use super::pieces::Pieces;
+
+/// The length of a mate, as the number of checks that the attacker has yet to give.
+pub type Checks = u16;
+
+/// The budget of a search that any mate satisfies. It is never spent.
+pub const UNBOUNDED: Checks = NEVER - 1;
+/// The length of a mate that does not exist.
+pub const NEVER: Checks = Checks::MAX;
+
+/// A position's place on the search path. The root has 1.
+pub type Depth = u16;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Value {
+    Open(Numbers),
+    /// With `hand` or more, the attacker mates in at most `checks`.
+    Mate {
+        checks: Checks,
+        hand: Pieces,
+    },
+    /// With `hand` or less, a mate takes at least `checks`, which is more than the budget.
+    Escape {
+        checks: Checks,
+        hand: Pieces,
+        cycle: Option<Cycle>,
+    },
+}
+
+/// Estimates of the work that a proof and a disproof would take.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Numbers {
+    pub proof: u32,
+    pub disproof: u32,
+}
+
+impl Numbers {
+    /// Thresholds that no position reaches.
+    pub const INFINITE: Self = Self { proof: u32::MAX, disproof: u32::MAX };
+
+    /// The work for the side to move to win, and for it to lose.
+    pub fn for_mover(self, attacker_moves: bool) -> (u32, u32) {
+        if attacker_moves { (self.proof, self.disproof) } else { (self.disproof, self.proof) }
+    }
+
+    /// The inverse of [`Numbers::for_mover`].
+    pub fn of_mover(attacker_moves: bool, win: u32, loss: u32) -> Self {
+        let (proof, disproof) = if attacker_moves { (win, loss) } else { (loss, win) };
+        Self { proof, disproof }
+    }
+}
+
+/// The stretch of the search path that an escape repeats positions of. Such an escape is true of
+/// the path, not of the position: by another path the same attack may mate.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Cycle {
+    pub shallowest: Depth,
+    pub deepest: Depth,
+}
+
+impl Cycle {
+    pub fn to(depth: Depth) -> Self {
+        Self { shallowest: depth, deepest: depth }
+    }
+
+    /// For a line cut off at `depth`. It reaches above the root, so it never becomes a disproof.
+    pub fn horizon(depth: Depth) -> Self {
+        Self { shallowest: 0, deepest: depth }
+    }
+
+    pub fn is_horizon(self) -> bool {
+        self.shallowest == 0
+    }
+
+    pub fn join(a: Option<Self>, b: Option<Self>) -> Option<Self> {
+        let (Some(a), Some(b)) = (a, b) else { return a.or(b) };
+        Some(Self { shallowest: a.shallowest.min(b.shallowest), deepest: a.deepest.max(b.deepest) })
+    }
+
+    /// The part above `depth`. The shortest mate from a position never returns to it, so for
+    /// that position, repeating itself or what follows it is a true failure.
+    pub fn above(self, depth: Depth) -> Option<Self> {
+        (self.shallowest < depth).then(|| Self { deepest: self.deepest.min(depth - 1), ..self })
+    }
+}

@@ -1,0 +1,109 @@
+//! Limits on a search, and reports of its progress.
+
+use std::time::{Duration, Instant};
+
+use super::table::Table;
+use crate::board::Move;
+
+const POLL_NODES: u64 = 1024;
+const REPORT_INTERVAL: Duration = Duration::from_secs(1);
+
+/// When to give up, and whom to tell of progress. The default searches to the end, in silence.
+#[derive(Clone, Copy, Default)]
+pub struct Limits<'a> {
+    pub time: Option<Duration>,
+    pub nodes: Option<u64>,
+    /// How many nodes may go to finding the shortest line once a mate is in hand. With 0, the
+    /// first mate is the answer.
+    pub shortening_nodes: Option<u64>,
+    /// Asked about every thousand nodes.
+    pub stop: Option<&'a dyn Fn() -> bool>,
+    /// Called once a second, and whenever the mate in hand changes.
+    pub progress: Option<&'a dyn Fn(&Progress)>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Progress<'a> {
+    pub nodes: u64,
+    pub elapsed: Duration,
+    /// The longest line followed so far, in plies.
+    pub depth: usize,
+    /// How full the table is, in thousandths.
+    pub permille_full: u32,
+    /// The mate in hand; empty until there is one.
+    pub line: &'a [Move],
+}
+
+/// A limit was reached, or the caller said to stop.
+#[derive(Clone, Copy, Debug)]
+pub struct Interrupted;
+
+pub struct Watch<'a> {
+    limits: Limits<'a>,
+    started: Instant,
+    pub nodes: u64,
+    /// No limit is looked at before this many nodes.
+    next_poll: u64,
+    next_report: Duration,
+    depth: usize,
+    line: Vec<Move>,
+}
+
+impl<'a> Watch<'a> {
+    pub fn new(limits: Limits<'a>) -> Self {
+        let (started, next_report) = (Instant::now(), REPORT_INTERVAL);
+        Self { limits, started, nodes: 0, next_poll: 0, next_report, depth: 0, line: Vec::new() }
+    }
+
+    /// Allows at most `nodes` more nodes, within the other limits.
+    pub fn limit_nodes(&mut self, nodes: Option<u64>) {
+        let wanted = nodes.map(|nodes| self.nodes.saturating_add(nodes));
+        self.limits.nodes = self.limits.nodes.into_iter().chain(wanted).min();
+        self.next_poll = 0;
+    }
+
+    /// Lets the next `nodes` nodes pass, whatever the limits say.
+    pub fn grant(&mut self, nodes: u64) {
+        self.next_poll = self.nodes + nodes;
+    }
+
+    #[inline(always)]
+    pub fn poll(&mut self, depth: usize, table: &Table) -> Result<(), Interrupted> {
+        self.depth = self.depth.max(depth);
+        if self.nodes < self.next_poll { Ok(()) } else { self.look_at_limits(table) }
+    }
+
+    #[cold]
+    fn look_at_limits(&mut self, table: &Table) -> Result<(), Interrupted> {
+        let Limits { time, nodes, stop, .. } = self.limits;
+        let (elapsed, last_node) = (self.started.elapsed(), nodes.unwrap_or(u64::MAX));
+        if self.nodes >= last_node
+            || time.is_some_and(|time| elapsed >= time)
+            || stop.is_some_and(|stop| stop())
+        {
+            return Err(Interrupted);
+        }
+        self.next_poll = last_node.min(self.nodes + POLL_NODES);
+        if elapsed >= self.next_report {
+            self.report(table);
+        }
+        Ok(())
+    }
+
+    /// Makes `line` the mate in hand.
+    pub fn announce(&mut self, line: &[Move], table: &Table) {
+        if self.line != line {
+            line.clone_into(&mut self.line);
+            self.report(table);
+        }
+    }
+
+    fn report(&mut self, table: &Table) {
+        let (nodes, depth, elapsed) = (self.nodes, self.depth, self.started.elapsed());
+        self.next_report = elapsed + REPORT_INTERVAL;
+        if let Some(progress) = self.limits.progress {
+            let permille_full = table.permille_full();
+            progress(&Progress { nodes, elapsed, depth, permille_full, line: &self.line });
+        }
+    }
+}

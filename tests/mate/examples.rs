@@ -1,0 +1,65 @@
+//! Problems that each turn on one rule or convention.
+
+use serde_json::{Value, json};
+
+use crate::{Ending, replay, report, strings};
+
+#[track_caller]
+fn solution(sfen: &str, ending: Ending) -> String {
+    let report = report(sfen, &[]);
+    assert_eq!((replay(&report), &report["shortest"]), (ending, &json!(true)), "{report}");
+    strings(&report["moves"]).join(" ")
+}
+
+fn result(sfen: &str) -> Value {
+    report(sfen, &[])["result"].clone()
+}
+
+#[test]
+fn either_side_attacks_with_or_without_a_king() {
+    assert_eq!(solution("4k4/9/4P4/9/9/9/9/9/9 b G 1", Ending::Checkmate), "G*5b");
+    assert_eq!(solution("4k4/9/4P4/9/9/9/9/9/4K4 b G 1", Ending::Checkmate), "G*5b");
+    assert_eq!(solution("9/9/9/9/9/9/4p4/9/4K4 w g 1", Ending::Checkmate), "G*5h");
+}
+
+#[test]
+fn the_attacker_must_mind_his_own_king() {
+    // The gold cannot be dropped for mate while the rook checks.
+    assert_eq!(result("4k4/9/4P4/9/9/9/9/9/K7r b G 1"), "nomate");
+}
+
+#[test]
+fn a_pawn_drop_may_not_mate() {
+    assert_eq!(result("7lk/7p1/9/7N1/9/9/9/9/9 b P 1"), "nomate");
+    assert_eq!(solution("7lk/7p1/9/7N1/9/9/9/9/9 b L 1", Ending::Checkmate), "L*1b");
+}
+
+#[test]
+fn declining_a_promotion_avoids_a_pawn_drop_mate() {
+    let bishop = solution("5B+P2/8k/9/7G1/9/9/9/9/9 b P2gs6p 1", Ending::Checkmate);
+    assert!(bishop.starts_with("4a2c 1b1a P*1b"), "{bishop}");
+    let rook = solution("7k1/6R2/9/6L1S/6sp1/9/9/9/9 b NP2gs5p 1", Ending::Checkmate);
+    assert!(rook.starts_with("3b3a 2a1b P*1c"), "{rook}");
+}
+
+#[test]
+fn perpetual_check_is_no_mate() {
+    assert_eq!(result("4k4/9/9/9/9/9/9/9/R8 b - 1"), "nomate");
+}
+
+#[test]
+fn a_futile_interposition_is_left_out() {
+    assert_eq!(solution("7lk/7p1/9/7N1/9/9/9/9/R8 b 4g 1", Ending::OnlyDropsLeft), "9i1i");
+}
+
+#[test]
+fn a_check_lists_other_first_moves_and_pieces_left() {
+    let flawed = report("8k/9/7+P1/9/9/9/9/9/9 b 2G2P 1", &["--check"]);
+    assert_eq!(flawed["moves"], json!(["G*1b"]));
+    assert_eq!(flawed["check"]["left_in_hand"], json!({"gold": 1, "pawn": 2}));
+    assert!(strings(&flawed["check"]["other_first_moves"]).contains(&"G*2b"), "{flawed}");
+
+    let sound = report("4k4/9/4P4/9/9/9/9/9/9 b G 1", &["--check"]);
+    let nothing = json!({"other_first_moves": [], "undecided_first_moves": [], "left_in_hand": {}});
+    assert_eq!(sound["check"], nothing);
+}

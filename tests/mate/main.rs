@@ -1,0 +1,76 @@
+//! `hisshi mate`, run as its users run it.
+
+#![cfg(feature = "engine")]
+
+mod command;
+mod examples;
+#[path = "../naive/mod.rs"]
+mod naive;
+mod random;
+mod reference;
+mod shared;
+
+use std::path::Path;
+use std::process::{Command, Output};
+
+use serde_json::Value;
+
+use naive::Board;
+
+fn mate(arguments: &[&str]) -> Output {
+    Command::new(env!("CARGO_BIN_EXE_hisshi")).arg("mate").args(arguments).output().unwrap()
+}
+
+/// The JSON report of each problem that `problems` gives or names.
+fn reports(problems: &str, options: &[&str]) -> Vec<Value> {
+    // Tests are limited by nodes, never by the clock.
+    let output = mate(&[&[problems, "--json", "--timeout", "100000"], options].concat());
+    assert!(matches!(output.status.code(), Some(0 | 3)) && output.stderr.is_empty(), "{output:?}");
+    let text = String::from_utf8(output.stdout).unwrap();
+    text.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
+}
+
+fn report(sfen: &str, options: &[&str]) -> Value {
+    reports(sfen, options).remove(0)
+}
+
+fn reports_of_file(path: &Path, options: &[&str]) -> Vec<Value> {
+    reports(path.to_str().unwrap(), &[options, &["--threads", "1"]].concat())
+}
+
+fn reports_of_all(sfens: &[String], options: &[&str]) -> Vec<Value> {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    std::fs::write(&file, sfens.join("\n")).unwrap();
+    let reports = reports_of_file(file.path(), options);
+    assert_eq!(reports.len(), sfens.len());
+    reports
+}
+
+fn strings(list: &Value) -> Vec<&str> {
+    list.as_array().unwrap().iter().map(|item| item.as_str().unwrap()).collect()
+}
+
+/// How a line ends.
+#[derive(Debug, PartialEq, Eq)]
+enum Ending {
+    Checkmate,
+    OnlyDropsLeft,
+}
+
+/// Plays a report's line by the naive rules: every move must be legal, and every attack a check.
+#[track_caller]
+fn replay(report: &Value) -> Ending {
+    assert_eq!(report["result"], "mate", "{report}");
+    let mut board = Board::from_sfen(report["sfen"].as_str().unwrap());
+    let (defender, line) = (board.turn.other(), strings(&report["moves"]));
+    assert!(line.len() % 2 == 1 && report["length"] == line.len(), "{report}");
+    for text in line {
+        let mv = board.candidates().into_iter().find(|mv| mv.to_string() == text);
+        let mv = mv.filter(|&mv| board.foul(mv).is_none());
+        board = board.after(mv.unwrap_or_else(|| panic!("{text} is illegal in {report}")));
+        assert!(board.turn != defender || board.in_check(defender), "{text} in {report}");
+    }
+    let evasions = board.legal_moves();
+    assert!(evasions.iter().all(|mv| mv.is_drop()), "{report}");
+    if evasions.is_empty() { Ending::Checkmate } else { Ending::OnlyDropsLeft }
+}

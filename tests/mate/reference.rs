@@ -1,0 +1,103 @@
+//! Two solvers too plain to be wrong. Lengths are counted in the attacker's checks.
+
+use std::collections::HashMap;
+
+use hisshi::board::{Color, Move, PieceKind, Position, Setup, Square, Stage};
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Drops {
+    AllCount,
+    FutileAreFree,
+}
+
+/// The length of the shortest mate, if it is at most `limit`, by depth-first search.
+pub fn shortest_mate(position: &Position, limit: usize, drops: Drops) -> Option<usize> {
+    (1..=limit).find(|&checks| mates(position, checks, drops))
+}
+
+fn mates(position: &Position, checks: usize, drops: Drops) -> bool {
+    let works = |check| is_lost(&position.play(check).unwrap(), checks - 1, drops);
+    checks > 0 && position.moves(Stage::Checks).into_iter().any(works)
+}
+
+fn is_lost(position: &Position, checks: usize, drops: Drops) -> bool {
+    position.children().all(|(evasion, next)| {
+        mates(&next, checks, drops)
+            || (drops == Drops::FutileAreFree && is_futile(position, evasion, checks))
+    })
+}
+
+/// Whether `evasion` is a drop that is taken with check, and loses though the piece is given back.
+fn is_futile(position: &Position, evasion: Move, checks: usize) -> bool {
+    if evasion.dropped().is_none() {
+        return false;
+    }
+    let (defender, square) = (position.turn(), evasion.to());
+    let blocked = position.play(evasion).unwrap();
+    let mut captures = blocked.children().filter(|(mv, taken)| {
+        mv.to() == square && taken.attacks_from(square).contains(taken.king(defender).unwrap())
+    });
+    captures.any(|(_, taken)| {
+        let mut setup = Setup::new(defender);
+        for square in Square::all() {
+            setup.place(square, taken.piece_on(square));
+        }
+        for color in Color::ALL {
+            for held in PieceKind::IN_HAND {
+                setup.hold(color, held, position.hand(color).count(held).into());
+            }
+        }
+        is_lost(&Position::try_from(&setup).unwrap(), checks, Drops::FutileAreFree)
+    })
+}
+
+/// The positions that checks and evasions reach first, solved backwards from the mates. It knows
+/// nothing of paths, so repetitions cannot mislead it.
+pub struct Graph {
+    /// The length of a mate, with every drop counted, or `None` if there is no mate.
+    pub mate: Option<usize>,
+    pub returns_to_start: bool,
+}
+
+const NO_MATE: usize = usize::MAX;
+
+impl Graph {
+    /// `None` if the answer depends on what lies beyond the first `limit` positions.
+    pub fn solve(start: &Position, limit: usize) -> Option<Self> {
+        let (mut positions, mut indices) = (vec![*start], HashMap::from([(*start, 0)]));
+        let mut successors: Vec<Vec<usize>> = Vec::new();
+        while let Some(&position) = positions.get(successors.len())
+            && positions.len() < limit
+        {
+            let stage = if position.turn() == start.turn() { Stage::Checks } else { Stage::All };
+            let index_after = |mv| {
+                let next = position.play(mv).unwrap();
+                *indices.entry(next).or_insert_with(|| {
+                    positions.push(next);
+                    positions.len() - 1
+                })
+            };
+            successors.push(position.moves(stage).into_iter().map(index_after).collect());
+        }
+        let [at_best, at_worst] = [0, NO_MATE].map(|beyond| {
+            let mut lengths = vec![NO_MATE; successors.len()];
+            lengths.resize(positions.len(), beyond);
+            let mut changed = true;
+            while std::mem::take(&mut changed) {
+                for (index, next) in successors.iter().enumerate().rev() {
+                    let next = next.iter().map(|&next| lengths[next]);
+                    let length = if positions[index].turn() == start.turn() {
+                        next.min().map_or(NO_MATE, |length| length.saturating_add(1))
+                    } else {
+                        next.max().unwrap_or(0)
+                    };
+                    changed |= std::mem::replace(&mut lengths[index], length) != length;
+                }
+            }
+            Some(lengths[0]).filter(|&length| length != NO_MATE)
+        });
+        let returns_to_start = successors.iter().flatten().any(|&next| next == 0);
+        (at_best.is_some() == at_worst.is_some())
+            .then_some(Self { mate: at_worst, returns_to_start })
+    }
+}

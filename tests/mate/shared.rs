@@ -1,0 +1,52 @@
+//! The problems in `../shared/tsume`. They are not part of the repository, so these tests pass
+//! without them.
+
+use std::path::Path;
+
+use serde_json::Value;
+
+use crate::{Ending, replay, reports_of_file};
+
+fn reports(name: &str, options: &[&str]) -> Vec<Value> {
+    let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("../shared/tsume").join(name);
+    if !path.exists() {
+        eprintln!("skipped: there is no {}", path.display());
+        return Vec::new();
+    }
+    reports_of_file(&path, options)
+}
+
+/// The length that the file gives, if it gives one.
+fn published_length(report: &Value) -> Option<u64> {
+    report["note"].as_str()?.split(';').next()?.trim().parse().ok()
+}
+
+#[test]
+fn short_problems_have_their_lengths() {
+    for report in reports("short.txt", &["--nodes", "1000000"]) {
+        assert_eq!(replay(&report), Ending::Checkmate, "{report}");
+        assert_eq!(report["length"].as_u64(), published_length(&report), "{report}");
+        assert_eq!(report["shortest"], true, "{report}");
+    }
+}
+
+#[test]
+fn positions_without_a_mate_are_proved_so() {
+    for report in reports("no-mate.txt", &["--nodes", "1000000"]) {
+        assert_eq!(report["result"], "nomate", "{report}");
+    }
+}
+
+#[test]
+fn the_easier_classics_have_their_published_lengths() {
+    let reports = reports("classics.txt", &["--nodes", "60000", "--hash", "1"]);
+    let mut compared = 0;
+    for report in reports.iter().filter(|report| report["result"] != "unknown") {
+        replay(report);
+        if let (true, Some(length)) = (report["shortest"] == true, published_length(report)) {
+            assert_eq!(report["length"], length, "{report}");
+            compared += 1;
+        }
+    }
+    assert!(reports.is_empty() || compared >= 4, "{compared} lengths");
+}
