@@ -85,6 +85,13 @@ impl Bitboard {
         !(self & other).is_empty()
     }
 
+    /// One word that differs for nearly all different sets, for hashing.
+    #[inline(always)]
+    pub(crate) fn digest(self) -> u64 {
+        let [low, high] = self.0.get();
+        low ^ low >> 29 ^ high.wrapping_mul(0x2545_f491_4f6c_dd1d)
+    }
+
     #[inline(always)]
     pub(crate) fn has_several(self) -> bool {
         // Not a count of bits, which is slow wherever POPCNT is not enabled.

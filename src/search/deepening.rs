@@ -53,9 +53,9 @@ impl Searcher<'_> {
         let within = |value: Value| value.clamp(-INFINITE, INFINITE);
         let (alpha, beta) = (within(guess - width), within(guess + width));
         let mut node = Node { ply: 0, depth: depth as i32, alpha, beta, cut: false };
-        self.selective_depth = 0;
+        (self.iteration, self.selective_depth) = (depth, 0);
         loop {
-            let value = self.search_root(cpu, moves, node, depth);
+            let value = self.search_root(cpu, moves, node);
             if self.aborted || (node.alpha < value && value < node.beta) {
                 return;
             }

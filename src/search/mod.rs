@@ -5,16 +5,21 @@
 
 mod clock;
 mod control;
+mod correction;
 mod decision;
 mod deepening;
 mod exchange;
+mod frames;
 mod history;
+mod learning;
 mod node;
 mod params;
 mod picker;
 mod pool;
 mod promotion;
+mod pruning;
 mod quiescence;
+mod ranking;
 mod reduction;
 mod repetition;
 mod report;

@@ -2,15 +2,70 @@
 
 use arrayvec::ArrayVec;
 
-use super::history;
-use super::params::{null_move, reduction};
-use super::picker::Picker;
+use super::correction::Slots;
+use super::history::{Action, Contexts};
+use super::learning;
+use super::picker::{Hints, Picker};
 use super::reduction::by_lateness;
-use super::score::{Bound, INFINITE, Value, is_decisive, is_win, mate_at};
+use super::score::{Bound, INFINITE, Value, mate_at};
 use super::searcher::{Node, Searcher};
 use super::table::Entry;
 use crate::board::cpu::Cpu;
-use crate::board::{CheckSquares, Move, Position};
+use crate::board::{CheckSquares, Move, Position, Threats};
+
+/// What is known about a node before any of its moves is tried.
+#[derive(Clone, Copy)]
+pub struct Facts<'a> {
+    pub position: &'a Position,
+    pub threats: &'a Threats,
+    pub key: u64,
+    pub entry: Option<Entry>,
+    pub contexts: Contexts,
+    /// The static evaluation before and after its correction; `None` in check.
+    pub raw_eval: Option<Value>,
+    pub eval: Option<Value>,
+    /// The evaluation is higher than at our last move.
+    pub improving: bool,
+    /// The position is on a principal variation, or once was.
+    pub was_pv: bool,
+}
+
+impl Facts<'_> {
+    #[inline(always)]
+    pub fn table_move(&self) -> Option<Move> {
+        self.entry?.mv
+    }
+
+    #[inline(always)]
+    pub fn table_capture(&self) -> Option<Move> {
+        self.table_move().filter(|mv| self.position.piece_on(mv.to()).is_some())
+    }
+
+    /// The result of an earlier search, of any depth.
+    #[inline(always)]
+    pub fn known(&self) -> Option<(Value, Bound)> {
+        self.entry?.result
+    }
+
+    /// `eval`, unless an earlier search knows better.
+    #[inline(always)]
+    pub fn estimate(&self, eval: Value) -> Value {
+        self.known()
+            .filter(|&(value, bound)| bound.settles(value, eval))
+            .map_or(eval, |known| known.0)
+    }
+}
+
+/// What is known about a move before it is made.
+#[derive(Clone, Copy)]
+pub struct Candidate {
+    pub mv: Move,
+    pub is_capture: bool,
+    pub gives_check: bool,
+    pub history: i32,
+    /// Its reduction for coming late in the order, in 1024ths of a ply.
+    pub lateness: i32,
+}
 
 impl Searcher<'_> {
     /// The value of `position`, or a bound on it outside the window. `PV` nodes also find a line.
@@ -37,10 +92,8 @@ impl Searcher<'_> {
         position: &Position,
         mut node: Node,
     ) -> Value {
-        let (ply, depth) = (node.ply, node.depth);
-        let threats = position.threats();
-        let in_check = threats.in_check();
-        if let Some(value) = self.enter::<PV>(position, in_check, ply) {
+        let (ply, threats) = (node.ply, &position.threats());
+        if let Some(value) = self.enter::<PV>(position, threats.in_check(), ply) {
             return value;
         }
 
@@ -52,112 +105,155 @@ impl Searcher<'_> {
         }
 
         // The table. A PV node searches on, so that its line is whole.
-        let key = position.key();
+        let (key, contexts) = (position.key(), self.frames.contexts(ply));
+        let slots = Slots::new(position, contexts);
+        let correction = self.warm_up(position, slots, threats.in_check());
         let entry = self.probe(key, ply);
         if !PV
-            && let Some(Entry { result: Some((value, bound)), depth: known, .. }) = entry
-            && known >= depth
+            && let Some(Entry { result: Some((value, bound)), depth, .. }) = entry
+            && depth >= node.depth + i32::from(value >= node.beta && !node.cut)
             && bound.settles(value, node.beta)
         {
             return value;
         }
 
-        // A position that the table has evaluated has already been tested for a mate in one.
-        let mut eval = entry.and_then(|entry| entry.eval);
-        if !in_check && eval.is_none() {
+        // The static evaluation. A position that the table has evaluated holds no mate in one.
+        let was_pv = PV || entry.is_some_and(|entry| entry.was_pv);
+        let mut raw_eval = entry.and_then(|entry| entry.eval).filter(|_| !threats.in_check());
+        if !threats.in_check() && raw_eval.is_none() {
             if let Some(mate) = self.find_mate::<PV>(cpu, position, ply) {
                 return mate;
             }
-            eval = Some(self.evaluate(cpu, position));
+            raw_eval = Some(self.evaluate(cpu, position));
+            self.table.put(
+                key,
+                ply,
+                Entry { mv: None, result: None, eval: raw_eval, depth: 0, was_pv },
+            );
         }
-        self.frames.at(ply + 2).killer = None;
+        let eval = raw_eval.map(|eval| eval + correction);
+        let earlier = self.frames.before(ply, 2).eval.or(self.frames.before(ply, 4).eval);
+        let improving = eval > earlier;
+        let facts =
+            Facts { position, threats, key, entry, contexts, raw_eval, eval, improving, was_pv };
+        self.frames.at(ply).eval = eval;
+        self.frames.at(ply + 1).killer = None;
 
-        // Null move: zugzwang hardly exists in shogi, so a pass is a safe lower bound.
-        if !PV
-            && let Some(eval) = eval
-            && eval >= node.beta
-            && depth >= null_move::MIN_DEPTH
-            && self.frames.before(ply, 1).mv.is_some()
-            && !is_decisive(node.beta)
-        {
-            let lead =
-                ((eval - node.beta) / null_move::LEAD_PER_PLY).min(null_move::MAX_LEAD_PLIES);
-            let reduced = depth - null_move::REDUCTION - depth / null_move::DEPTH_DIVISOR - lead;
-            let child = self.pass(position, ply);
-            let value = -self.search::<false>(cpu, &child, node.scout(reduced, node.alpha, false));
-            self.unpass();
-            if value >= node.beta {
-                return if is_win(value) { node.beta } else { value };
-            }
+        if let Some(eval) = eval {
+            self.learn_from_evaluation(ply, eval);
         }
-
-        let (table_move, killer) = (entry.and_then(|entry| entry.mv), self.frames.at(ply).killer);
-        let mut picker = Picker::new((position, &threats), self.declines, table_move, killer);
-        let checks = CheckSquares::new(position);
-        let mut failed_quiets = ArrayVec::<Move, 32>::new();
-        let (mut best, mut best_move, mut moves, mut child) = (-INFINITE, None, 0, *position);
-        while let Some(mv) = picker.next(cpu, self.history) {
-            moves += 1;
-            let is_capture = position.piece_on(mv.to()).is_some();
-            let gives_check = checks.is_check(position, mv);
-            self.make(cpu, (position, in_check), ply, mv, &mut child);
-
-            let mut value = INFINITE;
-            if !PV || moves > 1 {
-                // Late-move reduction: only a move that looks good when reduced gets full depth.
-                let reduction = by_lateness(depth, moves) - i32::from(PV) * reduction::ON_PV
-                    + i32::from(node.cut) * reduction::CUT_NODE
-                    - i32::from(gives_check) * reduction::CHECK
-                    - i32::from(is_capture) * reduction::CAPTURE;
-                let reduced = (depth - 1 - reduction / reduction::PLY).max(1);
-                if moves > 1 && reduced < depth - 1 {
-                    value =
-                        -self.search::<false>(cpu, &child, node.scout(reduced, node.alpha, true));
-                }
-                if value > node.alpha {
-                    let scout = node.scout(depth - 1, node.alpha, !node.cut);
-                    value = -self.search::<false>(cpu, &child, scout);
-                }
-            }
-            if PV && value > node.alpha {
-                value = -self.search::<true>(cpu, &child, node.child(depth - 1));
-            }
-            self.unmake();
-            if self.aborted {
-                return 0;
-            }
-
-            best = best.max(value);
-            if value > node.alpha {
-                (node.alpha, best_move) = (value, Some(mv));
-                if PV {
-                    self.adopt_line(ply, mv);
-                }
-                if value >= node.beta {
-                    break;
-                }
-            } else if !is_capture {
-                let _ = failed_quiets.try_push(mv);
-            }
-        }
-        if moves == 0 {
-            return -mate_at(ply);
+        if !PV && let Some(value) = self.prune_node(cpu, &facts, node) {
+            return value;
         }
 
-        if let Some(mv) = best_move.filter(|mv| position.piece_on(mv.to()).is_none()) {
-            self.frames.at(ply).killer = Some(mv);
-            self.history.reward_quiet(position.turn(), mv, history::bonus(depth));
-            for failed in failed_quiets {
-                self.history.reward_quiet(position.turn(), failed, -history::bonus(depth));
-            }
+        let (best, best_move) = self.search_moves::<PV>(cpu, &facts, node);
+        if self.aborted {
+            return best;
         }
         let bound = match best_move {
+            _ if best >= node.beta => Bound::Lower,
             None => Bound::Upper,
-            Some(_) if best >= node.beta => Bound::Lower,
             Some(_) => Bound::Exact,
         };
         let result = Some((best, bound));
-        self.table.put(key, ply, Entry { mv: best_move, result, eval, depth, was_pv: PV });
+        self.table.put(
+            key,
+            ply,
+            Entry { mv: best_move, result, eval: raw_eval, depth: node.depth, was_pv },
+        );
+        // What a capture wins is no fault of the evaluation.
+        if let Some(eval) = eval
+            && bound.settles(best, eval)
+            && best_move.is_none_or(|mv| position.piece_on(mv.to()).is_none())
+        {
+            self.correction.learn(slots, best - eval, node.depth);
+        }
         best
+    }
+
+    /// The best value among the moves, and the move if it raised alpha.
+    #[inline(always)]
+    fn search_moves<const PV: bool>(
+        &mut self,
+        cpu: impl Cpu,
+        facts: &Facts,
+        mut node: Node,
+    ) -> (Value, Option<Move>) {
+        let (position, ply, contexts) = (facts.position, node.ply, facts.contexts);
+        let checks = CheckSquares::new(position);
+        let hints =
+            Hints { table_move: facts.table_move(), killer: self.frames.at(ply).killer, contexts };
+        let mut picker =
+            Picker::new((position, facts.threats), Some(&checks), self.declines, hints);
+        let mut failed = ArrayVec::<Move, 32>::new();
+        let (mut best, mut best_move, mut moves, mut child) = (-INFINITE, None, 0, *position);
+        while let Some(mv) = picker.next(cpu, self.history) {
+            moves += 1;
+            let (action, victim) = (Action::new(position, mv), position.piece_on(mv.to()));
+            let candidate = Candidate {
+                mv,
+                is_capture: victim.is_some(),
+                gives_check: checks.is_check(position, mv),
+                history: match victim {
+                    Some(victim) => self.history.capture(action, victim),
+                    None => self.history.quiet(action, contexts),
+                },
+                lateness: by_lateness(node.depth, moves, facts.improving),
+            };
+
+            let mut depth = node.depth - 1;
+
+            self.frames.at(ply).moves = moves;
+            self.make(cpu, (position, facts.threats.in_check()), ply, mv, &mut child);
+            let mut value = INFINITE;
+            if !PV || moves > 1 {
+                // Only a late move that looks good when reduced gets its full depth.
+                let (mut reduced, mut cut) = (depth, !node.cut);
+                if moves > 1 && node.depth > 1 {
+                    (reduced, cut) = (
+                        (depth - self.reduction::<PV>(facts, node, &candidate)).clamp(1, depth + 1),
+                        true,
+                    );
+                }
+                value = -self.search::<false>(cpu, &child, node.scout(reduced, node.alpha, cut));
+                if value > node.alpha && reduced < depth {
+                    value = -self.search::<false>(
+                        cpu,
+                        &child,
+                        node.scout(depth, node.alpha, !node.cut),
+                    );
+                    if victim.is_none() && value > node.alpha {
+                        self.history.reward_sequel(action, contexts, learning::bonus(depth));
+                    }
+                }
+            }
+            if PV && value > node.alpha {
+                value = -self.search::<true>(cpu, &child, node.child(depth));
+            }
+            self.unmake();
+            if self.aborted {
+                return (0, None);
+            }
+
+            best = best.max(value);
+            if value <= node.alpha {
+                let _ = failed.try_push(mv);
+                continue;
+            }
+            (node.alpha, best_move) = (value, Some(mv));
+            if PV {
+                self.adopt_line(ply, mv);
+            }
+            if value >= node.beta {
+                break;
+            }
+        }
+
+        match best_move {
+            None if moves == 0 => best = -mate_at(ply),
+            None => self.learn_from_failure(facts, node, best),
+            Some(mv) => self.learn_from_success(facts, node, mv, &failed),
+        }
+        (best, best_move)
     }
 }

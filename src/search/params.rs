@@ -17,8 +17,10 @@ pub mod aspiration {
 pub mod null_move {
     use super::Value;
 
-    pub const MIN_DEPTH: i32 = 3;
-    pub const REDUCTION: i32 = 4;
+    /// How far above beta the evaluation must be. Deeper searches ask for less.
+    pub const MARGIN: Value = 200;
+    pub const MARGIN_PER_DEPTH: Value = 20;
+    pub const REDUCTION: i32 = 5;
     pub const DEPTH_DIVISOR: i32 = 3;
     /// Each such lead over beta reduces by another ply.
     pub const LEAD_PER_PLY: Value = 250;
@@ -28,27 +30,69 @@ pub mod null_move {
 /// Late-move reductions, in 1024ths of a ply.
 pub mod reduction {
     pub const PLY: i32 = 1024;
-    pub const BASE: f64 = 700.0;
-    /// Multiplies ln(depth) × ln(move number).
-    pub const SCALE: f64 = 440.0;
-    pub const ROOT: i32 = 1600;
-    pub const ON_PV: i32 = 1100;
-    pub const CUT_NODE: i32 = 1700;
+    pub const BASE: i32 = 900;
+    /// These multiply ln(depth) × ln(move number).
+    pub const SCALE: i32 = 560;
+    pub const IMPROVING_SCALE: i32 = 420;
+    pub const CUT_NODE: i32 = 2000;
+    pub const ROOT: i32 = 1800;
+    pub const ON_PV: i32 = 900;
     pub const CHECK: i32 = 900;
     pub const CAPTURE: i32 = 900;
+    /// For 1024 of history.
+    pub const HISTORY_WEIGHT: i32 = 150;
+}
+
+/// The order of moves, on the scale of history.
+pub mod ordering {
+    use super::Value;
+
+    pub const VICTIM_WEIGHT: i32 = 5;
+    /// A capture that loses more than this waits until after the quiet moves.
+    pub const BAD_CAPTURE_LOSS: Value = 150;
+    pub const CHECK_BONUS: i32 = 6000;
+    pub const DROP_PENALTY: i32 = 200;
 }
 
 pub mod history {
+    use super::Value;
+
     /// No entry passes this, so four of them add up within 16 bits.
     pub const LIMIT: i32 = 8000;
     pub const BONUS_PER_DEPTH: i32 = 130;
+    pub const MALUS_PER_DEPTH: i32 = 160;
     pub const BONUS_OFFSET: i32 = 60;
     pub const MAX_BONUS: i32 = 1300;
+    pub const MAX_MALUS: i32 = 1100;
+    /// The 64ths of a bonus that go to the sequels of the moves 1, 2 and 4 plies back.
+    pub const SEQUEL_WEIGHTS: [i32; 3] = [64, 48, 32];
+    /// Each sign that a node's failure was a surprise earns the last move these 64ths of a bonus.
+    pub const SURPRISE_WEIGHT: i32 = 24;
+    pub const SURPRISING_DEPTH: i32 = 5;
+    pub const SURPRISING_MOVES: i32 = 8;
+    pub const SURPRISING_FALL: Value = 110;
+    /// What the evaluation gives for having the move.
+    pub const TEMPO: Value = 60;
+    pub const MAX_EVAL_GAIN: Value = 180;
+    /// In sixteenths.
+    pub const EVAL_GAIN_WEIGHT: i32 = 80;
+}
+
+pub mod correction {
+    pub const LIMIT: i32 = 1024;
+    /// The 1024ths of the entries' sum that are added to the evaluation.
+    pub const WEIGHT: i32 = 80;
+    /// The 1024ths of error × depth that an entry learns.
+    pub const RATE: i32 = 128;
 }
 
 pub mod quiescence {
-    /// After this many plies only recaptures are tried, which bounds the search.
-    pub const FULL_PLIES: i32 = 5;
+    use super::Value;
+
+    /// After this many plies, or this many moves at a node, only recaptures are tried.
+    pub const FULL_PLIES: i32 = 6;
+    pub const MAX_MOVES: i32 = 3;
+    pub const MAX_LOSS: Value = 60;
 }
 
 pub mod time {

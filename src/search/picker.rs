@@ -3,13 +3,14 @@
 use arrayvec::ArrayVec;
 
 use super::exchange;
-use super::history::History;
+use super::history::{Action, Contexts, History};
+use super::params::ordering::*;
 use super::promotion::Declines;
+use super::ranking::Ranking;
 use crate::board::cpu::Cpu;
-use crate::board::{Move, MoveList, Position, Stage, Threats};
-use crate::eval::material;
+use crate::board::{CheckSquares, Move, MoveList, Position, Stage, Threats};
 
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy)]
 enum Step {
     TableMove,
     ListCaptures,
@@ -22,128 +23,72 @@ enum Step {
     Evasions,
 }
 
-/// Moves that are taken out best first.
-///
-/// Most nodes take a few of their many moves, so a vector scan for each beats sorting.
-struct Ranking {
-    moves: ArrayVec<Move, { Self::CAPACITY }>,
-    /// A score, with the move's index in the low bits.
-    keys: ArrayVec<i32, { Self::CAPACITY }>,
-}
-
-impl Ranking {
-    const INDEX_BITS: u32 = 10;
-    const CAPACITY: usize = 1 << Self::INDEX_BITS;
-    const LANES: usize = 8;
-    const TAKEN: i32 = i32::MIN;
-
-    #[inline(always)]
-    fn clear(&mut self) {
-        self.moves.clear();
-        self.keys.clear();
-    }
-
-    #[inline(always)]
-    fn add(&mut self, mv: Move, score: i32) {
-        self.keys.push(score << Self::INDEX_BITS | self.moves.len() as i32);
-        self.moves.push(mv);
-    }
-
-    /// Pads the keys, so that the scan needs no loop for a remainder.
-    #[inline(always)]
-    fn seal(&mut self) {
-        self.keys.extend([Self::TAKEN; Self::LANES - 1]);
-    }
-
-    #[inline(always)]
-    fn take_best(&mut self) -> Option<Move> {
-        let mut best = [Self::TAKEN; Self::LANES];
-        for chunk in self.keys.as_chunks::<{ Self::LANES }>().0 {
-            for lane in 0..Self::LANES {
-                best[lane] = best[lane].max(chunk[lane]);
-            }
-        }
-        let best = best.into_iter().fold(Self::TAKEN, i32::max);
-        let index = best as usize % Self::CAPACITY;
-        (best != Self::TAKEN).then(|| {
-            self.keys[index] = Self::TAKEN;
-            self.moves[index]
-        })
-    }
+/// What the search already knows about a node. The moves may be illegal.
+#[derive(Clone, Copy, Default)]
+pub struct Hints {
+    pub table_move: Option<Move>,
+    pub killer: Option<Move>,
+    pub contexts: Contexts,
 }
 
 pub struct Picker<'a> {
     position: &'a Position,
     threats: &'a Threats,
     declines: Declines,
+    hints: Hints,
+    /// `None` if quiet moves are wanted only as evasions.
+    checks: Option<&'a CheckSquares>,
+    defers_bad_captures: bool,
     step: Step,
-    table_move: Option<Move>,
-    killer: Option<Move>,
-    wants_quiets: bool,
-    wants_bad_captures: bool,
     ranking: Ranking,
     bad_captures: ArrayVec<Move, 32>,
     bad_captures_given: usize,
 }
 
 impl<'a> Picker<'a> {
-    /// Every move. `table_move` and `killer` may be illegal.
+    /// With `checks`, gives every move. Without, gives only captures, or evasions in check.
     #[inline(always)]
     pub fn new(
         (position, threats): (&'a Position, &'a Threats),
+        checks: Option<&'a CheckSquares>,
         declines: Declines,
-        table_move: Option<Move>,
-        killer: Option<Move>,
+        hints: Hints,
     ) -> Self {
         Self {
             position,
             threats,
             declines,
+            hints,
+            checks,
+            defers_bad_captures: checks.is_some(),
             step: Step::TableMove,
-            table_move,
-            killer,
-            wants_quiets: true,
-            wants_bad_captures: true,
-            ranking: Ranking { moves: ArrayVec::new(), keys: ArrayVec::new() },
+            ranking: Ranking::new(),
             bad_captures: ArrayVec::new(),
             bad_captures_given: 0,
         }
     }
 
-    /// From now on, gives no quiet moves but evasions.
-    #[inline(always)]
-    pub fn skip_quiets(&mut self) {
-        self.wants_quiets = false;
-    }
-
-    /// Gives the captures in one run, without testing which lose material.
-    #[inline(always)]
-    pub fn only_captures(&mut self) {
-        (self.wants_quiets, self.wants_bad_captures) = (false, false);
-    }
-
     /// The next legal move.
     #[inline(always)]
     pub fn next(&mut self, cpu: impl Cpu, history: &History) -> Option<Move> {
-        let position = self.position;
+        let (position, table_move) = (self.position, self.hints.table_move);
         loop {
-            match self.step {
-                Step::TableMove => {
+            match (self.step, self.checks) {
+                (Step::TableMove, _) => {
                     let in_check = self.threats.in_check();
                     self.step = if in_check { Step::ListEvasions } else { Step::ListCaptures };
-                    if self.table_move.is_some_and(|mv| self.is_legal(mv)) {
-                        return self.table_move;
+                    if table_move.is_some_and(|mv| self.is_legal(mv)) {
+                        return table_move;
                     }
                 }
-                Step::ListCaptures => {
-                    self.rank(Stage::Captures, |mv| capture_score(position, mv));
-                    self.ranking.seal();
+                (Step::ListCaptures, _) => {
+                    self.rank_forcing(Stage::Captures, history);
                     self.step = Step::GoodCaptures;
                 }
-                Step::GoodCaptures => match self.ranking.take_best() {
+                (Step::GoodCaptures, _) => match self.take_best() {
                     Some(mv) => {
-                        if !self.wants_bad_captures
-                            || exchange::gains_at_least(cpu, position, mv, 0)
+                        if !self.defers_bad_captures
+                            || exchange::gains_at_least(cpu, position, mv, -BAD_CAPTURE_LOSS)
                             || self.bad_captures.try_push(mv).is_err()
                         {
                             return Some(mv);
@@ -151,45 +96,35 @@ impl<'a> Picker<'a> {
                     }
                     None => self.step = Step::Killer,
                 },
-                Step::Killer | Step::ListQuiets | Step::Quiets if !self.wants_quiets => {
-                    self.step = Step::BadCaptures;
-                }
-                Step::Killer => {
+                (Step::Killer, Some(_)) => {
                     self.step = Step::ListQuiets;
-                    self.killer = self.killer.filter(|&mv| {
-                        Some(mv) != self.table_move
+                    self.hints.killer = self.hints.killer.filter(|&mv| {
+                        Some(mv) != table_move
                             && position.piece_on(mv.to()).is_none()
                             && self.is_legal(mv)
                     });
-                    if self.killer.is_some() {
-                        return self.killer;
+                    if self.hints.killer.is_some() {
+                        return self.hints.killer;
                     }
                 }
-                Step::ListQuiets => {
-                    self.ranking.clear();
-                    self.rank(Stage::Quiets, |mv| history.quiet(position.turn(), mv));
-                    self.rank(Stage::Drops, |mv| history.quiet(position.turn(), mv));
-                    self.ranking.seal();
+                (Step::ListQuiets, Some(checks)) => {
+                    self.rank_quiets(cpu, history, checks);
                     self.step = Step::Quiets;
                 }
-                Step::Quiets => match self.ranking.take_best() {
+                (Step::Quiets, Some(_)) => match self.take_best() {
                     None => self.step = Step::BadCaptures,
-                    mv if mv == self.killer => {}
+                    mv if mv == self.hints.killer => {}
                     mv => return mv,
                 },
-                Step::BadCaptures => {
+                (Step::Killer | Step::ListQuiets | Step::Quiets, None) | (Step::BadCaptures, _) => {
                     self.bad_captures_given += 1;
                     return self.bad_captures.get(self.bad_captures_given - 1).copied();
                 }
-                Step::ListEvasions => {
-                    self.rank(Stage::Evasions, |mv| match position.piece_on(mv.to()) {
-                        Some(_) => (1 << 18) + capture_score(position, mv),
-                        None => history.quiet(position.turn(), mv),
-                    });
-                    self.ranking.seal();
+                (Step::ListEvasions, _) => {
+                    self.rank_forcing(Stage::Evasions, history);
                     self.step = Step::Evasions;
                 }
-                Step::Evasions => return self.ranking.take_best(),
+                (Step::Evasions, _) => return self.take_best(),
             }
         }
     }
@@ -200,21 +135,74 @@ impl<'a> Picker<'a> {
     }
 
     #[inline(always)]
-    fn rank(&mut self, stage: Stage, score: impl Fn(Move) -> i32) {
-        let mut moves = MoveList::new();
-        self.position.list_moves(stage, self.threats, &mut moves);
-        for &mv in &moves {
-            if Some(mv) != self.table_move && self.declines.allow(self.position, mv) {
-                self.ranking.add(mv, score(mv));
+    fn take_best(&mut self) -> Option<Move> {
+        loop {
+            let mv = self.ranking.take_best()?;
+            if Some(mv) != self.hints.table_move && self.declines.allow(self.position, mv) {
+                return Some(mv);
             }
+        }
+    }
+
+    /// Captures go by their victim and their history, and come before all other evasions.
+    #[inline(always)]
+    fn rank_forcing(&mut self, stage: Stage, history: &History) {
+        let (position, contexts, mut moves) = (self.position, self.hints.contexts, MoveList::new());
+        position.list_moves(stage, self.threats, &mut moves);
+        self.ranking.add(
+            &moves,
+            #[inline(always)]
+            |mv| {
+                let action = Action::new(position, mv);
+                match position.piece_on(mv.to()) {
+                    Some(victim) => {
+                        let worth = VICTIM_WEIGHT * exchange::gain(position, mv)
+                            + history.capture(action, victim);
+                        0x2000 + worth / 4
+                    }
+                    None => history.quiet(action, contexts) / 2 - 0x4000,
+                }
+            },
+        );
+    }
+
+    /// Quiet moves go by their history, with a bonus for a check that loses nothing.
+    #[inline(always)]
+    fn rank_quiets(&mut self, cpu: impl Cpu, history: &History, checks: &CheckSquares) {
+        let (position, contexts, mut moves) = (self.position, self.hints.contexts, MoveList::new());
+        self.ranking.clear();
+        position.list_moves(Stage::Quiets, self.threats, &mut moves);
+        self.ranking.add(
+            &moves,
+            #[inline(always)]
+            |mv| {
+                let score = history.quiet(Action::new(position, mv), contexts);
+                (score + check_bonus(cpu, position, mv, checks.is_check(position, mv))) / 2
+            },
+        );
+
+        position.list_moves(Stage::Drops, self.threats, &mut moves);
+        let mut rest = &moves[..];
+        while let Some(&first) = rest.first() {
+            let count = rest.partition_point(|mv| mv.origin_index() == first.origin_index());
+            let row = history.quiet_row(Action::new(position, first), contexts);
+            let checking = checks.direct(position.mover(first).kind());
+            self.ranking.add(
+                &rest[..count],
+                #[inline(always)]
+                |mv| {
+                    let score = i32::from(row[mv.to().index()]) - DROP_PENALTY;
+                    (score + check_bonus(cpu, position, mv, checking.contains(mv.to()))) / 2
+                },
+            );
+            rest = &rest[count..];
         }
     }
 }
 
-/// The most valuable victim first, and then the cheapest attacker.
 #[inline(always)]
-fn capture_score(position: &Position, mv: Move) -> i32 {
-    8 * exchange::gain(position, mv) - material::on_board(position.mover(mv).kind())
+fn check_bonus(cpu: impl Cpu, position: &Position, mv: Move, gives_check: bool) -> i32 {
+    if gives_check && exchange::gains_at_least(cpu, position, mv, 0) { CHECK_BONUS } else { 0 }
 }
 
 #[cfg(test)]
@@ -234,7 +222,10 @@ mod tests {
                 let Some(&played) = random.choice(legal.iter()) else { break };
                 seen.push(played);
                 let mut hint = || random.choice(seen.iter().rev().take(9)).copied();
-                let mut picker = Picker::new((&position, &threats), Declines::All, hint(), hint());
+                let hints = Hints { table_move: hint(), killer: hint(), ..Hints::default() };
+                let checks = CheckSquares::new(&position);
+                let mut picker =
+                    Picker::new((&position, &threats), Some(&checks), Declines::All, hints);
                 let mut picked: Vec<_> =
                     std::iter::from_fn(|| picker.next(Portable, &history[0])).collect();
                 drop(picker);

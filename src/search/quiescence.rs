@@ -2,14 +2,15 @@
 //!
 //! Pieces in hand make checks almost endless, so none are tried here but a mate in one.
 
+use super::correction::Slots;
 use super::exchange;
 use super::params::quiescence::*;
-use super::picker::Picker;
-use super::score::{Bound, Value, is_loss, mate_at};
+use super::picker::{Hints, Picker};
+use super::score::{Bound, Value, is_decisive, is_loss, mate_at};
 use super::searcher::{Node, Searcher};
 use super::table::Entry;
-use crate::board::Position;
 use crate::board::cpu::Cpu;
+use crate::board::{Move, Position};
 
 impl Searcher<'_> {
     /// As [`Searcher::search`]. The depth counts down from 0.
@@ -40,7 +41,8 @@ impl Searcher<'_> {
             return value;
         }
 
-        let key = position.key();
+        let (key, contexts) = (position.key(), self.frames.contexts(ply));
+        let correction = self.warm_up(position, Slots::new(position, contexts), in_check);
         let entry = self.probe(key, ply);
         if !PV
             && let Some(Entry { result: Some((value, bound)), .. }) = entry
@@ -52,31 +54,45 @@ impl Searcher<'_> {
         // Standing pat, which a side in check may not do.
         let (mut best, mut eval) = (-mate_at(ply), entry.and_then(|entry| entry.eval));
         if !in_check {
-            if eval.is_none()
-                && let Some(mate) = self.find_mate::<PV>(cpu, position, ply)
-            {
-                return mate;
+            if eval.is_none() {
+                if let Some(mate) = self.find_mate::<PV>(cpu, position, ply) {
+                    return mate;
+                }
+                eval = Some(self.evaluate(cpu, position));
             }
-            best = *eval.get_or_insert_with(|| self.evaluate(cpu, position));
+            best = eval.unwrap_or(0) + correction;
+            if let Some(Entry { result: Some((value, bound)), .. }) = entry
+                && bound.settles(value, best)
+                && !is_decisive(value)
+            {
+                best = value;
+            }
             node.alpha = node.alpha.max(best);
         }
 
         let mut best_move = None;
         if best < node.beta {
-            let is_capture = |to| position.piece_on(to).is_some();
-            let table_move = entry.and_then(|entry| entry.mv).filter(|mv| is_capture(mv.to()));
-            let mut picker = Picker::new((position, &threats), self.declines, table_move, None);
-            picker.only_captures();
-            let last_to = self.frames.before(ply, 1).mv.map(|mv| mv.to());
-            let mut child = *position;
+            let is_capture = |mv: Move| position.piece_on(mv.to()).is_some();
+            let table_move =
+                entry.and_then(|entry| entry.mv).filter(|&mv| in_check || is_capture(mv));
+            let hints = Hints { table_move, killer: None, contexts };
+            let mut picker = Picker::new((position, &threats), None, self.declines, hints);
+            let last_to = self.frames.before(ply, 1).played.map(|played| played.mv.to());
+            let (mut child, mut moves) = (*position, 0);
             while let Some(mv) = picker.next(cpu, self.history) {
+                moves += 1;
                 // Until one move avoids a loss, all are tried, so that a mate is a proof.
-                if !is_loss(best)
-                    && (!is_capture(mv.to())
-                        || (node.depth <= -FULL_PLIES && Some(mv.to()) != last_to)
-                        || !exchange::gains_at_least(cpu, position, mv, 0))
-                {
-                    continue;
+                if !is_loss(best) {
+                    let is_recapture = Some(mv.to()) == last_to;
+                    let is_late = moves > MAX_MOVES || node.depth <= -FULL_PLIES;
+                    if !is_capture(mv) {
+                        break;
+                    } else if is_late && !is_recapture {
+                        continue;
+                    }
+                    if !exchange::gains_at_least(cpu, position, mv, -MAX_LOSS) {
+                        continue;
+                    }
                 }
                 self.make(cpu, (position, in_check), ply, mv, &mut child);
                 let value = -self.quiesce::<PV>(cpu, &child, node.child(node.depth - 1));

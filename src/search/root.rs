@@ -65,24 +65,20 @@ impl RootMove {
 
 impl Searcher<'_> {
     /// Searches `moves`, and brings the best to the front, even if the pass is cut short.
-    pub fn search_root(
-        &mut self,
-        cpu: impl Cpu,
-        moves: &mut [RootMove],
-        mut node: Node,
-        iteration: u32,
-    ) -> Value {
+    pub fn search_root(&mut self, cpu: impl Cpu, moves: &mut [RootMove], mut node: Node) -> Value {
         let position = self.task.game.position();
         let (in_check, mut child) = (position.is_in_check(), *position);
         moves.iter_mut().for_each(|root_move| root_move.standing = -INFINITE);
+        self.frames.at(0).eval = (!in_check).then(|| self.evaluate(cpu, position));
         let mut best = -INFINITE;
         for (number, root_move) in (1..).zip(moves.iter_mut()) {
             let nodes_before = self.nodes;
+            self.frames.at(0).moves = number;
             self.make(cpu, (position, in_check), 0, root_move.mv, &mut child);
             let mut value = INFINITE;
             if number > 1 {
                 let is_forcing = child.is_in_check() || exchange::gain(position, root_move.mv) > 0;
-                let reduction = by_lateness(node.depth, number)
+                let reduction = by_lateness(node.depth, number, true)
                     - reduction::ROOT
                     - i32::from(is_forcing) * reduction::CAPTURE;
                 let reduced = (node.depth - 1 - reduction / reduction::PLY).max(1);
@@ -105,7 +101,6 @@ impl Searcher<'_> {
             }
             if number == 1 || value > node.alpha {
                 self.record(root_move, value, node);
-                root_move.depth = iteration;
             }
             best = best.max(value);
             node.alpha = node.alpha.max(value);
@@ -123,7 +118,7 @@ impl Searcher<'_> {
             _ if value <= node.alpha => (node.alpha, Bound::Upper),
             _ => (value, Bound::Exact),
         };
-        root_move.standing = value;
+        (root_move.standing, root_move.depth) = (value, self.iteration);
         root_move.selective_depth = self.selective_depth;
         // A bound leaves hardly any line, so the last whole one stands.
         if root_move.bound == Bound::Exact {

@@ -19,7 +19,9 @@ pub const PERPETUAL_CHECK: Value = 30_000;
 /// The board has repeated, and we hold more than before.
 pub const SUPERIOR: Value = 29_000;
 /// Every static evaluation lies within this.
-pub const MAX_EVAL: Value = 27_000;
+const MAX_EVAL: Value = 27_000;
+/// It leaves room for the correction.
+pub const MAX_RAW_EVAL: Value = MAX_EVAL - 2000;
 
 /// The side to move wins, by mate, try or declaration, `ply` plies from the root.
 #[inline(always)]

@@ -1,13 +1,18 @@
 //! The state of one thread during one search, and the steps that every kind of node shares.
 
 use anyhow::Result;
+use bytemuck::Zeroable;
 
 use super::Task;
 use super::control::Control;
-use super::history::History;
+use super::correction::{Correction, Slots};
+use super::frames::{Frames, Played};
+use super::history::{Action, Context, History};
 use super::promotion::Declines;
 use super::repetition::{Repetition, Trail};
-use super::score::{MAX_EVAL, MAX_PLY, PERPETUAL_CHECK, SUPERIOR, Value, mate_at, mate_distance};
+use super::score::{
+    MAX_PLY, MAX_RAW_EVAL, PERPETUAL_CHECK, SUPERIOR, Value, mate_at, mate_distance,
+};
 use super::table::{Entry, Table};
 use super::throttle::Throttle;
 use crate::board::cpu::Cpu;
@@ -15,20 +20,26 @@ use crate::board::{Move, Position, Rules};
 use crate::eval::{Evaluator, Model};
 use crate::memory::LargeArray;
 
+#[derive(Zeroable)]
+struct Lessons {
+    history: History,
+    correction: Correction,
+}
+
 /// What a thread keeps from one search to the next.
 pub struct Memory {
     /// One element, for the sake of large pages.
-    history: LargeArray<History>,
+    lessons: LargeArray<Lessons>,
     evaluator: Evaluator,
 }
 
 impl Memory {
     pub fn new(model: &Model) -> Result<Self> {
-        Ok(Self { history: LargeArray::zeroed(1)?, evaluator: Evaluator::new(model) })
+        Ok(Self { lessons: LargeArray::zeroed(1)?, evaluator: Evaluator::new(model) })
     }
 
     pub fn forget(&mut self) {
-        bytemuck::write_zeroes(&mut self.history[0]);
+        bytemuck::write_zeroes(&mut self.lessons[0]);
     }
 }
 
@@ -57,35 +68,12 @@ impl Node {
     }
 }
 
-/// What the nodes above and below need to know about one ply.
-#[derive(Clone, Copy, Default)]
-pub struct Frame {
-    /// The move being searched; `None` for a pass.
-    pub mv: Option<Move>,
-    /// The last quiet move that caused a cutoff at this ply.
-    pub killer: Option<Move>,
-}
-
-/// A frame for each ply. Looking back past the root wraps to frames that stay blank.
-pub struct Frames(Box<[Frame; 256]>);
-
-impl Frames {
-    #[inline(always)]
-    pub fn at(&mut self, ply: usize) -> &mut Frame {
-        &mut self.0[ply % 256]
-    }
-
-    #[inline(always)]
-    pub fn before(&self, ply: usize, plies: usize) -> &Frame {
-        &self.0[ply.wrapping_sub(plies) % 256]
-    }
-}
-
 pub struct Searcher<'a> {
     pub task: &'a Task,
     pub control: &'a Control,
     pub table: &'a Table,
     pub history: &'a mut History,
+    pub correction: &'a mut Correction,
     evaluator: &'a mut Evaluator,
     /// Only the main thread reports, and decides when the search has had enough.
     pub throttle: Option<Throttle<'a>>,
@@ -103,6 +91,7 @@ pub struct Searcher<'a> {
     next_poll: u64,
     /// Once it is set, no value that a node returns means anything.
     pub aborted: bool,
+    pub iteration: u32,
     pub selective_depth: usize,
 }
 
@@ -115,15 +104,17 @@ impl<'a> Searcher<'a> {
         throttle: Option<Throttle<'a>>,
     ) -> Self {
         let draw = task.settings.draw[task.game.position().turn().index()].0;
+        let Lessons { history, correction } = &mut memory.lessons[0];
         memory.evaluator.reset(task.game.position());
         Self {
             task,
             control,
             table,
-            history: &mut memory.history[0],
+            history,
+            correction,
             evaluator: &mut memory.evaluator,
             throttle,
-            frames: Frames(Box::new([Frame::default(); 256])),
+            frames: Frames::new(),
             lines: vec![Vec::new(); MAX_PLY + 2],
             trail: Trail::new(&task.game.positions()[..task.game.moves().len()]),
             rules: task.game.rules,
@@ -134,6 +125,7 @@ impl<'a> Searcher<'a> {
             nodes_at_last_poll: 0,
             next_poll: 0,
             aborted: false,
+            iteration: 0,
             selective_depth: 0,
         }
     }
@@ -162,7 +154,11 @@ impl<'a> Searcher<'a> {
         position.write_after(cpu, mv, child);
         self.table.prefetch(child.key());
         self.nodes += 1;
-        self.frames.at(ply).mv = Some(mv);
+        let (frame, arriving) =
+            (self.frames.at(ply), position.mover(mv).promoted_if(mv.is_promotion()));
+        let (action, victim) = (Action::new(position, mv), position.piece_on(mv.to()));
+        (frame.played, frame.context) =
+            (Some(Played { mv, action, victim }), Context::new(arriving, mv.to()));
         self.trail.push(position, in_check, false);
         self.evaluator.push(position, mv);
     }
@@ -178,7 +174,8 @@ impl<'a> Searcher<'a> {
     pub fn pass(&mut self, position: &Position, ply: usize) -> Position {
         let child = position.after_pass();
         self.table.prefetch(child.key());
-        self.frames.at(ply).mv = None;
+        let frame = self.frames.at(ply);
+        (frame.played, frame.context) = (None, Context::default());
         self.trail.push(position, false, true);
         child
     }
@@ -225,6 +222,18 @@ impl<'a> Searcher<'a> {
         position.declaration(self.rules.entering_king).is_ok().then(|| mate_at(ply + 1))
     }
 
+    /// Gives the correction of the evaluation, and starts on the evaluation itself. It is work to
+    /// do before [`Self::probe`], while the table's entry is on its way from memory.
+    #[inline(always)]
+    pub fn warm_up(&mut self, position: &Position, slots: Slots, in_check: bool) -> Value {
+        if in_check {
+            return 0;
+        }
+        let correction = self.correction.get(slots);
+        self.evaluator.prepare(position);
+        correction
+    }
+
     /// The table's entry, without a mate that would come after the move limit.
     #[inline(always)]
     pub fn probe(&self, key: u64, ply: usize) -> Option<Entry> {
@@ -251,7 +260,7 @@ impl<'a> Searcher<'a> {
 
     #[inline(always)]
     pub fn evaluate(&mut self, cpu: impl Cpu, position: &Position) -> Value {
-        self.evaluator.evaluate(cpu, position).clamp(-MAX_EVAL, MAX_EVAL)
+        self.evaluator.evaluate(cpu, position).clamp(-MAX_RAW_EVAL, MAX_RAW_EVAL)
     }
 
     /// Makes `mv`, followed by its child's line, the line of `ply`.

@@ -53,6 +53,12 @@ impl CheckSquares {
         }
     }
 
+    /// The squares from which a piece of `kind` attacks the king.
+    #[inline(always)]
+    pub fn direct(&self, kind: PieceKind) -> Bitboard {
+        self.direct[kind.index()]
+    }
+
     /// Whether the legal move `mv` gives check.
     #[inline(always)]
     pub fn is_check(&self, position: &Position, mv: Move) -> bool {
