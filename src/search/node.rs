@@ -5,8 +5,11 @@ use arrayvec::ArrayVec;
 use super::correction::Slots;
 use super::history::{Action, Contexts};
 use super::learning;
+use super::params::depth;
 use super::picker::{Hints, Picker};
+use super::pruning::{is_futile, late_move_count};
 use super::reduction::by_lateness;
+use super::score::is_loss;
 use super::score::{Bound, INFINITE, Value, mate_at};
 use super::searcher::{Node, Searcher};
 use super::table::Entry;
@@ -145,6 +148,10 @@ impl Searcher<'_> {
         if !PV && let Some(value) = self.prune_node(cpu, &facts, node) {
             return value;
         }
+        // With no move from the table the order is poor, so a shallower search finds one first.
+        if (PV || node.cut) && node.depth >= depth::UNGUIDED && facts.table_move().is_none() {
+            node.depth -= 1;
+        }
 
         let (best, best_move) = self.search_moves::<PV>(cpu, &facts, node);
         if self.aborted {
@@ -200,6 +207,16 @@ impl Searcher<'_> {
                 },
                 lateness: by_lateness(node.depth, moves, facts.improving),
             };
+
+            // Until one move avoids a loss, all are tried, so that a mate is a proof.
+            if !is_loss(best) {
+                if moves >= late_move_count(node.depth, facts.improving) {
+                    picker.skip_quiets();
+                }
+                if is_futile(cpu, facts, node, &candidate) {
+                    continue;
+                }
+            }
 
             let mut depth = node.depth - 1;
 

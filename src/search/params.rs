@@ -14,6 +14,22 @@ pub mod aspiration {
     pub const MAX_SHORTFALL: i32 = 3;
 }
 
+pub mod razoring {
+    use super::Value;
+
+    pub const MARGIN: Value = 450;
+    pub const PER_DEPTH_SQUARED: Value = 280;
+}
+
+pub mod reverse_futility {
+    use super::Value;
+
+    pub const MAX_DEPTH: i32 = 12;
+    pub const PER_DEPTH: Value = 95;
+    pub const IMPROVING: Value = 110;
+    pub const MIN_MARGIN: Value = 20;
+}
+
 pub mod null_move {
     use super::Value;
 
@@ -25,6 +41,48 @@ pub mod null_move {
     /// Each such lead over beta reduces by another ply.
     pub const LEAD_PER_PLY: Value = 250;
     pub const MAX_LEAD_PLIES: i32 = 4;
+}
+
+pub mod probcut {
+    use super::Value;
+
+    pub const MIN_DEPTH: i32 = 3;
+    pub const REDUCTION: i32 = 4;
+    pub const MARGIN: Value = 230;
+    pub const IMPROVING: Value = 60;
+}
+
+/// The moves that a node tries, in sixteenths: the base, and a growth for each depth squared.
+pub mod late_moves {
+    pub const BASE: i32 = 48;
+    pub const GROWTH: i32 = 9;
+    pub const IMPROVING_GROWTH: i32 = 17;
+}
+
+pub mod futility {
+    use super::Value;
+
+    pub const MAX_DEPTH: i32 = 9;
+    /// What a quiet move might gain.
+    pub const MARGIN: Value = 140;
+    pub const PER_DEPTH: Value = 130;
+    /// What a capture might gain beyond its victim.
+    pub const CAPTURE_MARGIN: Value = 220;
+    pub const CAPTURE_PER_DEPTH: Value = 210;
+    /// How much a quiet move may lose in the exchange that follows, and a capture or a check.
+    pub const LOSS_PER_DEPTH_SQUARED: Value = 30;
+    pub const CAPTURE_LOSS_PER_DEPTH: Value = 190;
+    /// A quiet move is dropped if its history is below zero by this much.
+    pub const HISTORY_PER_DEPTH: i32 = 2600;
+    /// This much history counts as a ply of depth in the margins.
+    pub const HISTORY_PER_PLY: i32 = 3000;
+}
+
+/// Changes to the depth of a node.
+pub mod depth {
+
+    /// From this depth on, a node with no move from the table loses a ply.
+    pub const UNGUIDED: i32 = 5;
 }
 
 /// Late-move reductions, in 1024ths of a ply.
@@ -92,6 +150,7 @@ pub mod quiescence {
     /// After this many plies, or this many moves at a node, only recaptures are tried.
     pub const FULL_PLIES: i32 = 6;
     pub const MAX_MOVES: i32 = 3;
+    pub const FUTILITY_MARGIN: Value = 260;
     pub const MAX_LOSS: Value = 60;
 }
 

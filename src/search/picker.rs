@@ -68,6 +68,12 @@ impl<'a> Picker<'a> {
         }
     }
 
+    /// From now on, gives no quiet moves but evasions.
+    #[inline(always)]
+    pub fn skip_quiets(&mut self) {
+        self.checks = None;
+    }
+
     /// The next legal move.
     #[inline(always)]
     pub fn next(&mut self, cpu: impl Cpu, history: &History) -> Option<Move> {

@@ -1,9 +1,15 @@
 //! Giving up on a node, or on a move, that is most unlikely to matter.
 
+use super::exchange;
+use super::node::Candidate;
 use super::node::Facts;
 use super::params::null_move;
+use super::params::{futility, late_moves, probcut, razoring, reduction, reverse_futility};
+use super::picker::{Hints, Picker};
+use super::score::Bound;
 use super::score::{Value, is_decisive, is_win};
 use super::searcher::{Node, Searcher};
+use super::table::Entry;
 use crate::board::cpu::Cpu;
 
 impl Searcher<'_> {
@@ -14,6 +20,22 @@ impl Searcher<'_> {
     pub fn prune_node(&mut self, cpu: impl Cpu, facts: &Facts, node: Node) -> Option<Value> {
         let eval = facts.eval.filter(|_| !is_decisive(node.beta))?;
         let (depth, estimate) = (node.depth, facts.estimate(eval));
+
+        // Razoring: so far behind that only a capture could help.
+        if estimate < node.alpha - razoring::MARGIN - razoring::PER_DEPTH_SQUARED * depth * depth {
+            return Some(self.quiesce::<false>(cpu, facts.position, Node { depth: 0, ..node }));
+        }
+
+        // Reverse futility: so far ahead that a shallow search will not fall below beta.
+        let margin = reverse_futility::PER_DEPTH * depth
+            - reverse_futility::IMPROVING * i32::from(facts.improving);
+        if !facts.was_pv
+            && depth <= reverse_futility::MAX_DEPTH
+            && estimate - margin.max(reverse_futility::MIN_MARGIN) >= node.beta
+            && !is_win(estimate)
+        {
+            return Some((2 * node.beta + estimate) / 3);
+        }
 
         // Null move: zugzwang hardly exists in shogi, so a pass is a safe lower bound.
         if node.cut
@@ -31,6 +53,71 @@ impl Searcher<'_> {
                 return Some(if is_win(value) { node.beta } else { value });
             }
         }
+
+        if depth >= probcut::MIN_DEPTH { self.probcut(cpu, facts, node, eval) } else { None }
+    }
+
+    /// ProbCut: a capture that beats beta by a margin in a shallow search will do so in a full one.
+    #[inline(always)]
+    fn probcut(&mut self, cpu: impl Cpu, facts: &Facts, node: Node, eval: Value) -> Option<Value> {
+        let position = facts.position;
+        let margin = probcut::MARGIN - probcut::IMPROVING * i32::from(facts.improving);
+        let (bar, depth) = (node.beta + margin, (node.depth - probcut::REDUCTION).max(0));
+        if facts.known().is_some_and(|(value, _)| value <= bar) {
+            return None;
+        }
+        let hints = Hints { table_move: facts.table_capture(), ..Hints::default() };
+        let mut picker = Picker::new((position, facts.threats), None, self.declines, hints);
+        let mut child = *position;
+        self.frames.at(node.ply).moves = 0;
+        while let Some(mv) = picker.next(cpu, self.history) {
+            if !exchange::gains_at_least(cpu, position, mv, bar - eval) {
+                continue;
+            }
+            self.make(cpu, (position, false), node.ply, mv, &mut child);
+            let mut value = -self.quiesce::<false>(cpu, &child, node.scout(0, bar, false));
+            if value > bar && depth > 0 {
+                value = -self.search::<false>(cpu, &child, node.scout(depth, bar, !node.cut));
+            }
+            self.unmake();
+            if value > bar && !self.aborted {
+                let result = Some((value, Bound::Lower));
+                let Facts { raw_eval: eval, was_pv, .. } = *facts;
+                let entry = Entry { mv: Some(mv), result, eval, depth: depth + 1, was_pv };
+                self.table.put(facts.key, node.ply, entry);
+                return Some(if is_decisive(value) { value } else { value - margin });
+            }
+        }
         None
     }
+}
+
+/// After how many moves a node's quiet ones are given up.
+#[inline(always)]
+pub fn late_move_count(depth: i32, improving: bool) -> i32 {
+    let growth = if improving { late_moves::IMPROVING_GROWTH } else { late_moves::GROWTH };
+    (late_moves::BASE + growth * depth * depth) / 16
+}
+
+/// Whether `candidate` is too hopeless to search, once some other move has avoided a loss.
+#[inline(always)]
+pub fn is_futile(cpu: impl Cpu, facts: &Facts, node: Node, candidate: &Candidate) -> bool {
+    use futility::*;
+    let Candidate { mv, history, .. } = *candidate;
+    let falls_short = |hope: Value| facts.eval.is_some_and(|eval| eval + hope <= node.alpha);
+    let loses_more_than = |loss: Value| !exchange::gains_at_least(cpu, facts.position, mv, -loss);
+    let mut depth = node.depth - 1 - candidate.lateness / reduction::PLY;
+    if candidate.is_capture || candidate.gives_check {
+        let hope =
+            exchange::gain(facts.position, mv) + CAPTURE_MARGIN + CAPTURE_PER_DEPTH * depth.max(0);
+        return (!candidate.gives_check && depth <= MAX_DEPTH && falls_short(hope))
+            || loses_more_than(CAPTURE_LOSS_PER_DEPTH * node.depth);
+    }
+    if history < -HISTORY_PER_DEPTH * node.depth {
+        return true;
+    }
+    depth = (depth + history / HISTORY_PER_PLY).max(0);
+    (depth <= MAX_DEPTH
+        && falls_short(exchange::gain(facts.position, mv) + MARGIN + PER_DEPTH * depth))
+        || loses_more_than(LOSS_PER_DEPTH_SQUARED * depth * depth)
 }

@@ -69,6 +69,7 @@ impl Searcher<'_> {
             }
             node.alpha = node.alpha.max(best);
         }
+        let hope = best + FUTILITY_MARGIN;
 
         let mut best_move = None;
         if best < node.beta {
@@ -88,6 +89,11 @@ impl Searcher<'_> {
                     if !is_capture(mv) {
                         break;
                     } else if is_late && !is_recapture {
+                        continue;
+                    }
+                    let most = hope + exchange::gain(position, mv);
+                    if !in_check && !is_recapture && most <= node.alpha {
+                        best = best.max(most);
                         continue;
                     }
                     if !exchange::gains_at_least(cpu, position, mv, -MAX_LOSS) {
