@@ -52,7 +52,8 @@ impl Searcher<'_> {
         let mut width = if is_known { WINDOW + guess.abs() / SCORE_DIVISOR } else { 2 * INFINITE };
         let within = |value: Value| value.clamp(-INFINITE, INFINITE);
         let (alpha, beta) = (within(guess - width), within(guess + width));
-        let mut node = Node { ply: 0, depth: depth as i32, alpha, beta, cut: false };
+        let mut node =
+            Node { ply: 0, depth: depth as i32, alpha, beta, cut: false, excluded: None };
         (self.iteration, self.selective_depth) = (depth, 0);
         loop {
             let value = self.search_root(cpu, moves, node);

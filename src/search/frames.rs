@@ -15,6 +15,10 @@ pub struct Frame {
     pub eval: Option<Value>,
     /// The last quiet move that caused a cutoff at this ply.
     pub killer: Option<Move>,
+    /// By how many plies that move is being reduced.
+    pub reduction: i32,
+    /// The cutoffs at this ply, since the node two plies up began.
+    pub cutoffs: i32,
 }
 
 #[derive(Clone, Copy)]

@@ -9,6 +9,7 @@ mod correction;
 mod decision;
 mod deepening;
 mod exchange;
+mod extension;
 mod frames;
 mod history;
 mod learning;

@@ -1,5 +1,7 @@
 //! The principal-variation search of one node below the root.
 
+use std::ops::ControlFlow;
+
 use arrayvec::ArrayVec;
 
 use super::correction::Slots;
@@ -113,6 +115,7 @@ impl Searcher<'_> {
         let correction = self.warm_up(position, slots, threats.in_check());
         let entry = self.probe(key, ply);
         if !PV
+            && node.excluded.is_none()
             && let Some(Entry { result: Some((value, bound)), depth, .. }) = entry
             && depth >= node.depth + i32::from(value >= node.beta && !node.cut)
             && bound.settles(value, node.beta)
@@ -141,20 +144,27 @@ impl Searcher<'_> {
             Facts { position, threats, key, entry, contexts, raw_eval, eval, improving, was_pv };
         self.frames.at(ply).eval = eval;
         self.frames.at(ply + 1).killer = None;
+        self.frames.at(ply + 2).cutoffs = 0;
 
-        if let Some(eval) = eval {
-            self.learn_from_evaluation(ply, eval);
-        }
-        if !PV && let Some(value) = self.prune_node(cpu, &facts, node) {
-            return value;
-        }
-        // With no move from the table the order is poor, so a shallower search finds one first.
-        if (PV || node.cut) && node.depth >= depth::UNGUIDED && facts.table_move().is_none() {
-            node.depth -= 1;
+        if node.excluded.is_none() {
+            if let Some(eval) = eval {
+                self.learn_from_evaluation(ply, eval);
+                node.depth += self.hindsight(node, eval);
+            }
+            if !PV && let Some(value) = self.prune_node(cpu, &facts, node) {
+                return value;
+            }
+            // With no move from the table the order is poor, so a shallower search finds one first.
+            if (PV || node.cut) && node.depth >= depth::UNGUIDED && facts.table_move().is_none() {
+                node.depth -= 1;
+            }
         }
 
         let (best, best_move) = self.search_moves::<PV>(cpu, &facts, node);
         if self.aborted {
+            return best;
+        }
+        if node.excluded.is_some() {
             return best;
         }
         let bound = match best_move {
@@ -178,6 +188,15 @@ impl Searcher<'_> {
         best
     }
 
+    /// The depth to add, now that the evaluation shows what the opponent's reduced move achieved.
+    #[inline(always)]
+    fn hindsight(&self, node: Node, eval: Value) -> i32 {
+        let parent = self.frames.before(node.ply, 1);
+        let Some(their_loss) = parent.eval.map(|before| before + eval) else { return 0 };
+        i32::from(parent.reduction >= depth::UNDONE_REDUCTION && their_loss < 0)
+            - i32::from(parent.reduction > 0 && node.depth > 1 && their_loss > depth::CLEAR_LOSS)
+    }
+
     /// The best value among the moves, and the move if it raised alpha.
     #[inline(always)]
     fn search_moves<const PV: bool>(
@@ -195,6 +214,9 @@ impl Searcher<'_> {
         let mut failed = ArrayVec::<Move, 32>::new();
         let (mut best, mut best_move, mut moves, mut child) = (-INFINITE, None, 0, *position);
         while let Some(mv) = picker.next(cpu, self.history) {
+            if Some(mv) == node.excluded {
+                continue;
+            }
             moves += 1;
             let (action, victim) = (Action::new(position, mv), position.piece_on(mv.to()));
             let candidate = Candidate {
@@ -219,6 +241,12 @@ impl Searcher<'_> {
             }
 
             let mut depth = node.depth - 1;
+            if Some(mv) == hints.table_move && node.excluded.is_none() {
+                match self.test_singularity::<PV>(cpu, facts, node, mv) {
+                    ControlFlow::Continue(extension) => depth += extension,
+                    ControlFlow::Break(value) => return (value, None),
+                }
+            }
 
             self.frames.at(ply).moves = moves;
             self.make(cpu, (position, facts.threats.in_check()), ply, mv, &mut child);
@@ -232,13 +260,19 @@ impl Searcher<'_> {
                         true,
                     );
                 }
+                self.frames.at(ply).reduction = depth - reduced;
                 value = -self.search::<false>(cpu, &child, node.scout(reduced, node.alpha, cut));
+                self.frames.at(ply).reduction = 0;
                 if value > node.alpha && reduced < depth {
-                    value = -self.search::<false>(
-                        cpu,
-                        &child,
-                        node.scout(depth, node.alpha, !node.cut),
-                    );
+                    depth += i32::from(value > best + depth::DEEPER_LEAD)
+                        - i32::from(value < best + depth::SHALLOWER_LEAD);
+                    if reduced < depth {
+                        value = -self.search::<false>(
+                            cpu,
+                            &child,
+                            node.scout(depth, node.alpha, !node.cut),
+                        );
+                    }
                     if victim.is_none() && value > node.alpha {
                         self.history.reward_sequel(action, contexts, learning::bonus(depth));
                     }
@@ -262,11 +296,13 @@ impl Searcher<'_> {
                 self.adopt_line(ply, mv);
             }
             if value >= node.beta {
+                self.frames.at(ply).cutoffs += 1;
                 break;
             }
         }
 
         match best_move {
+            None if moves == 0 && node.excluded.is_some() => best = node.alpha,
             None if moves == 0 => best = -mate_at(ply),
             None => self.learn_from_failure(facts, node, best),
             Some(mv) => self.learn_from_success(facts, node, mv, &failed),

@@ -80,9 +80,32 @@ pub mod futility {
 
 /// Changes to the depth of a node.
 pub mod depth {
+    use super::Value;
 
     /// From this depth on, a node with no move from the table loses a ply.
     pub const UNGUIDED: i32 = 5;
+    /// A move that was reduced this much gets a ply back if it improves the evaluation.
+    pub const UNDONE_REDUCTION: i32 = 3;
+    /// A reduced move that loses this much evaluation loses another ply.
+    pub const CLEAR_LOSS: Value = 170;
+    /// A reduced move is searched again a ply deeper if it leads by more than the first, and a
+    /// ply shallower if by less than the second.
+    pub const DEEPER_LEAD: Value = 70;
+    pub const SHALLOWER_LEAD: Value = 10;
+}
+
+pub mod singular {
+    use super::Value;
+
+    pub const MIN_DEPTH: i32 = 6;
+    /// How much shallower than the node the table's result may be.
+    pub const MAX_SHORTFALL: i32 = 3;
+    /// In sixteenths.
+    pub const MARGIN_PER_DEPTH: Value = 24;
+    /// A further lead that earns a second ply, and what a PV node needs beyond it.
+    pub const DOUBLE_MARGIN: Value = 30;
+    pub const PV_MARGIN: Value = 220;
+    pub const NEGATIVE: i32 = 2;
 }
 
 /// Late-move reductions, in 1024ths of a ply.
@@ -93,6 +116,11 @@ pub mod reduction {
     pub const SCALE: i32 = 560;
     pub const IMPROVING_SCALE: i32 = 420;
     pub const CUT_NODE: i32 = 2000;
+    pub const NO_TABLE_MOVE: i32 = 700;
+    pub const TABLE_CAPTURE: i32 = 900;
+    pub const MANY_CUTOFFS: i32 = 2;
+    pub const OFTEN_REFUTED: i32 = 800;
+    pub const WAS_PV: i32 = 1000;
     pub const ROOT: i32 = 1800;
     pub const ON_PV: i32 = 900;
     pub const CHECK: i32 = 900;

@@ -32,8 +32,13 @@ impl Searcher<'_> {
         candidate: &Candidate,
     ) -> i32 {
         let when = |holds: bool, amount: i32| i32::from(holds) * amount;
-        let total = candidate.lateness + when(node.cut, CUT_NODE)
+        let total = candidate.lateness
+            + when(node.cut, CUT_NODE)
+            + when(node.cut && facts.table_move().is_none(), NO_TABLE_MOVE)
+            + when(facts.table_capture().is_some(), TABLE_CAPTURE)
+            + when(self.frames.before(node.ply + 1, 0).cutoffs > MANY_CUTOFFS, OFTEN_REFUTED)
             - when(PV, ON_PV)
+            - when(facts.was_pv, WAS_PV)
             - when(candidate.gives_check, CHECK)
             - when(candidate.is_capture, CAPTURE)
             - candidate.history * HISTORY_WEIGHT / 1024;

@@ -52,19 +52,28 @@ pub struct Node {
     pub beta: Value,
     /// A cutoff is expected here.
     pub cut: bool,
+    /// The node is searched without this move, to see how much it stands out.
+    pub excluded: Option<Move>,
 }
 
 impl Node {
     /// A child that is asked for its value within our window.
     #[inline(always)]
     pub fn child(self, depth: i32) -> Self {
-        Self { ply: self.ply + 1, depth, alpha: -self.beta, beta: -self.alpha, cut: false }
+        Self {
+            ply: self.ply + 1,
+            depth,
+            alpha: -self.beta,
+            beta: -self.alpha,
+            cut: false,
+            excluded: None,
+        }
     }
 
     /// A child that is asked only whether its move gives us more than `bar`.
     #[inline(always)]
     pub fn scout(self, depth: i32, bar: Value, cut: bool) -> Self {
-        Self { ply: self.ply + 1, depth, alpha: -bar - 1, beta: -bar, cut }
+        Self { ply: self.ply + 1, depth, alpha: -bar - 1, beta: -bar, cut, excluded: None }
     }
 }
 
