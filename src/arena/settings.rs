@@ -2,11 +2,12 @@
 
 use std::path::PathBuf;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use serde::{Deserialize, Serialize};
 
 use super::{Adjudication, TimeControl, Tournament};
-use crate::board::{EnteringKingRule, Rules};
+use crate::board::Rules;
+use crate::engine::entering_king_rule;
 
 /// These types are saved in the state file, so their fields are part of its format.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -42,17 +43,7 @@ pub struct Entrant {
 
 /// The rules that `Settings::entering_king` and `Settings::max_moves` stand for.
 pub fn rules(entering_king: &str, max_moves: u16) -> Result<Rules> {
-    const NAMES: [(&str, EnteringKingRule); 6] = [
-        ("NoEnteringKing", EnteringKingRule::None),
-        ("CSARule24", EnteringKingRule::Points24),
-        ("CSARule24H", EnteringKingRule::Points24Handicap),
-        ("CSARule27", EnteringKingRule::Points27),
-        ("CSARule27H", EnteringKingRule::Points27Handicap),
-        ("TryRule", EnteringKingRule::Try),
-    ];
-    let named = NAMES.into_iter().find(|&(name, _)| name == entering_king);
-    let (_, entering_king) = named
-        .with_context(|| format!("expected one of {}", NAMES.map(|(name, _)| name).join(", ")))?;
+    let entering_king = entering_king_rule(entering_king)?;
     Ok(Rules { entering_king, move_limit: Some(max_moves.into()) })
 }
 

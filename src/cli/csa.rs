@@ -9,6 +9,7 @@ use anyhow::{Context, Result};
 use clap::builder::NonEmptyStringValueParser;
 use clap::value_parser;
 
+use super::engine_options::EngineOptions;
 use crate::csa::{Client, Log, Login, Player, Retry, Server};
 use crate::text::read_file;
 
@@ -37,9 +38,8 @@ pub struct Arguments {
     /// Keep a record of each game here
     #[arg(long, default_value = ".", value_name = "FOLDER")]
     records: PathBuf,
-    /// An option of the engine, as in USI; may be repeated
-    #[arg(long, value_name = "NAME=VALUE", value_parser = option)]
-    option: Vec<(String, String)>,
+    #[command(flatten)]
+    options: EngineOptions,
     /// Think on the opponent's time
     #[arg(long)]
     ponder: bool,
@@ -61,11 +61,6 @@ pub struct Arguments {
     /// Print every line sent and received, with the password hidden
     #[arg(long)]
     verbose: bool,
-}
-
-fn option(text: &str) -> Result<(String, String)> {
-    let (name, value) = text.split_once('=').context("expected NAME=VALUE")?;
-    Ok((name.to_owned(), value.to_owned()))
 }
 
 fn positive_seconds(text: &str) -> Result<Duration> {
@@ -101,7 +96,7 @@ pub fn run(args: &Arguments) -> Result<ExitCode> {
     let client = Client {
         server: &server,
         log: Log { print: &print, login: &login, verbose: args.verbose },
-        player: Player::new(&args.option, args.ponder)?,
+        player: Player::new(&args.options.pairs, args.ponder)?,
         retry: Retry { limit: args.retries, first_delay: args.retry_delay },
         records: args.records.clone(),
         comments: args.comments,

@@ -6,18 +6,23 @@ use crate::engine::Engine;
 
 #[derive(clap::Args)]
 pub struct EngineOptions {
-    /// Set a USI option; may be repeated
-    #[arg(long = "option", value_name = "NAME=VALUE")]
-    options: Vec<String>,
+    /// An option of the engine, as in USI; may be repeated
+    #[arg(long = "option", value_name = "NAME=VALUE", value_parser = pair)]
+    pub pairs: Vec<(String, String)>,
+}
+
+fn pair(text: &str) -> Result<(String, String)> {
+    let (name, value) = text.split_once('=').context("expected NAME=VALUE")?;
+    Ok((name.to_owned(), value.to_owned()))
 }
 
 impl EngineOptions {
-    pub fn apply(&self, engine: &mut Engine) -> Result<()> {
-        for option in &self.options {
-            let pair = option.split_once('=');
-            let (name, value) = pair.with_context(|| format!("--option {option:?} has no `=`"))?;
+    /// An engine with these options, whose events nobody hears.
+    pub fn engine(&self) -> Result<Engine> {
+        let mut engine = Engine::new(drop);
+        for (name, value) in &self.pairs {
             engine.set_option(name, value).context("--option")?;
         }
-        Ok(())
+        Ok(engine)
     }
 }

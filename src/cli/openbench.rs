@@ -11,7 +11,7 @@ use clap::value_parser;
 use super::engine_options::EngineOptions;
 use crate::arena;
 use crate::board::{Position, Rules};
-use crate::engine::{self, BENCH_DEPTH, Engine, Openings};
+use crate::engine::{self, BENCH_DEPTH, Openings};
 
 #[derive(clap::Args)]
 pub struct BenchArguments {
@@ -45,8 +45,7 @@ pub fn split_command(mut arguments: Vec<OsString>) -> Vec<OsString> {
 }
 
 pub fn bench(arguments: &BenchArguments) -> Result<ExitCode> {
-    let mut engine = Engine::new(drop);
-    arguments.options.apply(&mut engine)?;
+    let mut engine = arguments.options.engine()?;
     let print = |sfen: &str, nodes| Ok(writeln!(io::stdout(), "{nodes:>10}  {sfen}")?);
     let (nodes, time) = engine::bench(&mut engine, arguments.depth, print)?;
     writeln!(io::stdout(), "{nodes} nodes {:.0} nps", nodes as f64 / time.as_secs_f64())?;
@@ -65,8 +64,7 @@ pub fn genfens(arguments: &GenfensArguments) -> Result<ExitCode> {
             _ => bail!("expected `seed NUMBER` or `book FILE`, found {:?}", setting.join(" ")),
         }
     }
-    let mut engine = Engine::new(drop);
-    arguments.options.apply(&mut engine)?;
+    let mut engine = arguments.options.engine()?;
     let mut openings = Openings::new(seed, starts);
     for _ in 0..arguments.count {
         writeln!(io::stdout(), "info string genfens {}", openings.next(&mut engine)?)?;

@@ -13,7 +13,7 @@ use anyhow::Result;
 
 pub use bench::{BENCH_DEPTH, bench};
 pub use openings::Openings;
-pub use options::{EMPTY, Kind, OPTIONS, entering_king_names};
+pub use options::{EMPTY, Kind, OPTIONS, entering_king_names, entering_king_rule};
 
 use crate::board::cpu::on_path;
 use crate::board::{Game, Position};

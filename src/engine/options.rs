@@ -102,6 +102,14 @@ pub fn entering_king_names() -> (Vec<&'static str>, &'static str) {
     (ENTERING_KING_RULES.map(|(name, _)| name).into(), default.map_or(EMPTY, |(name, _)| name))
 }
 
+pub fn entering_king_rule(name: &str) -> Result<EnteringKingRule> {
+    let named = ENTERING_KING_RULES.iter().find(|(known, _)| known.eq_ignore_ascii_case(name));
+    let refusal = || {
+        format!("expected one of {}, not {:?}", entering_king_names().0.join(", "), excerpt(name))
+    };
+    named.map(|&(_, rule)| rule).with_context(refusal)
+}
+
 impl Options {
     pub fn new() -> Self {
         let mut options = Self::default();
@@ -132,13 +140,7 @@ impl Options {
                 *field(self) = if value == EMPTY { "" } else { value.trim_matches('"') }.to_owned();
             }
             Kind::EnteringKing => {
-                match ENTERING_KING_RULES.iter().find(|(rule, _)| rule.eq_ignore_ascii_case(value))
-                {
-                    Some(&(_, rule)) => self.entering_king_rule = rule,
-                    None => {
-                        return refuse(format!("one of {}", entering_king_names().0.join(", ")));
-                    }
-                }
+                self.entering_king_rule = entering_king_rule(value).context(name)?
             }
         }
         Ok(())
