@@ -57,7 +57,7 @@ const fn groups_of(kind: PieceKind) -> &'static [Group] {
 }
 
 impl Placement {
-    pub(super) const EMPTY: Self = Self([LanePair([Bitboard::EMPTY.0; 2]); PAIRS]);
+    pub const EMPTY: Self = Self([LanePair([Bitboard::EMPTY.0; 2]); PAIRS]);
 
     const fn fill(&mut self, set: usize) {
         self.0[set / 2].0[set % 2] = Bitboard::FULL.0;
@@ -85,6 +85,16 @@ impl Placement {
     #[inline(always)]
     pub fn group(&self, group: Group) -> Bitboard {
         Bitboard(self.0[group as usize / 2].0[group as usize % 2])
+    }
+
+    /// The squares whose content differs, if pieces that move alike count as the same.
+    #[inline(always)]
+    pub fn differences(&self, other: &Self) -> Bitboard {
+        let mut squares = Bitboard::EMPTY;
+        for (ours, theirs) in self.0.iter().zip(&other.0) {
+            squares |= Bitboard(ours.0[0].xor(theirs.0[0]).or(ours.0[1].xor(theirs.0[1])));
+        }
+        squares
     }
 
     #[inline(always)]

@@ -29,11 +29,25 @@ fn stake(kind: PieceKind) -> Value {
 #[inline(always)]
 pub fn gains_at_least(cpu: impl Cpu, position: &Position, mv: Move, threshold: Value) -> bool {
     // How far ahead of its aim the side that has just captured is.
-    let mut lead = gain(position, mv) - threshold;
-    let mut at_stake = stake(position.mover(mv).promoted_if(mv.is_promotion()).kind());
+    let lead = gain(position, mv) - threshold;
+    let at_stake = stake(position.mover(mv).promoted_if(mv.is_promotion()).kind());
     if lead < 0 || lead >= at_stake || at_stake == KING {
         return lead >= 0;
     }
+    cpu.enter(
+        #[inline(always)]
+        move || survives_recaptures(cpu, position, mv, lead, at_stake),
+    )
+}
+
+#[inline(always)]
+fn survives_recaptures(
+    cpu: impl Cpu,
+    position: &Position,
+    mv: Move,
+    mut lead: Value,
+    mut at_stake: Value,
+) -> bool {
     let (placement, to, us) = (&position.placement, mv.to(), position.turn());
     let mut occupied = placement.occupied() - mv.from().map_or(Bitboard::EMPTY, Bitboard::from);
     let steppers = placement.stepping_attackers(to, us) | placement.stepping_attackers(to, !us);

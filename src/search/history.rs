@@ -2,7 +2,7 @@
 
 use bytemuck::Zeroable;
 
-use super::params::history::LIMIT;
+use super::params::history::{LIMIT, SEQUEL_WEIGHTS};
 use crate::board::{Color, Move, Piece, PieceKind, Position, Square};
 
 /// A score for each destination, padded to whole vectors.
@@ -15,16 +15,16 @@ const ACTORS: usize = 2 * (WAYS + PieceKind::IN_HAND.len());
 /// The plies back to the moves that a quiet move is judged as a sequel of.
 pub const LOOK_BACK: [usize; 3] = [1, 2, 4];
 
-#[inline(always)]
-fn way(piece: Piece) -> usize {
+/// For each piece, its way of moving, with White's after all of Black's actors.
+static ACTOR: [u8; Piece::SLOTS] = {
     const WAY: [u8; PieceKind::SLOTS] = [0, 0, 1, 2, 3, 4, 5, 6, 7, 6, 6, 6, 6, 8, 9, 0];
-    WAY[piece.kind().index()].into()
-}
-
-#[inline(always)]
-fn actor(piece: Piece, is_dropped: bool) -> usize {
-    way(piece) + WAYS * usize::from(is_dropped) + ACTORS / 2 * piece.color().index()
-}
+    let (mut actors, mut slot) = ([0; Piece::SLOTS], 0);
+    while slot < Piece::SLOTS {
+        actors[slot] = WAY[slot % PieceKind::SLOTS] + (slot / PieceKind::SLOTS * ACTORS / 2) as u8;
+        slot += 1;
+    }
+    actors
+};
 
 /// What a move put where. The default stands for no move.
 #[derive(Clone, Copy, Default)]
@@ -35,7 +35,8 @@ impl Context {
 
     #[inline(always)]
     pub fn new(piece: Piece, to: Square) -> Self {
-        Self((1 + (way(piece) + WAYS * piece.color().index()) * Square::COUNT + to.index()) as u16)
+        let way = usize::from(ACTOR[piece.index()]) - (ACTORS / 2 - WAYS) * piece.color().index();
+        Self((1 + way * Square::COUNT + to.index()) as u16)
     }
 
     #[inline(always)]
@@ -59,9 +60,14 @@ pub struct Action {
 impl Action {
     #[inline(always)]
     pub fn new(position: &Position, mv: Move) -> Self {
-        let arriving = position.mover(mv).promoted_if(mv.is_promotion());
-        let actor = actor(arriving, mv.from().is_none()) as u8;
-        Self { us: position.turn(), origin: mv.origin_index() as u8, actor, to: mv.to() }
+        Self::of(position.mover(mv).promoted_if(mv.is_promotion()), mv)
+    }
+
+    /// `arriving` is what `mv` puts on its destination.
+    #[inline(always)]
+    pub fn of(arriving: Piece, mv: Move) -> Self {
+        let actor = ACTOR[arriving.index()] + WAYS as u8 * u8::from(mv.from().is_none());
+        Self { us: arriving.color(), origin: mv.origin_index() as u8, actor, to: mv.to() }
     }
 }
 
@@ -74,6 +80,37 @@ pub struct History {
     captures: [[Row; PieceKind::SLOTS]; ACTORS],
 }
 
+/// The parts of the history that bear on the quiet moves of one node.
+pub struct QuietScores<'a> {
+    by_origin: &'a [Row; Move::ORIGINS],
+    sequels: [&'a [Row; ACTORS]; LOOK_BACK.len()],
+}
+
+impl QuietScores<'_> {
+    #[inline(always)]
+    fn rows(&self, action: Action) -> [&Row; 4] {
+        let ([a, b, c], actor) = (self.sequels, usize::from(action.actor));
+        [&self.by_origin[usize::from(action.origin)], &a[actor], &b[actor], &c[actor]]
+    }
+
+    /// It fits in 16 bits.
+    #[inline(always)]
+    pub fn get(&self, action: Action) -> i32 {
+        let ([a, b, c, d], to) = (self.rows(action), action.to.index());
+        (a[to] + b[to] + c[to] + d[to]).into()
+    }
+
+    /// The scores for every destination at once, which suits the many drops of one kind.
+    #[inline(always)]
+    pub fn row(&self, action: Action) -> Row {
+        let ([a, b, c, d], mut sum) = (self.rows(action), [0; 96]);
+        for to in 0..sum.len() {
+            sum[to] = a[to] + b[to] + c[to] + d[to];
+        }
+        sum
+    }
+}
+
 /// Adds `bonus`, the less the nearer `entry` already is to `limit` on that side.
 #[inline(always)]
 pub fn nudge(entry: &mut i16, bonus: i32, limit: i32) {
@@ -83,32 +120,10 @@ pub fn nudge(entry: &mut i16, bonus: i32, limit: i32) {
 
 impl History {
     #[inline(always)]
-    fn rows(&self, action: Action, contexts: Contexts) -> [&Row; 4] {
-        let [a, b, c] = contexts;
-        let sequel = |context: Context| &self.sequels[context.index()][usize::from(action.actor)];
-        [
-            &self.by_origin[action.us.index()][usize::from(action.origin)],
-            sequel(a),
-            sequel(b),
-            sequel(c),
-        ]
-    }
-
-    /// It fits in 16 bits.
-    #[inline(always)]
-    pub fn quiet(&self, action: Action, contexts: Contexts) -> i32 {
-        let ([a, b, c, d], to) = (self.rows(action, contexts), action.to.index());
-        (a[to] + b[to] + c[to] + d[to]).into()
-    }
-
-    /// [`History::quiet`] for every destination at once, which suits the many drops of one kind.
-    #[inline(always)]
-    pub fn quiet_row(&self, action: Action, contexts: Contexts) -> Row {
-        let ([a, b, c, d], mut sum) = (self.rows(action, contexts), [0; 96]);
-        for to in 0..sum.len() {
-            sum[to] = a[to] + b[to] + c[to] + d[to];
-        }
-        sum
+    pub fn quiets(&self, us: Color, [a, b, c]: Contexts) -> QuietScores<'_> {
+        let sequels =
+            [&self.sequels[a.index()], &self.sequels[b.index()], &self.sequels[c.index()]];
+        QuietScores { by_origin: &self.by_origin[us.index()], sequels }
     }
 
     #[inline(always)]
@@ -124,7 +139,6 @@ impl History {
 
     #[inline(always)]
     pub fn reward_sequel(&mut self, action: Action, contexts: Contexts, bonus: i32) {
-        use super::params::history::SEQUEL_WEIGHTS;
         for (context, weight) in contexts.into_iter().zip(SEQUEL_WEIGHTS) {
             if context.0 != 0 {
                 let row = &mut self.sequels[context.index()][usize::from(action.actor)];

@@ -9,7 +9,7 @@ use super::history::{Action, Contexts};
 use super::learning;
 use super::params::depth;
 use super::picker::{Hints, Picker};
-use super::pruning::{is_futile, late_move_count};
+use super::pruning::{futile_quiets, is_futile, late_move_count};
 use super::reduction::by_lateness;
 use super::score::is_loss;
 use super::score::{Bound, INFINITE, Value, mate_at};
@@ -213,6 +213,10 @@ impl Searcher<'_> {
             Picker::new((position, facts.threats), Some(&checks), self.declines, hints);
         let mut failed = ArrayVec::<Move, 32>::new();
         let (mut best, mut best_move, mut moves, mut child) = (-INFINITE, None, 0, *position);
+        if let Some(hope) = futile_quiets(facts, node).filter(|_| !PV) {
+            picker.skip_quiets_but_checks();
+            best = hope;
+        }
         while let Some(mv) = picker.next(cpu, self.history) {
             if Some(mv) == node.excluded {
                 continue;
@@ -225,7 +229,7 @@ impl Searcher<'_> {
                 gives_check: checks.is_check(position, mv),
                 history: match victim {
                     Some(victim) => self.history.capture(action, victim),
-                    None => self.history.quiet(action, contexts),
+                    None => self.history.quiets(position.turn(), contexts).get(action),
                 },
                 lateness: by_lateness(node.depth, moves, facts.improving),
             };
@@ -302,8 +306,8 @@ impl Searcher<'_> {
         }
 
         match best_move {
-            None if moves == 0 && node.excluded.is_some() => best = node.alpha,
-            None if moves == 0 => best = -mate_at(ply),
+            None if best == -INFINITE && node.excluded.is_some() => best = node.alpha,
+            None if best == -INFINITE => best = -mate_at(ply),
             None => self.learn_from_failure(facts, node, best),
             Some(mv) => self.learn_from_success(facts, node, mv, &failed),
         }

@@ -66,6 +66,9 @@ pub mod futility {
     /// What a quiet move might gain.
     pub const MARGIN: Value = 140;
     pub const PER_DEPTH: Value = 130;
+    /// What the best of them might gain.
+    pub const ALL_MARGIN: Value = 80;
+    pub const ALL_PER_DEPTH: Value = 140;
     /// What a capture might gain beyond its victim.
     pub const CAPTURE_MARGIN: Value = 220;
     pub const CAPTURE_PER_DEPTH: Value = 210;

@@ -38,6 +38,7 @@ pub struct Picker<'a> {
     hints: Hints,
     /// `None` if quiet moves are wanted only as evasions.
     checks: Option<&'a CheckSquares>,
+    only_checks: bool,
     defers_bad_captures: bool,
     step: Step,
     ranking: Ranking,
@@ -61,6 +62,7 @@ impl<'a> Picker<'a> {
             hints,
             checks,
             defers_bad_captures: checks.is_some(),
+            only_checks: false,
             step: Step::TableMove,
             ranking: Ranking::new(),
             bad_captures: ArrayVec::new(),
@@ -72,6 +74,12 @@ impl<'a> Picker<'a> {
     #[inline(always)]
     pub fn skip_quiets(&mut self) {
         self.checks = None;
+    }
+
+    /// Spares the listing of the quiet moves that give no check, unless it is too late for that.
+    #[inline(always)]
+    pub fn skip_quiets_but_checks(&mut self) {
+        self.only_checks = true;
     }
 
     /// The next legal move.
@@ -114,7 +122,10 @@ impl<'a> Picker<'a> {
                     }
                 }
                 (Step::ListQuiets, Some(checks)) => {
-                    self.rank_quiets(cpu, history, checks);
+                    cpu.enter(
+                        #[inline(always)]
+                        || self.rank_quiets(cpu, history, checks),
+                    );
                     self.step = Step::Quiets;
                 }
                 (Step::Quiets, Some(_)) => match self.take_best() {
@@ -166,7 +177,7 @@ impl<'a> Picker<'a> {
                             + history.capture(action, victim);
                         0x2000 + worth / 4
                     }
-                    None => history.quiet(action, contexts) / 2 - 0x4000,
+                    None => history.quiets(position.turn(), contexts).get(action) / 2 - 0x4000,
                 }
             },
         );
@@ -176,14 +187,28 @@ impl<'a> Picker<'a> {
     #[inline(always)]
     fn rank_quiets(&mut self, cpu: impl Cpu, history: &History, checks: &CheckSquares) {
         let (position, contexts, mut moves) = (self.position, self.hints.contexts, MoveList::new());
+        let scores = history.quiets(position.turn(), contexts);
         self.ranking.clear();
+        if self.only_checks {
+            position.list_moves(Stage::Checks, self.threats, &mut moves);
+            for &mv in moves.iter().filter(|mv| position.piece_on(mv.to()).is_none()) {
+                let score = scores.get(Action::new(position, mv));
+                self.ranking.add(&[mv], |_| score / 2);
+            }
+            return;
+        }
         position.list_moves(Stage::Quiets, self.threats, &mut moves);
         self.ranking.add(
             &moves,
             #[inline(always)]
             |mv| {
-                let score = history.quiet(Action::new(position, mv), contexts);
-                (score + check_bonus(cpu, position, mv, checks.is_check(position, mv))) / 2
+                let mover = mv.from().and_then(|from| position.piece_on(from));
+                let Some(mover) = mover else { return 0 };
+                let arriving = mover.promoted_if(mv.is_promotion());
+                let is_direct_check = checks.direct(arriving.kind()).contains(mv.to());
+                (scores.get(Action::of(arriving, mv))
+                    + check_bonus(cpu, position, mv, is_direct_check))
+                    / 2
             },
         );
 
@@ -191,7 +216,7 @@ impl<'a> Picker<'a> {
         let mut rest = &moves[..];
         while let Some(&first) = rest.first() {
             let count = rest.partition_point(|mv| mv.origin_index() == first.origin_index());
-            let row = history.quiet_row(Action::new(position, first), contexts);
+            let row = scores.row(Action::new(position, first));
             let checking = checks.direct(position.mover(first).kind());
             self.ranking.add(
                 &rest[..count],

@@ -99,25 +99,33 @@ pub fn late_move_count(depth: i32, improving: bool) -> i32 {
     (late_moves::BASE + growth * depth * depth) / 16
 }
 
+/// The most that a quiet move which gives no check could reach, if that is clearly not enough.
+#[inline(always)]
+pub fn futile_quiets(facts: &Facts, node: Node) -> Option<Value> {
+    let hope = facts.eval? + futility::ALL_MARGIN + futility::ALL_PER_DEPTH * node.depth;
+    (hope <= node.alpha && node.depth <= futility::MAX_DEPTH && !is_decisive(node.alpha))
+        .then_some(hope)
+}
+
 /// Whether `candidate` is too hopeless to search, once some other move has avoided a loss.
 #[inline(always)]
 pub fn is_futile(cpu: impl Cpu, facts: &Facts, node: Node, candidate: &Candidate) -> bool {
     use futility::*;
     let Candidate { mv, history, .. } = *candidate;
     let falls_short = |hope: Value| facts.eval.is_some_and(|eval| eval + hope <= node.alpha);
-    let loses_more_than = |loss: Value| !exchange::gains_at_least(cpu, facts.position, mv, -loss);
     let mut depth = node.depth - 1 - candidate.lateness / reduction::PLY;
-    if candidate.is_capture || candidate.gives_check {
-        let hope =
-            exchange::gain(facts.position, mv) + CAPTURE_MARGIN + CAPTURE_PER_DEPTH * depth.max(0);
-        return (!candidate.gives_check && depth <= MAX_DEPTH && falls_short(hope))
-            || loses_more_than(CAPTURE_LOSS_PER_DEPTH * node.depth);
-    }
-    if history < -HISTORY_PER_DEPTH * node.depth {
-        return true;
-    }
-    depth = (depth + history / HISTORY_PER_PLY).max(0);
-    (depth <= MAX_DEPTH
-        && falls_short(exchange::gain(facts.position, mv) + MARGIN + PER_DEPTH * depth))
-        || loses_more_than(LOSS_PER_DEPTH_SQUARED * depth * depth)
+    let gain = exchange::gain(facts.position, mv);
+    let (is_hopeless, affordable) = if candidate.is_capture || candidate.gives_check {
+        let hope = gain + CAPTURE_MARGIN + CAPTURE_PER_DEPTH * depth.max(0);
+        (
+            !candidate.gives_check && depth <= MAX_DEPTH && falls_short(hope),
+            CAPTURE_LOSS_PER_DEPTH * node.depth,
+        )
+    } else {
+        depth = (depth + history / HISTORY_PER_PLY).max(0);
+        let is_hopeless = history < -HISTORY_PER_DEPTH * node.depth
+            || (depth <= MAX_DEPTH && falls_short(gain + MARGIN + PER_DEPTH * depth));
+        (is_hopeless, LOSS_PER_DEPTH_SQUARED * depth * depth)
+    };
+    is_hopeless || !exchange::gains_at_least(cpu, facts.position, mv, -affordable)
 }

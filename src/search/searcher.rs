@@ -165,7 +165,7 @@ impl<'a> Searcher<'a> {
         self.nodes += 1;
         let (frame, arriving) =
             (self.frames.at(ply), position.mover(mv).promoted_if(mv.is_promotion()));
-        let (action, victim) = (Action::new(position, mv), position.piece_on(mv.to()));
+        let (action, victim) = (Action::of(arriving, mv), position.piece_on(mv.to()));
         (frame.played, frame.context) =
             (Some(Played { mv, action, victim }), Context::new(arriving, mv.to()));
         self.trail.push(position, in_check, false);
@@ -260,7 +260,12 @@ impl<'a> Searcher<'a> {
         position: &Position,
         ply: usize,
     ) -> Option<Value> {
-        let mv = position.mate_in_one(cpu).filter(|_| ply + 1 < self.drawing_ply)?;
+        let mv = cpu
+            .enter(
+                #[inline(always)]
+                || position.mate_in_one(cpu),
+            )
+            .filter(|_| ply + 1 < self.drawing_ply)?;
         if PV {
             self.lines[ply].push(mv);
         }

@@ -4,10 +4,11 @@ use std::sync::Arc;
 
 use bytemuck::Zeroable;
 
-use super::features::{self, Features, MISSING, PIECES_IN_SET};
+use super::features::{self, Features, PIECES_IN_SET};
 use super::kernel::{Kernel, with_kernel};
-use super::{BLOCK, Block, Network};
-use crate::board::{Color, Hand, Move, Origin, Piece, PieceKind, Position, Square};
+use super::snapshot::Snapshot;
+use super::{Block, Network};
+use crate::board::{Color, Hand, Move, Origin, Piece, PieceKind, Position};
 
 /// One more than the most moves that may be pushed.
 const PLIES: usize = 256;
@@ -49,15 +50,6 @@ struct Ply {
     ready: [bool; 2],
 }
 
-/// The pieces that a kept sum stands for.
-#[derive(Clone)]
-struct Snapshot {
-    board: [Option<Piece>; Square::COUNT],
-    hands: [Hand; 2],
-    missing: usize,
-    sum: Vec<Block>,
-}
-
 pub struct Accumulators {
     network: Arc<Network>,
     plies: Box<[Ply; PLIES]>,
@@ -73,13 +65,15 @@ pub struct Accumulators {
 
 impl Accumulators {
     pub fn new(network: Arc<Network>) -> Self {
-        let (board, hands) = ([None; Square::COUNT], [Hand::default(); 2]);
-        let empty = Snapshot { board, hands, missing: 0, sum: network.bias.clone() };
+        let snapshots = |view| {
+            let buckets = 0..network.shape.features.buckets();
+            buckets.map(|bucket| Snapshot::empty(&network, view, bucket)).collect()
+        };
         Self {
             plies: Box::new([Ply::default(); PLIES]),
             top: 0,
             sums: Color::ALL.map(|_| vec![Block::zeroed(); PLIES * network.bias.len()]),
-            snapshots: Color::ALL.map(|_| vec![empty.clone(); network.shape.features.buckets()]),
+            snapshots: Color::ALL.map(snapshots),
             missing: 0,
             network,
         }
@@ -113,7 +107,7 @@ impl Accumulators {
     #[inline(always)]
     pub fn prepare(&mut self, position: &Position) {
         with_kernel!(self.network.kernel, |kernel| for view in Color::ALL {
-            self.bring_up_to_date(view, position);
+            self.bring_up_to_date(kernel, view, position);
         })
     }
 
@@ -131,7 +125,7 @@ impl Accumulators {
     }
 
     #[inline(always)]
-    fn bring_up_to_date(&mut self, view: Color, position: &Position) {
+    fn bring_up_to_date(&mut self, kernel: impl Kernel, view: Color, position: &Position) {
         let features = self.network.shape.features;
         let bucket = features.bucket(view, position);
         let changes_bucket = |change: Change| {
@@ -140,18 +134,18 @@ impl Accumulators {
         let mut known = self.top;
         while !self.plies[known].ready[view.index()] {
             if self.plies[known].change.is_none_or(changes_bucket) {
-                return self.rebuild(view, bucket, position);
+                return self.rebuild(kernel, view, bucket, position);
             }
             known -= 1;
         }
         for ply in known + 1..self.top + 1 {
-            self.advance(view, bucket, ply);
+            self.advance(kernel, view, bucket, ply);
         }
     }
 
     /// Makes the sum of `ply` from that of the ply before.
     #[inline(always)]
-    fn advance(&mut self, view: Color, bucket: usize, ply: usize) {
+    fn advance(&mut self, kernel: impl Kernel, view: Color, bucket: usize, ply: usize) {
         let (network, blocks) = (&*self.network, self.network.bias.len());
         let Some(change) = self.plies[ply].change else { return };
         let (mover, captured) = change.places(view);
@@ -162,95 +156,37 @@ impl Accumulators {
             None => None,
         };
         match (network.rows_of(bucket, mover), captured) {
-            (Some(mover), Some(captured)) => exchange_rows(new, old, [mover, captured]),
-            (Some(only), None) | (None, Some(only)) => exchange_rows(new, old, [only]),
+            (Some(mover), Some(captured)) => exchange_rows(kernel, new, old, [mover, captured]),
+            (Some(only), None) | (None, Some(only)) => exchange_rows(kernel, new, old, [only]),
             (None, None) => new.copy_from_slice(old),
         }
         self.plies[ply].ready[view.index()] = true;
     }
 
-    /// Makes the top sum from the bucket's snapshot.
     #[inline(always)]
-    fn rebuild(&mut self, view: Color, bucket: usize, position: &Position) {
-        let (network, snapshot) = (&*self.network, &mut self.snapshots[view.index()][bucket]);
-        let mut sum = Editor { network, bucket, sum: &mut snapshot.sum };
-        let (old_board, new_board) = (&snapshot.board, position.board());
-        let mut differs = 0_u128;
-        for index in 0..Square::COUNT {
-            differs |=
-                u128::from(Piece::slot(old_board[index]) != Piece::slot(new_board[index])) << index;
-        }
-        while let Some(square) = Square::all().nth(differs.trailing_zeros() as usize) {
-            differs &= differs - 1;
-            if let Some(piece) = old_board[square.index()] {
-                sum.edit::<-1>(features::on_board(view, piece, square));
-            }
-            if let Some(piece) = new_board[square.index()] {
-                sum.edit::<1>(features::on_board(view, piece, square));
-            }
-        }
-        for color in Color::ALL {
-            let (old, new) = (snapshot.hands[color.index()], position.hand(color));
-            for kind in PieceKind::IN_HAND.into_iter().filter(|_| old != new) {
-                let place = |others| features::in_hand(view, Piece::new(color, kind), others);
-                for others in new.count(kind)..old.count(kind) {
-                    sum.edit::<-1>(place(others));
-                }
-                for others in old.count(kind)..new.count(kind) {
-                    sum.edit::<1>(place(others));
-                }
-            }
-            snapshot.hands[color.index()] = new;
-        }
-        (self.missing..snapshot.missing).for_each(|_| sum.edit::<-1>(MISSING));
-        (snapshot.missing..self.missing).for_each(|_| sum.edit::<1>(MISSING));
-        (snapshot.board, snapshot.missing) = (*new_board, self.missing);
-
-        let blocks = snapshot.sum.len();
-        self.sums[view.index()][self.top * blocks..][..blocks].copy_from_slice(&snapshot.sum);
+    fn rebuild(&mut self, kernel: impl Kernel, view: Color, bucket: usize, position: &Position) {
+        let snapshot = &mut self.snapshots[view.index()][bucket];
+        let sum = snapshot.update(kernel, &self.network, position, self.missing);
+        self.sums[view.index()][self.top * sum.len()..][..sum.len()].copy_from_slice(sum);
         self.plies[self.top].ready[view.index()] = true;
-    }
-}
-
-/// Adds and subtracts rows in place.
-struct Editor<'a> {
-    network: &'a Network,
-    bucket: usize,
-    sum: &'a mut [Block],
-}
-
-impl Editor<'_> {
-    #[inline(always)]
-    fn edit<const SIGN: i16>(&mut self, place: usize) {
-        let Some(row) = self.network.shape.features.row(self.bucket, place) else { return };
-        add_row::<SIGN>(self.sum, self.network.row(row));
-    }
-}
-
-#[inline(always)]
-fn add_row<const SIGN: i16>(sum: &mut [Block], row: &[Block]) {
-    for (sum, row) in sum.iter_mut().zip(row) {
-        for lane in 0..BLOCK {
-            sum.0[lane] = sum.0[lane].wrapping_add(row.0[lane].wrapping_mul(SIGN));
-        }
     }
 }
 
 /// Sets `new` to `old`, less the first row of each pair and plus the second.
 #[inline(always)]
 fn exchange_rows<const N: usize>(
+    kernel: impl Kernel,
     new: &mut [Block],
     old: &[Block],
     pairs: [(&[Block], &[Block]); N],
 ) {
-    for (block, (new, old)) in new.iter_mut().zip(old).enumerate() {
-        let pairs = pairs.map(|(left, reached)| (&left[block], &reached[block]));
-        for lane in 0..BLOCK {
-            let mut sum = old.0[lane];
+    for block in 0..new.len() {
+        for part in 0..Block::PARTS {
+            let mut sums = old[block].0[part];
             for (left, reached) in pairs {
-                sum = sum.wrapping_sub(left.0[lane]).wrapping_add(reached.0[lane]);
+                sums = kernel.exchange(sums, &left[block].0[part], &reached[block].0[part]);
             }
-            new.0[lane] = sum;
+            new[block].0[part] = sums;
         }
     }
 }

@@ -120,7 +120,7 @@ impl Layers {
         for side in sums {
             for (block, weights) in side.iter().zip(&mut weights) {
                 let (mut inputs, mut active) = ([[0; 64]; BLOCK / 64], 0);
-                for (part, sums) in block.0.as_chunks().0.iter().enumerate() {
+                for (part, sums) in block.0.as_flattened().as_chunks().0.iter().enumerate() {
                     active |= u64::from(kernel.clip(sums, &mut inputs[part])) << (16 * part);
                 }
                 let inputs: &[[u8; 4]; BLOCK / 4] = cast_ref(&inputs);

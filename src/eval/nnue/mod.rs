@@ -9,13 +9,14 @@ mod file;
 mod kernel;
 mod layers;
 mod shape;
+mod snapshot;
 #[cfg(test)]
 mod tests;
 
 use bytemuck::{Pod, Zeroable};
 
 pub use accumulator::Accumulators;
-use kernel::AnyKernel;
+use kernel::{AnyKernel, Sums};
 use layers::Layers;
 use shape::Shape;
 
@@ -27,7 +28,11 @@ const BLOCK: usize = 256;
 /// A part of a row of weights, or of their sum.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C, align(64))]
-struct Block([i16; BLOCK]);
+struct Block([Sums; Block::PARTS]);
+
+impl Block {
+    const PARTS: usize = BLOCK * size_of::<i16>() / size_of::<Sums>();
+}
 
 pub struct Network {
     shape: Shape,

@@ -12,6 +12,8 @@ use std::fmt;
 
 use crate::board::CodePath;
 
+/// A piece of a row, or of a sum of rows.
+pub type Sums = [i16; 32];
 /// Eight outputs of a layer.
 pub type Outputs = [i32; 8];
 /// For each of eight outputs, the weights of four inputs.
@@ -24,6 +26,9 @@ pub trait Kernel: Copy {
 
     /// Calls `work`, which should be `#[inline(always)]`, with the instructions enabled.
     fn enter<R>(self, work: impl FnOnce() -> R) -> R;
+
+    /// `sums` less `left` and plus `reached`, wrapping. Compilers vectorise this only now and then.
+    fn exchange(self, sums: Sums, left: &Sums, reached: &Sums) -> Sums;
 
     /// Clips `sums` to 0..=127, and gives a bit for each group of four that is not all zeros.
     fn clip(self, sums: &[i16; 64], inputs: &mut [u8; 64]) -> u16;

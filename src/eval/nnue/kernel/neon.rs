@@ -5,7 +5,7 @@ use std::arch::aarch64::*;
 use bytemuck::cast;
 
 use super::portable::Portable;
-use super::{Kernel, Outputs, Weights};
+use super::{Kernel, Outputs, Sums, Weights};
 
 #[derive(Clone, Copy)]
 pub struct Neon;
@@ -16,6 +16,17 @@ impl Kernel for Neon {
     #[inline(always)]
     fn enter<R>(self, work: impl FnOnce() -> R) -> R {
         Portable.enter(work)
+    }
+
+    #[inline(always)]
+    fn exchange(self, sums: Sums, left: &Sums, reached: &Sums) -> Sums {
+        let mut sums: [int16x8_t; 4] = cast(sums);
+        let (left, reached): ([int16x8_t; 4], [int16x8_t; 4]) = (cast(*left), cast(*reached));
+        for part in 0..sums.len() {
+            // SAFETY: NEON is part of AArch64.
+            sums[part] = unsafe { vaddq_s16(vsubq_s16(sums[part], left[part]), reached[part]) };
+        }
+        cast(sums)
     }
 
     #[inline(always)]

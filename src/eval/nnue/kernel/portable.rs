@@ -1,6 +1,6 @@
 //! The kernel for any processor, which also defines what the others must compute.
 
-use super::{Kernel, Outputs, Weights};
+use super::{Kernel, Outputs, Sums, Weights};
 
 #[derive(Clone, Copy)]
 pub struct Portable;
@@ -11,6 +11,14 @@ impl Kernel for Portable {
     #[inline(never)]
     fn enter<R>(self, work: impl FnOnce() -> R) -> R {
         work()
+    }
+
+    #[inline(always)]
+    fn exchange(self, mut sums: Sums, left: &Sums, reached: &Sums) -> Sums {
+        for lane in 0..sums.len() {
+            sums[lane] = sums[lane].wrapping_sub(left[lane]).wrapping_add(reached[lane]);
+        }
+        sums
     }
 
     #[inline(always)]

@@ -4,7 +4,7 @@ use std::arch::x86_64::*;
 
 use bytemuck::cast;
 
-use super::{Kernel, Outputs, Weights};
+use super::{Kernel, Outputs, Sums, Weights};
 
 #[derive(Clone, Copy)]
 pub struct Avx2(());
@@ -26,6 +26,19 @@ impl Kernel for Avx2 {
         }
         // SAFETY: `self` proves that the features are present.
         unsafe { with_features(work) }
+    }
+
+    #[inline(always)]
+    fn exchange(self, sums: Sums, left: &Sums, reached: &Sums) -> Sums {
+        let mut sums: [__m256i; 2] = cast(sums);
+        let (left, reached): ([__m256i; 2], [__m256i; 2]) = (cast(*left), cast(*reached));
+        for part in 0..sums.len() {
+            // SAFETY: `self` proves that AVX2 is present.
+            sums[part] = unsafe {
+                _mm256_add_epi16(_mm256_sub_epi16(sums[part], left[part]), reached[part])
+            };
+        }
+        cast(sums)
     }
 
     #[inline(always)]
@@ -102,6 +115,12 @@ impl Kernel for Avx512 {
         }
         // SAFETY: `self` proves that the features are present.
         unsafe { with_features(work) }
+    }
+
+    #[inline(always)]
+    fn exchange(self, sums: Sums, left: &Sums, reached: &Sums) -> Sums {
+        // SAFETY: `self` proves that AVX-512 is present.
+        cast(unsafe { _mm512_add_epi16(_mm512_sub_epi16(cast(sums), cast(*left)), cast(*reached)) })
     }
 
     #[inline(always)]
