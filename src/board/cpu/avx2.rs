@@ -1,9 +1,12 @@
 //! The code path for x86-64 processors with AVX2 and BMI2.
+//!
+//! It leaves PEXT alone: AMD processors before Zen 3 run it in microcode, and where it is fast a
+//! multiplication measures the same.
 
 use std::arch::x86_64::*;
 use std::mem::transmute;
 
-use super::{Cpu, Gather, LanePair, Lanes};
+use super::{Cpu, LanePair, Lanes};
 
 /// Proof that the processor has the features that [`Avx2::detect`] tests.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -17,14 +20,6 @@ impl Avx2 {
             && is_x86_feature_detected!("lzcnt")
             && is_x86_feature_detected!("popcnt");
         supported.then_some(Self(()))
-    }
-
-    /// AMD and Hygon processors before Zen 3 run PEXT in microcode, many times slower.
-    pub(super) fn has_fast_pext(self) -> bool {
-        const ZEN_3_FAMILY: u32 = 0x19;
-        let (vendor, signature) = (__cpuid(0).ebx.to_le_bytes(), __cpuid(1).eax);
-        let family = (signature >> 8 & 0xf) + (signature >> 20 & 0xff);
-        !matches!(&vendor, b"Auth" | b"Hygo") || family >= ZEN_3_FAMILY
     }
 
     /// Both halves of `pair`, each under `mask`.
@@ -64,12 +59,6 @@ impl Cpu for Avx2 {
         }
         // SAFETY: `self` proves that the features are present.
         unsafe { with_features(work) }
-    }
-
-    #[inline(always)]
-    fn gather(self, word: u64, bits: &Gather) -> usize {
-        // SAFETY: `self` proves that BMI2 is present.
-        unsafe { _pext_u64(word, bits.padded_mask) as usize % 128 }
     }
 
     #[inline(always)]

@@ -39,7 +39,8 @@ impl Cpu for Avx512 {
 
     #[inline(always)]
     fn gather(self, word: u64, bits: &Gather) -> usize {
-        self.0.gather(word, bits)
+        // SAFETY: `self` proves that BMI2 is present.
+        unsafe { _pext_u64(word, bits.padded_mask) as usize % 128 }
     }
 
     #[inline(always)]

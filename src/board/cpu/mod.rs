@@ -48,7 +48,10 @@ pub(crate) trait Cpu: Copy + Send + Sync {
     fn enter<R>(self, work: impl FnOnce() -> R) -> R;
 
     /// Packs the chosen bits of `word` into a number below 128.
-    fn gather(self, word: u64, bits: &Gather) -> usize;
+    #[inline(always)]
+    fn gather(self, word: u64, bits: &Gather) -> usize {
+        ((word & bits.mask).wrapping_mul(bits.magic) >> 57) as usize
+    }
 
     /// `pair` without the bits of `cleared`, and with those of `placed` that `member` has.
     fn replace(self, pair: LanePair, cleared: Lanes, placed: Lanes, member: LanePair) -> LanePair;
@@ -80,16 +83,14 @@ impl CodePath {
 
     /// The paths that this processor can run, the fastest first.
     pub fn available() -> Vec<Self> {
-        #[cfg(target_arch = "x86_64")]
-        if let Some(avx2) = Avx2::detect() {
-            let mut paths = vec![Path::Avx2(avx2), Path::Portable];
-            if !avx2.has_fast_pext() {
-                paths.reverse();
-            }
-            let widest = Avx512::detect().map(Path::Avx512);
-            return widest.into_iter().chain(paths).map(Self).collect();
-        }
-        vec![Self(Path::Portable)]
+        let paths = [
+            #[cfg(target_arch = "x86_64")]
+            Avx512::detect().map(Path::Avx512),
+            #[cfg(target_arch = "x86_64")]
+            Avx2::detect().map(Path::Avx2),
+            Some(Path::Portable),
+        ];
+        paths.into_iter().flatten().map(Self).collect()
     }
 
     /// The path of new positions: the available one that the environment variable

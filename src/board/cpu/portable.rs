@@ -1,6 +1,6 @@
 //! The code path for any processor.
 
-use super::{Cpu, Gather, LanePair, Lanes};
+use super::{Cpu, LanePair, Lanes};
 
 #[derive(Clone, Copy)]
 pub(crate) struct Portable;
@@ -12,11 +12,6 @@ impl Cpu for Portable {
     #[inline(never)]
     fn enter<R>(self, work: impl FnOnce() -> R) -> R {
         work()
-    }
-
-    #[inline(always)]
-    fn gather(self, word: u64, bits: &Gather) -> usize {
-        ((word & bits.mask).wrapping_mul(bits.magic) >> 57) as usize
     }
 
     #[inline(always)]
