@@ -15,12 +15,12 @@ from collections.abc import Callable
 from contextlib import ExitStack
 from dataclasses import dataclass
 from functools import partial
+from statistics import median
 
 from usi_perft import Engine, running
 
 MODES = ["count", "list", "play"]
 HISSHI = "Hisshi"
-TWO_THREADS = "two threads"
 # A short run is repeated for this long in each round, so that one hiccup does not decide it.
 MIN_SECONDS_PER_TURN = 0.3
 
@@ -41,6 +41,7 @@ START_6 = Bench("start", START, 6, 547581517)
 MIDDLE_3 = Bench("middle game", MIDDLE, 3, 4809015)
 MIDDLE_4 = Bench("middle game", MIDDLE, 4, 516925165)
 MOST_MOVES_3 = Bench("593 moves", MOST_MOVES, 3, 53393368)
+MOST_MOVES_4 = Bench("593 moves", MOST_MOVES, 4, 9342410965)
 
 # No run takes more than a few seconds, so that all programs meet the same state of the machine.
 BENCHES = {
@@ -48,7 +49,7 @@ BENCHES = {
     "list": [START_5, MIDDLE_4, MOST_MOVES_3],
     "play": [START_5, MIDDLE_3, MOST_MOVES_3],
 }
-THREAD_BENCHES = [START_6, MIDDLE_4, MOST_MOVES_3]
+THREAD_BENCHES = [START_6, MIDDLE_4, MOST_MOVES_3, MOST_MOVES_4]
 
 # Gives milliseconds and nodes, or None if the program lacks the mode.
 Runner = Callable[[Bench, str], tuple[float, int] | None]
@@ -93,20 +94,25 @@ def run_usi(engine: Engine, bench: Bench, mode: str) -> tuple[float, int] | None
     return (time.perf_counter() - start) * 1000, nodes
 
 
+def run_once(name: str, run: Runner, bench: Bench, mode: str) -> float | None:
+    result = run(bench, mode)
+    if result is None:
+        return None
+    milliseconds, nodes = result
+    if nodes != bench.nodes:
+        raise SystemExit(f"{name} counts {nodes} on {bench.name}, not {bench.nodes}")
+    return milliseconds
+
+
 def take_turn(name: str, run: Runner, bench: Bench, mode: str) -> float | None:
     best = math.inf
     end = time.monotonic() + MIN_SECONDS_PER_TURN
     while time.monotonic() < end:
-        result = run(bench, mode)
-        if result is None:
-            if name.startswith(HISSHI) or name == TWO_THREADS:
+        milliseconds = run_once(name, run, bench, mode)
+        if milliseconds is None:
+            if name.startswith(HISSHI):
                 raise SystemExit(f"{name} failed on {bench.name}")
             return None
-        milliseconds, nodes = result
-        if nodes != bench.nodes:
-            raise SystemExit(
-                f"{name} counts {nodes} on {bench.name}, not {bench.nodes}"
-            )
         best = min(best, milliseconds)
     return best
 
@@ -142,19 +148,24 @@ def print_peers(times: Times, ours: list[str], peers: list[str]) -> None:
     print_table(["position", "leaves", *ours, *peers], rows)
 
 
-def print_threads(times: Times) -> None:
+def print_threads(hisshi: str, pairs: int) -> None:
+    """Uses medians: best times would compare one core's best moment with that of two at once."""
+
+    def count(bench: Bench, threads: int) -> float:
+        run = partial(run_command, [hisshi, "--threads", str(threads)])
+        milliseconds = run_once(HISSHI, run, bench, "count")
+        if milliseconds is None:
+            raise SystemExit(f"{HISSHI} failed on {bench.name}")
+        return milliseconds
+
     rows = []
-    for (bench, _), best in times.items():
-        one, two = best[HISSHI], best[TWO_THREADS]
-        rows.append(
-            [
-                f"{bench.name}, depth {bench.depth}",
-                f"{one:.2f}",
-                f"{two:.2f}",
-                f"{one / two:.2f}x",
-            ]
-        )
-    print_table(["position", "one thread", TWO_THREADS, "speed-up"], rows)
+    for bench in THREAD_BENCHES:
+        runs = [(count(bench, 1), count(bench, 2)) for _ in range(pairs)]
+        times = [f"{median(column):.1f}" for column in zip(*runs)]
+        ratios = [one / two for one, two in runs]
+        speed_up = f"{median(ratios):.2f}x ({min(ratios):.2f} to {max(ratios):.2f})"
+        rows.append([f"{bench.name}, depth {bench.depth}", *times, speed_up])
+    print_table(["position", "one thread", "two threads", "speed-up"], rows)
 
 
 def named_path(text: str) -> tuple[str, str]:
@@ -188,6 +199,11 @@ def main() -> None:
         help="also time Hisshi on these code paths",
     )
     parser.add_argument("--rounds", type=int, default=3)
+    parser.add_argument(
+        "--threads",
+        action="store_true",
+        help="compare two threads with one instead, in --rounds pairs of runs",
+    )
     args = parser.parse_args()
     peers = [name for name, _ in args.peer + args.usi_peer]
     hisshi = partial(run_command, [args.hisshi])
@@ -198,30 +214,29 @@ def main() -> None:
     if args.rounds < 1 or len({*ours, *peers}) != len(ours) + len(peers):
         parser.error("--rounds must be at least 1, and each program needs its own name")
 
-    two_threads = partial(run_command, [args.hisshi, "--threads", "2"])
+    if args.threads:
+        print_threads(args.hisshi, args.rounds)
+        return
+
     times: Times = {
         (bench, mode): {} for mode in args.leaves for bench in BENCHES[mode]
     }
-    thread_times: Times = {(bench, "count"): {} for bench in THREAD_BENCHES}
     with ExitStack() as engines:
         for name, path in args.peer:
             runners[name] = partial(run_command, [path])
         for name, path in args.usi_peer:
             runners[name] = partial(run_usi, engines.enter_context(running(path)))
-        try:
-            for round_number in range(1, args.rounds + 1):
-                print(f"round {round_number} of {args.rounds}", file=sys.stderr)
-                measure(runners, times)
-                measure({HISSHI: hisshi, TWO_THREADS: two_threads}, thread_times)
-        except OSError as error:
-            raise SystemExit(error) from None
+        for round_number in range(1, args.rounds + 1):
+            print(f"round {round_number} of {args.rounds}", file=sys.stderr)
+            measure(runners, times)
     print(
         "Times are in milliseconds. In brackets: the fastest peer's time over this one.\n"
     )
     print_peers(times, ours, peers)
-    print()
-    print_threads(thread_times)
 
 
 if __name__ == "__main__":
-    main()
+    try:
+        main()
+    except OSError as error:
+        raise SystemExit(error) from None
