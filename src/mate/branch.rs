@@ -23,6 +23,7 @@ pub enum Maturity {
     /// Its numbers are only lower bounds.
     Listed,
     Estimated,
+    /// Its node has been entered, now or before.
     Searched,
 }
 

@@ -100,7 +100,7 @@ impl Node {
             })
     }
 
-    /// The attacker's hand before his `mv`, given the one after it.
+    /// The attacker's hand before the check `mv`, given the one after it.
     pub fn hand_before(&self, mv: Move, after: Pieces) -> Pieces {
         match (mv.dropped(), self.position.piece_on(mv.to())) {
             (Some(dropped), _) => after.plus(dropped),

@@ -147,7 +147,8 @@ impl<'a> Search<'a> {
         None
     }
 
-    /// Sums up the top node's open branches, unless one wins.
+    /// Sums up the top node's open branches, unless one wins. A branch is estimated only now, when
+    /// it no longer waits for another.
     #[inline(always)]
     fn tally(&mut self, cpu: impl Cpu) -> Option<Tally> {
         let Frame { first_branch, node: Node { attacker_moves, .. }, .. } = *self.top();

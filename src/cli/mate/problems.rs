@@ -8,7 +8,8 @@ use anyhow::{Context, Result, ensure};
 use crate::board::{Game, Position};
 use crate::text::{content_lines, one_line, read_file};
 
-const MAX_FILE_BYTES: u64 = 64 << 20;
+/// Room for some 150,000 problems, all of which are held in memory.
+const MAX_FILE_BYTES: u64 = 16 << 20;
 
 pub struct Problem {
     pub position: Position,
