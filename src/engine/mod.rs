@@ -18,6 +18,7 @@ pub use options::{EMPTY, Kind, OPTIONS, entering_king_names, entering_king_rule}
 use crate::board::cpu::on_path;
 use crate::board::{Game, Position};
 use crate::eval::{Evaluator, Model};
+use crate::mate::Solver;
 pub use crate::search::{Bound, Clock, Decision, Event, Limits, Line};
 use crate::search::{Listener, Pool, Search, Task};
 use network::NetworkCache;
@@ -170,6 +171,13 @@ impl Engine {
         } else if self.held_resignation.as_ref().is_some_and(|limits| !limits.infinite) {
             self.stop();
         }
+    }
+
+    /// A mate solver. The search gives up its table, so that the two never need memory together.
+    pub fn mate_solver(&mut self) -> Result<Solver> {
+        self.stop();
+        self.pool = None;
+        Solver::new(self.options.table_megabytes())
     }
 
     /// The static evaluation for the side to move, in the model's own units.

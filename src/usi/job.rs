@@ -3,11 +3,13 @@
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::thread::{self, JoinHandle};
+use std::time::Duration;
 
 use anyhow::{Context, Result};
 
-use super::output::{message, say};
+use super::output::{self, message, say};
 use crate::board::{Perft, Position};
+use crate::mate::{Limits, Solver};
 
 /// Dropping a job waits for it.
 pub struct Job {
@@ -38,6 +40,20 @@ impl Job {
                 Err(error) => message(format_args!("go perft: {error}")),
             }
         })
+    }
+
+    /// Answers with exactly one `checkmate` line. With no `time`, only an answer or a stop ends it.
+    pub fn mate(mut solver: Solver, position: Position, time: Option<Duration>) -> Result<Self> {
+        Self::start(move |stop| {
+            let (stop, progress) = (|| stop.load(Relaxed), output::mate_progress);
+            let limits =
+                Limits { time, stop: Some(&stop), progress: Some(&progress), ..Limits::default() };
+            output::mate_answer(&solver.solve(&position, limits));
+        })
+    }
+
+    pub fn is_running(&self) -> bool {
+        self.thread.as_ref().is_some_and(|thread| !thread.is_finished())
     }
 
     pub fn stop(self) {

@@ -2,9 +2,11 @@
 
 use std::fmt::Display;
 use std::io::{self, Write};
+use std::time::Duration;
 
 use crate::board::Move;
 use crate::engine::{Bound, Decision, EMPTY, Event, Kind, Line, OPTIONS, entering_king_names};
+use crate::mate::{Answer, Progress};
 use crate::text::one_line;
 
 /// Writes `text` and a line break in one piece. If nobody reads any more, the process ends.
@@ -53,13 +55,44 @@ pub fn event(event: Event) {
     }
 }
 
-pub fn joined(moves: &[Move]) -> String {
+pub fn mate_progress(progress: &Progress) {
+    let Progress { nodes, elapsed, depth, permille_full, line } = *progress;
+    let mate = if line.is_empty() {
+        String::new()
+    } else {
+        format!(" score mate {} pv {}", line.len(), joined(line))
+    };
+    say(format_args!(
+        "info depth {depth} {}{mate}",
+        totals(nodes, permille_full as usize, elapsed)
+    ));
+}
+
+pub fn mate_answer(answer: &Answer) {
+    match answer {
+        Answer::Mate(mate) => {
+            if !mate.is_shortest {
+                message("this mate is not proved to be the shortest");
+            }
+            say(format_args!("checkmate {}", joined(&mate.line)));
+        }
+        Answer::NoMate => say("checkmate nomate"),
+        Answer::Unknown => say("checkmate timeout"),
+    }
+}
+
+fn totals(nodes: u64, table_use: usize, time: Duration) -> String {
+    let speed = u128::from(nodes) * 1_000_000 / time.as_micros().max(1);
+    format!("nodes {nodes} nps {speed} hashfull {table_use} time {}", time.as_millis())
+}
+
+fn joined(moves: &[Move]) -> String {
     moves.iter().map(Move::to_string).collect::<Vec<_>>().join(" ")
 }
 
 /// `depth` comes first and a mate always has a number, as lishogi's tools need.
 fn info(line: &Line) -> String {
-    let Line { depth, selective_depth, rank, nodes, table_use, .. } = line;
+    let Line { depth, selective_depth, rank, nodes, table_use, time, .. } = *line;
     let score = match line.score.mate_plies() {
         Some(plies) => format!("mate {plies}"),
         None => format!("cp {}", line.score.centipawns()),
@@ -69,11 +102,9 @@ fn info(line: &Line) -> String {
         Bound::Upper => " upperbound",
         Bound::Exact => "",
     };
-    let speed = u128::from(*nodes) * 1_000_000 / line.time.as_micros().max(1);
     format!(
-        "info depth {depth} seldepth {selective_depth} multipv {rank} score {score}{bound} \
-         nodes {nodes} nps {speed} hashfull {table_use} time {} pv {}",
-        line.time.as_millis(),
+        "info depth {depth} seldepth {selective_depth} multipv {rank} score {score}{bound} {} pv {}",
+        totals(nodes, table_use, time),
         joined(&line.pv)
     )
 }

@@ -10,6 +10,7 @@ use super::output::{self, message, say};
 use super::{diagram, go};
 use crate::board::{Game, Position};
 use crate::engine::Engine;
+use crate::mate::Answer;
 use crate::text::LineError;
 
 const NO_POSITION: &str = "the last position was refused";
@@ -21,6 +22,7 @@ pub struct Session {
     /// `None` after a refused `position`, so that no move is given for an older one.
     game: Option<Game>,
     perft: Option<Job>,
+    mate: Option<Job>,
     /// The search has a depth, node or time limit of its own, as a script gives it.
     is_scripted: bool,
     game_is_over: bool,
@@ -29,13 +31,13 @@ pub struct Session {
 impl Session {
     pub fn new() -> Self {
         let (engine, game) = (Engine::new(output::event), Some(Game::new(Position::start())));
-        Self { engine, game, perft: None, is_scripted: false, game_is_over: false }
+        Self { engine, game, perft: None, mate: None, is_scripted: false, game_is_over: false }
     }
 
     pub fn handle(&mut self, line: &str) -> ControlFlow<()> {
         match command::parse(line) {
             Ok(Some(Command::Quit)) => {
-                self.engine.stop();
+                self.stop();
                 return ControlFlow::Break(());
             }
             Ok(Some(command)) => self.obey(command).unwrap_or_else(message),
@@ -66,8 +68,9 @@ impl Session {
     pub fn finish(&mut self) {
         if self.is_scripted {
             self.engine.wait();
+            self.mate = None;
         }
-        self.engine.stop();
+        self.stop();
     }
 
     fn obey(&mut self, command: Command) -> Result<()> {
@@ -82,7 +85,9 @@ impl Session {
                 if std::mem::take(&mut self.game_is_over) {
                     self.engine.new_game();
                 }
-                self.engine.prepare().unwrap_or_else(message);
+                if !self.mate.as_ref().is_some_and(Job::is_running) {
+                    self.engine.prepare().unwrap_or_else(message);
+                }
                 say("readyok");
             }
             Command::SetOption { name, value } => self.engine.set_option(name, value)?,
@@ -92,10 +97,10 @@ impl Session {
                 self.game = Some(text.parse().context("position refused")?);
             }
             Command::Go(text) => self.go(text)?,
-            Command::Stop | Command::Quit => self.engine.stop(),
+            Command::Stop | Command::Quit => self.stop(),
             Command::PonderHit => self.engine.ponder_hit(),
             Command::GameOver => {
-                self.engine.stop();
+                self.stop();
                 self.game_is_over = true;
             }
             Command::Draw => say(diagram::draw(&self.position()?)),
@@ -106,21 +111,42 @@ impl Session {
         Ok(())
     }
 
+    /// Ends the search or the mate search, and returns once it has answered.
+    fn stop(&mut self) {
+        self.engine.stop();
+        if let Some(mate) = self.mate.take() {
+            mate.stop();
+        }
+    }
+
     fn position(&self) -> Result<Position> {
         self.game.as_ref().map(|game| *game.position()).context(NO_POSITION)
     }
 
     fn go(&mut self, text: &str) -> Result<()> {
-        self.engine.stop();
+        self.stop();
         self.game_is_over = false;
         match split_word(text) {
             ("perft", depth) => {
                 let depth = go::number("go perft", Some(depth).filter(|depth| !depth.is_empty()))?;
                 self.perft = Some(Job::perft(self.position()?, depth, self.engine.threads())?);
             }
-            ("mate", _) => say("checkmate notimplemented"),
+            ("mate", time) => self.solve(time).unwrap_or_else(|error| {
+                message(error);
+                output::mate_answer(&Answer::Unknown);
+            }),
             _ => self.search(text),
         }
+        Ok(())
+    }
+
+    fn solve(&mut self, time: &str) -> Result<()> {
+        let time = match time {
+            "" | "infinite" => None,
+            _ => Some(go::time("go mate", Some(time))?),
+        };
+        self.is_scripted = time.is_some();
+        self.mate = Some(Job::mate(self.engine.mate_solver()?, self.position()?, time)?);
         Ok(())
     }
 
