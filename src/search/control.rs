@@ -77,11 +77,13 @@ impl Control {
         const INTERVAL: u64 = 512;
         let total = self.nodes.fetch_add(nodes, Relaxed) + nodes;
         let late = self.charged().is_some_and(|time| micros(time) >= self.deadline.load(Relaxed));
-        let left = self.node_limit.map_or(INTERVAL, |limit| limit.saturating_sub(total));
+        // The first nodes may be slow, if they have pages to map.
+        let interval = INTERVAL.min(total / 16 + 1);
+        let left = self.node_limit.map_or(interval, |limit| limit.saturating_sub(total));
         if late || left == 0 {
             self.end_search();
         }
-        if self.stopped.load(Relaxed) { 0 } else { left.min(INTERVAL) }
+        if self.stopped.load(Relaxed) { 0 } else { left.min(interval) }
     }
 
     /// Ends the search on every thread. A held decision still waits.

@@ -3,7 +3,7 @@
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::mpsc::{Receiver, channel};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
 
@@ -18,6 +18,10 @@ use crate::eval::Model;
 
 /// The longest line needs a few megabytes, and more without optimisation. Unused stack is free.
 const STACK_BYTES: usize = 32 << 20;
+/// In a virtual machine, fresh memory can take milliseconds a megabyte to map. The wait for a small
+/// table is capped, so that the engine is ready at once. A large one would cost too much in play.
+const QUICK_START_MEGABYTES: usize = 64;
+const QUICK_START: Duration = Duration::from_millis(50);
 
 /// The threads and the table, which last from one search to the next.
 pub struct Pool {
@@ -69,13 +73,33 @@ impl Pool {
         let builder = rayon::ThreadPoolBuilder::new().num_threads(threads).stack_size(STACK_BYTES);
         let threads = builder.build().context("cannot start the search threads")?;
         let pool = Self { threads, shared: Arc::new(Shared { table, memories }) };
-        pool.forget();
+        if table_megabytes <= QUICK_START_MEGABYTES {
+            pool.map_memory_briefly();
+        } else {
+            pool.forget();
+        }
         Ok(pool)
+    }
+
+    /// Has the system map the new memory, and leaves the rest to the background if that is slow.
+    fn map_memory_briefly(&self) {
+        let (started, shared, (sender, mapped)) = (Instant::now(), self.shared.clone(), channel());
+        // Without the thread, the search maps each page as it first needs it.
+        let _ = std::thread::Builder::new().spawn(move || {
+            shared.table.map_pages();
+            sender.send(())
+        });
+        self.forget_lessons();
+        let _ = mapped.recv_timeout(QUICK_START.saturating_sub(started.elapsed()));
     }
 
     /// Forgets all that earlier searches learned. None may be running.
     pub fn forget(&self) {
         self.threads.install(|| self.shared.table.clear());
+        self.forget_lessons();
+    }
+
+    fn forget_lessons(&self) {
         self.threads.broadcast(|thread| self.shared.memory(thread.index()).forget());
     }
 

@@ -111,6 +111,14 @@ impl Table {
         self.age.store(0, Relaxed);
     }
 
+    /// Makes the system map every page, without changing any entry.
+    pub fn map_pages(&self) {
+        const SMALL_PAGE: usize = 4096;
+        for bucket in self.buckets.iter().step_by(SMALL_PAGE / size_of::<Bucket>()) {
+            let _ = bucket.entries[0].compare_exchange(0, 0, Relaxed, Relaxed);
+        }
+    }
+
     /// Marks all that is stored as one search older.
     pub fn grow_older(&self) {
         self.age.store((self.age.load(Relaxed) + 1) % AGES, Relaxed);
