@@ -6,7 +6,7 @@ use anyhow::Result;
 
 use super::{Engine, Limits};
 
-pub const BENCH_DEPTH: u32 = 13;
+pub const BENCH_DEPTH: u32 = 14;
 
 /// Openings, middle games and endings.
 const POSITIONS: &str = include_str!("bench-positions.txt");

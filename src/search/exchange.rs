@@ -91,11 +91,11 @@ mod tests {
         for (sfen, mv, worth) in [
             ("k8/9/9/4p4/4S4/9/9/9/K8 b -", "5e5d", captured(Pawn)),
             ("k8/9/4g4/4p4/4S4/9/9/9/K8 b -", "5e5d", captured(Pawn) - captured(Silver)),
-            // The lance backs the silver from behind it.
+            // The lance backs the gold from behind it.
             (
-                "k8/9/4g4/4p4/4S4/9/4L4/9/K8 b -",
+                "k8/9/4s4/4p4/4G4/9/4L4/9/K8 b -",
                 "5e5d",
-                captured(Pawn) - captured(Silver) + captured(Gold),
+                captured(Pawn) - captured(Gold) + captured(Silver),
             ),
             ("k8/9/9/4p4/9/9/9/9/K8 b G", "G*5e", -captured(Gold)),
             ("k8/9/9/4P4/9/9/9/9/K8 b -", "5d5c+", promotion),

@@ -5,7 +5,7 @@ use super::node::Facts;
 use super::params::history::*;
 use super::score::Value;
 use super::searcher::{Node, Searcher};
-use crate::board::Move;
+use crate::board::{Move, Position, Threats};
 
 #[inline(always)]
 pub fn bonus(depth: i32) -> i32 {
@@ -52,6 +52,20 @@ impl Searcher<'_> {
                 self.frames.contexts(node.ply - 1),
                 -malus / 2,
             );
+        }
+    }
+
+    /// The table says that `mv`, which may be illegal, causes a cutoff.
+    #[inline(always)]
+    pub fn learn_from_table(
+        &mut self,
+        (position, threats): (&Position, &Threats),
+        node: Node,
+        mv: Move,
+    ) {
+        if position.piece_on(mv.to()).is_none() && position.test_move(mv, threats).is_ok() {
+            let contexts = self.frames.contexts(node.ply);
+            self.history.reward_quiet(Action::new(position, mv), contexts, bonus(node.depth) / 2);
         }
     }
 

@@ -120,6 +120,9 @@ impl Searcher<'_> {
             && depth >= node.depth + i32::from(value >= node.beta && !node.cut)
             && bound.settles(value, node.beta)
         {
+            if let Some(mv) = entry.and_then(|entry| entry.mv).filter(|_| value >= node.beta) {
+                self.learn_from_table((position, threats), node, mv);
+            }
             return value;
         }
 

@@ -25,8 +25,8 @@ pub mod reverse_futility {
     use super::Value;
 
     pub const MAX_DEPTH: i32 = 12;
-    pub const PER_DEPTH: Value = 95;
-    pub const IMPROVING: Value = 110;
+    pub const PER_DEPTH: Value = 62;
+    pub const IMPROVING: Value = 70;
     pub const MIN_MARGIN: Value = 20;
 }
 
@@ -34,7 +34,7 @@ pub mod null_move {
     use super::Value;
 
     /// How far above beta the evaluation must be. Deeper searches ask for less.
-    pub const MARGIN: Value = 200;
+    pub const MARGIN: Value = 180;
     pub const MARGIN_PER_DEPTH: Value = 20;
     pub const REDUCTION: i32 = 5;
     pub const DEPTH_DIVISOR: i32 = 3;
@@ -48,15 +48,15 @@ pub mod probcut {
 
     pub const MIN_DEPTH: i32 = 3;
     pub const REDUCTION: i32 = 4;
-    pub const MARGIN: Value = 230;
+    pub const MARGIN: Value = 180;
     pub const IMPROVING: Value = 60;
 }
 
 /// The moves that a node tries, in sixteenths: the base, and a growth for each depth squared.
 pub mod late_moves {
-    pub const BASE: i32 = 48;
-    pub const GROWTH: i32 = 9;
-    pub const IMPROVING_GROWTH: i32 = 17;
+    pub const BASE: i32 = 96;
+    pub const GROWTH: i32 = 19;
+    pub const IMPROVING_GROWTH: i32 = 35;
 }
 
 pub mod futility {
@@ -67,16 +67,16 @@ pub mod futility {
     pub const MARGIN: Value = 140;
     pub const PER_DEPTH: Value = 130;
     /// What the best of them might gain.
-    pub const ALL_MARGIN: Value = 80;
-    pub const ALL_PER_DEPTH: Value = 140;
+    pub const ALL_MARGIN: Value = 50;
+    pub const ALL_PER_DEPTH: Value = 115;
     /// What a capture might gain beyond its victim.
     pub const CAPTURE_MARGIN: Value = 220;
     pub const CAPTURE_PER_DEPTH: Value = 210;
     /// How much a quiet move may lose in the exchange that follows, and a capture or a check.
     pub const LOSS_PER_DEPTH_SQUARED: Value = 30;
-    pub const CAPTURE_LOSS_PER_DEPTH: Value = 190;
+    pub const CAPTURE_LOSS_PER_DEPTH: Value = 285;
     /// A quiet move is dropped if its history is below zero by this much.
-    pub const HISTORY_PER_DEPTH: i32 = 2600;
+    pub const HISTORY_PER_DEPTH: i32 = 3400;
     /// This much history counts as a ply of depth in the margins.
     pub const HISTORY_PER_PLY: i32 = 3000;
 }
@@ -86,7 +86,7 @@ pub mod depth {
     use super::Value;
 
     /// From this depth on, a node with no move from the table loses a ply.
-    pub const UNGUIDED: i32 = 5;
+    pub const UNGUIDED: i32 = 3;
     /// A move that was reduced this much gets a ply back if it improves the evaluation.
     pub const UNDONE_REDUCTION: i32 = 3;
     /// A reduced move that loses this much evaluation loses another ply.
@@ -100,13 +100,13 @@ pub mod depth {
 pub mod singular {
     use super::Value;
 
-    pub const MIN_DEPTH: i32 = 6;
+    pub const MIN_DEPTH: i32 = 5;
     /// How much shallower than the node the table's result may be.
     pub const MAX_SHORTFALL: i32 = 3;
     /// In sixteenths.
     pub const MARGIN_PER_DEPTH: Value = 24;
     /// A further lead that earns a second ply, and what a PV node needs beyond it.
-    pub const DOUBLE_MARGIN: Value = 30;
+    pub const DOUBLE_MARGIN: Value = 70;
     pub const PV_MARGIN: Value = 220;
     pub const NEGATIVE: i32 = 2;
 }
@@ -114,17 +114,17 @@ pub mod singular {
 /// Late-move reductions, in 1024ths of a ply.
 pub mod reduction {
     pub const PLY: i32 = 1024;
-    pub const BASE: i32 = 900;
+    pub const BASE: i32 = 1200;
     /// These multiply ln(depth) × ln(move number).
-    pub const SCALE: i32 = 560;
-    pub const IMPROVING_SCALE: i32 = 420;
+    pub const SCALE: i32 = 660;
+    pub const IMPROVING_SCALE: i32 = 500;
     pub const CUT_NODE: i32 = 2000;
     pub const NO_TABLE_MOVE: i32 = 700;
     pub const TABLE_CAPTURE: i32 = 900;
     pub const MANY_CUTOFFS: i32 = 2;
     pub const OFTEN_REFUTED: i32 = 800;
     pub const WAS_PV: i32 = 1000;
-    pub const ROOT: i32 = 1800;
+    pub const ROOT: i32 = 2100;
     pub const ON_PV: i32 = 900;
     pub const CHECK: i32 = 900;
     pub const CAPTURE: i32 = 900;
@@ -139,8 +139,8 @@ pub mod ordering {
     pub const VICTIM_WEIGHT: i32 = 5;
     /// A capture that loses more than this waits until after the quiet moves.
     pub const BAD_CAPTURE_LOSS: Value = 150;
-    pub const CHECK_BONUS: i32 = 6000;
-    pub const DROP_PENALTY: i32 = 200;
+    pub const CHECK_BONUS: i32 = 9500;
+    pub const DROP_PENALTY: i32 = 1200;
 }
 
 pub mod history {
@@ -148,11 +148,11 @@ pub mod history {
 
     /// No entry passes this, so four of them add up within 16 bits.
     pub const LIMIT: i32 = 8000;
-    pub const BONUS_PER_DEPTH: i32 = 130;
-    pub const MALUS_PER_DEPTH: i32 = 160;
+    pub const BONUS_PER_DEPTH: i32 = 220;
+    pub const MALUS_PER_DEPTH: i32 = 220;
     pub const BONUS_OFFSET: i32 = 60;
-    pub const MAX_BONUS: i32 = 1300;
-    pub const MAX_MALUS: i32 = 1100;
+    pub const MAX_BONUS: i32 = 1900;
+    pub const MAX_MALUS: i32 = 1600;
     /// The 64ths of a bonus that go to the sequels of the moves 1, 2 and 4 plies back.
     pub const SEQUEL_WEIGHTS: [i32; 3] = [64, 48, 32];
     /// Each sign that a node's failure was a surprise earns the last move these 64ths of a bonus.
@@ -164,13 +164,13 @@ pub mod history {
     pub const TEMPO: Value = 60;
     pub const MAX_EVAL_GAIN: Value = 180;
     /// In sixteenths.
-    pub const EVAL_GAIN_WEIGHT: i32 = 80;
+    pub const EVAL_GAIN_WEIGHT: i32 = 45;
 }
 
 pub mod correction {
     pub const LIMIT: i32 = 1024;
     /// The 1024ths of the entries' sum that are added to the evaluation.
-    pub const WEIGHT: i32 = 80;
+    pub const WEIGHT: i32 = 85;
     /// The 1024ths of error × depth that an entry learns.
     pub const RATE: i32 = 128;
 }
@@ -180,7 +180,7 @@ pub mod quiescence {
 
     /// After this many plies, or this many moves at a node, only recaptures are tried.
     pub const FULL_PLIES: i32 = 6;
-    pub const MAX_MOVES: i32 = 3;
+    pub const MAX_MOVES: i32 = 2;
     pub const FUTILITY_MARGIN: Value = 260;
     pub const MAX_LOSS: Value = 60;
 }

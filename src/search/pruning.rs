@@ -15,10 +15,14 @@ use crate::board::cpu::Cpu;
 impl Searcher<'_> {
     /// The value of a node off the principal variation, if it is clear without a full search.
     ///
-    /// In check nothing is pruned: a run of drops can mate, whatever the material.
+    /// In check nothing is pruned: a run of drops can mate, whatever the material. A declaration
+    /// ignores the evaluation just as much.
     #[inline(always)]
     pub fn prune_node(&mut self, cpu: impl Cpu, facts: &Facts, node: Node) -> Option<Value> {
         let eval = facts.eval.filter(|_| !is_decisive(node.beta))?;
+        if self.faces_declaration(facts.position) {
+            return None;
+        }
         let (depth, estimate) = (node.depth, facts.estimate(eval));
 
         // Razoring: so far behind that only a capture could help.

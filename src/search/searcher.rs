@@ -16,7 +16,7 @@ use super::score::{
 use super::table::{Entry, Table};
 use super::throttle::Throttle;
 use crate::board::cpu::Cpu;
-use crate::board::{Move, Position, Rules};
+use crate::board::{Bitboard, Move, Position, Rules};
 use crate::eval::{Evaluator, Model};
 use crate::memory::LargeArray;
 
@@ -229,6 +229,14 @@ impl<'a> Searcher<'a> {
             return Some(self.draw[ply % 2]);
         }
         position.declaration(self.rules.entering_king).is_ok().then(|| mate_at(ply + 1))
+    }
+
+    /// Whether the opponent could declare a win if we passed.
+    #[inline(always)]
+    pub fn faces_declaration(&self, position: &Position) -> bool {
+        let them = !position.turn();
+        position.king(them).is_some_and(|king| Bitboard::promotion_zone(them).contains(king))
+            && position.after_pass().declaration(self.rules.entering_king).is_ok()
     }
 
     /// Gives the correction of the evaluation, and starts on the evaluation itself. It is work to

@@ -1,6 +1,6 @@
 //! The vector operations that a network needs, for each instruction set. All agree exactly.
 //!
-//! The choice is apart from the move generator's, as a processor with a slow PEXT still has AVX2.
+//! The choice is apart from the move generator's, as the two need different extensions.
 
 #[cfg(target_arch = "aarch64")]
 mod neon;

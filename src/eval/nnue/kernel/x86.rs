@@ -145,18 +145,14 @@ impl Kernel for Avx512 {
         inputs: [u8; 4],
         weights: &[Weights; N],
     ) -> Self::Totals<N> {
-        for pair in 0..N.div_ceil(2) {
+        for (pair, total) in totals.iter_mut().enumerate().take(N.div_ceil(2)) {
             let weights = match weights.as_chunks::<2>().0.get(pair) {
                 Some(&both) => cast(both),
                 None => cast([weights[N - 1]; 2]),
             };
             // SAFETY: `self` proves that VNNI is present.
-            totals[pair] = unsafe {
-                _mm512_dpbusd_epi32(
-                    totals[pair],
-                    _mm512_set1_epi32(i32::from_le_bytes(inputs)),
-                    weights,
-                )
+            *total = unsafe {
+                _mm512_dpbusd_epi32(*total, _mm512_set1_epi32(i32::from_le_bytes(inputs)), weights)
             };
         }
         totals
