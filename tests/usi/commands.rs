@@ -1,0 +1,61 @@
+//! `bench` and `genfens`, as OpenBench calls them.
+
+use std::collections::HashSet;
+use std::process::Command;
+
+use hisshi::board::{CodePath, Position};
+
+use crate::HISSHI;
+
+fn lines(command: &mut Command) -> Vec<String> {
+    let output = command.output().unwrap();
+    assert!(output.status.success(), "{output:?}");
+    String::from_utf8(output.stdout).unwrap().lines().map(str::to_owned).collect()
+}
+
+#[test]
+fn bench_counts_the_same_nodes_on_every_code_path() {
+    let nodes = |path: CodePath| {
+        let mut command = Command::new(HISSHI);
+        let last =
+            lines(command.args(["bench 6", "quit"]).env("HISSHI_CODE_PATH", path.to_string()))
+                .pop()
+                .unwrap();
+        let [nodes, "nodes", _, "nps"] = last.split(' ').collect::<Vec<_>>()[..] else {
+            panic!("{last}")
+        };
+        nodes.parse::<u64>().unwrap()
+    };
+    let counts: Vec<_> = CodePath::available().repeat(2).into_iter().map(nodes).collect();
+    assert!(counts[0] > 1000 && counts.iter().all(|&count| count == counts[0]), "{counts:?}");
+}
+
+#[test]
+fn genfens_gives_different_positions_that_follow_from_the_seed() {
+    let run = |seed| {
+        lines(Command::new(HISSHI).args([&format!("genfens 6 seed {seed} book None"), "quit"]))
+    };
+    let (first, second) = (run(1), run(u64::MAX));
+    assert_eq!(first, run(1));
+    let position =
+        |line: &String| line.strip_prefix("info string genfens ").unwrap().parse().unwrap();
+    assert_eq!(first.iter().chain(&second).map(position).collect::<HashSet<Position>>().len(), 12);
+}
+
+#[test]
+fn a_bad_argument_is_an_error_on_standard_error() {
+    for (arguments, cause) in [
+        (&["bench", "--option", "Threads=many"][..], "Threads must be a whole number"),
+        (&["bench", "--option", "EvalFile=no-such-file"], "cannot find the network"),
+        (&["genfens 1 seed"], "expected `seed NUMBER` or `book FILE`"),
+        (&["genfens 1 book no-such-file"], "no-such-file"),
+        (&["dance"], "unrecognized subcommand"),
+    ] {
+        let output = Command::new(HISSHI).args(arguments).output().unwrap();
+        let message = String::from_utf8_lossy(&output.stderr);
+        assert!(
+            !output.status.success() && output.stdout.is_empty() && message.contains(cause),
+            "{output:?}"
+        );
+    }
+}

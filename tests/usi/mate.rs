@@ -1,0 +1,35 @@
+//! `go mate`.
+
+use crate::Gui;
+
+/// A bare king against a large hand, which takes far longer than a test to settle.
+const HARD: &str = "sfen 4k4/9/9/9/9/9/9/9/9 b B4G2S9P2rb2s4n4l9p 1";
+
+fn solve(gui: &mut Gui, position: &str, go: &str) -> Vec<String> {
+    gui.send(format!("position {position}\n{go}"));
+    gui.read_to("checkmate")
+}
+
+#[test]
+fn each_kind_of_answer_is_given() {
+    let mut gui = Gui::new();
+    for (position, go, answer) in [
+        ("sfen 4k4/9/4P4/9/9/9/9/9/9 b G 1", "go mate infinite", "checkmate G*5b"),
+        ("startpos", "go mate 100000", "checkmate nomate"),
+        (HARD, "go mate 0", "checkmate timeout"),
+        ("nonsense", "go mate 100", "checkmate timeout"),
+        ("startpos", "go mate soon", "checkmate timeout"),
+    ] {
+        assert_eq!(solve(&mut gui, position, go).pop().unwrap(), answer, "{position}");
+    }
+    assert_ne!(gui.search("startpos", "depth 2").best, "resign");
+}
+
+#[test]
+fn a_long_solve_shows_progress_answers_isready_and_obeys_stop() {
+    let mut gui = Gui::new();
+    gui.send(format!("position {HARD}\ngo mate infinite"));
+    assert!(gui.read_to("info depth")[0].contains(" nodes "));
+    assert!(gui.answer("").iter().all(|line| line.starts_with("info")));
+    assert_eq!(gui.answer("stop").iter().filter(|line| line.starts_with("checkmate ")).count(), 1);
+}

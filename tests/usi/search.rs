@@ -1,0 +1,113 @@
+//! What the search finds, and how it reports it.
+
+use std::collections::HashSet;
+
+use hisshi::board::Game;
+
+use crate::{Gui, Info};
+
+const MOST_MOVES: &str = "sfen R8/2K1S1SSk/4B4/9/9/9/9/9/1L1L1L3 b RBGSNLP3g3n17p 1";
+
+/// A line with a mate score must be that long, and end in mate.
+fn check_mate_line(info: &Info) {
+    if let Some(Ok(plies)) = info.score.strip_prefix("mate ").map(str::parse::<i32>) {
+        assert_eq!(info.end.moves().len(), plies.unsigned_abs() as usize, "{}", info.text);
+        assert!(!info.end.position().has_legal_move(), "{}", info.text);
+    }
+}
+
+#[test]
+fn limits_are_kept() {
+    let mut gui = Gui::new();
+    assert_eq!(gui.search("startpos", "depth 6").last().number("depth"), 6);
+    assert_eq!(gui.search("startpos", "nodes 3000").last().number("nodes"), 3000);
+    assert!(
+        ["1g1f", "9i9h"].contains(&&*gui.search("startpos", "searchmoves 1g1f 9i9h depth 5").best)
+    );
+    gui.set("DepthLimit", "3");
+    assert_eq!(gui.search("startpos", "byoyomi 9999999").last().number("depth"), 3);
+}
+
+#[test]
+fn a_new_game_searches_as_a_new_process_does() {
+    let mut gui = Gui::new();
+    let mut search = || {
+        gui.send("usinewgame");
+        let outcome = gui.search("startpos moves 7g7f", "depth 9");
+        (outcome.last().number("nodes"), outcome.last().end.to_string())
+    };
+    assert_eq!(search(), search());
+}
+
+#[test]
+fn multipv_gives_different_moves_in_order() {
+    let mut gui = Gui::new();
+    for (position, asked, given) in [("startpos", "5", 5), (MOST_MOVES, "600", 593)] {
+        gui.set("MultiPV", asked);
+        let outcome = gui.search(position, "depth 3");
+        let lines = &outcome.infos[outcome.infos.len() - given..];
+        assert!(lines.iter().map(|line| line.number("multipv")).eq(1..=given as i64));
+        assert_eq!(
+            lines.iter().map(|line| line.end.moves()[0]).collect::<HashSet<_>>().len(),
+            given
+        );
+        assert_eq!(lines[0].end.moves()[0].to_string(), outcome.best);
+        let centipawns = lines.iter().filter(|line| line.score.starts_with("cp"));
+        assert!(centipawns.map(|line| -line.number("cp")).is_sorted());
+        lines.iter().for_each(check_mate_line);
+    }
+}
+
+#[test]
+fn lines_are_throttled_but_the_last_always_comes() {
+    let mut gui = Gui::new();
+    gui.set("PvInterval", "9999999");
+    assert_eq!(gui.search("startpos", "depth 8").infos.len(), 1);
+    gui.set("PvInterval", "0");
+    assert_eq!(gui.search("startpos", "depth 8").infos.len(), 9);
+}
+
+#[test]
+fn mates_have_their_exact_length_for_both_sides() {
+    let mut gui = Gui::new();
+    let problem = "sfen 3sks3/9/4S4/9/9/8B/9/9/9 b S 1";
+    for threads in ["1", "3"] {
+        gui.set("Threads", threads);
+        for (position, score) in
+            [(problem.to_owned(), "mate 3"), (format!("{problem} moves 1f5b+"), "mate -2")]
+        {
+            let outcome = gui.search(&position, "depth 14");
+            assert_eq!(outcome.last().score, score);
+            check_mate_line(outcome.last());
+        }
+    }
+}
+
+#[test]
+fn analysis_declines_a_promotion_to_avoid_pawn_drop_mate() {
+    // A horse on 2c would leave the king no answer to P*1b.
+    let mut gui = Gui::new();
+    gui.set("MultiPV", "6");
+    let outcome = gui.search("sfen 5B+P2/8k/9/7G1/9/9/9/9/9 b P2gs6p 1", "depth 18");
+    let declined = outcome.infos.iter().rfind(|info| info.text.contains(" pv 4a2c ")).unwrap();
+    assert_eq!(declined.score, "mate 5");
+    check_mate_line(declined);
+}
+
+#[test]
+fn whole_games_have_only_legal_lines_and_true_mates() {
+    let mut gui = Gui::new();
+    gui.set("PvInterval", "0");
+    gui.set("MaxMovesToDraw", "300");
+    for (opening, threads, lines) in [("7g7f", "1", "1"), ("2g2f", "2", "1"), ("5g5f", "1", "2")] {
+        gui.set("Threads", threads);
+        gui.set("MultiPV", lines);
+        let mut game: Game = format!("startpos moves {opening}").parse().unwrap();
+        game.rules.move_limit = Some(300);
+        while game.outcome().is_none() {
+            let outcome = gui.search(&game.to_string(), "nodes 3000");
+            outcome.infos.iter().for_each(check_mate_line);
+            game.play(outcome.best.parse().unwrap()).unwrap();
+        }
+    }
+}
