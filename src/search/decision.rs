@@ -41,8 +41,7 @@ pub fn decide(task: &Task, table: &Table, best: Option<&RootMove>) -> Decision {
     if best.depth > 0 && Score(best.value) <= task.settings.resign {
         return Decision::Resign;
     }
-    let next = position.after(best.mv);
-    let from_table = || table.get(next.key(), 1)?.mv.filter(|&reply| next.play(reply).is_ok());
+    let from_table = || table.line_from(position.after(best.mv)).next();
     Decision::Move { best: best.mv, ponder: best.pv.get(1).copied().or_else(from_table) }
 }
 

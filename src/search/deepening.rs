@@ -22,9 +22,14 @@ impl Searcher<'_> {
         let (mut stable_iterations, mut usual_value) = (0, None);
         for depth in 1..=self.task.limits.depth.unwrap_or(MAX_DEPTH).clamp(1, MAX_DEPTH) {
             let last_best = moves[0].mv;
+            // Lines are compared with each other, so they must all come from one iteration.
+            let complete = (lines > 1 && depth > 1).then(|| moves.to_vec());
             for line in 0..lines {
                 self.aspire(cpu, &mut moves[line..], depth);
                 if self.aborted {
+                    if let Some(complete) = complete {
+                        moves.clone_from_slice(&complete);
+                    }
                     return;
                 }
                 moves[..=line].sort_by_key(|root_move| Reverse(root_move.value));

@@ -113,17 +113,20 @@ impl Searcher<'_> {
     }
 
     fn record(&mut self, root_move: &mut RootMove, value: Value, node: Node) {
-        (root_move.value, root_move.bound) = match value {
-            _ if value >= node.beta => (node.beta, Bound::Lower),
-            _ if value <= node.alpha => (node.alpha, Bound::Upper),
-            _ => (value, Bound::Exact),
+        root_move.bound = match value {
+            _ if value >= node.beta => Bound::Lower,
+            _ if value <= node.alpha => Bound::Upper,
+            _ => Bound::Exact,
         };
-        (root_move.standing, root_move.depth) = (value, self.iteration);
-        root_move.selective_depth = self.selective_depth;
-        // A bound leaves hardly any line, so the last whole one stands.
+        (root_move.value, root_move.standing) = (value, value);
+        (root_move.depth, root_move.selective_depth) = (self.iteration, self.selective_depth);
+        // A bound leaves hardly any line, so the last whole one stands, or else the table's.
         if root_move.bound == Bound::Exact {
             self.adopt_line(0, root_move.mv);
             root_move.pv.clone_from(&self.lines[0]);
+        } else if root_move.pv.len() == 1 {
+            let after = self.task.game.position().after(root_move.mv);
+            root_move.pv.extend(self.table.line_from(after).take(self.iteration as usize - 1));
         }
     }
 }

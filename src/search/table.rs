@@ -7,7 +7,7 @@ use bytemuck::Zeroable;
 use rayon::prelude::*;
 
 use super::score::{Bound, Value, rebased};
-use crate::board::Move;
+use crate::board::{Move, Position};
 use crate::memory::{LargeArray, prefetch};
 
 const WAYS: usize = 5;
@@ -159,6 +159,15 @@ impl Table {
         let packed = Packed::new(entry, ply, age);
         bucket.entries[way].store(packed.0, Relaxed);
         bucket.checks[way].store((key ^ packed.0) as u32, Relaxed);
+    }
+
+    /// The stored moves from `position`, while they are legal. A cycle makes it endless.
+    pub fn line_from(&self, mut position: Position) -> impl Iterator<Item = Move> {
+        std::iter::from_fn(move || {
+            let mv = self.get(position.key(), 0)?.mv?;
+            position = position.play(mv).ok()?;
+            Some(mv)
+        })
     }
 
     /// The thousandths of the table that the current search has written, from a sample.

@@ -59,6 +59,23 @@ fn multipv_gives_different_moves_in_order() {
 }
 
 #[test]
+fn an_interrupted_multipv_ends_on_one_whole_iteration() {
+    let mut gui = Gui::new();
+    gui.set("MultiPV", "3");
+    for nodes in (5000..30_000).step_by(3000) {
+        let outcome = gui.search("startpos", &format!("nodes {nodes}"));
+        let lines = &outcome.infos[outcome.infos.len() - 3..];
+        let is_whole = |line: &Info| {
+            line.number("depth") == lines[0].number("depth") && !line.score.contains("bound")
+        };
+        assert!(
+            lines.iter().all(is_whole) && lines.iter().all(|line| line.end.moves().len() > 1),
+            "{nodes}"
+        );
+    }
+}
+
+#[test]
 fn lines_are_throttled_but_the_last_always_comes() {
     let mut gui = Gui::new();
     gui.set("PvInterval", "9999999");
