@@ -2,7 +2,7 @@
 
 use std::ops::ControlFlow;
 
-use super::node::Facts;
+use super::facts::Facts;
 use super::params::singular::*;
 use super::score::{Bound, Value, is_decisive};
 use super::searcher::{Node, Searcher};

@@ -1,14 +1,14 @@
 //! Teaching the histories what a node has found.
 
+use super::facts::Facts;
 use super::history::Action;
-use super::node::Facts;
 use super::params::history::*;
 use super::score::Value;
 use super::searcher::{Node, Searcher};
 use crate::board::{Move, Position, Threats};
 
 #[inline(always)]
-pub fn bonus(depth: i32) -> i32 {
+fn bonus(depth: i32) -> i32 {
     (BONUS_PER_DEPTH * depth - BONUS_OFFSET).min(MAX_BONUS)
 }
 
@@ -52,6 +52,14 @@ impl Searcher<'_> {
                 self.frames.contexts(node.ply - 1),
                 -malus / 2,
             );
+        }
+    }
+
+    /// The move being searched at `ply` has beaten alpha although it was reduced.
+    #[inline(always)]
+    pub fn learn_from_late_success(&mut self, ply: usize, depth: i32) {
+        if let Some(played) = self.frames.at(ply).played.filter(|played| played.victim.is_none()) {
+            self.history.reward_sequel(played.action, self.frames.contexts(ply), bonus(depth));
         }
     }
 

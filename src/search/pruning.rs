@@ -1,8 +1,8 @@
 //! Giving up on a node, or on a move, that is most unlikely to matter.
 
 use super::exchange;
-use super::node::Candidate;
-use super::node::Facts;
+use super::facts::Candidate;
+use super::facts::Facts;
 use super::params::null_move;
 use super::params::{futility, late_moves, probcut, razoring, reduction, reverse_futility};
 use super::picker::{Hints, Picker};

@@ -2,7 +2,7 @@
 
 use once_cell::sync::Lazy;
 
-use super::node::{Candidate, Facts};
+use super::facts::{Candidate, Facts};
 use super::params::reduction::*;
 use super::searcher::{Node, Searcher};
 
