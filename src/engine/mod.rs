@@ -1,6 +1,7 @@
 //! The one face that front ends use: options, go, stop and events.
 
 mod bench;
+mod lag;
 mod network;
 mod openings;
 mod options;
@@ -21,6 +22,7 @@ use crate::eval::{Evaluator, Model};
 use crate::mate::Solver;
 pub use crate::search::{Bound, Clock, Decision, Event, Limits, Line};
 use crate::search::{Listener, Pool, Search, Task};
+use lag::Lag;
 use network::NetworkCache;
 use options::Options;
 
@@ -40,6 +42,7 @@ pub struct Engine {
     pool: Option<(Recipe, Pool)>,
     networks: NetworkCache,
     has_searched: bool,
+    lag: Lag,
     /// The limits of a refused `go`, whose resignation is not yet due.
     held_resignation: Option<Limits>,
 }
@@ -54,6 +57,7 @@ impl Engine {
             pool: None,
             networks: NetworkCache::default(),
             has_searched: false,
+            lag: Lag::default(),
             held_resignation: None,
         }
     }
@@ -116,7 +120,10 @@ impl Engine {
         }
         let mut game = game.clone();
         game.rules = self.options.rules();
-        let task = Task { game, limits, settings: self.options.search_settings() };
+        self.lag.begin_move(game.position().move_number(), limits.clock);
+        let mut settings = self.options.search_settings();
+        settings.clock.lag = self.lag.average;
+        let task = Task { game, limits, settings };
         self.search = self.pool.as_ref().map(|(_, pool)| pool.start(task, started, listener));
         self.has_searched = true;
     }
@@ -151,7 +158,10 @@ impl Engine {
 
     /// Ends the search, and returns once its decision has been sent.
     pub fn stop(&mut self) {
-        self.search = None;
+        if let Some(search) = &self.search {
+            search.stop();
+        }
+        self.wait();
         if self.held_resignation.take().is_some() {
             (self.listener)(Event::Decision(Decision::Resign));
         }
@@ -159,8 +169,8 @@ impl Engine {
 
     /// Waits for a search that ends by itself.
     pub fn wait(&mut self) {
-        if let Some(search) = self.search.take() {
-            search.wait();
+        if let Some(thought) = self.search.take().and_then(|search| search.wait()) {
+            self.lag.end_move(thought);
         }
     }
 

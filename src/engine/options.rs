@@ -184,6 +184,7 @@ impl Options {
             lines: self.multi_pv as usize,
             clock: ClockSettings {
                 delay: time(self.network_delay),
+                lag: Duration::ZERO,
                 reserve: time(self.network_delay2),
                 minimum: time(self.minimum_thinking_time),
                 // Pondering does part of the work on the opponent's time, so a move can have more.

@@ -17,6 +17,8 @@ pub struct Clock {
 pub struct ClockSettings {
     /// What each move costs beyond the thinking, on average.
     pub delay: Duration,
+    /// The same, as measured in this game.
+    pub lag: Duration,
     /// What to leave on the clock where running out would lose.
     pub reserve: Duration,
     pub minimum: Duration,
@@ -71,9 +73,18 @@ impl Budget {
         }
 
         let moves = moves_to_plan(clock, move_number, plies_left);
-        let share = remaining.saturating_sub(settings.reserve).div_f64(moves);
+        // Even instant moves drain the clock if they cost more than the increment.
+        let delay = settings.delay.max(settings.lag);
+        let drain = delay.mul_f64(LAG_CAUTION).saturating_sub(increment);
+        let draining_moves = if byoyomi.is_zero() {
+            DRAINING_MOVES.min(plies_left.unwrap_or(usize::MAX))
+        } else {
+            0
+        };
+        let spare = remaining.saturating_sub(settings.reserve + drain * draining_moves as u32);
+        let share = spare.div_f64(moves);
         let share = share * settings.percent / 100 + increment.mul_f64(INCREMENT_SHARE);
-        let target = share.saturating_sub(settings.delay).max(share / 4).max(byoyomi);
+        let target = share.saturating_sub(delay).max(share / 8).max(LEAST_TARGET).max(byoyomi);
         let most = remaining.mul_f64(MAX_CLOCK_SHARE.max(1.0 / moves)) + increment + byoyomi;
         let minimum = settings.minimum.max(byoyomi).min(most).min(safe);
         let maximum = target.mul_f64(MAX_TARGETS).min(most).min(safe).max(minimum);
@@ -125,6 +136,7 @@ mod tests {
 
     const SETTINGS: ClockSettings = ClockSettings {
         delay: ms(10),
+        lag: ms(0),
         reserve: ms(150),
         minimum: ms(0),
         percent: 100,
@@ -204,6 +216,16 @@ mod tests {
             let budget = Budget::new(clock, &settings, random.u32(1..400), left);
             let all = clock.remaining + clock.increment + clock.byoyomi;
             assert!(budget.maximum <= all - ms(150).min(all / 2), "{clock:?}: {budget:?}");
+        }
+    }
+
+    #[test]
+    fn a_lag_larger_than_the_increment_is_planned_for() {
+        let (mut clock, settings) = (clock(3000, 10, 0), ClockSettings { lag: ms(25), ..SETTINGS });
+        for number in (1..240).step_by(2) {
+            let cost = stop_time(Budget::new(clock, &settings, number, None), CALM) + settings.lag;
+            clock.remaining =
+                clock.remaining.checked_sub(cost).expect("time is left") + clock.increment;
         }
     }
 

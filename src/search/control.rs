@@ -1,7 +1,7 @@
 //! The signals that the threads of one search share with each other and with its owner.
 
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
-use std::sync::{Condvar, Mutex, PoisonError};
+use std::sync::{Condvar, Mutex, OnceLock, PoisonError};
 use std::time::{Duration, Instant};
 
 use super::clock::Budget;
@@ -12,6 +12,7 @@ const NEVER: u64 = u64::MAX;
 
 pub struct Control {
     pub budget: Option<Budget>,
+    pub charged_at_decision: OnceLock<Option<Duration>>,
     node_limit: Option<u64>,
     started: Instant,
     stopped: AtomicBool,
@@ -40,6 +41,7 @@ impl Control {
         let budget = budgets.min_by_key(|budget| budget.maximum).filter(|_| !infinite);
         Self {
             budget,
+            charged_at_decision: OnceLock::new(),
             node_limit: nodes,
             started,
             stopped: AtomicBool::new(false),

@@ -186,6 +186,13 @@ pub mod quiescence {
 }
 
 pub mod time {
+    use std::time::Duration;
+
+    /// Enough for a few plies, so that no move is blind.
+    pub const LEAST_TARGET: Duration = Duration::from_micros(500);
+    /// Time is set aside for this many more moves, each with this multiple of the usual delay.
+    pub const DRAINING_MOVES: usize = 80;
+    pub const LAG_CAUTION: f64 = 1.5;
     pub const FEWEST_MOVES_WITH_BYOYOMI: f64 = 12.0;
     pub const FEWEST_MOVES_WITH_INCREMENT: f64 = 20.0;
     pub const FEWEST_MOVES_IN_SUDDEN_DEATH: f64 = 34.0;

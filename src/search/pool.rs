@@ -47,9 +47,14 @@ impl Search {
         self.control.ponder_hit();
     }
 
-    /// Waits for the decision, without hastening it.
-    pub fn wait(&self) {
+    pub fn stop(&self) {
+        self.control.stop();
+    }
+
+    /// Waits for the decision, without hastening it. Gives how long our clock ran, if it did.
+    pub fn wait(&self) -> Option<Duration> {
         let _ = self.running.recv();
+        self.control.charged_at_decision.get().copied().flatten()
     }
 
     pub fn is_running(&self) -> bool {
@@ -59,7 +64,7 @@ impl Search {
 
 impl Drop for Search {
     fn drop(&mut self) {
-        self.control.stop();
+        self.stop();
         self.wait();
     }
 }
@@ -113,6 +118,7 @@ impl Pool {
             let decision = shared.run(&task, &control, &listener);
             drop(shared);
             control.wait_for_release();
+            control.charged_at_decision.get_or_init(|| control.charged());
             listener(Event::Decision(decision));
             drop(sender);
         });
