@@ -23,9 +23,13 @@ mod memory;
 #[cfg(feature = "engine")]
 mod record;
 #[cfg(feature = "engine")]
+mod sealed;
+#[cfg(feature = "engine")]
 mod search;
 #[cfg(feature = "engine")]
 mod text;
+#[cfg(feature = "engine")]
+mod train;
 #[cfg(feature = "engine")]
 mod usi;
 #[cfg(feature = "engine")]

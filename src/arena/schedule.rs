@@ -74,6 +74,11 @@ pub struct Shard {
 
 impl Shard {
     pub const WHOLE: Self = Self { first_pair: 0, count: 1 };
+
+    /// The shard's share of the numbers below `end`.
+    pub fn numbers(self, end: u64) -> impl Iterator<Item = u64> {
+        (self.first_pair..end).step_by(self.count)
+    }
 }
 
 impl FromStr for Shard {

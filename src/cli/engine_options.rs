@@ -19,7 +19,13 @@ fn pair(text: &str) -> Result<(String, String)> {
 impl EngineOptions {
     /// An engine with these options, whose events nobody hears.
     pub fn engine(&self) -> Result<Engine> {
+        self.engine_with(&[])
+    }
+
+    /// The same, with other `defaults` than the engine's own.
+    pub fn engine_with(&self, defaults: &[(&str, &str)]) -> Result<Engine> {
         let mut engine = Engine::new(drop);
+        defaults.iter().try_for_each(|(name, value)| engine.set_option(name, value))?;
         for (name, value) in &self.pairs {
             engine.set_option(name, value).context("--option")?;
         }

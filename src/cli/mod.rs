@@ -7,11 +7,13 @@ mod match_values;
 mod mate;
 mod openbench;
 mod perft;
+mod selfplay;
+mod train;
 
 use std::io::{self, Write};
 use std::process::ExitCode;
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 use clap::{Parser, Subcommand};
 
 use crate::board::CodePath;
@@ -36,6 +38,10 @@ enum Command {
     Mate(mate::Arguments),
     /// Play USI engines against each other, and report Elo
     Match(Box<match_command::Arguments>),
+    /// Play games against itself, as data for training
+    Selfplay(selfplay::Arguments),
+    /// Train a network
+    Train(train::Arguments),
     /// Play on a CSA server, such as floodgate
     Csa(csa::Arguments),
 }
@@ -59,6 +65,8 @@ fn run(arguments: Arguments) -> Result<ExitCode> {
     match arguments.command {
         Some(Command::Bench(arguments)) => openbench::bench(&arguments),
         Some(Command::Genfens(arguments)) => openbench::genfens(&arguments),
+        Some(Command::Selfplay(arguments)) => selfplay::run(&arguments),
+        Some(Command::Train(arguments)) => train::run(&arguments),
         None => {
             crate::usi::run();
             Ok(ExitCode::SUCCESS)
@@ -68,6 +76,12 @@ fn run(arguments: Arguments) -> Result<ExitCode> {
         Some(Command::Match(arguments)) => match_command::run(*arguments),
         Some(Command::Csa(arguments)) => csa::run(&arguments),
     }
+}
+
+/// A pool of `threads`, or of one for each core.
+fn thread_pool(threads: Option<u16>) -> Result<rayon::ThreadPool> {
+    let builder = rayon::ThreadPoolBuilder::new().num_threads(threads.unwrap_or(0).into());
+    builder.build().context("cannot start the threads")
 }
 
 /// Only a bare error counts: one with context comes from some other pipe or socket.

@@ -13,11 +13,11 @@ use std::time::Instant;
 use anyhow::Result;
 
 pub use bench::{BENCH_DEPTH, bench};
-pub use openings::Openings;
+pub use openings::{Openings, wander};
 pub use options::{EMPTY, Kind, OPTIONS, entering_king_names, entering_king_rule};
 
 use crate::board::cpu::on_path;
-use crate::board::{Game, Position};
+use crate::board::{Game, Position, Rules};
 use crate::eval::{Evaluator, Model};
 use crate::mate::Solver;
 pub use crate::search::{Bound, Clock, Decision, Event, Limits, Line};
@@ -65,6 +65,10 @@ impl Engine {
     /// Sets one of [`OPTIONS`], for the searches that start from now on.
     pub fn set_option(&mut self, name: &str, value: &str) -> Result<()> {
         self.options.set(name, value)
+    }
+
+    pub fn rules(&self) -> Rules {
+        self.options.rules()
     }
 
     pub fn threads(&self) -> usize {

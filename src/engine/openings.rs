@@ -8,7 +8,7 @@ use super::{Engine, Limits};
 use crate::board::{Game, Position};
 
 /// One more is added half of the time, so that both sides get to move first.
-const RANDOM_PLIES: usize = 8;
+const RANDOM_PLIES: u32 = 8;
 /// Nodes, and the centipawns allowed: a quick search weeds, and a longer one confirms.
 const SCREENS: [(u64, i32); 2] = [(1000, 250), (15_000, 120)];
 const MAX_ATTEMPTS: usize = 2000;
@@ -39,16 +39,25 @@ impl Openings {
     }
 
     fn wander(&mut self) -> Option<Position> {
-        // Drawn as `u32`, so that a seed gives the same openings on every machine.
-        let mut below = |count: usize| self.random.u32(..count.max(1) as u32) as usize;
-        let mut position = *self.starts.get(below(self.starts.len()))?;
-        for _ in 0..RANDOM_PLIES + below(2) {
-            let mut moves = position.legal_moves();
-            moves.sort_unstable();
-            position = position.after(*moves.get(below(moves.len()))?);
-        }
-        Some(position)
+        let start = *self.starts.get(below(&mut self.random, self.starts.len()))?;
+        let plies = RANDOM_PLIES + self.random.u32(..2);
+        wander(&mut self.random, start, plies)
     }
+}
+
+/// Drawn as `u32`, so that a seed gives the same number on every machine.
+fn below(random: &mut fastrand::Rng, count: usize) -> usize {
+    random.u32(..count.max(1) as u32) as usize
+}
+
+/// The position after `plies` random moves, unless the game ends first.
+pub fn wander(random: &mut fastrand::Rng, mut position: Position, plies: u32) -> Option<Position> {
+    for _ in 0..plies {
+        let mut moves = position.legal_moves();
+        moves.sort_unstable();
+        position = position.after(*moves.get(below(random, moves.len()))?);
+    }
+    Some(position)
 }
 
 fn is_balanced(engine: &mut Engine, position: Position) -> Result<bool> {

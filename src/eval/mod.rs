@@ -2,7 +2,7 @@
 
 mod handwritten;
 pub mod material;
-mod nnue;
+pub mod nnue;
 
 use std::sync::Arc;
 
@@ -19,7 +19,7 @@ const NETWORK_LIMIT: i32 = 31_753;
 #[derive(Clone)]
 pub enum Model {
     Handwritten,
-    /// `scale` divides the network's output. It is not in the file.
+    /// `scale` divides the output of an `nn.bin` network, whose file does not have it.
     Network {
         network: Arc<Network>,
         scale: i32,
@@ -35,7 +35,10 @@ impl Evaluator {
     pub fn new(model: &Model) -> Self {
         let network = match model {
             Model::Handwritten => None,
-            Model::Network { network, scale } => Some((Accumulators::new(network.clone()), *scale)),
+            Model::Network { network, scale } => Some((
+                Accumulators::new(network.clone()),
+                if network.needs_scale() { *scale } else { 1 },
+            )),
         };
         Self { network }
     }

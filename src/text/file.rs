@@ -44,15 +44,20 @@ pub fn content_lines(text: &str) -> impl Iterator<Item = (usize, &str)> {
 
 /// Replaces `path` with `bytes` so that a crash leaves either the old file or the new one.
 pub fn write_atomically(path: &Path, bytes: &[u8]) -> Result<()> {
-    let write = || -> std::io::Result<()> {
+    replace_atomically(path, |file| Ok(file.write_all(bytes)?))
+}
+
+/// As [`write_atomically`], with whatever `fill` writes.
+pub fn replace_atomically<T>(path: &Path, fill: impl FnOnce(&mut File) -> Result<T>) -> Result<T> {
+    let write = || -> Result<T> {
         let folder = path.parent().filter(|parent| !parent.as_os_str().is_empty());
         // Created by hand so that it gets the user's usual permissions, not a secret's.
         let mut file = tempfile::Builder::new()
             .make_in(folder.unwrap_or(Path::new(".")), |name| File::create_new(name))?;
-        file.write_all(bytes)?;
+        let result = fill(file.as_file_mut())?;
         file.as_file().sync_all()?;
-        file.persist(path)?;
-        Ok(())
+        file.persist(path).map_err(std::io::Error::from)?;
+        Ok(result)
     };
     write().with_context(|| format!("cannot write {}", path.display()))
 }

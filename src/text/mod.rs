@@ -3,5 +3,5 @@
 mod file;
 mod line;
 
-pub use file::{content_lines, read_file, write_atomically};
+pub use file::{content_lines, read_file, replace_atomically, write_atomically};
 pub use line::{LineError, LineReader, one_line};

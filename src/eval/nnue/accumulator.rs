@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use bytemuck::Zeroable;
 
-use super::features::{self, Features, PIECES_IN_SET};
+use super::features::{self, PIECES_IN_SET};
 use super::kernel::{Kernel, with_kernel};
 use super::snapshot::Snapshot;
 use super::{Block, Network};
@@ -66,7 +66,7 @@ pub struct Accumulators {
 impl Accumulators {
     pub fn new(network: Arc<Network>) -> Self {
         let snapshots = |view| {
-            let buckets = 0..network.shape.features.buckets();
+            let buckets = 0..network.features.buckets();
             buckets.map(|bucket| Snapshot::empty(&network, view, bucket)).collect()
         };
         Self {
@@ -120,16 +120,17 @@ impl Accumulators {
         with_kernel!(self.network.kernel, |kernel| {
             let blocks = self.network.bias.len();
             let sum = |view: Color| &self.sums[view.index()][self.top * blocks..][..blocks];
-            self.network.layers.output(kernel, [sum(position.turn()), sum(!position.turn())])
+            self.network.output(kernel, [sum(position.turn()), sum(!position.turn())])
         })
     }
 
     #[inline(always)]
     fn bring_up_to_date(&mut self, kernel: impl Kernel, view: Color, position: &Position) {
-        let features = self.network.shape.features;
+        let features = self.network.features;
         let bucket = features.bucket(view, position);
         let changes_bucket = |change: Change| {
-            features == Features::HalfKp && change.mover == Piece::new(view, PieceKind::King)
+            change.mover == Piece::new(view, PieceKind::King)
+                && features.changes_bucket(view, change.mv)
         };
         let mut known = self.top;
         while !self.plies[known].ready[view.index()] {
@@ -180,13 +181,15 @@ fn exchange_rows<const N: usize>(
     old: &[Block],
     pairs: [(&[Block], &[Block]); N],
 ) {
+    assert!(old.len() == new.len());
+    for (left, reached) in pairs {
+        assert!(left.len() == new.len() && reached.len() == new.len());
+    }
     for block in 0..new.len() {
-        for part in 0..Block::PARTS {
-            let mut sums = old[block].0[part];
-            for (left, reached) in pairs {
-                sums = kernel.exchange(sums, &left[block].0[part], &reached[block].0[part]);
-            }
-            new[block].0[part] = sums;
+        let mut sums = old[block].0;
+        for (left, reached) in pairs {
+            sums = kernel.exchange(sums, &left[block].0, &reached[block].0);
         }
+        new[block].0 = sums;
     }
 }

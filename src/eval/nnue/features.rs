@@ -4,10 +4,14 @@
 
 use std::fmt;
 
-use crate::board::{Color, Piece, PieceKind, Position, Square};
+use arrayvec::ArrayVec;
+
+use crate::board::{Color, Move, Piece, PieceKind, Position, Square};
 
 /// The rows of all pieces but the kings, whose own come next.
 const PIECE_ROWS: usize = 1548;
+pub const PLACES: usize = PIECE_ROWS + 2 * Square::COUNT;
+const FIRST_ON_BOARD: usize = 90;
 /// The row of a piece that is in no place at all, as in a handicap game.
 pub const MISSING: usize = 0;
 /// The pieces of a set, without the kings.
@@ -19,41 +23,91 @@ pub enum Features {
     Kp,
     /// All those rows for each square of the view's own king, and none for a king itself.
     HalfKp,
+    /// As `Kp`, with left and right swapped when the view's own king is on its left wing.
+    Mirrored,
 }
 
 impl Features {
+    /// How many rows there are in all.
     pub fn count(self) -> usize {
-        match self {
-            Self::Kp => PIECE_ROWS + 2 * Square::COUNT,
-            Self::HalfKp => PIECE_ROWS * Square::COUNT,
-        }
+        self.buckets() * self.rows_per_bucket()
     }
 
     pub fn buckets(self) -> usize {
-        if self == Self::Kp { 1 } else { Square::COUNT }
+        match self {
+            Self::Kp => 1,
+            Self::HalfKp => Square::COUNT,
+            Self::Mirrored => 2,
+        }
+    }
+
+    #[inline(always)]
+    fn rows_per_bucket(self) -> usize {
+        if self == Self::HalfKp { PIECE_ROWS } else { PLACES }
     }
 
     /// Which set of rows `view` uses. A side with no king is judged as if it were at home.
     #[inline(always)]
     pub fn bucket(self, view: Color, position: &Position) -> usize {
         const HOME: usize = 44;
+        self.bucket_at(position.king(view).map_or(HOME, |king| seen_from(view, king)))
+    }
+
+    #[inline(always)]
+    fn bucket_at(self, king: usize) -> usize {
         match self {
             Self::Kp => 0,
-            Self::HalfKp => position.king(view).map_or(HOME, |king| seen_from(view, king)),
+            Self::HalfKp => king,
+            Self::Mirrored => usize::from(king / 9 > 4),
         }
+    }
+
+    /// Whether `mv`, a move of the king of `view`, takes it to another bucket.
+    #[inline(always)]
+    pub fn changes_bucket(self, view: Color, mv: Move) -> bool {
+        let bucket = |square| self.bucket_at(seen_from(view, square));
+        mv.from().map(bucket) != Some(bucket(mv.to()))
     }
 
     /// The row of `place`, a number from this module, if it has one.
     #[inline(always)]
     pub fn row(self, bucket: usize, place: usize) -> Option<usize> {
-        (self == Self::Kp || place < PIECE_ROWS).then_some(bucket * PIECE_ROWS + place)
+        (place < self.rows_per_bucket()).then_some(bucket * self.rows_per_bucket() + place)
     }
 }
 
 impl fmt::Display for Features {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(if *self == Self::Kp { "K-P" } else { "HalfKP" })
+        f.pad(match self {
+            Self::Kp => "K-P",
+            Self::HalfKp => "HalfKP",
+            Self::Mirrored => "mirrored K-P",
+        })
     }
+}
+
+/// The places of all the pieces of a set, but for a king that is absent.
+pub fn all(view: Color, position: &Position) -> ArrayVec<usize, { PIECES_IN_SET + 2 }> {
+    let mut places: ArrayVec<_, _> =
+        position.pieces().map(|(square, piece)| on_board(view, piece, square)).collect();
+    let mut count = PIECES_IN_SET;
+    for color in Color::ALL {
+        count += usize::from(position.king(color).is_some());
+        for kind in PieceKind::IN_HAND {
+            let place = |others| in_hand(view, Piece::new(color, kind), others);
+            places.extend((0..position.hand(color).count(kind)).map(place));
+        }
+    }
+    places.extend(std::iter::repeat_n(MISSING, count - places.len()));
+    places
+}
+
+/// `place` with left and right swapped.
+pub fn mirrored(place: usize) -> usize {
+    let Some(square) = place.checked_sub(FIRST_ON_BOARD).map(|index| index % Square::COUNT) else {
+        return place;
+    };
+    place - square + (8 - square / 9) * 9 + square % 9
 }
 
 #[inline(always)]
@@ -65,7 +119,6 @@ fn seen_from(view: Color, square: Square) -> usize {
 #[inline(always)]
 pub fn on_board(view: Color, piece: Piece, square: Square) -> usize {
     use PieceKind::*;
-    const FIRST: usize = 90;
     let order = match piece.kind() {
         Pawn => 0,
         Lance => 1,
@@ -78,7 +131,7 @@ pub fn on_board(view: Color, piece: Piece, square: Square) -> usize {
         Dragon => 8,
         King => 9,
     };
-    FIRST
+    FIRST_ON_BOARD
         + (2 * order + usize::from(piece.color() != view)) * Square::COUNT
         + seen_from(view, square)
 }

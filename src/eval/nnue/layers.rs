@@ -4,9 +4,9 @@ use std::io::{self, Read};
 
 use bytemuck::{Zeroable, cast_ref, cast_slice, cast_slice_mut};
 
-use super::file::read_number;
 use super::kernel::{Kernel, Outputs, Weights};
-use super::shape::Shape;
+use super::nn_bin::read_number;
+use super::shape::{STRETCH, Shape};
 use super::{BLOCK, Block};
 
 /// A hidden layer's sums have this many fractional bits.
@@ -113,17 +113,19 @@ impl Layers {
         kernel: impl Kernel,
         sums: [&[Block]; 2],
     ) -> [Outputs; N] {
-        let mut weights = self.first.groups::<N>().as_chunks::<{ BLOCK / 4 }>().0.iter();
+        let mut weights = self.first.groups::<N>().as_chunks::<{ STRETCH / 4 }>().0.iter();
         // Two totals take turns, so that a product need not wait for the one before it.
         let (mut even, mut odd) =
             (kernel.load(self.first.biases::<N>()), kernel.load(&[[0; 8]; N]));
         for side in sums {
-            for (block, weights) in side.iter().zip(&mut weights) {
-                let (mut inputs, mut active) = ([[0; 64]; BLOCK / 64], 0);
-                for (part, sums) in block.0.as_flattened().as_chunks().0.iter().enumerate() {
+            for (blocks, weights) in
+                side.as_chunks::<{ STRETCH / BLOCK }>().0.iter().zip(&mut weights)
+            {
+                let (mut inputs, mut active) = ([[0; 64]; STRETCH / 64], 0);
+                for (part, sums) in cast_slice::<_, i16>(blocks).as_chunks().0.iter().enumerate() {
                     active |= u64::from(kernel.clip(sums, &mut inputs[part])) << (16 * part);
                 }
-                let inputs: &[[u8; 4]; BLOCK / 4] = cast_ref(&inputs);
+                let inputs: &[[u8; 4]; STRETCH / 4] = cast_ref(&inputs);
                 while active != 0 {
                     let group = active.trailing_zeros() as usize;
                     active &= active - 1;

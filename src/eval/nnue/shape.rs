@@ -2,10 +2,11 @@
 
 use std::fmt;
 
-use super::BLOCK;
 use super::features::Features;
 
-pub const MAX_WIDTH: usize = 2048;
+/// The first layer reads this many sums at a time, so every width is a multiple of it.
+pub const STRETCH: usize = 256;
+const MAX_WIDTH: usize = 2048;
 const FIRST_SIZES: [usize; 3] = [8, 16, 32];
 const SECOND_SIZES: [usize; 3] = [32, 64, 96];
 
@@ -27,15 +28,15 @@ impl Shape {
             FIRST_SIZES.into_iter().flat_map(shape)
         };
         let widths =
-            |features| (BLOCK..=MAX_WIDTH).step_by(BLOCK).map(move |width| (features, width));
+            |features| (STRETCH..=MAX_WIDTH).step_by(STRETCH).map(move |width| (features, width));
         [Features::Kp, Features::HalfKp].into_iter().flat_map(widths).flat_map(sizes)
     }
 
     /// The number that stands before the rows.
     pub fn rows_hash(self) -> u32 {
         let features = match self.features {
-            Features::Kp => 0xd3ce_e169 ^ 0x764c_fb4b_u32.rotate_left(1),
             Features::HalfKp => 0x5d69_d5b8,
+            _ => 0xd3ce_e169 ^ 0x764c_fb4b_u32.rotate_left(1),
         };
         features ^ (2 * self.width as u32)
     }

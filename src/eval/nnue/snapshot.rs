@@ -2,7 +2,7 @@
 
 use super::features::{self, MISSING};
 use super::kernel::Kernel;
-use super::{Block, Network};
+use super::{BLOCK, Block, Network};
 use crate::board::{Color, Hand, Piece, PieceKind, Placement, Position, Square};
 
 pub struct Snapshot {
@@ -81,17 +81,14 @@ impl Snapshot {
         left: Option<usize>,
         reached: Option<usize>,
     ) {
-        const ZERO: Block = Block([[0; 32]; Block::PARTS]);
-        let row = |place: Option<usize>| {
-            Some(network.row(network.shape.features.row(self.bucket, place?)?))
-        };
+        const ZERO: Block = Block([0; BLOCK]);
+        let row =
+            |place: Option<usize>| Some(network.row(network.features.row(self.bucket, place?)?));
         let (left, reached) = (row(left), row(reached));
         for (block, sum) in self.sum.iter_mut().enumerate() {
             let (left, reached) =
                 (left.map_or(&ZERO, |row| &row[block]), reached.map_or(&ZERO, |row| &row[block]));
-            for part in 0..Block::PARTS {
-                sum.0[part] = kernel.exchange(sum.0[part], &left.0[part], &reached.0[part]);
-            }
+            sum.0 = kernel.exchange(sum.0, &left.0, &reached.0);
         }
     }
 }

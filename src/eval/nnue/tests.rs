@@ -3,10 +3,11 @@
 use std::io::Cursor;
 use std::sync::Arc;
 
-use super::features::{self, Features, MISSING, PIECES_IN_SET};
-use super::file::VERSION;
+use super::features::{self, Features};
+use super::nn_bin::VERSION;
+use super::shape::Shape;
 use super::*;
-use crate::board::{Color, Handicap, Piece, PieceKind, Position};
+use crate::board::{Color, Handicap, Position};
 
 const KP: Shape = Shape { features: Features::Kp, width: 256, first: 32, second: 32 };
 
@@ -64,18 +65,7 @@ impl Plain {
     }
 
     fn inputs(&self, view: Color, position: &Position) -> Vec<i32> {
-        let mut places: Vec<_> = position
-            .pieces()
-            .map(|(square, piece)| features::on_board(view, piece, square))
-            .collect();
-        for (color, kind) in
-            Color::ALL.into_iter().flat_map(|color| PieceKind::IN_HAND.map(|kind| (color, kind)))
-        {
-            let place = |others| features::in_hand(view, Piece::new(color, kind), others);
-            places.extend((0..position.hand(color).count(kind)).map(place));
-        }
-        let kings = Color::ALL.into_iter().filter_map(|color| position.king(color)).count();
-        places.resize(PIECES_IN_SET + kings, MISSING);
+        let places = features::all(view, position);
         let bucket = self.shape.features.bucket(view, position);
         let rows = places.iter().filter_map(|&place| self.shape.features.row(bucket, place));
         let rows: Vec<_> = rows.map(|row| self.row(row + 1)).chain([self.row(0)]).collect();
@@ -147,8 +137,8 @@ fn every_kernel_follows_a_search_exactly() {
         Shape { width: 1024, first: 8, second: 64, ..KP },
     ] {
         let plain = Plain::new(shape);
-        let mut network = Arc::new(Network::read(Cursor::new(plain.file())).unwrap());
-        assert_eq!(network.shape, shape);
+        let mut network = Arc::new(nn_bin::read(Cursor::new(plain.file())).unwrap());
+        assert_eq!(network.name, shape.to_string());
         for kernel in AnyKernel::available() {
             Arc::get_mut(&mut network).unwrap().kernel = kernel;
             let mut sums = Accumulators::new(network.clone());
@@ -188,7 +178,7 @@ fn a_damaged_file_is_refused_with_what_was_found() {
         (changed(19), "describes itself as \"test\""),
         (changed(876_052), "describes itself as \"test\""),
     ] {
-        let error = format!("{:#}", Network::read(Cursor::new(bytes)).err().unwrap());
+        let error = format!("{:#}", nn_bin::read(Cursor::new(bytes)).err().unwrap());
         assert!(error.contains(cause), "{error}");
     }
 }

@@ -1,8 +1,6 @@
 //! Reading `nn.bin`. All its numbers are little-endian.
 
-use std::fs::File;
-use std::io::{self, BufReader, Read, Seek, SeekFrom};
-use std::path::Path;
+use std::io::{self, Read, Seek, SeekFrom};
 
 use anyhow::{Context, Result, bail, ensure};
 use bytemuck::Zeroable;
@@ -10,53 +8,45 @@ use bytemuck::Zeroable;
 use super::kernel::AnyKernel;
 use super::layers::Layers;
 use super::shape::Shape;
-use super::{BLOCK, Block, Network};
+use super::{BLOCK, Block, Head, Network};
 use crate::memory::LargeArray;
 
 pub const VERSION: u32 = 0x7af3_2f16;
 const MAX_DESCRIPTION_BYTES: u32 = 1 << 16;
 const SUPPORTED: &str = "K-P and HalfKP networks of 256 to 2048 x2 - 8, 16 or 32 - 32, 64 or 96";
 
-impl Network {
-    pub fn load(path: &Path) -> Result<Self> {
-        let load = || {
-            ensure!(!path.is_dir(), "it is a folder");
-            Self::read(BufReader::new(File::open(path)?))
-        };
-        load().with_context(|| format!("cannot load the network {}", path.display()))
-    }
+pub fn read(mut input: impl Read + Seek) -> Result<Network> {
+    let size = input.seek(SeekFrom::End(0))?;
+    input.rewind()?;
+    let (shape, rows_start) = identify(&mut input, size)?;
 
-    pub(super) fn read(mut input: impl Read + Seek) -> Result<Self> {
-        let size = input.seek(SeekFrom::End(0))?;
-        input.rewind()?;
-        let (shape, rows_start) = identify(&mut input, size)?;
+    let expected = rows_start + shape.rows_bytes() + 4 + Layers::file_bytes(shape);
+    ensure!(
+        size >= expected,
+        "it is cut short: a {shape} network has {expected} bytes, not {size}"
+    );
+    ensure!(size == expected, "it has {size} bytes, but a {shape} network ends after {expected}");
 
-        let expected = rows_start + shape.rows_bytes() + 4 + Layers::file_bytes(shape);
-        ensure!(
-            size >= expected,
-            "it is cut short: a {shape} network has {expected} bytes, not {size}"
-        );
-        ensure!(
-            size == expected,
-            "it has {size} bytes, but a {shape} network ends after {expected}"
-        );
-
-        input.seek(SeekFrom::Start(rows_start))?;
-        let mut bias = vec![Block::zeroed(); shape.width / BLOCK];
-        let mut rows = LargeArray::zeroed(shape.features.count() * bias.len())?;
-        read_blocks(&mut input, &mut bias)?;
-        read_blocks(&mut input, &mut rows)?;
-        input.seek_relative(4)?;
-        let layers = Layers::read(&mut input, shape)?;
-        Ok(Self { shape, kernel: AnyKernel::active(), bias, rows, layers })
-    }
+    input.seek(SeekFrom::Start(rows_start))?;
+    let mut bias = vec![Block::zeroed(); shape.width / BLOCK];
+    let mut rows = LargeArray::zeroed(shape.features.count() * bias.len())?;
+    read_blocks(&mut input, &mut bias)?;
+    read_blocks(&mut input, &mut rows)?;
+    input.seek_relative(4)?;
+    let head = Head::Layers(Layers::read(&mut input, shape)?);
+    let (name, features) = (shape.to_string(), shape.features);
+    Ok(Network { name, features, kernel: AnyKernel::active(), bias, rows, head })
 }
 
 /// The shape, and where its weights start. Trainers write stale descriptions, so hashes decide.
 fn identify(input: &mut (impl Read + Seek), size: u64) -> Result<(Shape, u64)> {
     let too_short = || format!("it is cut short: its {size} bytes end within the header");
     let version = read_number(input).with_context(too_short)?;
-    ensure!(version == VERSION, "it is not an nn.bin file: it {}", describe_start(version));
+    ensure!(
+        version == VERSION,
+        "it is neither a Hisshi network nor an nn.bin file: it {}",
+        describe_start(version)
+    );
     let [_, length] = [(); 2].map(|()| read_number(input).with_context(too_short));
     let length = length?;
     ensure!(length <= MAX_DESCRIPTION_BYTES, "its description claims to have {length} bytes");

@@ -1,0 +1,101 @@
+//! `hisshi train`: its flags, and its report.
+
+use std::io::{self, Write};
+use std::ops::RangeInclusive;
+use std::path::PathBuf;
+use std::process::ExitCode;
+use std::time::Instant;
+
+use anyhow::{Context, Result, ensure};
+use clap::value_parser;
+use indicatif::{ProgressBar, ProgressStyle};
+
+use crate::text::write_atomically;
+use crate::train::{Checkpoint, Dataset, Schedule, Trainer};
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// Files of `hisshi selfplay`, or of PackedSfenValue
+    #[arg(required = true, value_name = "DATA")]
+    files: Vec<PathBuf>,
+    /// Write the network here after each epoch, and a checkpoint to FILE.checkpoint
+    #[arg(long, value_name = "FILE")]
+    output: PathBuf,
+    /// Go on from a checkpoint, or start from one of Hisshi's networks
+    #[arg(long, value_name = "FILE")]
+    resume: Option<PathBuf>,
+    /// The sums for each side, a multiple of 32
+    #[arg(long, value_name = "N", default_value_t = 64, conflicts_with = "resume")]
+    width: usize,
+    /// The passes over the data, counting those that a checkpoint has made
+    #[arg(long, value_name = "N", default_value_t = 10, value_parser = value_parser!(u32).range(1..=1_000_000))]
+    epochs: u32,
+    /// The positions of one step
+    #[arg(long, value_name = "N", default_value_t = 4096, value_parser = value_parser!(u32).range(1..))]
+    batch: u32,
+    /// The learning rate at the start
+    #[arg(long, default_value_t = 0.002, value_parser = |text: &str| number_in(text, 1e-9..=1.0))]
+    rate: f32,
+    /// How much of the target is the game's result; the rest is the search's score
+    #[arg(long, value_name = "SHARE", default_value_t = 0.25, value_parser = |text: &str| number_in(text, 0.0..=1.0))]
+    result_share: f32,
+    /// The positions that are shuffled together, at 164 bytes each
+    #[arg(long, value_name = "N", default_value_t = 2_000_000, value_parser = value_parser!(u32).range(1..))]
+    buffer: u32,
+    /// Decides the first weights and the shuffling
+    #[arg(long, default_value_t = 0)]
+    seed: u64,
+    /// How many threads work [default: one for each core]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u16).range(1..=1024))]
+    threads: Option<u16>,
+}
+
+fn number_in(text: &str, range: RangeInclusive<f32>) -> Result<f32> {
+    let number = text.parse().ok().filter(|number| range.contains(number));
+    number.with_context(|| format!("expected a number from {} to {}", range.start(), range.end()))
+}
+
+pub fn run(arguments: &Arguments) -> Result<ExitCode> {
+    super::thread_pool(arguments.threads)?.install(|| train(arguments))?;
+    Ok(ExitCode::SUCCESS)
+}
+
+fn train(arguments: &Arguments) -> Result<()> {
+    let &Arguments { ref files, ref output, epochs, batch, rate, seed, .. } = arguments;
+    let data = Dataset::new(files.clone(), arguments.result_share, arguments.buffer as usize)?;
+    let is_output = |file: &PathBuf| file.canonicalize().ok() == output.canonicalize().ok();
+    ensure!(
+        !files.iter().any(is_output),
+        "--output would replace the data in {}",
+        output.display()
+    );
+    let state = match &arguments.resume {
+        Some(path) => Checkpoint::load(path)?,
+        None => Checkpoint::random(arguments.width, seed).context("--width")?,
+    };
+    ensure!(
+        state.epochs_done < epochs,
+        "the checkpoint has made {} epochs, so --epochs must be more",
+        state.epochs_done
+    );
+    let mut trainer = Trainer::new(state, Schedule { epochs, batch: batch as usize, rate, seed });
+    let style = ProgressStyle::with_template("{wide_bar} {percent}% of the epoch")?;
+    while trainer.state.epochs_done < epochs {
+        let (started, bar) = (Instant::now(), ProgressBar::new(1000).with_style(style.clone()));
+        let report = trainer.epoch(&data, |done| bar.set_position((done * 1000.0) as u64))?;
+        let speed = report.positions as f64 / started.elapsed().as_secs_f64();
+        bar.finish_and_clear();
+        write_atomically(output, &trainer.state.network())?;
+        write_atomically(&output.with_added_extension("checkpoint"), &trainer.state.to_bytes())?;
+        let held_out = report.held_out_loss.map_or("none".into(), |loss| format!("{loss:.6}"));
+        // Training outlives a reader that goes away.
+        let _ = writeln!(
+            io::stdout(),
+            "Epoch {} of {epochs}: loss {:.6}, held out {held_out}, {} positions, {speed:.0} a second",
+            trainer.state.epochs_done,
+            report.loss,
+            report.positions
+        );
+    }
+    Ok(())
+}

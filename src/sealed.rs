@@ -1,0 +1,64 @@
+//! The wrapping of our binary files: a name of eight bytes, a version, the body, and a checksum.
+
+use std::io::Read;
+
+use anyhow::{Result, bail, ensure};
+
+pub const HEADER_BYTES: usize = 12;
+
+pub fn header(magic: &[u8; 8], version: u32) -> Vec<u8> {
+    [&magic[..], &version.to_le_bytes()].concat()
+}
+
+pub fn check_header(input: impl Read, magic: &[u8; 8], version: u32) -> Result<()> {
+    let mut header = Vec::new();
+    input.take(HEADER_BYTES as u64).read_to_end(&mut header)?;
+    let Some(&[a, b, c, d]) = header.strip_prefix(magic) else {
+        bail!("it does not start with {} and a version", magic.escape_ascii());
+    };
+    let found = u32::from_le_bytes([a, b, c, d]);
+    ensure!(found == version, "it has format version {found}, and this release reads {version}");
+    Ok(())
+}
+
+pub fn seal(magic: &[u8; 8], version: u32, body: &[u8]) -> Vec<u8> {
+    [&header(magic, version), body, &crc32fast::hash(body).to_le_bytes()].concat()
+}
+
+/// The body, which may have at most `max_bytes`.
+pub fn open(
+    mut input: impl Read,
+    magic: &[u8; 8],
+    version: u32,
+    max_bytes: usize,
+) -> Result<Vec<u8>> {
+    check_header(&mut input, magic, version)?;
+    let mut body = Vec::new();
+    input.take(max_bytes as u64 + 5).read_to_end(&mut body)?;
+    ensure!(body.len() <= max_bytes + 4, "it is larger than any such file");
+    let checksum = body.split_off(body.len().saturating_sub(4));
+    ensure!(
+        checksum == crc32fast::hash(&body).to_le_bytes(),
+        "it is cut short or damaged: its checksum is wrong"
+    );
+    Ok(body)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_the_whole_unchanged_file_opens() {
+        let open = |bytes: &[u8]| open(bytes, b"TESTFILE", 1, 5).map_err(|error| error.to_string());
+        let file = seal(b"TESTFILE", 1, b"hello");
+        assert_eq!(open(&file).unwrap(), b"hello");
+        for at in 0..file.len() {
+            let mut changed = file.clone();
+            changed[at] ^= 1;
+            assert!(open(&changed).is_err() && open(&file[..at]).is_err(), "byte {at}");
+        }
+        assert!(open(&seal(b"TESTFILE", 2, b"")).unwrap_err().contains("version 2"));
+        assert!(open(&seal(b"TESTFILE", 1, b"hello!")).unwrap_err().contains("larger"));
+    }
+}

@@ -1,0 +1,75 @@
+//! All that training needs in order to go on where it stopped.
+
+use std::fs::File;
+use std::io::{BufRead, BufReader};
+use std::path::Path;
+
+use anyhow::{Context, Result, ensure};
+
+use super::model::Model;
+use crate::eval::nnue::own::{self, MAX_WIDTH, Weights, check_width};
+use crate::sealed;
+
+const MAGIC: &[u8; 8] = b"HISSHICK";
+const VERSION: u32 = 1;
+
+#[derive(Debug, PartialEq)]
+pub struct Checkpoint {
+    pub epochs_done: u32,
+    pub(super) steps_done: u32,
+    pub(super) model: Model,
+    /// Adam's running means of the gradient, and of its square.
+    pub(super) moments: [Model; 2],
+}
+
+impl Checkpoint {
+    pub fn random(width: usize, seed: u64) -> Result<Self> {
+        Ok(Self::of(Model::random(check_width(width)?, &mut fastrand::Rng::with_seed(seed))))
+    }
+
+    fn of(model: Model) -> Self {
+        let zeros = Model::zeros(model.width());
+        Self { epochs_done: 0, steps_done: 0, model, moments: [zeros.clone(), zeros] }
+    }
+
+    /// Reads a checkpoint, or starts anew from one of our networks.
+    pub fn load(path: &Path) -> Result<Self> {
+        let load = || {
+            let mut input = BufReader::new(File::open(path)?);
+            if input.fill_buf()?.starts_with(own::MAGIC) {
+                return Ok(Self::of(Model::from(&Weights::read(input)?)));
+            }
+            let max_bytes = 12 + 12 * Model::zeros(1).numbers.len() * MAX_WIDTH;
+            Self::decode(&sealed::open(input, MAGIC, VERSION, max_bytes)?)
+        };
+        load().with_context(|| format!("cannot resume from {}", path.display()))
+    }
+
+    fn decode(body: &[u8]) -> Result<Self> {
+        let (counts, words) = body.as_chunks().0.split_first_chunk().context("it has no width")?;
+        let [width, epochs_done, steps_done] = counts.map(u32::from_le_bytes);
+        let len = Model::zeros(check_width(width as usize)?).numbers.len();
+        ensure!(words.len() == 3 * len, "its size does not fit its width");
+        let [model, first, second] = [0, 1, 2].map(|part| Model {
+            numbers: words[part * len..][..len]
+                .iter()
+                .map(|&word| f32::from_le_bytes(word))
+                .collect(),
+        });
+        Ok(Self { epochs_done, steps_done, model, moments: [first, second] })
+    }
+
+    pub fn to_bytes(&self) -> Vec<u8> {
+        let mut body = [self.model.width() as u32, self.epochs_done, self.steps_done]
+            .map(u32::to_le_bytes)
+            .concat();
+        let numbers = [&self.model].into_iter().chain(&self.moments).flat_map(|part| &part.numbers);
+        body.extend(numbers.flat_map(|number| number.to_le_bytes()));
+        sealed::seal(MAGIC, VERSION, &body)
+    }
+
+    /// The file that the engine loads.
+    pub fn network(&self) -> Vec<u8> {
+        self.model.quantised().to_bytes()
+    }
+}

@@ -1,0 +1,18 @@
+//! Making a network: games against ourselves, and learning from them. See `docs/training.md`.
+
+mod checkpoint;
+mod dataset;
+mod game_file;
+mod model;
+mod packed;
+mod sample;
+mod selfplay;
+mod starts;
+mod trainer;
+
+pub use checkpoint::Checkpoint;
+pub use dataset::Dataset;
+pub use game_file::{GameReader, GameWriter};
+pub use packed::export;
+pub use selfplay::Selfplay;
+pub use trainer::{Schedule, Trainer};

@@ -1,0 +1,85 @@
+//! Where self-play games begin.
+
+use anyhow::Result;
+use fastrand::Rng;
+
+use crate::board::{Bitboard, Color, Game, Handicap, Piece, PieceKind, Position, Setup};
+use crate::engine::{Engine, Limits, wander};
+
+const HANDICAP_PERCENT: u8 = 6;
+const ENTERING_KING_PERCENT: u8 = 6;
+/// An even game whose first score is beyond this is decided before it starts.
+const MAX_CENTIPAWNS: i32 = 500;
+/// After this many lopsided starts, which a poor evaluation may see everywhere, any will do.
+const MAX_ATTEMPTS: usize = 50;
+const QUICK_NODES: u64 = 300;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Kind {
+    Even,
+    Handicap,
+    /// A middle game in which both kings have been moved to the enemy camp.
+    EnteringKing,
+}
+
+pub fn choose(random: &mut Rng, engine: &mut Engine) -> Result<(Position, Kind)> {
+    let kind = match random.u8(..100) {
+        lot if lot < HANDICAP_PERCENT => Kind::Handicap,
+        lot if lot < HANDICAP_PERCENT + ENTERING_KING_PERCENT => Kind::EnteringKing,
+        _ => Kind::Even,
+    };
+    let mut last = Position::start();
+    for _ in 0..MAX_ATTEMPTS {
+        let start = match kind {
+            Kind::Handicap => {
+                Handicap::ALL[random.u32(..Handicap::ALL.len() as u32) as usize].position()
+            }
+            _ => Position::start(),
+        };
+        let plies = random.u32(6..=14);
+        let Some(mut position) = wander(random, start, plies) else { continue };
+        if kind == Kind::EnteringKing {
+            let Some(entered) =
+                enter_kings(&play_on(engine, position, random.u32(30..70))?, random)
+            else {
+                continue;
+            };
+            position = entered;
+        }
+        let Some(line) = engine.think(&Game::new(position), quick())? else { continue };
+        last = position;
+        if line.score.mate_plies().is_none()
+            && (kind != Kind::Even || line.score.centipawns().abs() <= MAX_CENTIPAWNS)
+        {
+            break;
+        }
+    }
+    Ok((last, kind))
+}
+
+fn quick() -> Limits {
+    Limits { nodes: Some(QUICK_NODES), ..Limits::default() }
+}
+
+fn play_on(engine: &mut Engine, start: Position, plies: u32) -> Result<Position> {
+    let mut game = Game::new(start);
+    for _ in 0..plies {
+        let Some(line) = engine.think(&game, quick())? else { break };
+        game.play(line.pv[0])?;
+    }
+    Ok(*game.position())
+}
+
+/// Tries a few empty squares of the enemy camps, until neither king is in check.
+fn enter_kings(position: &Position, random: &mut Rng) -> Option<Position> {
+    (0..MAX_ATTEMPTS).find_map(|_| {
+        let mut setup = Setup::from(position);
+        for color in Color::ALL {
+            let empty = Bitboard::promotion_zone(color) - position.placement.occupied();
+            let square = empty.into_iter().nth(random.u32(..empty.len().max(1) as u32) as usize)?;
+            setup.place(position.king(color)?, None);
+            setup.place(square, Some(Piece::new(color, PieceKind::King)));
+        }
+        Position::try_from(&setup).ok().filter(|entered| !entered.is_in_check())
+    })
+}

@@ -1,0 +1,134 @@
+//! `hisshi selfplay` and `hisshi train`, from the first game to a network that plays.
+#![cfg(feature = "engine")]
+
+use std::fs;
+use std::io::Write;
+use std::path::Path;
+use std::process::{Command, Stdio};
+
+const HISSHI: &str = env!("CARGO_BIN_EXE_hisshi");
+const DATA: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/data");
+
+/// Standard output, or else standard error.
+fn run(folder: impl AsRef<Path>, arguments: &str) -> Result<String, String> {
+    let output =
+        Command::new(HISSHI).current_dir(folder).args(arguments.split(' ')).output().unwrap();
+    let text = |bytes| String::from_utf8(bytes).unwrap();
+    if output.status.success() { Ok(text(output.stdout)) } else { Err(text(output.stderr)) }
+}
+
+fn eval(network: &Path, position: &str) -> i32 {
+    let mut engine =
+        Command::new(HISSHI).stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+    let mut input = engine.stdin.take().unwrap();
+    writeln!(
+        input,
+        "setoption name EvalFile value {}\nposition {position}\neval",
+        network.display()
+    )
+    .unwrap();
+    drop(input);
+    let output = String::from_utf8(engine.wait_with_output().unwrap().stdout).unwrap();
+    output.split_once("eval = ").unwrap_or_else(|| panic!("{output}")).1.trim().parse().unwrap()
+}
+
+/// The number after `label` on each line.
+fn figures(report: &str, label: &str) -> Vec<f64> {
+    let figure = |line: &str| line.split_once(label)?.1.split([',', ' ']).next()?.parse().ok();
+    report.lines().map(|line| figure(line).unwrap()).collect()
+}
+
+#[test]
+fn shards_threads_and_interruptions_give_the_same_games() {
+    let folder = tempfile::tempdir().unwrap();
+    let play = |arguments: &str| {
+        run(&folder, &format!("selfplay --nodes 500 --games 6 {arguments}")).unwrap()
+    };
+    let positions = |name: &str| {
+        let mut records = fs::read(folder.path().join(name)).unwrap().as_chunks::<40>().0.to_vec();
+        records.sort_unstable();
+        records
+    };
+    play("whole --threads 1 --export whole.psv");
+    assert!(play("parts --threads 2 --shard 2/2").starts_with("Added 3 games"));
+    let bytes = fs::read(folder.path().join("parts")).unwrap();
+    fs::write(folder.path().join("parts"), &bytes[..bytes.len() - 9]).unwrap();
+    assert!(play("parts --threads 2 --export parts.psv").starts_with("Added 4 games"));
+    assert!(play("parts").starts_with("Added 0 games"));
+    assert!(positions("whole.psv").len() > 200 && positions("whole.psv") == positions("parts.psv"));
+    play("other --seed 1 --export other.psv");
+    assert!(positions("whole.psv") != positions("other.psv"));
+}
+
+#[test]
+fn training_learns_from_either_format_and_resumes() {
+    let folder = tempfile::tempdir().unwrap();
+    fs::copy(format!("{DATA}/games-v1.bin"), folder.path().join("games")).unwrap();
+    run(&folder, "selfplay games --export packed").unwrap();
+    let train =
+        |arguments: &str| run(&folder, &format!("train --batch 128 --threads 2 {arguments}"));
+    for data in ["packed --buffer 1000", "games"] {
+        let losses = figures(
+            &train(&format!("{data} --output net --width 32 --epochs 8")).unwrap(),
+            ": loss ",
+        );
+        assert!(losses.len() == 8 && losses[7] < losses[0] / 3.0, "{losses:?}");
+    }
+    let ahead = |hand| {
+        eval(
+            &folder.path().join("net"),
+            &format!("sfen lnsgkgsnl/9/ppppppppp/9/9/9/PPPPPPPPP/9/LNSGKGSNL b {hand} 1"),
+        )
+    };
+    assert!(ahead("2R2B") > ahead("2r2b"));
+
+    let resumed = train("games --output more --resume net.checkpoint --epochs 9").unwrap();
+    assert!(resumed.starts_with("Epoch 9 of 9") && resumed.lines().count() == 1, "{resumed}");
+    let from_network = train("games --output more --resume net --epochs 1 --rate 1e-6").unwrap();
+    let (before, after) = (figures(&resumed, ": loss ")[0], figures(&from_network, ": loss ")[0]);
+    assert!((after / before - 1.0).abs() < 0.2, "{before} {after}");
+}
+
+#[test]
+fn a_network_of_version_1_still_gives_its_values() {
+    // The values were worked out apart from the engine, from the format in the manual.
+    let network = Path::new(DATA).join("network-v1.bin");
+    let positions = ["startpos", "startpos moves 5i6h 3c3d 7g7f 2b8h+"];
+    assert_eq!(positions.map(|position| eval(&network, position)), [15, -329]);
+}
+
+#[test]
+fn faults_are_named_and_no_file_is_lost() {
+    let folder = tempfile::tempdir().unwrap();
+    let games = fs::read(format!("{DATA}/games-v1.bin")).unwrap();
+    let network = fs::read(format!("{DATA}/network-v1.bin")).unwrap();
+    let files: [(&str, &[u8]); 5] = [
+        ("games", &games),
+        ("notes", b"my notes"),
+        ("noise", &[0xff; 80]),
+        ("cut", &network[..999]),
+        ("empty", b""),
+    ];
+    for (name, bytes) in files {
+        fs::write(folder.path().join(name), bytes).unwrap();
+    }
+    for (arguments, cause) in [
+        ("selfplay notes --games 1", "does not start with HISSHIGM"),
+        ("selfplay new --games 1 --option EvalFile=cut", "cut short or damaged"),
+        ("selfplay games --export games", "would replace the games"),
+        ("train missing --output new", "cannot read missing"),
+        ("train notes --output new", "its 8 bytes are not PackedSfenValue"),
+        ("train noise --output new", "the PackedSfenValue at byte 0 is bad"),
+        ("train empty --output new", "no quiet position"),
+        ("train games --output games", "would replace the data"),
+        ("train games --output new --width 50", "a multiple of 32 up to 1024, not 50"),
+        ("train games --output new --resume notes", "does not start with HISSHICK"),
+    ] {
+        let error = run(&folder, arguments).unwrap_err();
+        assert!(error.contains(cause), "{arguments}: {error}");
+    }
+    assert_eq!(fs::read_dir(&folder).unwrap().count(), files.len());
+    assert!(
+        files.iter().all(|(name, bytes)| fs::read(folder.path().join(name)).unwrap() == *bytes)
+    );
+}
