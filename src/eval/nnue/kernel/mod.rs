@@ -2,11 +2,11 @@
 //!
 //! The choice is apart from the move generator's, as the two need different extensions.
 
+#[cfg(target_arch = "x86_64")]
+mod avx2;
 #[cfg(target_arch = "aarch64")]
 mod neon;
 mod portable;
-#[cfg(target_arch = "x86_64")]
-mod x86;
 
 use std::fmt;
 
@@ -49,9 +49,7 @@ pub trait Kernel: Copy {
 #[derive(Clone, Copy)]
 pub enum AnyKernel {
     #[cfg(target_arch = "x86_64")]
-    Avx512(x86::Avx512),
-    #[cfg(target_arch = "x86_64")]
-    Avx2(x86::Avx2),
+    Avx2(avx2::Avx2),
     #[cfg(target_arch = "aarch64")]
     Neon(neon::Neon),
     Portable(portable::Portable),
@@ -62,9 +60,7 @@ impl AnyKernel {
     pub fn available() -> impl Iterator<Item = Self> {
         [
             #[cfg(target_arch = "x86_64")]
-            x86::Avx512::detect().map(Self::Avx512),
-            #[cfg(target_arch = "x86_64")]
-            x86::Avx2::detect().map(Self::Avx2),
+            avx2::Avx2::detect().map(Self::Avx2),
             #[cfg(target_arch = "aarch64")]
             Some(Self::Neon(neon::Neon)),
             Some(Self::Portable(portable::Portable)),
@@ -85,8 +81,6 @@ impl fmt::Display for AnyKernel {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.pad(match self {
             #[cfg(target_arch = "x86_64")]
-            Self::Avx512(_) => "avx512",
-            #[cfg(target_arch = "x86_64")]
             Self::Avx2(_) => "avx2",
             #[cfg(target_arch = "aarch64")]
             Self::Neon(_) => "neon",
@@ -100,11 +94,6 @@ macro_rules! with_kernel {
     ($any:expr, |$kernel:ident| $work:expr) => {{
         use $crate::eval::nnue::kernel::AnyKernel;
         match $any {
-            #[cfg(target_arch = "x86_64")]
-            AnyKernel::Avx512($kernel) => $kernel.enter(
-                #[inline(always)]
-                move || $work,
-            ),
             #[cfg(target_arch = "x86_64")]
             AnyKernel::Avx2($kernel) => $kernel.enter(
                 #[inline(always)]
