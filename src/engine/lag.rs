@@ -31,7 +31,7 @@ impl Lag {
         }
     }
 
-    /// Our clock ran for `thought`, as far as we can tell.
+    /// We meant to spend `thought` of our clock.
     pub fn end_move(&mut self, thought: Duration) {
         self.expected = self.current.take().map(|(number, clock)| {
             (number.wrapping_add(2), (clock.remaining + clock.increment).saturating_sub(thought))

@@ -12,7 +12,8 @@ const NEVER: u64 = u64::MAX;
 
 pub struct Control {
     pub budget: Option<Budget>,
-    pub charged_at_decision: OnceLock<Option<Duration>>,
+    /// Set with the decision, from [`Control::time_meant`].
+    pub time_spent: OnceLock<Option<Duration>>,
     node_limit: Option<u64>,
     started: Instant,
     stopped: AtomicBool,
@@ -41,7 +42,7 @@ impl Control {
         let budget = budgets.min_by_key(|budget| budget.maximum).filter(|_| !infinite);
         Self {
             budget,
-            charged_at_decision: OnceLock::new(),
+            time_spent: OnceLock::new(),
             node_limit: nodes,
             started,
             stopped: AtomicBool::new(false),
@@ -62,6 +63,11 @@ impl Control {
     pub fn charged(&self) -> Option<Duration> {
         let start = self.clock_start.load(Relaxed);
         micros(self.elapsed()).checked_sub(start).map(Duration::from_micros)
+    }
+
+    /// [`Control::charged`], without any overrun of the deadline, which is lag like any other.
+    pub fn time_meant(&self) -> Option<Duration> {
+        Some(self.charged()?.min(Duration::from_micros(self.deadline.load(Relaxed))))
     }
 
     /// Moves the deadline, which is a time on our own clock.

@@ -51,10 +51,10 @@ impl Search {
         self.control.stop();
     }
 
-    /// Waits for the decision, without hastening it. Gives how long our clock ran, if it did.
+    /// Waits for the decision, without hastening it. Gives the time spent, if our clock ran.
     pub fn wait(&self) -> Option<Duration> {
         let _ = self.running.recv();
-        self.control.charged_at_decision.get().copied().flatten()
+        self.control.time_spent.get().copied().flatten()
     }
 
     pub fn is_running(&self) -> bool {
@@ -118,7 +118,7 @@ impl Pool {
             let decision = shared.run(&task, &control, &listener);
             drop(shared);
             control.wait_for_release();
-            control.charged_at_decision.get_or_init(|| control.charged());
+            control.time_spent.get_or_init(|| control.time_meant());
             listener(Event::Decision(decision));
             drop(sender);
         });
