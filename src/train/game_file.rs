@@ -134,26 +134,38 @@ pub struct GameWriter {
 impl GameWriter {
     /// Creates the file, or goes on after its last whole game.
     pub fn open(path: &Path) -> Result<Self> {
-        let mut file =
+        let file =
             OpenOptions::new().read(true).write(true).create(true).truncate(false).open(path)?;
         if let Err(TryLockError::WouldBlock) = file.try_lock() {
             bail!("another process is writing to it");
         }
-        if file.metadata()?.len() == 0 {
-            file.write_all(&sealed::header(MAGIC, VERSION))?;
-            file.rewind()?;
+        let mut writer = Self { file, done: HashSet::new() };
+        writer.find_end().map(|()| writer)
+    }
+
+    fn find_end(&mut self) -> Result<()> {
+        if self.file.metadata()?.len() == 0 {
+            self.file.write_all(&sealed::header(MAGIC, VERSION))?;
+            self.file.rewind()?;
         }
-        let (mut reader, mut done) = (GameReader::new(file.try_clone()?)?, HashSet::new());
+        let mut reader = GameReader::new(self.file.try_clone()?)?;
         while let Some(game) = reader.read()? {
-            done.insert(game.id);
+            self.done.insert(game.id);
         }
-        file.set_len(reader.offset)?;
-        file.seek(SeekFrom::End(0))?;
-        Ok(Self { file, done })
+        self.file.set_len(reader.offset)?;
+        self.file.seek(SeekFrom::End(0))?;
+        Ok(())
     }
 
     pub fn append(&mut self, game: &PlayedGame) -> Result<()> {
         Ok(self.file.write_all(&game.encode()?)?)
+    }
+}
+
+impl Drop for GameWriter {
+    /// Closing is not enough: a child process that is just starting shares the lock.
+    fn drop(&mut self) {
+        let _ = self.file.unlock();
     }
 }
 
