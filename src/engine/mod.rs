@@ -13,7 +13,7 @@ use std::time::Instant;
 use anyhow::Result;
 
 pub use bench::{BENCH_DEPTH, bench};
-pub use openings::{Openings, wander};
+pub use openings::{Openings, below, wander};
 pub use options::{EMPTY, Kind, OPTIONS, entering_king_names, entering_king_rule};
 
 use crate::board::cpu::on_path;
@@ -125,9 +125,7 @@ impl Engine {
         let mut game = game.clone();
         game.rules = self.options.rules();
         self.lag.begin_move(game.position().move_number(), limits.clock);
-        let mut settings = self.options.search_settings();
-        settings.clock.lag = self.lag.average;
-        let task = Task { game, limits, settings };
+        let task = Task { game, limits, settings: self.options.search_settings(self.lag.average) };
         self.search = self.pool.as_ref().map(|(_, pool)| pool.start(task, started, listener));
         self.has_searched = true;
     }

@@ -46,7 +46,7 @@ impl Openings {
 }
 
 /// Drawn as `u32`, so that a seed gives the same number on every machine.
-fn below(random: &mut fastrand::Rng, count: usize) -> usize {
+pub fn below(random: &mut fastrand::Rng, count: usize) -> usize {
     random.u32(..count.max(1) as u32) as usize
 }
 

@@ -17,7 +17,7 @@ pub struct Clock {
 pub struct ClockSettings {
     /// What each move costs beyond the thinking, on average.
     pub delay: Duration,
-    /// The same, as measured in this game.
+    /// The same, as measured over the last moves.
     pub lag: Duration,
     /// What to leave on the clock where running out would lose.
     pub reserve: Duration,

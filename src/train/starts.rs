@@ -4,7 +4,7 @@ use anyhow::Result;
 use fastrand::Rng;
 
 use crate::board::{Bitboard, Color, Game, Handicap, Piece, PieceKind, Position, Setup};
-use crate::engine::{Engine, Limits, wander};
+use crate::engine::{Engine, Limits, below, wander};
 
 const HANDICAP_PERCENT: u8 = 6;
 const ENTERING_KING_PERCENT: u8 = 6;
@@ -31,9 +31,7 @@ pub fn choose(random: &mut Rng, engine: &mut Engine) -> Result<(Position, Kind)>
     let mut last = Position::start();
     for _ in 0..MAX_ATTEMPTS {
         let start = match kind {
-            Kind::Handicap => {
-                Handicap::ALL[random.u32(..Handicap::ALL.len() as u32) as usize].position()
-            }
+            Kind::Handicap => Handicap::ALL[below(random, Handicap::ALL.len())].position(),
             _ => Position::start(),
         };
         let plies = random.u32(6..=14);
@@ -76,7 +74,7 @@ fn enter_kings(position: &Position, random: &mut Rng) -> Option<Position> {
         let mut setup = Setup::from(position);
         for color in Color::ALL {
             let empty = Bitboard::promotion_zone(color) - position.placement.occupied();
-            let square = empty.into_iter().nth(random.u32(..empty.len().max(1) as u32) as usize)?;
+            let square = empty.into_iter().nth(below(random, empty.len()))?;
             setup.place(position.king(color)?, None);
             setup.place(square, Some(Piece::new(color, PieceKind::King)));
         }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use bytemuck::Zeroable;
 
-use super::features::{self, PIECES_IN_SET};
+use super::features::{self, MISSING};
 use super::kernel::{Kernel, with_kernel};
 use super::snapshot::Snapshot;
 use super::{Block, Network};
@@ -80,12 +80,8 @@ impl Accumulators {
     }
 
     pub fn reset(&mut self, root: &Position) {
-        let on_board = root.pieces().filter(|(_, piece)| piece.kind() != PieceKind::King).count();
-        let held = |kind| {
-            usize::from(root.hand(Color::Black).count(kind) + root.hand(Color::White).count(kind))
-        };
-        self.missing =
-            PIECES_IN_SET - on_board - PieceKind::IN_HAND.into_iter().map(held).sum::<usize>();
+        let places = features::all(Color::Black, root);
+        self.missing = places.iter().filter(|&&place| place == MISSING).count();
         (self.top, self.plies[0]) = (0, Ply::default());
         self.prepare(root);
     }
