@@ -2,15 +2,12 @@
 
 use std::path::Path;
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Result, bail, ensure};
 
 use crate::board::{Game, Position, Rules};
-use crate::text::{content_lines, read_file};
+use crate::record::read_games;
 
-const MAX_FILE_BYTES: u64 = 512 << 20;
 const MAX_LINE_BYTES: usize = 32 << 10;
-/// What OpenBench has an engine's `genfens` print before each position.
-const GENFENS_PREFIX: &str = "info string genfens ";
 
 /// At least one opening, in the order of play, each legal and not yet decided.
 pub struct Openings {
@@ -24,15 +21,14 @@ impl Openings {
         Self { lines: vec![Game::new(Position::start()).to_string()], rules }
     }
 
-    /// Reads an SFEN or a `startpos moves` list from each line, keeping at most `plies` moves.
+    /// Reads the main line of each game in a file of any format, keeping at most `plies` moves.
     pub fn read(path: &Path, plies: Option<usize>, rules: Rules) -> Result<Self> {
-        let text = read_file(path, MAX_FILE_BYTES)?;
-        let lines = content_lines(&text).map(|(number, line)| {
-            checked(line, plies, rules)
-                .with_context(|| format!("{}, line {number}", path.display()))
-        });
-        let lines: Vec<String> = lines.collect::<Result<_>>()?;
-        ensure!(!lines.is_empty(), "{} has no openings", path.display());
+        let mut lines = Vec::new();
+        read_games(path, |mut record| {
+            record.main.moves.truncate(plies.unwrap_or(usize::MAX));
+            lines.push(checked(record.game(), rules)?);
+            Ok(())
+        })?;
         Ok(Self { lines, rules })
     }
 
@@ -74,17 +70,14 @@ impl Openings {
     }
 }
 
-fn checked(line: &str, plies: Option<usize>, rules: Rules) -> Result<String> {
-    ensure!(line.len() <= MAX_LINE_BYTES, "it is longer than the limit of {MAX_LINE_BYTES} bytes");
-    let mut game: Game = line.strip_prefix(GENFENS_PREFIX).unwrap_or(line).parse()?;
+fn checked(mut game: Game, rules: Rules) -> Result<String> {
     game.rules = rules;
-    while plies.is_some_and(|plies| game.moves().len() > plies) {
-        game.undo();
+    if let Some(outcome) = game.outcome() {
+        bail!("the game is already over: {outcome}");
     }
-    match game.outcome() {
-        Some(outcome) => bail!("the game is already over: {outcome}"),
-        None => Ok(game.to_string()),
-    }
+    let line = game.to_string();
+    ensure!(line.len() <= MAX_LINE_BYTES, "it is longer than the limit of {MAX_LINE_BYTES} bytes");
+    Ok(line)
 }
 
 #[cfg(test)]

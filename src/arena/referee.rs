@@ -11,7 +11,7 @@ use super::result::{Cause, Effort, GameResult, Winner};
 use super::schedule::Schedule;
 use super::{Adjudication, Match};
 use crate::board::{Color, Game, Move, Outcome, excerpt};
-use crate::record::{Ending, Evaluation, MATE_SCORE, Record, RecordedMove, csa};
+use crate::record::{EVENT, Ending, Evaluation, Line, MATE_SCORE, Record, RecordedMove, csa};
 use crate::text::one_line;
 use crate::usi_client::Score;
 
@@ -162,7 +162,7 @@ impl<'a, 'b> Table<'a, 'b> {
         }
         let evaluation =
             score.map(|score| Evaluation { score, line: Vec::new(), nodes: best.info.nodes });
-        self.moves.push(RecordedMove { before, mv, time: Some(used), evaluation });
+        self.moves.push(RecordedMove { evaluation, ..RecordedMove::new(mv, Some(used)) });
         self.position += if self.game.moves().len() == 1 { " moves " } else { " " };
         self.position += &mv.to_string();
 
@@ -226,11 +226,10 @@ impl<'a, 'b> Table<'a, 'b> {
         let summary = verdict.summary();
         let record = csa::record_text(&Record {
             names: self.players.map(|player| player.entrant.name.clone()),
-            event,
-            comments: vec![format!("game: {number}"), format!("result: {summary}")],
-            start: self.game.positions()[0],
-            moves: self.moves,
-            ending: verdict.ending(),
+            headers: Vec::from_iter(event.map(|event| (EVENT.to_owned(), event))),
+            remarks: vec![format!("game: {number}"), format!("result: {summary}")],
+            main: Line::new(self.moves, Some(verdict.ending())),
+            ..Record::new(self.game.positions()[0])
         });
         GameResult {
             game: number,

@@ -1,5 +1,6 @@
 //! Arguments and printing. This is the binary's entry point, not part of the library's API.
 
+mod convert;
 mod csa;
 mod engine_options;
 mod match_command;
@@ -10,7 +11,9 @@ mod perft;
 mod selfplay;
 mod train;
 
+use std::ffi::OsStr;
 use std::io::{self, Write};
+use std::path::Path;
 use std::process::ExitCode;
 
 use anyhow::{Context, Result, ensure};
@@ -33,9 +36,11 @@ enum Command {
     /// Print varied, balanced opening positions
     Genfens(openbench::GenfensArguments),
     /// Count the move sequences of a given length
-    Perft(perft::Arguments),
+    Perft(Box<perft::Arguments>),
     /// Solve mating problems (tsume)
     Mate(mate::Arguments),
+    /// Convert game records between KIF, KI2, CSA, JKF, USI and SFEN
+    Convert(convert::Arguments),
     /// Play USI engines against each other, and report Elo
     Match(Box<match_command::Arguments>),
     /// Play games against itself, as data for training
@@ -73,9 +78,15 @@ fn run(arguments: Arguments) -> Result<ExitCode> {
         }
         Some(Command::Perft(arguments)) => perft::run(&arguments),
         Some(Command::Mate(arguments)) => mate::run(&arguments),
+        Some(Command::Convert(arguments)) => convert::run(&arguments),
         Some(Command::Match(arguments)) => match_command::run(*arguments),
         Some(Command::Csa(arguments)) => csa::run(&arguments),
     }
+}
+
+/// `argument`, if it names no file and is more likely a position than a mistyped path.
+fn written_position(argument: &OsStr) -> Option<&str> {
+    argument.to_str().filter(|text| !Path::new(text).exists() && crate::record::is_usi(text))
 }
 
 /// A pool of `threads`, or of one for each core.

@@ -6,18 +6,22 @@ mod engine;
 mod reasons;
 mod suite;
 
+use std::ffi::OsStr;
 use std::fmt::Display;
 use std::io::{self, Write};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::time::{Duration, Instant};
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
+use clap::builder::{OsStringValueParser, TypedValueParser};
 use clap::{ArgGroup, ValueEnum, value_parser};
 use indicatif::{ProgressBar, ProgressStyle};
 use serde::Serialize;
 
-use crate::board::{Game, Leaves, Perft};
+use super::written_position;
+use crate::board::{Leaves, Perft, Position};
+use crate::record::{parse_usi, read_games};
 use crate::usi_client::Launch;
 use engine::Engine;
 
@@ -33,9 +37,13 @@ pub struct Arguments {
     #[arg(required_unless_present = "suite")]
     #[arg(value_parser = value_parser!(u32).range(..=i64::from(Perft::MAX_DEPTH)))]
     depth: Option<u32>,
-    /// The position, which `moves ...` may follow
-    #[arg(long, default_value = "startpos", conflicts_with = "suite")]
-    sfen: Game,
+    /// The position, which `moves ...` may follow, or a file with a game that ends in it
+    #[arg(long, visible_alias = "file", value_name = "SFEN|FILE", default_value = "startpos")]
+    #[arg(conflicts_with = "suite")]
+    #[arg(value_parser = OsStringValueParser::new().try_map(|argument| {
+        read_position(&argument).map_err(|error| format!("{error:#}"))
+    }))]
+    sfen: Position,
     /// Print the count under each first move
     #[arg(long, conflicts_with = "check")]
     divide: bool,
@@ -121,8 +129,21 @@ impl Arguments {
     }
 }
 
+fn read_position(argument: &OsStr) -> Result<Position> {
+    if let Some(text) = written_position(argument) {
+        return Ok(*parse_usi(text)?.game().position());
+    }
+    let mut position = None;
+    read_games(Path::new(argument), |record| {
+        let earlier = position.replace(*record.game().position());
+        ensure!(earlier.is_none(), "a second game starts here, and perft takes one");
+        Ok(())
+    })?;
+    position.context("the file has no position")
+}
+
 pub fn run(arguments: &Arguments) -> Result<ExitCode> {
-    let (settings, position) = (arguments.settings(), arguments.sfen.position());
+    let (settings, position) = (arguments.settings(), &arguments.sfen);
     let depth = arguments.depth.unwrap_or(Perft::MAX_DEPTH);
     ensure!(depth > 0 || arguments.against.is_none(), "--against needs a depth of at least 1");
     let mut differs = false;

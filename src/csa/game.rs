@@ -12,7 +12,7 @@ use super::{Log, Player};
 use crate::board::Move;
 use crate::engine::Decision;
 use crate::record::csa::{evaluation_text, move_text};
-use crate::record::{Ending, Evaluation, RecordedMove};
+use crate::record::{Ending, Evaluation};
 
 /// What the game is waiting for.
 enum Awaited {
@@ -180,9 +180,10 @@ impl Play<'_, '_> {
         evaluation: Option<Evaluation>,
     ) -> Result<()> {
         let Table { state, connection, comments, .. } = &mut self.table;
-        let played = RecordedMove { before: *state.game.position(), mv, time: None, evaluation };
-        let text = move_text(&played.before, mv);
-        match evaluation_text(&played).filter(|_| *comments) {
+        let before = state.game.position();
+        let text = move_text(before, mv);
+        let shared = evaluation.as_ref().filter(|_| *comments);
+        match shared.and_then(|evaluation| evaluation_text(before, mv, evaluation)) {
             Some(comment) => connection.send(&format!("{text},'* {comment}"))?,
             None => connection.send(&text)?,
         }
@@ -190,8 +191,7 @@ impl Play<'_, '_> {
         // If the echo is lost, the next line comes only once the opponent has thought.
         let reply_time = state.clocks[(!state.us).index()].allowance();
         self.deadline = self.deadline.zip(reply_time).map(|(deadline, time)| deadline + time);
-        self.awaited =
-            Awaited::Echo(SentMove { text, evaluation: played.evaluation, guess, estimate });
+        self.awaited = Awaited::Echo(SentMove { text, evaluation, guess, estimate });
         Ok(())
     }
 

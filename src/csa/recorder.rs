@@ -10,7 +10,7 @@ use anyhow::{Context, Result, anyhow};
 
 use super::summary::ServerGame;
 use crate::board::Color;
-use crate::record::{Ending, Record, csa};
+use crate::record::{EVENT, Ending, Line, Record, csa};
 use crate::text::write_atomically;
 
 const MAX_ID_CHARS: usize = 150;
@@ -45,14 +45,14 @@ impl Recorder {
     }
 
     pub fn save(&self, game: &ServerGame, ending: Ending, result: &str) {
-        let _ = self.versions.send(Record {
+        let mut record = Record {
             names: game.names.clone(),
-            event: Some(game.id.clone()).filter(|id| !id.is_empty()),
-            comments: vec![format!("result: {result}")],
-            start: game.game.positions()[0],
-            moves: game.moves.clone(),
-            ending,
-        });
+            remarks: vec![format!("result: {result}")],
+            main: Line::new(game.moves.clone(), Some(ending)),
+            ..Record::new(game.game.positions()[0])
+        };
+        record.add_header(EVENT, &game.id);
+        let _ = self.versions.send(record);
     }
 
     /// Waits until the last version is on disk, and says where.

@@ -36,7 +36,7 @@ impl ServerGame {
         let units = units.map(parse_count).transpose().context("the time of a move")?;
         self.game.play(mv)?;
         let time = units.map(|units| self.clocks[before.turn().index()].charge(units));
-        self.moves.push(RecordedMove { before, mv, time, evaluation: None });
+        self.moves.push(RecordedMove::new(mv, time));
         Ok(())
     }
 }

@@ -4,35 +4,22 @@ use std::fs::File;
 use std::io::{Read, Write};
 use std::path::Path;
 
-use anyhow::{Context, Result, bail, ensure};
-use encoding_rs::{Encoding, SHIFT_JIS, UTF_8};
+use anyhow::{Context, Result, ensure};
 
-/// Reads a text file of at most `max_bytes`: UTF-8, Shift_JIS, or UTF-16 with a byte-order mark.
+use super::encoding::decode;
+
+/// Reads a text file of at most `max_bytes`, in any encoding that Japanese text is saved in.
 pub fn read_file(path: &Path, max_bytes: u64) -> Result<String> {
     let read = || {
-        let mut bytes = Vec::new();
-        File::open(path)?.take(max_bytes + 1).read_to_end(&mut bytes)?;
-        ensure!(
-            bytes.len() as u64 <= max_bytes,
-            "it is larger than the limit of {max_bytes} bytes"
-        );
+        let (file, mut bytes) = (File::open(path)?, Vec::new());
+        let refusal = format!("it is larger than the limit of {max_bytes} bytes");
+        ensure!(file.metadata()?.len() <= max_bytes, refusal);
+        // A pipe's length is not known until it has been read.
+        file.take(max_bytes + 1).read_to_end(&mut bytes)?;
+        ensure!(bytes.len() as u64 <= max_bytes, refusal);
         decode(&bytes)
     };
     read().with_context(|| format!("cannot read {}", path.display()))
-}
-
-fn decode(bytes: &[u8]) -> Result<String> {
-    let (encodings, body) = match Encoding::for_bom(bytes) {
-        Some((encoding, bom_length)) => (vec![encoding], &bytes[bom_length..]),
-        None => (vec![UTF_8, SHIFT_JIS], bytes),
-    };
-    let decoded = encodings
-        .iter()
-        .find_map(|encoding| encoding.decode_without_bom_handling_and_without_replacement(body));
-    match decoded {
-        Some(text) if !text.contains('\0') => Ok(text.replace("\r\n", "\n").replace('\r', "\n")),
-        _ => bail!("it is not UTF-8, Shift_JIS or marked UTF-16 text"),
-    }
 }
 
 /// The trimmed lines that are neither blank nor `#` comments, with their numbers from 1.
@@ -65,19 +52,6 @@ pub fn replace_atomically<T>(path: &Path, fill: impl FnOnce(&mut File) -> Result
 #[cfg(test)]
 mod tests {
     use super::*;
-
-    #[test]
-    fn every_usual_encoding_reads_the_same() {
-        let utf16: Vec<u8> =
-            "\u{feff}将棋\r\nb".encode_utf16().flat_map(u16::to_le_bytes).collect();
-        let forms: [&[u8]; 4] =
-            ["将棋\rb".as_bytes(), "\u{feff}将棋\r\nb".as_bytes(), b"\x8f\xab\x8a\xfb\nb", &utf16];
-        for bytes in forms {
-            assert_eq!(decode(bytes).unwrap(), "将棋\nb");
-        }
-        assert!(decode(b"a\0b\0").is_err());
-        assert!(decode(b"\xff\xff").is_err());
-    }
 
     #[test]
     fn content_lines_keep_their_numbers() {

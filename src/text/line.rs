@@ -58,6 +58,11 @@ pub fn one_line(text: &str) -> String {
     text.replace(|c: char| c.is_control() || matches!(c, '\u{2028}' | '\u{2029}'), " ")
 }
 
+/// The lines of all of `texts`, each made safe by [`one_line`].
+pub fn plain_lines(texts: &[String]) -> impl Iterator<Item = String> {
+    texts.iter().flat_map(|text| text.split('\n')).map(|line| one_line(line.trim_end()))
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

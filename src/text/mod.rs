@@ -1,7 +1,9 @@
 //! Text from outside: files as people save them, and lines from pipes and sockets.
 
+mod encoding;
 mod file;
 mod line;
 
+pub use encoding::{narrow, to_shift_jis};
 pub use file::{content_lines, read_file, replace_atomically, write_atomically};
-pub use line::{LineError, LineReader, one_line};
+pub use line::{LineError, LineReader, one_line, plain_lines};

@@ -2,8 +2,14 @@
 
 mod moves;
 mod position;
+mod reader;
+mod words;
 mod writer;
 
+pub(super) use moves::{code, parse_code};
 pub use moves::{evaluation_text, move_text, parse_move, parse_sign};
 pub use position::parse_position;
+pub(super) use reader::{is_csa, read_game};
+pub(super) use words::{ending_word, parse_ending};
+pub(super) use writer::{DECLARATION, comment_lines};
 pub use writer::{GAME_SEPARATOR, record_text};

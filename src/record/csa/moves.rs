@@ -2,8 +2,8 @@
 
 use anyhow::{Context, Result, ensure};
 
-use crate::board::{Color, Move, PieceKind, Position, Square, excerpt};
-use crate::record::{Evaluation, RecordedMove};
+use crate::board::{Color, IllegalMove, Move, PieceKind, Position, Square, excerpt};
+use crate::record::model::Evaluation;
 
 /// The square of a piece in hand.
 pub const IN_HAND: &str = "00";
@@ -44,7 +44,7 @@ pub fn parse_square(text: &str) -> Option<Square> {
     Square::new(file.wrapping_sub(b'0'), rank.wrapping_sub(b'0'))
 }
 
-/// `mv`, which is legal in `position`.
+/// `mv`, which must start on a piece or be a drop.
 pub fn move_text(position: &Position, mv: Move) -> String {
     let square = |square: Square| format!("{}{}", square.file(), square.rank());
     let moved = mv.from().and_then(|from| position.piece_on(from)).map(|piece| piece.kind());
@@ -56,6 +56,13 @@ pub fn move_text(position: &Position, mv: Move) -> String {
 
 /// Reads a move, which must be legal in `position`.
 pub fn parse_move(position: &Position, text: &str) -> Result<Move> {
+    let mv = read_move(position, text)?;
+    position.play(mv).with_context(|| format!("{text} is illegal"))?;
+    Ok(mv)
+}
+
+/// Reads a move that may be illegal, but names the side to move and the piece that is there.
+pub fn read_move(position: &Position, text: &str) -> Result<Move> {
     let parse = || {
         let (to, arrives) = (parse_square(text.get(3..5)?)?, parse_code(text.get(5..)?)?);
         match text.get(1..3)? {
@@ -71,18 +78,21 @@ pub fn parse_move(position: &Position, text: &str) -> Result<Move> {
     };
     let mv = parse()
         .with_context(|| format!("{:?} is not a CSA move, such as +7776FU", excerpt(text)))?;
-    position.play(mv).with_context(|| format!("{text} is illegal"))?;
+    if let Some(from) = mv.from() {
+        let piece = position.piece_on(from).ok_or(IllegalMove::NoPiece(from));
+        piece.with_context(|| format!("{text} is illegal"))?;
+    }
     let written = move_text(position, mv);
     ensure!(written == text, "{text} names the wrong player or piece: that move is {written}");
     Ok(mv)
 }
 
 /// The score from Black's side, the expected moves and the nodes, as floodgate's comments have them.
-pub fn evaluation_text(played: &RecordedMove) -> Option<String> {
-    let Evaluation { score, line, nodes } = played.evaluation.as_ref()?;
-    let is_black = played.before.turn() == Color::Black;
+pub fn evaluation_text(before: &Position, mv: Move, evaluation: &Evaluation) -> Option<String> {
+    let Evaluation { score, line, nodes } = evaluation;
+    let is_black = before.turn() == Color::Black;
     let mut text = if is_black { *score } else { score.saturating_neg() }.to_string();
-    let mut position = played.before.play(played.mv).ok()?;
+    let mut position = before.play(mv).ok()?;
     for &mv in line {
         let Ok(next) = position.play(mv) else { break };
         text += &format!(" {}", move_text(&position, mv));

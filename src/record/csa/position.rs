@@ -4,6 +4,8 @@ use anyhow::{Context, Result, ensure};
 
 use super::moves::{IN_HAND, code, parse_code, parse_sign, parse_square, sign};
 use crate::board::{Color, Piece, PieceKind, Position, Setup, Square, excerpt};
+use crate::record::starts::hold_the_rest;
+use crate::text::narrow;
 
 /// The squares of a rank, in the order written.
 fn row(rank: u8) -> impl Iterator<Item = Square> {
@@ -39,6 +41,7 @@ pub fn parse_position<'a>(lines: impl Iterator<Item = &'a str>) -> Result<Positi
     let mut takes_the_rest = None;
     let mut rows = [false; 9];
     for line in lines {
+        let line = &narrow(line);
         if let Some(turn) = parse_sign(line.trim()) {
             let missing = rows.iter().position(|&seen| seen != rows.contains(&true));
             ensure!(missing.is_none(), "the position has no row P{}", missing.unwrap_or(0) + 1);
@@ -111,17 +114,6 @@ fn place_pieces(setup: &mut Setup, color: Color, pieces: &str) -> Option<()> {
         }
     }
     Some(())
-}
-
-fn hold_the_rest(setup: &mut Setup, color: Color) -> Result<()> {
-    let position = Position::try_from(&*setup)?;
-    for kind in PieceKind::IN_HAND {
-        let on_board =
-            position.pieces().filter(|(_, piece)| piece.kind().unpromoted() == kind).count();
-        let held: u8 = Color::ALL.map(|color| position.hand(color).count(kind)).iter().sum();
-        setup.hold(color, kind, u32::from(kind.count_in_set() - held) - on_board as u32);
-    }
-    Ok(())
 }
 
 #[cfg(test)]

@@ -1,49 +1,61 @@
 //! Writing records in version 3.0 of the CSA format, the first to allow milliseconds.
 
+use std::fmt::Write;
+
 use super::moves::{evaluation_text, move_text, sign};
 use super::position::position_text;
+use super::words::{csa_key, ending_word};
 use crate::board::Color;
-use crate::record::{Ending, Record};
-use crate::text::one_line;
+use crate::record::model::Record;
+use crate::record::steps::{Act, Point, Step, steps};
+use crate::text::{one_line, plain_lines};
 
+pub const DECLARATION: &str = "'CSA encoding=UTF-8\n";
 /// What stands between two records in one file.
 pub const GAME_SEPARATOR: &str = "/\n";
 
+/// The format has no variations.
 pub fn record_text(record: &Record) -> String {
     // A comma would start another statement.
     let field = |text: &str| one_line(text).replace(',', ";");
-    let mut text = "'CSA encoding=UTF-8\nV3.0\n".to_owned();
-    text.extend(
-        Color::ALL
-            .map(|color| format!("N{}{}\n", sign(color), field(&record.names[color.index()]))),
-    );
-    text.extend(record.event.iter().map(|event| format!("$EVENT:{}\n", field(event))));
-    text.extend(record.comments.iter().map(|comment| format!("'{}\n", one_line(comment))));
+    let mut text = format!("{DECLARATION}V3.0\n");
+    for (color, name) in Color::ALL.into_iter().zip(&record.names) {
+        if !name.is_empty() {
+            text += &format!("N{}{}\n", sign(color), field(name));
+        }
+    }
+    for (key, value) in &record.headers {
+        let key = field(csa_key(key, value)).replace([':', '：'], "_");
+        text += &format!("${key}:{}\n", field(value));
+    }
+    for remark in &record.remarks {
+        let guard = if remark.starts_with('*') { " " } else { "" };
+        text += &format!("'{guard}{}\n", one_line(remark));
+    }
     text += &position_text(&record.start);
-    for played in &record.moves {
-        text += &(move_text(&played.before, played.mv) + "\n");
-        text.extend(played.time.map(|time| match time.subsec_millis() {
+    let comment = |comment| format!("'*{comment}\n");
+    text.extend(plain_lines(&record.notes.comments).map(comment));
+    for step in steps(&record.main, Point::start(record.start)) {
+        let _ = match step.act {
+            Act::Move(mv) => writeln!(text, "{}", move_text(&step.before.position, mv)),
+            Act::End(ending) => writeln!(text, "%{}", ending_word(ending)),
+        };
+        text.extend(step.notes.time.map(|time| match time.subsec_millis() {
             0 => format!("T{}\n", time.as_secs()),
             millis => format!("T{}.{millis:03}\n", time.as_secs()),
         }));
-        text.extend(evaluation_text(played).map(|evaluation| format!("'** {evaluation}\n")));
+        text.extend(comment_lines(&step).map(comment));
     }
-    text + ending_text(record.ending) + "\n"
+    text
 }
 
-fn ending_text(ending: Ending) -> &'static str {
-    match ending {
-        Ending::Resignation => "%TORYO",
-        Ending::Declaration => "%KACHI",
-        Ending::TimeUp => "%TIME_UP",
-        Ending::IllegalMove => "%ILLEGAL_MOVE",
-        Ending::Foul(Color::Black) => "%+ILLEGAL_ACTION",
-        Ending::Foul(Color::White) => "%-ILLEGAL_ACTION",
-        Ending::Repetition => "%SENNICHITE",
-        Ending::MoveLimit => "%MAX_MOVES",
-        Ending::Draw => "%HIKIWAKE",
-        Ending::Interrupted => "%CHUDAN",
-    }
+/// The comments on `step`, after its evaluation in floodgate's form, which GUIs read in any format.
+pub fn comment_lines<'a>(step: &Step<'a>) -> impl Iterator<Item = String> + use<'a> {
+    let evaluation = match (step.act, step.evaluation) {
+        (Act::Move(mv), Some(evaluation)) => evaluation_text(&step.before.position, mv, evaluation),
+        _ => None,
+    };
+    evaluation.map(|text| format!("* {text}")).into_iter().chain(plain_lines(&step.notes.comments))
 }
 
 #[cfg(test)]
@@ -52,22 +64,21 @@ mod tests {
 
     use super::*;
     use crate::board::Game;
-    use crate::record::{Evaluation, RecordedMove};
+    use crate::record::{EVENT, Ending, Evaluation, Line, RecordedMove};
 
     #[test]
     fn a_record_has_times_scores_and_names_that_stay_text() {
         let game: Game = "startpos moves 7g7f 3c3d".parse().unwrap();
         let mut moves = RecordedMove::all_of(&game);
-        moves[1].time = Some(Duration::from_millis(1012));
+        moves[1].notes.time = Some(Duration::from_millis(1012));
         let line = ["8h2b+", "3a2b", "1a1i"].map(|mv| mv.parse().unwrap()).to_vec();
         moves[1].evaluation = Some(Evaluation { score: 30, line, nodes: Some(9) });
         let record = Record {
             names: ["a\n%TORYO".to_owned(), "b,+7776FU".to_owned()],
-            event: Some("杯".to_owned()),
-            comments: vec!["note\r/".to_owned()],
-            start: game.positions()[0],
-            moves,
-            ending: Ending::Resignation,
+            headers: vec![(EVENT.to_owned(), "杯".to_owned())],
+            remarks: vec!["note\r/".to_owned()],
+            main: Line::new(moves, Some(Ending::Resignation)),
+            ..Record::new(game.positions()[0])
         };
         let expected = "'CSA encoding=UTF-8\nV3.0\nN+a %TORYO\nN-b;+7776FU\n$EVENT:杯\n'note /\nPI\n+\n\
             +7776FU\n-3334FU\nT1.012\n'** -30 +8822UM -3122GI #9\n%TORYO\n";

@@ -1,0 +1,8 @@
+//! JSON Kifu Format.
+
+mod reader;
+mod schema;
+mod writer;
+
+pub use reader::{is_jkf, read_game};
+pub use writer::record_text;

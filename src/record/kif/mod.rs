@@ -1,0 +1,12 @@
+//! Kakinoki's formats: KIF, KI2, and the board diagram that either may start from.
+
+mod diagram;
+mod endings;
+mod reader;
+mod token;
+mod writer;
+
+pub use diagram::diagram_text;
+pub use reader::read_game;
+pub use token::{is_kif, safe_key};
+pub use writer::{KI2_DECLARATION, KIF_DECLARATION, ki2_text, kif_text};

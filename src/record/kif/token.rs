@@ -1,0 +1,144 @@
+//! Telling what kind of line a line is.
+
+use super::endings::parse_word;
+use crate::board::Color;
+use crate::record::model::parse_side;
+use crate::record::notation::japanese::{self, take_mark, take_square};
+use crate::text::one_line;
+
+const HANDICAP: &str = "手合割";
+const VARIATION: &str = "変化";
+const SUMMARY: &str = "まで";
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Token<'a> {
+    /// `#KIF version=...`, which only the top of a game has.
+    Declaration,
+    Remark,
+    Comment(&'a str),
+    Bookmark(&'a str),
+    Header(&'a str, &'a str),
+    Start(StartLine<'a>),
+    /// The titles of KIF's columns.
+    Heading,
+    /// A move or an ending of KIF.
+    Numbered(usize, &'a str),
+    /// Moves of KI2.
+    Moves(&'a str),
+    Variation(&'a str),
+    Summary(&'a str),
+    Text,
+}
+
+/// A line that says something of the start position.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum StartLine<'a> {
+    Handicap(&'a str),
+    Hand(Color, &'a str),
+    Frame,
+    Row(&'a str),
+    Turn(Color),
+    /// How many moves led to a diagram, and perhaps the last of them.
+    Played(&'a str),
+}
+
+/// Splits the digits from the front of `text`.
+pub fn leading_number(text: &str) -> Option<(usize, &str)> {
+    let text = text.trim_start();
+    let rest = text.trim_start_matches(|symbol: char| symbol.is_ascii_digit());
+    Some((text[..text.len() - rest.len()].parse().ok()?, rest))
+}
+
+/// `plain` is `line` made narrow. What people wrote is taken from `line`, as it stands.
+pub fn token<'a>(line: &'a str, plain: &'a str) -> Token<'a> {
+    let mut after_first = line.chars();
+    after_first.next();
+    match plain.as_bytes() {
+        [b'#', b'K', b'I', b'F' | b'2', b' ', b'v', ..] => return Token::Declaration,
+        [b'#', ..] => return Token::Remark,
+        [b'*', ..] => return Token::Comment(after_first.as_str()),
+        [b'&', ..] => return Token::Bookmark(after_first.as_str()),
+        [b'|', ..] => return Token::Start(StartLine::Row(&plain[1..])),
+        [b'+', b'-', b'-', ..] => return Token::Start(StartLine::Frame),
+        [b'9', ..] if plain.bytes().filter(|&byte| byte != b' ').eq(*b"987654321") => {
+            return Token::Start(StartLine::Frame);
+        }
+        _ => {}
+    }
+    if let Some((number, rest)) = leading_number(plain)
+        && let Some(rest) = rest.strip_prefix([' ', '\t', '.'])
+    {
+        return Token::Numbered(number, rest.trim_start());
+    }
+    if starts_with_move(plain) {
+        return Token::Moves(plain);
+    }
+    if let Some(rest) = plain.strip_prefix(SUMMARY) {
+        return Token::Summary(rest);
+    }
+    match plain.strip_prefix("手数").map(str::trim_start) {
+        Some(rest) if rest.starts_with('-') => return Token::Heading,
+        Some(rest) if rest.starts_with('=') => return Token::Start(StartLine::Played(&rest[1..])),
+        _ => {}
+    }
+    if let Some(color) = plain.strip_suffix('番').and_then(parse_side) {
+        return Token::Start(StartLine::Turn(color));
+    }
+    let (Some((key, value)), Some((_, plain_value))) =
+        (line.split_once([':', '：']), plain.split_once(':'))
+    else {
+        return Token::Text;
+    };
+    let (key, plain_value) = (key.trim(), plain_value.trim());
+    let holder = key.strip_suffix("の持駒").or(key.strip_suffix("の持ち駒")).and_then(parse_side);
+    match (key, holder) {
+        (_, Some(color)) => Token::Start(StartLine::Hand(color, plain_value)),
+        (HANDICAP, _) => Token::Start(StartLine::Handicap(plain_value)),
+        (VARIATION, _) => Token::Variation(plain_value),
+        _ if key.is_empty() || key.contains(char::is_whitespace) => Token::Text,
+        _ => Token::Header(key, value),
+    }
+}
+
+/// A mark alone is not enough: a title may put one before a player's name.
+fn starts_with_move(text: &str) -> bool {
+    let mut rest = text;
+    match take_mark(&mut rest) {
+        Some(_) => rest.starts_with('同') || take_square(&mut rest).is_some(),
+        None => japanese::parse(text).is_some(),
+    }
+}
+
+/// Whether a numbered line is a move or an ending, rather than a title that starts with a year.
+pub fn is_step(number: usize, text: &str) -> bool {
+    let word = text.split([' ', '(']).next().unwrap_or_default();
+    number == 1 && text.contains('(')
+        || japanese::parse(text).is_some()
+        || parse_word(word, Color::Black).is_some()
+}
+
+/// Whether only KIF, KI2 or a diagram could have this line.
+pub fn is_kif(line: &str) -> bool {
+    match token(line, &crate::text::narrow(line)) {
+        Token::Declaration | Token::Heading | Token::Moves(_) => true,
+        Token::Start(StartLine::Row(row)) => !row.is_ascii(),
+        Token::Start(line) => line != StartLine::Frame,
+        Token::Header(key, _) => parse_side(key).is_some(),
+        Token::Numbered(number, text) => is_step(number, text),
+        _ => false,
+    }
+}
+
+/// `key`, changed if any program could take its line for something other than a header.
+pub fn safe_key(key: &str) -> String {
+    let key = one_line(key).replace(|c: char| c.is_whitespace() || ":：".contains(c), "_");
+    let plain = crate::text::narrow(&key);
+    let line = format!("{plain}:");
+    // Some readers look only at how a line starts.
+    let says_turn = key.split_once('番').is_some_and(|(side, _)| parse_side(side).is_some());
+    let is_header = matches!(token(&line, &line), Token::Header(..))
+        && key.starts_with(|first: char| first.is_alphanumeric() || first == '_')
+        && parse_side(&key).is_none()
+        && !says_turn;
+    if is_header { key } else { format!("_{key}") }
+}

@@ -1,0 +1,76 @@
+//! A reader's place in a text, kept so that a fault can name its line.
+
+use anyhow::{Result, ensure};
+
+const MAX_GAME_BYTES: usize = 16 << 20;
+
+/// An error that lies somewhere other than where the reader stands.
+#[derive(Debug, thiserror::Error)]
+#[error("{message}")]
+pub struct Fault {
+    pub offset: usize,
+    pub message: String,
+}
+
+#[derive(Clone)]
+pub struct Source<'a> {
+    text: &'a str,
+    rest: &'a str,
+    /// Where the piece of text that is being read starts.
+    pub offset: usize,
+    pub game_offset: usize,
+    game_bytes: usize,
+}
+
+/// Files that were joined together carry byte-order marks, and DOS's end mark, in the middle.
+fn is_blank(symbol: char) -> bool {
+    symbol.is_whitespace() || matches!(symbol, '\u{feff}' | '\u{1a}')
+}
+
+impl<'a> Source<'a> {
+    pub fn new(text: &'a str) -> Self {
+        let rest = text.trim_start_matches(is_blank);
+        Self { text, rest, offset: 0, game_offset: 0, game_bytes: 0 }
+    }
+
+    /// What has not been read, from its first character that is not blank.
+    pub fn rest(&self) -> &'a str {
+        self.rest
+    }
+
+    pub fn skip(&mut self, bytes: usize) {
+        self.rest = self.rest[bytes..].trim_start_matches(is_blank);
+    }
+
+    /// Makes `part`, which is a slice of the text, the place of any error.
+    pub fn point_at(&mut self, part: &str) {
+        self.offset = part.as_ptr().addr() - self.text.as_ptr().addr();
+    }
+
+    pub fn begin_game(&mut self) {
+        self.point_at(self.rest);
+        (self.game_offset, self.game_bytes) = (self.offset, 0);
+    }
+
+    /// The next `bytes`, which count toward the size of the game.
+    pub fn take(&mut self, bytes: usize) -> Result<&'a str> {
+        let taken = &self.rest[..bytes];
+        self.point_at(taken);
+        self.game_bytes += bytes;
+        ensure!(
+            self.game_bytes <= MAX_GAME_BYTES,
+            "the game is larger than the limit of {MAX_GAME_BYTES} bytes"
+        );
+        self.skip(bytes);
+        Ok(taken)
+    }
+
+    /// The next line that is not blank, trimmed.
+    pub fn next_line(&mut self) -> Result<Option<&'a str>> {
+        if self.rest.is_empty() {
+            return Ok(None);
+        }
+        let length = self.rest.find('\n').unwrap_or(self.rest.len());
+        Ok(Some(self.take(length)?.trim_end_matches(is_blank)))
+    }
+}
