@@ -13,6 +13,7 @@ use indicatif::{ProgressBar, ProgressStyle};
 
 use super::engine_options::EngineOptions;
 use crate::arena::Shard;
+use crate::engine::Engine;
 use crate::text::replace_atomically;
 use crate::train::{self, GameReader, GameWriter, Selfplay};
 
@@ -57,12 +58,9 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode> {
 }
 
 fn play(arguments: &Arguments, games: u64) -> Result<()> {
-    let new_engine = || {
-        let mut engine = arguments.options.engine_with(&[("USI_Hash", TABLE_MEGABYTES)])?;
-        engine.prepare().map(|()| engine)
-    };
+    let new_engine = || arguments.options.engine_with(&[("USI_Hash", TABLE_MEGABYTES)]);
     // A bad option should be heard of before a file is made.
-    new_engine()?;
+    new_engine()?.prepare()?;
     let unwritable = || format!("cannot add games to {}", arguments.file.display());
     let mut writer = GameWriter::open(&arguments.file).with_context(unwritable)?;
     let (seed, done) = (arguments.seed, std::mem::take(&mut writer.done));
@@ -76,10 +74,9 @@ fn play(arguments: &Arguments, games: u64) -> Result<()> {
     let lock = || shared.lock().unwrap_or_else(PoisonError::into_inner);
     let (selfplay, positions) = (Selfplay { seed, nodes: arguments.nodes }, AtomicU64::new(0));
     let next_number = || lock().0.as_mut()?.next();
-    let work = || -> Result<()> {
-        let mut engine = new_engine()?;
+    let play_games = |engine: &mut Engine| -> Result<()> {
         while let Some(number) = next_number() {
-            let game = selfplay.play(&mut engine, number)?;
+            let game = selfplay.play(engine, number)?;
             let (queue, writer) = &mut *lock();
             // Nothing may follow a write that failed halfway.
             if queue.is_some() {
@@ -90,6 +87,7 @@ fn play(arguments: &Arguments, games: u64) -> Result<()> {
         }
         Ok(())
     };
+    let work = || new_engine()?.on_search_thread(play_games);
     let started = Instant::now();
     let results = super::thread_pool(arguments.threads)?
         .broadcast(|_| work().inspect_err(|_| lock().0 = None));

@@ -25,7 +25,7 @@ const QUICK_START: Duration = Duration::from_millis(50);
 
 /// The threads and the table, which last from one search to the next.
 pub struct Pool {
-    threads: rayon::ThreadPool,
+    pub threads: Arc<rayon::ThreadPool>,
     shared: Arc<Shared>,
 }
 
@@ -76,7 +76,7 @@ impl Pool {
             (0..threads).map(|_| Memory::new(model).map(Mutex::new)).collect::<Result<_>>();
         let memories = memories.context("no memory for the search threads")?;
         let builder = rayon::ThreadPoolBuilder::new().num_threads(threads).stack_size(STACK_BYTES);
-        let threads = builder.build().context("cannot start the search threads")?;
+        let threads = Arc::new(builder.build().context("cannot start the search threads")?);
         let pool = Self { threads, shared: Arc::new(Shared { table, memories }) };
         if table_megabytes <= QUICK_START_MEGABYTES {
             pool.map_memory_briefly();
@@ -108,20 +108,25 @@ impl Pool {
         self.threads.broadcast(|thread| self.shared.memory(thread.index()).forget());
     }
 
-    /// Starts `task`, whose time runs from `started`. No other search may be running.
+    /// Starts `task`, whose time runs from `started`. No other search may be running. A caller on
+    /// one of the pool's own threads does the search itself, to its end.
     pub fn start(&self, task: Task, started: Instant, listener: Listener) -> Search {
         let control = Arc::new(Control::new(&task, started));
         let (sender, running) = channel();
         let search = Search { control: control.clone(), running };
         let shared = self.shared.clone();
-        self.threads.spawn(move || {
+        let job = move || {
             let decision = shared.run(&task, &control, &listener);
             drop(shared);
             control.wait_for_release();
             control.time_spent.get_or_init(|| control.time_meant());
             listener(Event::Decision(decision));
             drop(sender);
-        });
+        };
+        match self.threads.current_thread_index() {
+            Some(_) => job(),
+            None => self.threads.spawn(job),
+        }
         search
     }
 }

@@ -3,6 +3,8 @@
 use std::cmp::Reverse;
 use std::time::Duration;
 
+use smallvec::{SmallVec, smallvec};
+
 use super::params::reduction;
 use super::reduction::by_lateness;
 use super::score::{Bound, INFINITE, Score, Value};
@@ -19,8 +21,8 @@ pub struct RootMove {
     pub depth: u32,
     pub value: Value,
     pub bound: Bound,
-    /// Starts with `mv`.
-    pub pv: Vec<Move>,
+    /// Starts with `mv`. Most root moves never get a longer one, and so allocate nothing.
+    pub pv: SmallVec<[Move; 8]>,
     selective_depth: usize,
     pub nodes: u64,
     /// Its value if it led at some time in the last pass, and otherwise the lowest.
@@ -29,7 +31,7 @@ pub struct RootMove {
 
 impl RootMove {
     pub fn new(mv: Move) -> Self {
-        let (bound, pv, standing) = (Bound::Exact, vec![mv], -INFINITE);
+        let (bound, pv, standing) = (Bound::Exact, smallvec![mv], -INFINITE);
         Self { mv, depth: 0, value: 0, bound, pv, selective_depth: 0, nodes: 0, standing }
     }
 
@@ -42,7 +44,7 @@ impl RootMove {
             let wants_all = task.settings.lines >= legal().count();
             moves.extend(legal().filter(|&mv| wants_all || task.declines().allow(position, mv)));
         }
-        moves.sort_by_key(|&mv| (Reverse(exchange::gain(position, mv)), mv));
+        moves.sort_by_cached_key(|&mv| (Reverse(exchange::gain(position, mv)), mv));
         moves.into_iter().map(Self::new).collect()
     }
 
@@ -54,7 +56,7 @@ impl RootMove {
             selective_depth: root_move.selective_depth,
             score: Score(root_move.value),
             bound: root_move.bound,
-            pv: root_move.pv.clone(),
+            pv: root_move.pv.to_vec(),
             nodes: 0,
             time: Duration::ZERO,
             table_use: 0,
@@ -65,7 +67,20 @@ impl RootMove {
 
 impl Searcher<'_> {
     /// Searches `moves`, and brings the best to the front, even if the pass is cut short.
-    pub fn search_root(&mut self, cpu: impl Cpu, moves: &mut [RootMove], mut node: Node) -> Value {
+    pub fn search_root(&mut self, cpu: impl Cpu, moves: &mut [RootMove], node: Node) -> Value {
+        cpu.enter(
+            #[inline(always)]
+            move || self.search_root_moves(cpu, moves, node),
+        )
+    }
+
+    #[inline(always)]
+    fn search_root_moves(
+        &mut self,
+        cpu: impl Cpu,
+        moves: &mut [RootMove],
+        mut node: Node,
+    ) -> Value {
         let position = self.task.game.position();
         let (in_check, mut child) = (position.is_in_check(), *position);
         moves.iter_mut().for_each(|root_move| root_move.standing = -INFINITE);
@@ -123,7 +138,7 @@ impl Searcher<'_> {
         // A bound leaves hardly any line, so the last whole one stands, or else the table's.
         if root_move.bound == Bound::Exact {
             self.adopt_line(0, root_move.mv);
-            root_move.pv.clone_from(&self.lines[0]);
+            root_move.pv = SmallVec::from_slice(&self.lines[0]);
         } else if root_move.pv.len() == 1 {
             let after = self.task.game.position().after(root_move.mv);
             root_move.pv.extend(self.table.line_from(after).take(self.iteration as usize - 1));
