@@ -11,7 +11,7 @@ use clap::value_parser;
 use indicatif::{ProgressBar, ProgressStyle};
 
 use crate::text::write_atomically;
-use crate::train::{Checkpoint, Dataset, Schedule, Trainer};
+use crate::train::{Blend, Checkpoint, Dataset, Schedule, Trainer};
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -36,10 +36,16 @@ pub struct Arguments {
     /// The learning rate at the start
     #[arg(long, default_value_t = 0.002, value_parser = |text: &str| number_in(text, 1e-9..=1.0))]
     rate: f32,
-    /// How much of the target is the game's result; the rest is the search's score
-    #[arg(long, value_name = "SHARE", default_value_t = 0.25, value_parser = |text: &str| number_in(text, 0.0..=1.0))]
-    result_share: f32,
-    /// The positions that are shuffled together, at 164 bytes each
+    /// How much of a target is that of the game's next position; the rest is the search's score
+    #[arg(long, value_name = "SHARE", default_value_t = 0.85, value_parser = |text: &str| number_in(text, 0.0..=1.0))]
+    lookahead: f32,
+    /// How much of the target is the game's result [default: 0 with lookahead, else 0.25]
+    #[arg(long, value_name = "SHARE", value_parser = |text: &str| number_in(text, 0.0..=1.0))]
+    result_share: Option<f32>,
+    /// How strongly a square's weights are pulled toward its neighbours'; less for more data
+    #[arg(long, value_name = "X", default_value_t = 1.0, value_parser = |text: &str| number_in(text, 0.0..=100.0))]
+    smoothing: f32,
+    /// The positions that are shuffled together, at 88 bytes each
     #[arg(long, value_name = "N", default_value_t = 2_000_000, value_parser = value_parser!(u32).range(1..))]
     buffer: u32,
     /// Decides the first weights and the shuffling
@@ -61,8 +67,9 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode> {
 }
 
 fn train(arguments: &Arguments) -> Result<()> {
-    let &Arguments { ref files, ref output, epochs, batch, rate, seed, .. } = arguments;
-    let data = Dataset::new(files.clone(), arguments.result_share, arguments.buffer as usize)?;
+    let &Arguments { ref files, ref output, epochs, batch, rate, smoothing, seed, .. } = arguments;
+    let blend = Blend { lookahead: arguments.lookahead, result_share: arguments.result_share };
+    let mut data = Dataset::new(files.clone(), blend, arguments.buffer as usize)?;
     let is_output = |file: &PathBuf| file.canonicalize().ok() == output.canonicalize().ok();
     ensure!(
         !files.iter().any(is_output),
@@ -78,11 +85,12 @@ fn train(arguments: &Arguments) -> Result<()> {
         "the checkpoint has made {} epochs, so --epochs must be more",
         state.epochs_done
     );
-    let mut trainer = Trainer::new(state, Schedule { epochs, batch: batch as usize, rate, seed });
+    let mut trainer =
+        Trainer::new(state, Schedule { epochs, batch: batch as usize, rate, smoothing, seed });
     let style = ProgressStyle::with_template("{wide_bar} {percent}% of the epoch")?;
     while trainer.state.epochs_done < epochs {
         let (started, bar) = (Instant::now(), ProgressBar::new(1000).with_style(style.clone()));
-        let report = trainer.epoch(&data, |done| bar.set_position((done * 1000.0) as u64))?;
+        let report = trainer.epoch(&mut data, |done| bar.set_position((done * 1000.0) as u64))?;
         let speed = report.positions as f64 / started.elapsed().as_secs_f64();
         bar.finish_and_clear();
         write_atomically(output, &trainer.state.network())?;

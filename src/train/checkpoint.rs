@@ -39,7 +39,7 @@ impl Checkpoint {
             if input.fill_buf()?.starts_with(own::MAGIC) {
                 return Ok(Self::of(Model::from(&Weights::read(input)?)));
             }
-            let max_bytes = 12 + 12 * Model::zeros(1).numbers.len() * MAX_WIDTH;
+            let max_bytes = 12 + 3 * size_of_val(Model::zeros(MAX_WIDTH).numbers());
             Self::decode(&sealed::open(input, MAGIC, VERSION, max_bytes)?)
         };
         load().with_context(|| format!("cannot resume from {}", path.display()))
@@ -48,13 +48,15 @@ impl Checkpoint {
     fn decode(body: &[u8]) -> Result<Self> {
         let (counts, words) = body.as_chunks().0.split_first_chunk().context("it has no width")?;
         let [width, epochs_done, steps_done] = counts.map(u32::from_le_bytes);
-        let len = Model::zeros(check_width(width as usize)?).numbers.len();
+        let zeros = Model::zeros(check_width(width as usize)?);
+        let len = zeros.numbers().len();
         ensure!(words.len() == 3 * len, "its size does not fit its width");
-        let [model, first, second] = [0, 1, 2].map(|part| Model {
-            numbers: words[part * len..][..len]
-                .iter()
-                .map(|&word| f32::from_le_bytes(word))
-                .collect(),
+        let [model, first, second] = [0, 1, 2].map(|part| {
+            let mut model = zeros.clone();
+            for (number, &word) in model.numbers_mut().iter_mut().zip(&words[part * len..]) {
+                *number = f32::from_le_bytes(word);
+            }
+            model
         });
         Ok(Self { epochs_done, steps_done, model, moments: [first, second] })
     }
@@ -63,7 +65,7 @@ impl Checkpoint {
         let mut body = [self.model.width() as u32, self.epochs_done, self.steps_done]
             .map(u32::to_le_bytes)
             .concat();
-        let numbers = [&self.model].into_iter().chain(&self.moments).flat_map(|part| &part.numbers);
+        let numbers = [&self.model].into_iter().chain(&self.moments).flat_map(Model::numbers);
         body.extend(numbers.flat_map(|number| number.to_le_bytes()));
         sealed::seal(MAGIC, VERSION, &body)
     }

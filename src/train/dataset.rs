@@ -5,12 +5,16 @@ use std::io::{BufRead, BufReader, Read};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
+use arrayvec::ArrayVec;
 use fastrand::Rng;
 use rayon::prelude::*;
 
 use super::game_file::{self, GameReader, Labelled, PlayedGame};
 use super::packed::{self, RECORD_BYTES};
 use super::sample::Sample;
+use super::target::Blend;
+
+use crate::memory::prefetch;
 
 /// One run in this many is held out.
 const HELD_OUT_EVERY: u64 = 50;
@@ -102,8 +106,10 @@ impl Source {
 pub struct Dataset {
     files: Vec<PathBuf>,
     bytes: u64,
-    result_share: f32,
+    blend: Blend,
     buffer_size: usize,
+    /// The training and the held-out samples, if one buffer holds them all.
+    whole: Option<(Vec<Sample>, Vec<Sample>)>,
 }
 
 fn unreadable(path: &Path) -> String {
@@ -112,28 +118,34 @@ fn unreadable(path: &Path) -> String {
 
 impl Dataset {
     /// `buffer_size` positions are shuffled together.
-    pub fn new(files: Vec<PathBuf>, result_share: f32, buffer_size: usize) -> Result<Self> {
+    pub fn new(files: Vec<PathBuf>, blend: Blend, buffer_size: usize) -> Result<Self> {
         let size = |path: &PathBuf| {
             let check = || Source::open(path).and_then(|_| Ok(path.metadata()?.len()));
             check().with_context(|| unreadable(path))
         };
         let bytes = files.iter().map(size).sum::<Result<_>>()?;
-        Ok(Self { files, bytes, result_share, buffer_size })
+        Ok(Self { files, bytes, blend, buffer_size, whole: None })
     }
 
     /// Gives `learn` every training sample once, in shuffled buffers, each with the share of the
     /// data that has been read by its end. Returns the held-out samples, the same every time.
     pub fn pass(
-        &self,
+        &mut self,
         random: &mut Rng,
         mut learn: impl FnMut(&[Sample], f32),
     ) -> Result<Vec<Sample>> {
+        if let Some((buffer, held_out)) = &mut self.whole {
+            buffer.par_iter_mut().for_each(Sample::mirror);
+            shuffle(buffer, random);
+            learn(buffer, 1.0);
+            return Ok(held_out.clone());
+        }
         let open = |path| Ok((path, Source::open(path).with_context(|| unreadable(path))?));
         let mut sources =
             self.files.iter().map(PathBuf::as_path).map(open).collect::<Result<Vec<_>>>()?;
         let (mut buffer, mut held_out, mut bytes_read) = (Vec::new(), Vec::new(), 0);
         // The files take turns, so that a buffer mixes them.
-        let mut turn = 0;
+        let (mut turn, mut is_first_buffer) = (0, true);
         while !sources.is_empty() {
             turn %= sources.len();
             let (path, source) = &mut sources[turn];
@@ -157,8 +169,11 @@ impl Dataset {
                 turn += 1;
             }
             if buffer.len() >= self.buffer_size || sources.is_empty() {
-                random.shuffle(&mut buffer);
+                shuffle(&mut buffer, random);
                 learn(&buffer, (bytes_read as f32 / self.bytes.max(1) as f32).min(1.0));
+                if std::mem::take(&mut is_first_buffer) && sources.is_empty() {
+                    self.whole = Some((std::mem::take(&mut buffer), held_out.clone()));
+                }
                 buffer.clear();
             }
         }
@@ -169,9 +184,29 @@ impl Dataset {
     fn samples(&self, run: &Run, salt: u64) -> Result<(bool, Vec<Sample>)> {
         let is_held_out = run.key().is_multiple_of(HELD_OUT_EVERY);
         let mut random = Rng::with_seed(run.key() ^ salt);
-        let sample =
-            |labelled| Sample::new(labelled, self.result_share, !is_held_out && random.bool());
+        let sample = |(labelled, target): (&Labelled, Option<f32>)| {
+            let mut sample = Sample::new(&labelled.position, labelled.mv, target?)?;
+            if !is_held_out && random.bool() {
+                sample.mirror();
+            }
+            Some(sample)
+        };
         let positions = run.positions()?;
-        Ok((is_held_out, positions.iter().filter_map(sample).collect()))
+        let targets = self.blend.targets(&positions, matches!(run, Run::Game(_)));
+        Ok((is_held_out, positions.iter().zip(targets).filter_map(sample).collect()))
+    }
+}
+
+/// Fisher and Yates's shuffle, with each swap drawn and fetched from memory well before it is made.
+fn shuffle(samples: &mut [Sample], random: &mut Rng) {
+    const AHEAD: usize = 32;
+    for start in (0..samples.len()).step_by(AHEAD) {
+        let places = start..samples.len().min(start + AHEAD);
+        let swaps: ArrayVec<_, AHEAD> = places.map(|at| (at, random.usize(..=at))).collect();
+        for &(_, other) in &swaps {
+            prefetch(&samples[other]);
+            prefetch(&samples[other].target);
+        }
+        swaps.into_iter().for_each(|(at, other)| samples.swap(at, other));
     }
 }

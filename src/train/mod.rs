@@ -7,7 +7,9 @@ mod model;
 mod packed;
 mod sample;
 mod selfplay;
+mod smoothing;
 mod starts;
+mod target;
 mod trainer;
 
 pub use checkpoint::Checkpoint;
@@ -15,4 +17,5 @@ pub use dataset::Dataset;
 pub use game_file::{GameReader, GameWriter};
 pub use packed::export;
 pub use selfplay::Selfplay;
+pub use target::Blend;
 pub use trainer::{Schedule, Trainer};

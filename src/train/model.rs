@@ -1,14 +1,17 @@
 //! Our network in floating point: its output, its gradient, and its rounding to integers.
 
+use bytemuck::{Pod, Zeroable, cast_slice, cast_slice_mut};
 use fastrand::Rng;
 
-use super::sample::{Sample, win_chance};
+use super::sample::{Rows, Sample};
+use super::target::win_chance;
 use crate::eval::nnue::features::PLACES;
 use crate::eval::nnue::own::*;
 
-/// A piece of a row, which fits in registers.
-type Part = [f32; WIDTH_STEP];
-const MAX_PARTS: usize = MAX_WIDTH / WIDTH_STEP;
+/// A piece of a row, aligned so that no vector straddles two cache lines.
+#[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
+#[repr(C, align(64))]
+pub struct Part(pub [f32; WIDTH_STEP]);
 
 /// The rows after those of the places.
 const BIAS: usize = PLACES;
@@ -20,7 +23,7 @@ const ROWS: usize = PLACES + 4;
 /// Weights, or anything else that has a number for each weight.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Model {
-    pub numbers: Vec<f32>,
+    pub parts: Vec<Part>,
 }
 
 /// What 1.0 becomes in the integers of `row`, and the largest of them.
@@ -40,13 +43,25 @@ pub fn weight_limit(row: usize) -> f32 {
 
 impl Model {
     pub fn zeros(width: usize) -> Self {
-        Self { numbers: vec![0.0; ROWS * width] }
+        Self { parts: vec![Part::zeroed(); ROWS * width / WIDTH_STEP] }
+    }
+
+    pub fn numbers(&self) -> &[f32] {
+        cast_slice(&self.parts)
+    }
+
+    pub fn numbers_mut(&mut self) -> &mut [f32] {
+        cast_slice_mut(&mut self.parts)
+    }
+
+    pub fn parts_in_row(&self) -> usize {
+        self.parts.len() / ROWS
     }
 
     /// Sums start around the middle of their range, where every unit learns.
     pub fn random(width: usize, random: &mut Rng) -> Self {
         let mut model = Self::zeros(width);
-        for (row, weights) in model.numbers.chunks_mut(width).enumerate() {
+        for (row, weights) in model.numbers_mut().chunks_mut(width).enumerate() {
             let (middle, spread) = match row {
                 BIAS => (0.3, 0.0),
                 OUTPUT_BIAS => (0.0, 0.0),
@@ -59,12 +74,12 @@ impl Model {
     }
 
     pub fn width(&self) -> usize {
-        self.numbers.len() / ROWS
+        self.parts_in_row() * WIDTH_STEP
     }
 
     pub fn quantised(&self) -> Weights {
         let (width, mut rows) = (self.width(), Vec::new());
-        for (row, weights) in self.numbers.chunks(width).enumerate() {
+        for (row, weights) in self.numbers().chunks(width).enumerate() {
             let (one, max) = integer_scale(row);
             rows.extend(
                 weights.iter().map(|weight| (weight * one).round().clamp(-max, max) as i16),
@@ -77,69 +92,83 @@ impl Model {
     /// The squared error of the chance of winning, summed over `samples`. Its gradient is added to
     /// `gradient`, if there is one.
     #[inline(always)]
-    pub fn loss(&self, samples: &[Sample], mut gradient: Option<&mut Self>) -> f64 {
-        let (mut sums, mut loss) = ([[[0.0; WIDTH_STEP]; MAX_PARTS]; 2], 0.0);
+    pub fn loss(&self, samples: &[Sample], gradient: Option<&mut Self>) -> f64 {
+        // A row is walked as many parts at a time as fit in registers.
+        match self.parts_in_row() {
+            parts if parts % 4 == 0 => self.loss_by::<4>(samples, gradient),
+            parts if parts % 2 == 0 => self.loss_by::<2>(samples, gradient),
+            _ => self.loss_by::<1>(samples, gradient),
+        }
+    }
+
+    #[inline(always)]
+    fn loss_by<const N: usize>(&self, samples: &[Sample], mut gradient: Option<&mut Self>) -> f64 {
+        let (mut sums, mut loss) = (vec![[Part::zeroed(); N]; 2 * self.parts_in_row() / N], 0.0);
         for sample in samples {
-            let chance = win_chance(self.logit(sample, &mut sums));
+            let rows = sample.rows();
+            let chance = win_chance(self.logit(&rows, &mut sums));
             let error = chance - sample.target;
             loss += f64::from(error * error);
             if let Some(gradient) = &mut gradient {
-                self.add_gradient(sample, &sums, 2.0 * error * chance * (1.0 - chance), gradient);
+                self.add_gradient(&rows, &sums, 2.0 * error * chance * (1.0 - chance), gradient);
             }
         }
         loss
     }
 
-    /// Leaves each side's clipped sums in `sums`.
+    /// Leaves the clipped sums of one side and then of the other in `sums`.
     #[inline(always)]
-    fn logit(&self, sample: &Sample, sums: &mut [[Part; MAX_PARTS]; 2]) -> f32 {
-        let (parts, weights) =
-            (self.width() / WIDTH_STEP, self.numbers.as_chunks::<WIDTH_STEP>().0);
+    fn logit<const N: usize>(&self, rows: &Rows, sums: &mut [[Part; N]]) -> f32 {
+        let (stretches, weights) = (sums.len() / 2, self.parts.as_chunks::<N>().0);
         let mut total = [0.0; WIDTH_STEP];
         for side in 0..2 {
-            for part in 0..parts {
-                let mut sum = weights[BIAS * parts + part];
-                for &row in &sample.rows[side] {
-                    sum = added(sum, &weights[usize::from(row) * parts + part]);
+            for stretch in 0..stretches {
+                let mut sum = weights[BIAS * stretches + stretch];
+                for &row in &rows[side] {
+                    add(&mut sum, &weights[usize::from(row) * stretches + stretch]);
                 }
-                let output = &weights[OUTPUT[side] * parts + part];
-                for lane in 0..WIDTH_STEP {
-                    sum[lane] = sum[lane].clamp(0.0, 1.0);
-                    total[lane] += sum[lane] * sum[lane] * output[lane];
+                for (sum, output) in
+                    sum.iter_mut().zip(&weights[OUTPUT[side] * stretches + stretch])
+                {
+                    for (lane, total) in total.iter_mut().enumerate() {
+                        sum.0[lane] = sum.0[lane].clamp(0.0, 1.0);
+                        *total += sum.0[lane] * sum.0[lane] * output.0[lane];
+                    }
                 }
-                sums[side][part] = sum;
+                sums[side * stretches + stretch] = sum;
             }
         }
-        weights[OUTPUT_BIAS * parts][0] + total.iter().sum::<f32>()
+        weights[OUTPUT_BIAS * stretches][0].0[0] + total.iter().sum::<f32>()
     }
 
     /// `slope` is the derivative of the loss by the logit.
     #[inline(always)]
-    fn add_gradient(
+    fn add_gradient<const N: usize>(
         &self,
-        sample: &Sample,
-        sums: &[[Part; MAX_PARTS]; 2],
+        rows: &Rows,
+        sums: &[[Part; N]],
         slope: f32,
         gradient: &mut Self,
     ) {
-        let (parts, weights) =
-            (self.width() / WIDTH_STEP, self.numbers.as_chunks::<WIDTH_STEP>().0);
-        let gradient = gradient.numbers.as_chunks_mut::<WIDTH_STEP>().0;
-        gradient[OUTPUT_BIAS * parts][0] += slope;
+        let (stretches, weights) = (sums.len() / 2, self.parts.as_chunks::<N>().0);
+        let gradient = gradient.parts.as_chunks_mut::<N>().0;
+        gradient[OUTPUT_BIAS * stretches][0].0[0] += slope;
         for side in 0..2 {
-            for (part, sum) in sums[side][..parts].iter().enumerate() {
-                let output = OUTPUT[side] * parts + part;
-                let (mut by_output, mut by_sum) = (*sum, *sum);
-                for lane in 0..WIDTH_STEP {
-                    by_output[lane] *= slope * sum[lane];
-                    by_sum[lane] *=
-                        if sum[lane] < 1.0 { 2.0 * slope * weights[output][lane] } else { 0.0 };
+            for stretch in 0..stretches {
+                let (sum, output) =
+                    (sums[side * stretches + stretch], OUTPUT[side] * stretches + stretch);
+                let (mut by_output, mut by_sum, weights) = (sum, sum, weights[output]);
+                for part in 0..N {
+                    for lane in 0..WIDTH_STEP {
+                        let (sum, weight) = (sum[part].0[lane], weights[part].0[lane]);
+                        by_output[part].0[lane] *= slope * sum;
+                        by_sum[part].0[lane] *= if sum < 1.0 { 2.0 * slope * weight } else { 0.0 };
+                    }
                 }
-                gradient[output] = added(gradient[output], &by_output);
-                gradient[BIAS * parts + part] = added(gradient[BIAS * parts + part], &by_sum);
-                for &row in &sample.rows[side] {
-                    let entry = &mut gradient[usize::from(row) * parts + part];
-                    *entry = added(*entry, &by_sum);
+                add(&mut gradient[output], &by_output);
+                add(&mut gradient[BIAS * stretches + stretch], &by_sum);
+                for &row in &rows[side] {
+                    add(&mut gradient[usize::from(row) * stretches + stretch], &by_sum);
                 }
             }
         }
@@ -147,18 +176,20 @@ impl Model {
 }
 
 #[inline(always)]
-fn added(mut sum: Part, other: &Part) -> Part {
-    for lane in 0..WIDTH_STEP {
-        sum[lane] += other[lane];
+fn add<const N: usize>(sum: &mut [Part; N], other: &[Part; N]) {
+    for part in 0..N {
+        for lane in 0..WIDTH_STEP {
+            sum[part].0[lane] += other[part].0[lane];
+        }
     }
-    sum
 }
 
 impl From<&Weights> for Model {
     fn from(weights: &Weights) -> Self {
         let mut model = Self::zeros(weights.width());
         let integers = weights.rows.iter().chain(&weights.output).chain([&weights.output_bias]);
-        for (index, (number, &integer)) in model.numbers.iter_mut().zip(integers).enumerate() {
+        for (index, (number, &integer)) in model.numbers_mut().iter_mut().zip(integers).enumerate()
+        {
             *number = f32::from(integer) / integer_scale(index / weights.width()).0;
         }
         model
@@ -173,18 +204,17 @@ mod tests {
     use crate::board::{Handicap, Position};
     use crate::eval::Network;
     use crate::eval::nnue::Accumulators;
-    use crate::train::game_file::Labelled;
 
     fn sample(position: Position) -> Option<Sample> {
         let mv = *position.legal_moves().iter().find(|mv| position.piece_on(mv.to()).is_none())?;
-        Sample::new(&Labelled { position, mv, score: 400, result: -1 }, 0.25, false)
+        Sample::new(&position, mv, 0.4)
     }
 
     /// Weights large enough for some sums to be clipped at each end.
     fn lively_model() -> Model {
         let mut model = Model::random(64, &mut Rng::with_seed(1));
-        model.numbers[..BIAS * 64].iter_mut().for_each(|weight| *weight *= 6.0);
-        model.numbers[OUTPUT_BIAS * 64] = 0.2;
+        model.numbers_mut()[..BIAS * 64].iter_mut().for_each(|weight| *weight *= 6.0);
+        model.numbers_mut()[OUTPUT_BIAS * 64] = 0.2;
         model
     }
 
@@ -196,8 +226,8 @@ mod tests {
         let rows = [
             0,
             5,
-            samples[0].rows[0][3].into(),
-            samples[1].rows[1][20].into(),
+            samples[0].rows()[0][3].into(),
+            samples[1].rows()[1][20].into(),
             BIAS,
             OUTPUT[0],
             OUTPUT[1],
@@ -207,11 +237,11 @@ mod tests {
         for index in rows.into_iter().flat_map(|row| row * 64..(row + 1) * 64) {
             let loss = |step: f32| {
                 let mut moved = model.clone();
-                moved.numbers[index] += step;
+                moved.numbers_mut()[index] += step;
                 moved.loss(&samples, None)
             };
             let (measured, derived) =
-                ((loss(2e-4) - loss(-2e-4)) / 4e-4, f64::from(gradient.numbers[index]));
+                ((loss(2e-4) - loss(-2e-4)) / 4e-4, f64::from(gradient.numbers()[index]));
             assert!(
                 (measured - derived).abs() < 4e-4 + 0.02 * derived.abs(),
                 "{index}: {measured} {derived}"
@@ -234,7 +264,8 @@ mod tests {
             for _ in 0..200 {
                 if let Some(sample) = sample(position) {
                     let eval = |model: &Model| {
-                        model.logit(&sample, &mut [[[0.0; _]; _]; 2]) * EVAL_PER_LOGIT as f32
+                        model.logit(&sample.rows(), &mut [[Part::zeroed()]; 4])
+                            * EVAL_PER_LOGIT as f32
                     };
                     let output = sums.output(&position);
                     assert!((eval(&rounded) - output as f32).abs() < 1.5, "{position}");
@@ -255,7 +286,7 @@ mod tests {
     #[test]
     fn the_largest_weights_do_not_overflow() {
         let mut model = Model::zeros(MAX_WIDTH);
-        model.numbers.fill(1e9);
+        model.numbers_mut().fill(1e9);
         let mut sums = Accumulators::new(Arc::new(Network::try_from(&model.quantised()).unwrap()));
         sums.reset(&Position::start());
         let logit = 2.0 * MAX_WIDTH as f32 * weight_limit(OUTPUT[0]) + weight_limit(OUTPUT_BIAS);

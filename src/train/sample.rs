@@ -1,51 +1,69 @@
 //! A position as the trainer sees it.
 
-use super::game_file::Labelled;
-use crate::board::Color;
-use crate::eval::material::PAWN;
-use crate::eval::nnue::features::{self, Features, PIECES_IN_SET};
-use crate::eval::nnue::own::EVAL_PER_LOGIT;
+use once_cell::sync::Lazy;
 
-/// Scores beyond this are mates and the like, which say nothing about the evaluation.
-const MAX_CENTIPAWNS: u16 = 25_000;
+use crate::board::{Move, Position, Square};
+use crate::eval::nnue::features::{self, Features, PIECES_IN_SET, PLACES};
+
+const PIECES: usize = PIECES_IN_SET + 2;
+
+/// The rows that the side to move sums, and those of the other side.
+pub type Rows = [[u16; PIECES]; 2];
+
+/// What each place of the mover's view becomes for each side, plain and mirrored.
+static VIEWS: Lazy<[[[u16; PLACES.next_power_of_two()]; 2]; 2]> = Lazy::new(|| {
+    [false, true].map(|is_turned| {
+        [false, true].map(|is_mirrored| {
+            std::array::from_fn(|place| {
+                let place = place % PLACES;
+                let place = if is_turned { features::turned(place) } else { place };
+                (if is_mirrored { features::mirrored(place) } else { place }) as u16
+            })
+        })
+    })
+});
 
 #[derive(Clone, Copy)]
+#[repr(C)]
 pub struct Sample {
-    /// The rows that the side to move sums, and those of the other side.
-    pub rows: [[u16; PIECES_IN_SET + 2]; 2],
+    /// From the view of the side to move.
+    places: [u16; PIECES],
+    /// For the side to move and the other, whether its view is mirrored, and whether it could as
+    /// well be either way, as its king is on the middle file.
+    mirrors: [(bool, bool); 2],
     /// The chance of winning to learn.
     pub target: f32,
 }
 
-pub fn win_chance(logit: f32) -> f32 {
-    1.0 / (1.0 + (-logit).exp())
-}
-
 impl Sample {
     /// `None` unless the position is quiet: the search never trusts an evaluation of any other.
-    ///
-    /// The network mirrors by the king's wing, which leaves a king on the middle file free to be
-    /// seen either way. `mirror` chooses.
-    pub fn new(labelled: &Labelled, result_share: f32, mirror: bool) -> Option<Self> {
-        let Labelled { ref position, mv, score, result } = *labelled;
-        if position.piece_on(mv.to()).is_some()
-            || score.unsigned_abs() > MAX_CENTIPAWNS
-            || position.is_in_check()
-        {
+    pub fn new(position: &Position, best: Move, target: f32) -> Option<Self> {
+        if position.piece_on(best.to()).is_some() || position.is_in_check() {
             return None;
         }
-        let rows =
-            |view: Color| {
-                let is_mirrored = Features::Mirrored.bucket(view, position) == 1
-                    || (mirror && position.king(view)?.file() == 5);
-                let places = features::all(view, position).into_inner().ok()?;
-                Some(places.map(
-                    |place| if is_mirrored { features::mirrored(place) } else { place } as u16,
-                ))
-            };
-        let by_score = win_chance(f32::from(score) * PAWN as f32 / 100.0 / EVAL_PER_LOGIT as f32);
-        let by_result = f32::from(result + 1) / 2.0;
-        let target = by_score + result_share * (by_result - by_score);
-        Some(Self { rows: [rows(position.turn())?, rows(!position.turn())?], target })
+        let us = position.turn();
+        let places = features::all(us, position).into_inner().ok()?.map(|place| place as u16);
+        let mirrors = [us, !us].map(|view| {
+            let is_central = position.king(view).map(Square::file) == Some(5);
+            (Features::Mirrored.bucket(view, position) == 1, is_central)
+        });
+        Some(Self { places, mirrors, target })
+    }
+
+    /// Mirrors the views that are free to be mirrored.
+    pub fn mirror(&mut self) {
+        self.mirrors.iter_mut().for_each(|(is_mirrored, is_free)| *is_mirrored ^= *is_free);
+    }
+
+    #[inline(always)]
+    pub fn rows(&self) -> Rows {
+        let mut rows = [self.places; 2];
+        for side in 0..2 {
+            let view = &VIEWS[side][usize::from(self.mirrors[side].0)];
+            for row in &mut rows[side] {
+                *row = view[usize::from(*row) % view.len()];
+            }
+        }
+        rows
     }
 }

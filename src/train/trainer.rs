@@ -7,8 +7,10 @@ use super::checkpoint::Checkpoint;
 use super::dataset::Dataset;
 use super::model::{Model, weight_limit};
 use super::sample::Sample;
+use super::smoothing::smooth;
 use crate::board::CodePath;
 use crate::board::cpu::on_path;
+use crate::eval::nnue::own::WIDTH_STEP;
 
 /// How much of Adam's two running means each step keeps.
 const KEPT: [f32; 2] = [0.9, 0.999];
@@ -23,6 +25,8 @@ pub struct Schedule {
     pub epochs: u32,
     pub batch: usize,
     pub rate: f32,
+    /// How far rows move toward their neighbours, as a multiple of the rate.
+    pub smoothing: f32,
     pub seed: u64,
 }
 
@@ -36,7 +40,7 @@ pub struct EpochReport {
 pub struct Trainer {
     pub state: Checkpoint,
     schedule: Schedule,
-    /// One for each thread. They are zero between steps.
+    /// One for each thread.
     gradients: Vec<Model>,
 }
 
@@ -51,8 +55,8 @@ impl Trainer {
     }
 
     /// Goes through `data` once, and tells `progress` the share that is done.
-    pub fn epoch(&mut self, data: &Dataset, progress: impl Fn(f32)) -> Result<EpochReport> {
-        let Schedule { epochs, batch, rate, seed } = self.schedule;
+    pub fn epoch(&mut self, data: &mut Dataset, progress: impl Fn(f32)) -> Result<EpochReport> {
+        let Schedule { epochs, batch, rate, seed, .. } = self.schedule;
         let epoch = self.state.epochs_done;
         let mut random = fastrand::Rng::with_seed(seed ^ u64::from(epoch + 1) << 32).fork();
         let (mut positions, mut total, mut start) = (0, 0.0, 0.0);
@@ -79,41 +83,67 @@ impl Trainer {
     /// Learns from one batch, and gives its summed loss.
     fn step(&mut self, samples: &[Sample], rate: f32) -> f64 {
         let Checkpoint { model, moments: [means, squares], steps_done, .. } = &mut self.state;
-        let shares = samples.par_chunks(samples.len().div_ceil(self.gradients.len()));
-        let losses: Vec<_> = shares
-            .zip(&mut self.gradients)
-            .map(|(share, gradient)| loss(model, share, Some(gradient)))
-            .collect();
+        let each = samples.len().div_ceil(self.gradients.len());
+        let learn = |(thread, gradient): (usize, &mut Model)| {
+            gradient.numbers_mut().fill(0.0);
+            loss(model, samples.chunks(each).nth(thread).unwrap_or_default(), Some(gradient))
+        };
+        let losses: Vec<_> = self.gradients.par_iter_mut().enumerate().map(learn).collect();
 
         *steps_done = steps_done.saturating_add(1);
-        let [mean_scale, square_scale] =
-            KEPT.map(|kept| 1.0 / (1.0 - kept.powf(*steps_done as f32)));
-        let (width, gradients, share) =
-            (model.width(), &self.gradients, 1.0 / samples.len() as f32);
+        let scales = KEPT.map(|kept| 1.0 / (1.0 - kept.powf(*steps_done as f32)));
+        let step = Step { rate, scales, share: 1.0 / samples.len() as f32 };
+        let (width, gradients) = (model.width(), &self.gradients);
         let [weights, means, squares] =
-            [model, means, squares].map(|part| part.numbers.par_chunks_mut(width));
-        (weights, means, squares).into_par_iter().enumerate().with_min_len(128).for_each_init(
-            || vec![0.0; width],
-            |slopes, (row, (weights, means, squares))| {
-                slopes.fill(0.0);
-                for gradient in gradients {
-                    let part = &gradient.numbers[row * width..][..width];
-                    slopes.iter_mut().zip(part).for_each(|(slope, more)| *slope += more * share);
-                }
-                let limit = weight_limit(row);
-                for (((weight, mean), square), slope) in
-                    weights.iter_mut().zip(means).zip(squares).zip(&*slopes)
-                {
-                    // The floors keep unused rows out of the denormal numbers, which are slow.
-                    *mean = KEPT[0] * *mean + (1.0 - KEPT[0]) * slope + 1e-25;
-                    *square = KEPT[1] * *square + (1.0 - KEPT[1]) * slope * slope + 1e-30;
-                    let change = *mean * mean_scale / ((*square * square_scale).sqrt() + EPSILON);
-                    *weight =
-                        (*weight - rate * (change + WEIGHT_DECAY * *weight)).clamp(-limit, limit);
-                }
+            [&mut *model, means, squares].map(|part| part.numbers_mut().par_chunks_mut(width));
+        (weights, means, squares).into_par_iter().enumerate().with_min_len(512).for_each(
+            |(row, (weights, means, squares))| {
+                on_path!(CodePath::active(), |_cpu| step.apply(
+                    row,
+                    gradients,
+                    [weights, means, squares]
+                ));
             },
         );
-        self.gradients.par_iter_mut().for_each(|gradient| gradient.numbers.fill(0.0));
+        // More than half of the way would overshoot.
+        smooth(model, (rate * self.schedule.smoothing).min(0.5));
         losses.iter().sum()
+    }
+}
+
+/// One step of Adam.
+#[derive(Clone, Copy)]
+struct Step {
+    rate: f32,
+    /// These undo the running means' start from zero.
+    scales: [f32; 2],
+    /// One position's share of the batch.
+    share: f32,
+}
+
+impl Step {
+    #[inline(always)]
+    fn apply(self, row: usize, gradients: &[Model], [weights, means, squares]: [&mut [f32]; 3]) {
+        let (limit, [mean_scale, square_scale]) = (weight_limit(row), self.scales);
+        let [weights, means, squares] =
+            [weights, means, squares].map(|numbers| numbers.as_chunks_mut::<WIDTH_STEP>().0);
+        for part in 0..weights.len() {
+            let mut slopes = [0.0; WIDTH_STEP];
+            for gradient in gradients {
+                let more = &gradient.parts[row * weights.len() + part].0;
+                slopes.iter_mut().zip(more).for_each(|(slope, more)| *slope += more * self.share);
+            }
+            let (mut weight, mut mean, mut square) = (weights[part], means[part], squares[part]);
+            for (lane, slope) in slopes.into_iter().enumerate() {
+                // The floors keep unused rows out of the denormal numbers, which are slow.
+                mean[lane] = KEPT[0] * mean[lane] + (1.0 - KEPT[0]) * slope + 1e-25;
+                square[lane] = KEPT[1] * square[lane] + (1.0 - KEPT[1]) * slope * slope + 1e-30;
+                let change =
+                    mean[lane] * mean_scale / ((square[lane] * square_scale).sqrt() + EPSILON);
+                let moved = weight[lane] - self.rate * (change + WEIGHT_DECAY * weight[lane]);
+                weight[lane] = moved.max(-limit).min(limit);
+            }
+            (weights[part], means[part], squares[part]) = (weight, mean, square);
+        }
     }
 }

@@ -11,7 +11,10 @@ use crate::board::{Color, Move, Piece, PieceKind, Position, Square};
 /// The rows of all pieces but the kings, whose own come next.
 const PIECE_ROWS: usize = 1548;
 pub const PLACES: usize = PIECE_ROWS + 2 * Square::COUNT;
-const FIRST_ON_BOARD: usize = 90;
+pub const FIRST_ON_BOARD: usize = 90;
+/// For each kind, the first place in a friend's hand and in an enemy's, which follows at once.
+const HANDS: [(usize, usize); 7] =
+    [(1, 20), (39, 44), (49, 54), (59, 64), (79, 82), (85, 88), (69, 74)];
 /// The row of a piece that is in no place at all, as in a handicap game.
 pub const MISSING: usize = 0;
 /// The pieces of a set, without the kings.
@@ -110,6 +113,19 @@ pub fn mirrored(place: usize) -> usize {
     place - square + (8 - square / 9) * 9 + square % 9
 }
 
+/// `place` as the other side sees it.
+pub fn turned(place: usize) -> usize {
+    if let Some(index) = place.checked_sub(FIRST_ON_BOARD) {
+        let (piece, square) = (index / Square::COUNT, index % Square::COUNT);
+        return FIRST_ON_BOARD + (piece ^ 1) * Square::COUNT + Square::COUNT - 1 - square;
+    }
+    match HANDS.into_iter().filter(|&(friends, _)| friends <= place).max() {
+        Some((friends, enemies)) if place < enemies => place + enemies - friends,
+        Some((friends, enemies)) => place + friends - enemies,
+        None => place,
+    }
+}
+
 #[inline(always)]
 fn seen_from(view: Color, square: Square) -> usize {
     if view == Color::Black { square.index() } else { Square::COUNT - 1 - square.index() }
@@ -139,14 +155,6 @@ pub fn on_board(view: Color, piece: Piece, square: Square) -> usize {
 /// The place of `piece` in its owner's hand, where `others` of its kind are held besides.
 #[inline(always)]
 pub fn in_hand(view: Color, piece: Piece, others: u8) -> usize {
-    let (friends, enemies) = match piece.kind() {
-        PieceKind::Pawn => (1, 20),
-        PieceKind::Lance => (39, 44),
-        PieceKind::Knight => (49, 54),
-        PieceKind::Silver => (59, 64),
-        PieceKind::Gold => (69, 74),
-        PieceKind::Bishop => (79, 82),
-        _ => (85, 88),
-    };
+    let (friends, enemies) = HANDS[(piece.kind().index() - 1).min(HANDS.len() - 1)];
     usize::from(others) + if piece.color() == view { friends } else { enemies }
 }
