@@ -8,6 +8,10 @@ pub mod board;
 #[cfg(feature = "engine")]
 mod arena;
 #[cfg(feature = "engine")]
+mod book;
+#[cfg(feature = "engine")]
+mod book_tools;
+#[cfg(feature = "engine")]
 #[doc(hidden)]
 pub mod cli;
 #[cfg(feature = "engine")]

@@ -22,10 +22,19 @@ impl Arena {
     }
 
     /// `arguments` are split at spaces, and a comma stands for a space within one.
-    fn command(&self, arguments: &str) -> Command {
+    fn bare_command(&self, arguments: &str) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_hisshi"));
         command.current_dir(&self.0).arg("match");
         command.args(arguments.split_whitespace().map(|word| word.replace(',', " ")));
+        command
+    }
+
+    /// The scripts are games from the start position.
+    fn command(&self, arguments: &str) -> Command {
+        let mut command = self.bare_command(arguments);
+        if !arguments.contains("-openings") && !arguments.contains("-merge") {
+            command.args(["-openings", "startpos"]);
+        }
         command
     }
 
@@ -318,4 +327,19 @@ fn mistakes_stop_the_match_before_it_starts() {
         assert_has(&arena.error(&format!("{} {flags}", pair("7g7f"))), expected);
     }
     assert_eq!(arena.read("notes"), "my notes");
+}
+
+#[test]
+fn the_built_in_openings_are_the_default_but_for_a_match_begun_without_them() {
+    let arena = Arena::new();
+    let run = |flags: &str| {
+        let output = arena.bare_command(&format!("{} {flags}", pair("7g7f"))).output().unwrap();
+        assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+    };
+    run("-state new");
+    // Saved matches know these openings by this hash, so the file must never change.
+    assert_has(&arena.read("new"), "\"openings\":\"2000-");
+    run("-state old -openings startpos");
+    run("-state old -rounds 2");
+    assert_eq!(arena.read("old").lines().count(), 5);
 }

@@ -1,21 +1,14 @@
 //! `hisshi selfplay` and `hisshi train`, from the first game to a network that plays.
 #![cfg(feature = "engine")]
 
+mod program;
+
 use std::fs;
 use std::io::Write;
 use std::path::Path;
 use std::process::{Command, Stdio};
 
-const HISSHI: &str = env!("CARGO_BIN_EXE_hisshi");
-const DATA: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/data");
-
-/// Standard output, or else standard error.
-fn run(folder: impl AsRef<Path>, arguments: &str) -> Result<String, String> {
-    let output =
-        Command::new(HISSHI).current_dir(folder).args(arguments.split(' ')).output().unwrap();
-    let text = |bytes| String::from_utf8(bytes).unwrap();
-    if output.status.success() { Ok(text(output.stdout)) } else { Err(text(output.stderr)) }
-}
+use program::{DATA, HISSHI, run};
 
 fn eval(network: &Path, position: &str) -> i32 {
     let mut engine =
@@ -95,6 +88,34 @@ fn a_network_of_version_1_still_gives_its_values() {
     let network = Path::new(DATA).join("network-v1.bin");
     let positions = ["startpos", "startpos moves 5i6h 3c3d 7g7f 2b8h+"];
     assert_eq!(positions.map(|position| eval(&network, position)), [15, -329]);
+}
+
+#[test]
+fn a_checkpoint_of_version_1_still_resumes() {
+    let folder = tempfile::tempdir().unwrap();
+    for name in ["games-v1.bin", "checkpoint-v1.bin"] {
+        fs::copy(Path::new(DATA).join(name), folder.path().join(name)).unwrap();
+    }
+    let train = |start: &str| {
+        let flags = "--lookahead 0 --rate 1e-6 --output net";
+        run(&folder, &format!("train games-v1.bin {flags} {start}")).unwrap()
+    };
+    let (resumed, fresh) = (train("--resume checkpoint-v1.bin --epochs 9"), train("--epochs 1"));
+    assert!(resumed.starts_with("Epoch 9 of 9"), "{resumed}");
+    assert!(figures(&resumed, ": loss ")[0] < figures(&fresh, ": loss ")[0] / 3.0);
+}
+
+#[test]
+fn a_start_from_zero_plays_by_material_and_may_begin_in_given_openings() {
+    let folder = tempfile::tempdir().unwrap();
+    let hands = "sfen lnsgkgsnl/1r5b1/1pppppppp/9/9/9/PPPPPPPPP/1B5R1/LNSGKGSNL w P 1";
+    assert_eq!(eval(Path::new("<material>"), hands), -180);
+    fs::write(folder.path().join("openings"), hands.replace(" 1", " 7001")).unwrap();
+    let flags = "--games 12 --nodes 500 --openings openings --option EvalFile=<material>";
+    run(&folder, &format!("selfplay games {flags}")).unwrap();
+    let bytes = fs::read(folder.path().join("games")).unwrap();
+    let from_opening = bytes.windows(4).filter(|window| window == b" 700").count();
+    assert!((1..12).contains(&from_opening), "{from_opening}");
 }
 
 #[test]

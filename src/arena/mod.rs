@@ -18,7 +18,7 @@ mod state;
 
 pub use adjudication::{Adjudication, DrawRule, ResignRule};
 pub use clock::TimeControl;
-pub use openings::Openings;
+pub use openings::{Openings, default_openings};
 pub use run::{Match, merge};
 pub use schedule::{Shard, Tournament};
 pub use settings::{Entrant, Settings, rules};

@@ -4,6 +4,7 @@ use std::path::Path;
 
 use anyhow::{Result, bail, ensure};
 
+use super::state::State;
 use crate::board::{Game, Position, Rules};
 use crate::record::read_games;
 
@@ -19,6 +20,12 @@ pub struct Openings {
 impl Openings {
     pub fn start_position(rules: Rules) -> Self {
         Self { lines: vec![Game::new(Position::start()).to_string()], rules }
+    }
+
+    /// The positions of `book/openings.sfen`.
+    pub fn built_in(rules: Rules) -> Self {
+        let lines = include_str!("../../book/openings.sfen").lines();
+        Self { lines: lines.map(|sfen| format!("sfen {sfen}")).collect(), rules }
     }
 
     /// Reads the main line of each game in a file of any format, keeping at most `plies` moves.
@@ -67,6 +74,16 @@ impl Openings {
             (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3)
         });
         format!("{}-{hash:016x}", self.len())
+    }
+}
+
+/// The built-in openings, unless `state` is of a match from the start position, as all that named
+/// no openings were before there were any built in.
+pub fn default_openings(state: Option<&Path>, rules: Rules) -> Openings {
+    let start = Openings::start_position(rules);
+    match state.map(State::read) {
+        Some(Ok(state)) if state.settings.openings == start.fingerprint() => start,
+        _ => Openings::built_in(rules),
     }
 }
 

@@ -44,6 +44,7 @@ pub(crate) mod attacks;
 mod bitboard;
 mod color;
 pub(crate) mod cpu;
+mod flip;
 mod game;
 mod hand;
 mod handicap;

@@ -9,7 +9,7 @@ use anyhow::{Context, Result, bail, ensure};
 use clap::{Arg, ArgAction, ArgMatches, Command, FromArgMatches, ValueEnum, value_parser};
 
 use super::match_values;
-use crate::arena::{self, Adjudication, Entrant, Match, Openings, Settings, Shard, Tournament};
+use crate::arena::{self, Adjudication, Entrant, Match, Settings, Shard, Tournament};
 
 const MAX_ENGINES: usize = 256;
 
@@ -44,7 +44,8 @@ pub struct Arguments {
     /// Games played at once
     #[arg(long, default_value_t = 1, value_parser = value_parser!(u16).range(1..=1024))]
     concurrency: u16,
-    /// file=PATH [order=sequential|random] [start=N] [plies=N]
+    /// [file=PATH | startpos] [order=sequential|random] [start=N] [plies=N]; by default, 2,000
+    /// built-in positions
     #[arg(long, num_args = 1.., value_name = "KEY=VALUE")]
     openings: Option<Vec<String>>,
     /// The seed of order=random
@@ -181,7 +182,7 @@ pub fn run(args: Arguments) -> Result<ExitCode> {
     let rules = arena::rules(&args.entering_king, args.maxmoves).context("-entering-king")?;
     let openings = match &args.openings {
         Some(words) => match_values::openings(words, args.srand, rules).context("-openings")?,
-        None => Openings::start_position(rules),
+        None => arena::default_openings(args.state.as_deref(), rules),
     };
     let settings = Settings {
         engines: entrants(&args)?,

@@ -145,13 +145,19 @@ pub fn entrant(words: &[String]) -> Result<Entrant> {
 }
 
 pub fn openings(words: &[String], seed: u64, rules: Rules) -> Result<Openings> {
-    let (file, is_random, start, plies) = Values::read(words, |values| {
+    let (file, is_startpos, is_random, start, plies) = Values::read(words, |values| {
         values.choose("format", &[("sfen", ()), ("epd", ())])?;
         let is_random = values.choose("order", &[("sequential", false), ("random", true)])?;
         let start = values.take("start")?.map_or(1, NonZeroUsize::get);
-        Ok((values.require::<PathBuf>("file")?, is_random, start, values.take("plies")?))
+        let (file, is_startpos) = (values.take::<PathBuf>("file")?, values.switch("startpos")?);
+        Ok((file, is_startpos, is_random, start, values.take("plies")?))
     })?;
-    let mut openings = Openings::read(&file, plies, rules)?;
+    let mut openings = match (file, is_startpos) {
+        (Some(_), true) => bail!("give file= or startpos, not both"),
+        (Some(file), false) => Openings::read(&file, plies, rules)?,
+        (None, true) => Openings::start_position(rules),
+        (None, false) => Openings::built_in(rules),
+    };
     if is_random == Some(true) {
         openings.shuffle(seed);
     }

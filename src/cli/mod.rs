@@ -1,8 +1,10 @@
 //! Arguments and printing. This is the binary's entry point, not part of the library's API.
 
+mod book;
 mod convert;
 mod csa;
 mod engine_options;
+mod inputs;
 mod match_command;
 mod match_values;
 mod mate;
@@ -11,15 +13,14 @@ mod perft;
 mod selfplay;
 mod train;
 
-use std::ffi::OsStr;
 use std::io::{self, Write};
-use std::path::Path;
 use std::process::ExitCode;
 
 use anyhow::{Context, Result, ensure};
 use clap::{Parser, Subcommand};
 
 use crate::board::CodePath;
+use inputs::written_position;
 
 /// A shogi engine. With no command it speaks USI on standard input and output.
 #[derive(Parser)]
@@ -41,6 +42,9 @@ enum Command {
     Mate(mate::Arguments),
     /// Convert game records between KIF, KI2, CSA, JKF, USI and SFEN
     Convert(convert::Arguments),
+    /// Build, import, merge and probe opening books
+    #[command(subcommand)]
+    Book(book::Command),
     /// Play USI engines against each other, and report Elo
     Match(Box<match_command::Arguments>),
     /// Play games against itself, as data for training
@@ -79,14 +83,10 @@ fn run(arguments: Arguments) -> Result<ExitCode> {
         Some(Command::Perft(arguments)) => perft::run(&arguments),
         Some(Command::Mate(arguments)) => mate::run(&arguments),
         Some(Command::Convert(arguments)) => convert::run(&arguments),
+        Some(Command::Book(command)) => book::run(&command),
         Some(Command::Match(arguments)) => match_command::run(*arguments),
         Some(Command::Csa(arguments)) => csa::run(&arguments),
     }
-}
-
-/// `argument`, if it names no file and is more likely a position than a mistyped path.
-fn written_position(argument: &OsStr) -> Option<&str> {
-    argument.to_str().filter(|text| !Path::new(text).exists() && crate::record::is_usi(text))
 }
 
 /// A pool of `threads`, or of one for each core.

@@ -6,22 +6,20 @@ mod engine;
 mod reasons;
 mod suite;
 
-use std::ffi::OsStr;
 use std::fmt::Display;
 use std::io::{self, Write};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::process::ExitCode;
 use std::time::{Duration, Instant};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 use clap::builder::{OsStringValueParser, TypedValueParser};
 use clap::{ArgGroup, ValueEnum, value_parser};
 use indicatif::{ProgressBar, ProgressStyle};
 use serde::Serialize;
 
-use super::written_position;
+use super::inputs::read_position;
 use crate::board::{Leaves, Perft, Position};
-use crate::record::{parse_usi, read_games};
 use crate::usi_client::Launch;
 use engine::Engine;
 
@@ -127,19 +125,6 @@ impl Arguments {
             result => Ok(result?),
         }
     }
-}
-
-fn read_position(argument: &OsStr) -> Result<Position> {
-    if let Some(text) = written_position(argument) {
-        return Ok(*parse_usi(text)?.game().position());
-    }
-    let mut position = None;
-    read_games(Path::new(argument), |record| {
-        let earlier = position.replace(*record.game().position());
-        ensure!(earlier.is_none(), "a second game starts here, and perft takes one");
-        Ok(())
-    })?;
-    position.context("the file has no position")
 }
 
 pub fn run(arguments: &Arguments) -> Result<ExitCode> {

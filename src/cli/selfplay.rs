@@ -19,6 +19,7 @@ use crate::train::{self, GameReader, GameWriter, Selfplay};
 
 /// A game of short searches fills little, and a small table is quick to clear and stays in cache.
 const TABLE_MEGABYTES: &str = "8";
+const OPENING_PLIES: usize = 40;
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -34,6 +35,9 @@ pub struct Arguments {
     /// Runs with different seeds play different games
     #[arg(long, default_value_t = 0)]
     seed: u64,
+    /// Game records; nearly half of the games start within their first 40 moves
+    #[arg(long, value_name = "FILE")]
+    openings: Option<PathBuf>,
     /// How many games are played at once [default: one for each core]
     #[arg(long, value_name = "N", value_parser = value_parser!(u16).range(1..=1024))]
     threads: Option<u16>,
@@ -61,6 +65,8 @@ fn play(arguments: &Arguments, games: u64) -> Result<()> {
     let new_engine = || arguments.options.engine_with(&[("USI_Hash", TABLE_MEGABYTES)]);
     // A bad option should be heard of before a file is made.
     new_engine()?.prepare()?;
+    let read = |path: &PathBuf| super::inputs::read_lines(path, OPENING_PLIES);
+    let openings = &arguments.openings.as_ref().map(read).transpose()?.unwrap_or_default();
     let unwritable = || format!("cannot add games to {}", arguments.file.display());
     let mut writer = GameWriter::open(&arguments.file).with_context(unwritable)?;
     let (seed, done) = (arguments.seed, std::mem::take(&mut writer.done));
@@ -72,7 +78,8 @@ fn play(arguments: &Arguments, games: u64) -> Result<()> {
     // After an error the queue is `None`, which stops every thread.
     let shared = Mutex::new((Some(numbers()), writer));
     let lock = || shared.lock().unwrap_or_else(PoisonError::into_inner);
-    let (selfplay, positions) = (Selfplay { seed, nodes: arguments.nodes }, AtomicU64::new(0));
+    let (selfplay, positions) =
+        (Selfplay { seed, nodes: arguments.nodes, openings }, AtomicU64::new(0));
     let next_number = || lock().0.as_mut()?.next();
     let play_games = |engine: &mut Engine| -> Result<()> {
         while let Some(number) = next_number() {

@@ -35,7 +35,7 @@ impl Mailbox {
     fn post(&mut self, event: Event) {
         match event {
             Event::Line(line) if line.rank == 1 => self.best_line = Some(line),
-            Event::Line(_) => {}
+            Event::Line(_) | Event::Candidate(_) => {}
             Event::Message(text) => self.messages.push(text),
             Event::Decision(decision) => {
                 self.decision = Some(decision);

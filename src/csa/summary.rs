@@ -171,7 +171,7 @@ mod tests {
             ("1sec", "NaNsec", "is not a unit"),
             ("END Time\n", "", "line 13: \"BEGIN Position\" is out of place"),
             ("\nEND Position", "", "\"Position\" does not end"),
-            ("-3334FU,T6\n", "", "move 2: +7776FU is illegal"),
+            ("-3334FU,T6\n", "", "move 2: +7776FU names the wrong player"),
             ("T12", "Tx", "move 1: the time of a move"),
             ("PI", "P1", "not a valid line"),
         ] {

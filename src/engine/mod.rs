@@ -1,12 +1,13 @@
 //! The one face that front ends use: options, go, stop and events.
 
 mod bench;
+mod book;
+mod files;
 mod lag;
 mod network;
 mod openings;
 mod options;
 
-use std::path::PathBuf;
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Instant;
 
@@ -16,14 +17,14 @@ pub use bench::{BENCH_DEPTH, bench};
 pub use openings::{Openings, below, wander};
 pub use options::{EMPTY, Kind, OPTIONS, entering_king_names, entering_king_rule};
 
-use crate::board::cpu::on_path;
 use crate::board::{Game, Position, Rules};
 use crate::eval::{Evaluator, Model};
 use crate::mate::Solver;
-pub use crate::search::{Bound, Clock, Decision, Event, Limits, Line};
+pub use crate::search::{Bound, Candidate, Clock, Decision, Event, Level, Limits, Line};
 use crate::search::{Listener, Pool, Search, Task};
+use book::BookCache;
 use lag::Lag;
-use network::NetworkCache;
+use network::{NetworkCache, NetworkName};
 use options::Options;
 
 /// What a pool was made from. While these stay the same, setting options costs nothing.
@@ -31,7 +32,7 @@ use options::Options;
 struct Recipe {
     threads: usize,
     table_megabytes: usize,
-    network: Option<(PathBuf, i32)>,
+    network: (NetworkName, i32),
 }
 
 pub struct Engine {
@@ -41,10 +42,11 @@ pub struct Engine {
     search: Option<Search>,
     pool: Option<(Recipe, Pool)>,
     networks: NetworkCache,
+    book: BookCache,
     has_searched: bool,
     lag: Lag,
-    /// The limits of a refused `go`, whose resignation is not yet due.
-    held_resignation: Option<Limits>,
+    /// A decision that needed no search and is not yet due, with the limits of its `go`.
+    held: Option<(Decision, Limits)>,
 }
 
 impl Engine {
@@ -56,9 +58,10 @@ impl Engine {
             search: None,
             pool: None,
             networks: NetworkCache::default(),
+            book: BookCache::default(),
             has_searched: false,
             lag: Lag::default(),
-            held_resignation: None,
+            held: None,
         }
     }
 
@@ -78,7 +81,8 @@ impl Engine {
     /// Does the slow work that the options call for, unless a search is running.
     pub fn prepare(&mut self) -> Result<()> {
         let (threads, table_megabytes) = (self.threads(), self.options.table_megabytes());
-        let recipe = Recipe { threads, table_megabytes, network: self.options.network() };
+        let network = (self.options.network(), self.options.network_scale());
+        let recipe = Recipe { threads, table_megabytes, network };
         let is_searching = self.search.as_ref().is_some_and(Search::is_running);
         if is_searching || self.pool.as_ref().is_some_and(|(made, _)| *made == recipe) {
             return Ok(());
@@ -92,8 +96,14 @@ impl Engine {
 
     /// A network that cannot be loaded is an error, never a reason to use another evaluation.
     fn model(&mut self) -> Result<Model> {
-        let Some((path, scale)) = self.options.network() else { return Ok(Model::Handwritten) };
-        Ok(Model::Network { network: self.networks.get(&path, &self.listener)?, scale })
+        let network = self.networks.get(self.options.network(), &self.listener)?;
+        let scale = self.options.network_scale();
+        Ok(network.map_or(Model::Material, |network| Model::Network { network, scale }))
+    }
+
+    /// Opens the book, which only [`Engine::go`] uses.
+    pub fn prepare_book(&mut self) {
+        self.book.prepare(self.options.book(), &self.listener);
     }
 
     /// Forgets earlier searches, so that the next game does not depend on them.
@@ -106,26 +116,47 @@ impl Engine {
         }
     }
 
-    /// Starts to search the last position of `game`, under the rules that the options give.
-    /// Exactly one [`Event::Decision`] follows.
+    /// Finds a move for the last position of `game`, under the rules that the options give: in the
+    /// book, or by starting a search. Exactly one [`Event::Decision`] follows.
     pub fn go(&mut self, game: &Game, limits: Limits) {
-        self.start(game, limits, self.listener.clone());
-    }
-
-    fn start(&mut self, game: &Game, mut limits: Limits, listener: Listener) {
         let started = Instant::now();
         self.stop();
         if let Err(error) = self.prepare() {
-            return self.refuse(&format!("{error:#}"), limits);
+            self.refuse(&format!("{error:#}"), limits);
+        } else if let Some(decision) = self.book_move(game, &limits) {
+            self.decide(decision, limits);
+        } else {
+            self.start(game, limits, started, self.listener.clone());
         }
-        if !limits.infinite {
+    }
+
+    fn book_move(&mut self, game: &Game, limits: &Limits) -> Option<Decision> {
+        let position = game.position();
+        let is_analysis = limits.infinite || (limits.clock.is_none() && self.options.lines() > 1);
+        let can_declare = position.declaration(self.rules().entering_king).is_ok();
+        if is_analysis || can_declare || position.move_number() > self.options.book_moves() {
+            return None;
+        }
+        self.prepare_book();
+        let (margin, seed) = (self.options.book_margin(), self.options.seed(position));
+        self.book.answer((game, limits), margin, seed, &self.listener)
+    }
+
+    /// The pool must be prepared and idle.
+    fn start(&mut self, game: &Game, mut limits: Limits, started: Instant, listener: Listener) {
+        let mut settings = self.options.search_settings(game.position());
+        if limits.infinite {
+            settings.level = Level::FULL;
+        } else {
             limits.depth = limits.depth.or(self.options.depth_limit());
-            limits.nodes = limits.nodes.or(self.options.nodes_limit());
+            let asked = limits.nodes.or(self.options.nodes_limit());
+            limits.nodes = asked.into_iter().chain(settings.level.nodes()).min();
         }
         let mut game = game.clone();
         game.rules = self.options.rules();
         self.lag.begin_move(game.position().move_number(), limits.clock);
-        let task = Task { game, limits, settings: self.options.search_settings(self.lag.average) };
+        settings.clock.lag = self.lag.average;
+        let task = Task { game, limits, settings };
         self.search = self.pool.as_ref().map(|(_, pool)| pool.start(task, started, listener));
         self.has_searched = true;
     }
@@ -135,8 +166,13 @@ impl Engine {
     pub fn refuse(&mut self, reason: &str, limits: Limits) {
         self.stop();
         (self.listener)(Event::Message(format!("cannot search: {reason}")));
+        self.decide(Decision::Resign, limits);
+    }
+
+    /// Sends `decision` when `limits` allow it.
+    fn decide(&mut self, decision: Decision, limits: Limits) {
         let is_held = limits.infinite || limits.ponder;
-        self.held_resignation = Some(limits);
+        self.held = Some((decision, limits));
         if !is_held {
             self.stop();
         }
@@ -144,18 +180,25 @@ impl Engine {
 
     /// Searches within `limits`, which must end it, and gives the best line instead of events.
     pub fn think(&mut self, game: &Game, limits: Limits) -> Result<Option<Line>> {
+        Ok(self.analyse(game, limits)?.into_iter().next())
+    }
+
+    /// As [`Engine::think`], with as many lines as `MultiPV` asks for, the best first.
+    pub fn analyse(&mut self, game: &Game, limits: Limits) -> Result<Vec<Line>> {
         self.stop();
         self.prepare()?;
-        let best = Arc::new(Mutex::new(None));
-        let slot = best.clone();
-        let keep_best = move |event| {
-            if let Event::Line(line @ Line { rank: 1, .. }) = event {
-                *slot.lock().unwrap_or_else(PoisonError::into_inner) = Some(line);
+        let lines = Arc::new(Mutex::new(Vec::new()));
+        let slot = lines.clone();
+        let keep_last = move |event| {
+            if let Event::Line(line) = event {
+                let mut lines = slot.lock().unwrap_or_else(PoisonError::into_inner);
+                lines.truncate(line.rank - 1);
+                lines.push(line);
             }
         };
-        self.start(game, limits, Arc::new(keep_best));
+        self.start(game, limits, Instant::now(), Arc::new(keep_last));
         self.wait();
-        Ok(best.lock().unwrap_or_else(PoisonError::into_inner).take())
+        Ok(std::mem::take(&mut lines.lock().unwrap_or_else(PoisonError::into_inner)))
     }
 
     /// Calls `work` on the thread that searches, so that [`Engine::think`] has no other to wake.
@@ -178,8 +221,8 @@ impl Engine {
             search.stop();
         }
         self.wait();
-        if self.held_resignation.take().is_some() {
-            (self.listener)(Event::Decision(Decision::Resign));
+        if let Some((decision, _)) = self.held.take() {
+            (self.listener)(Event::Decision(decision));
         }
     }
 
@@ -194,7 +237,7 @@ impl Engine {
     pub fn ponder_hit(&mut self) {
         if let Some(search) = &self.search {
             search.ponder_hit();
-        } else if self.held_resignation.as_ref().is_some_and(|limits| !limits.infinite) {
+        } else if self.held.as_ref().is_some_and(|(_, limits)| !limits.infinite) {
             self.stop();
         }
     }
@@ -210,6 +253,6 @@ impl Engine {
     pub fn evaluate(&mut self, position: &Position) -> Result<i32> {
         let mut evaluator = Evaluator::new(&self.model()?);
         evaluator.reset(position);
-        Ok(on_path!(position.code_path(), |cpu| evaluator.evaluate(cpu, position)))
+        Ok(evaluator.evaluate(position))
     }
 }

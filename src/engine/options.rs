@@ -1,17 +1,20 @@
 //! The options, under the names that YaneuraOu's users know.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::time::Duration;
 
 use anyhow::{Context, Result, bail};
 
-use crate::board::{EnteringKingRule, Rules, excerpt};
-use crate::search::{ClockSettings, MAX_DEPTH, Score, Settings};
+use super::book::BookName;
+use super::network::NetworkName;
+use crate::board::{EnteringKingRule, Position, Rules, excerpt};
+use crate::search::{ClockSettings, Level, MAX_DEPTH, Score, Settings};
 
 /// What USI writes for an empty string.
 pub const EMPTY: &str = "<empty>";
 const MAX_HASH: i64 = 1 << 25;
 const MAX_DELAY: i64 = 10_000;
+const FULL_LEVEL: i64 = Level::FULL.number() as i64;
 
 const ENTERING_KING_RULES: [(&str, EnteringKingRule); 6] = [
     ("NoEnteringKing", EnteringKingRule::None),
@@ -46,6 +49,13 @@ pub struct Options {
     eval_dir: String,
     eval_file: String,
     fv_scale: i64,
+    skill_level: i64,
+    own_book: bool,
+    book_dir: String,
+    book_file: String,
+    book_moves: i64,
+    book_eval_diff: i64,
+    book_seed: i64,
 }
 
 /// An option's type, with its default and the field that holds it.
@@ -57,8 +67,7 @@ pub enum Kind {
         max: i64,
         field: fn(&mut Options) -> &mut i64,
     },
-    /// Off by default.
-    Check(fn(&mut Options) -> &mut bool),
+    Check(bool, fn(&mut Options) -> &mut bool),
     EnteringKing,
     /// A path, empty by default.
     Folder(fn(&mut Options) -> &mut String),
@@ -74,8 +83,15 @@ pub const OPTIONS: &[(&str, Kind)] = &[
     ("USI_Hash", spin(64, 1, MAX_HASH, |options| &mut options.usi_hash)),
     // OpenBench's name. A GUI sends both, so this one has a value that yields to the other.
     ("Hash", spin(0, 0, MAX_HASH, |options| &mut options.hash)),
-    ("USI_Ponder", Kind::Check(|options| &mut options.ponder)),
+    ("USI_Ponder", Kind::Check(false, |options| &mut options.ponder)),
     ("MultiPV", spin(1, 1, 600, |options| &mut options.multi_pv)),
+    ("SkillLevel", spin(FULL_LEVEL, 1, FULL_LEVEL, |options| &mut options.skill_level)),
+    ("USI_OwnBook", Kind::Check(true, |options| &mut options.own_book)),
+    ("BookDir", Kind::Folder(|options| &mut options.book_dir)),
+    ("BookFile", Kind::File(|options| &mut options.book_file)),
+    ("BookMoves", spin(200, 0, 10_000, |options| &mut options.book_moves)),
+    ("BookEvalDiff", spin(30, 0, 99_999, |options| &mut options.book_eval_diff)),
+    ("BookSeed", spin(0, 0, i32::MAX as i64, |options| &mut options.book_seed)),
     ("EvalDir", Kind::Folder(|options| &mut options.eval_dir)),
     ("EvalFile", Kind::File(|options| &mut options.eval_file)),
     ("FV_SCALE", spin(16, 1, 128, |options| &mut options.fv_scale)),
@@ -83,7 +99,7 @@ pub const OPTIONS: &[(&str, Kind)] = &[
     ("NetworkDelay2", spin(150, 0, MAX_DELAY, |options| &mut options.network_delay2)),
     ("MinimumThinkingTime", spin(0, 0, 100_000, |options| &mut options.minimum_thinking_time)),
     ("SlowMover", spin(100, 1, 1000, |options| &mut options.slow_mover)),
-    ("RoundUpToFullSecond", Kind::Check(|options| &mut options.round_up_to_full_second)),
+    ("RoundUpToFullSecond", Kind::Check(false, |options| &mut options.round_up_to_full_second)),
     ("MaxMovesToDraw", spin(0, 0, 100_000, |options| &mut options.max_moves_to_draw)),
     ("EnteringKingRule", Kind::EnteringKing),
     ("ResignValue", spin(99_999, 0, 99_999, |options| &mut options.resign_value)),
@@ -93,7 +109,7 @@ pub const OPTIONS: &[(&str, Kind)] = &[
     // GUIs keep a spin's range in 32 bits.
     ("NodesLimit", spin(0, 0, i32::MAX as i64, |options| &mut options.nodes_limit)),
     ("PvInterval", spin(100, 0, 100_000_000, |options| &mut options.pv_interval)),
-    ("GenerateAllLegalMoves", Kind::Check(|options| &mut options.generate_all_legal_moves)),
+    ("GenerateAllLegalMoves", Kind::Check(false, |options| &mut options.generate_all_legal_moves)),
 ];
 
 /// The names of the entering-king rules, and the default among them.
@@ -114,8 +130,10 @@ impl Options {
     pub fn new() -> Self {
         let mut options = Self::default();
         for (_, kind) in OPTIONS {
-            if let Kind::Spin { default, field, .. } = kind {
-                *field(&mut options) = *default;
+            match kind {
+                Kind::Spin { default, field, .. } => *field(&mut options) = *default,
+                Kind::Check(default, field) => *field(&mut options) = *default,
+                _ => {}
             }
         }
         options
@@ -131,7 +149,7 @@ impl Options {
                 Ok(number) if (min..=max).contains(&number) => *field(self) = number,
                 _ => return refuse(format!("a whole number from {min} to {max}")),
             },
-            Kind::Check(field) => match value.to_ascii_lowercase().parse() {
+            Kind::Check(_, field) => match value.to_ascii_lowercase().parse() {
                 Ok(on) => *field(self) = on,
                 Err(_) => return refuse("true or false".into()),
             },
@@ -154,14 +172,55 @@ impl Options {
         (if self.hash > 0 { self.hash } else { self.usi_hash }) as usize
     }
 
-    /// The network's file and scale, unless the built-in evaluation is wanted.
-    pub fn network(&self) -> Option<(PathBuf, i32)> {
+    pub fn network(&self) -> NetworkName {
         let file = match (self.eval_dir.as_str(), self.eval_file.as_str()) {
-            ("", "") => return None,
+            ("", "") => return NetworkName::BuiltIn,
+            (_, "<material>") => return NetworkName::Material,
             (_, "") => "nn.bin",
             (_, file) => file,
         };
-        Some((Path::new(&self.eval_dir).join(file), self.fv_scale as i32))
+        NetworkName::File(Path::new(&self.eval_dir).join(file))
+    }
+
+    pub fn network_scale(&self) -> i32 {
+        self.fv_scale as i32
+    }
+
+    /// The names and the folder that YaneuraOu has by default work here too.
+    pub fn book(&self) -> BookName {
+        let within = |folder: &str, file: &str| Path::new(folder).join(file);
+        match (self.book_dir.as_str(), self.book_file.as_str()) {
+            (_, file) if !self.own_book || file == "no_book" => BookName::None,
+            ("", "") => BookName::BuiltIn,
+            ("", file) => BookName::File(vec![file.into(), within("book", file)]),
+            (folder, "") => BookName::File(vec![within(folder, "standard_book.db")]),
+            (folder, file) => BookName::File(vec![within(folder, file)]),
+        }
+    }
+
+    /// The last move that may come from the book.
+    pub fn book_moves(&self) -> u32 {
+        self.level().book_plies().min(self.book_moves as u32)
+    }
+
+    pub fn book_margin(&self) -> i32 {
+        self.book_eval_diff as i32
+    }
+
+    /// For the lots that are drawn in `position`: the same every time if the user has set a seed.
+    pub fn seed(&self, position: &Position) -> u64 {
+        match self.book_seed as u64 {
+            0 => fastrand::u64(..),
+            seed => fastrand::Rng::with_seed(seed).u64(..) ^ position.key(),
+        }
+    }
+
+    pub fn level(&self) -> Level {
+        Level::new(self.skill_level as u8).unwrap_or(Level::FULL)
+    }
+
+    pub fn lines(&self) -> usize {
+        self.multi_pv as usize
     }
 
     pub fn depth_limit(&self) -> Option<u32> {
@@ -177,14 +236,14 @@ impl Options {
         Rules { entering_king: self.entering_king_rule, move_limit }
     }
 
-    pub fn search_settings(&self, lag: Duration) -> Settings {
+    pub fn search_settings(&self, position: &Position) -> Settings {
         let time = |milliseconds| Duration::from_millis(milliseconds as u64);
         let score = |centipawns| Score::from_centipawns(centipawns as i32);
         Settings {
-            lines: self.multi_pv as usize,
+            lines: self.lines(),
             clock: ClockSettings {
                 delay: time(self.network_delay),
-                lag,
+                lag: Duration::ZERO,
                 reserve: time(self.network_delay2),
                 minimum: time(self.minimum_thinking_time),
                 // Pondering does part of the work on the opponent's time, so a move can have more.
@@ -195,6 +254,8 @@ impl Options {
             resign: score(-self.resign_value),
             report_interval: time(self.pv_interval),
             all_moves: self.generate_all_legal_moves,
+            level: self.level(),
+            seed: self.seed(position),
         }
     }
 }

@@ -1,6 +1,7 @@
 //! What pieces are worth.
 
 use crate::board::PieceKind::{self, *};
+use crate::board::{Color, Position};
 
 /// A pawn in the units of every evaluation. It is what `nn.bin` networks are trained to.
 pub const PAWN: i32 = 90;
@@ -33,6 +34,16 @@ static VALUES: [(i32, i32); PieceKind::SLOTS] = {
 #[inline(always)]
 pub fn on_board(kind: PieceKind) -> i32 {
     VALUES[kind.index()].0
+}
+
+/// What the side to move owns beyond the other.
+pub fn balance(position: &Position) -> i32 {
+    let owned = |color: Color| -> i32 {
+        let placed = position.pieces().filter(|(_, piece)| piece.color() == color);
+        let held = |kind| i32::from(position.hand(color).count(kind)) * on_board(kind);
+        placed.map(|(_, piece)| on_board(piece.kind())).chain(PieceKind::IN_HAND.map(held)).sum()
+    };
+    owned(position.turn()) - owned(!position.turn())
 }
 
 /// A capture counts twice: one side loses the piece, and the other holds it, unpromoted.

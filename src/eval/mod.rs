@@ -1,6 +1,5 @@
 //! Static evaluation, behind one incremental interface.
 
-mod handwritten;
 pub mod material;
 pub mod nnue;
 
@@ -9,7 +8,6 @@ use std::sync::Arc;
 use nnue::Accumulators;
 pub use nnue::Network;
 
-use crate::board::cpu::Cpu;
 use crate::board::{Move, Position};
 
 /// The largest evaluation that YaneuraOu gives.
@@ -18,12 +16,10 @@ const NETWORK_LIMIT: i32 = 31_753;
 /// What positions are judged by. Clones share their data.
 #[derive(Clone)]
 pub enum Model {
-    Handwritten,
+    /// The pieces alone, to teach a first network.
+    Material,
     /// `scale` divides the output of an `nn.bin` network, whose file does not have it.
-    Network {
-        network: Arc<Network>,
-        scale: i32,
-    },
+    Network { network: Arc<Network>, scale: i32 },
 }
 
 /// Follows one search as it makes and takes back moves, at most 255 deep. A pass needs no call.
@@ -34,7 +30,7 @@ pub struct Evaluator {
 impl Evaluator {
     pub fn new(model: &Model) -> Self {
         let network = match model {
-            Model::Handwritten => None,
+            Model::Material => None,
             Model::Network { network, scale } => Some((
                 Accumulators::new(network.clone()),
                 if network.needs_scale() { *scale } else { 1 },
@@ -75,12 +71,12 @@ impl Evaluator {
 
     /// The worth of `position`, which the pushed moves led to, for the side to move.
     #[inline(always)]
-    pub fn evaluate(&mut self, cpu: impl Cpu, position: &Position) -> i32 {
+    pub fn evaluate(&mut self, position: &Position) -> i32 {
         match &mut self.network {
             Some((sums, scale)) => {
                 (sums.output(position) / *scale).clamp(-NETWORK_LIMIT, NETWORK_LIMIT)
             }
-            None => handwritten::evaluate(cpu, position),
+            None => material::balance(position),
         }
     }
 }

@@ -29,12 +29,14 @@ mod report;
 mod root;
 mod score;
 mod searcher;
+mod skill;
 mod table;
 mod task;
 mod throttle;
 
 pub use clock::{Clock, ClockSettings};
 pub use pool::{Pool, Search};
-pub use report::{Decision, Event, Line, Listener};
+pub use report::{Candidate, Decision, Event, Line, Listener};
 pub use score::{Bound, MAX_DEPTH, Score};
+pub use skill::Level;
 pub use task::{Limits, Settings, Task};

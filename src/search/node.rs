@@ -70,7 +70,7 @@ impl Searcher<'_> {
             if let Some(mate) = self.find_mate::<PV>(cpu, position, ply) {
                 return mate;
             }
-            raw_eval = Some(self.evaluate(cpu, position));
+            raw_eval = Some(self.evaluate(position));
             let entry = Entry { mv: None, result: None, eval: raw_eval, depth: 0, was_pv };
             self.table.put(key, ply, entry);
         }

@@ -12,7 +12,7 @@ use super::root::RootMove;
 use super::searcher::{Memory, Searcher};
 use super::table::Table;
 use super::throttle::Throttle;
-use super::{Decision, Event, Listener, Task, decision};
+use super::{Decision, Event, Listener, Settings, Task, decision};
 use crate::board::cpu::on_path;
 use crate::eval::Model;
 
@@ -138,10 +138,13 @@ impl Shared {
 
     /// Runs on a thread of the pool, which takes its share of the search.
     fn run(&self, task: &Task, control: &Control, listener: &Listener) -> Decision {
-        let moves = RootMove::all_of(task);
+        let mut moves = RootMove::all_of(task);
         if moves.is_empty() || task.can_declare() {
             return decision::decide(task, &self.table, None);
         }
+        let (Settings { level, seed, .. }, position) =
+            (task.settings.clone(), task.game.position());
+        level.shortlist(&mut moves, position, &mut self.memory(0).evaluator, seed);
         self.table.grow_older();
         let throttle =
             || Throttle::new(listener, control, &self.table, task.settings.report_interval);

@@ -58,7 +58,7 @@ impl Searcher<'_> {
                 if let Some(mate) = self.find_mate::<PV>(cpu, position, ply) {
                     return mate;
                 }
-                eval = Some(self.evaluate(cpu, position));
+                eval = Some(self.evaluate(position));
             }
             best = eval.unwrap_or(0) + correction;
             if let Some(Entry { result: Some((value, bound)), .. }) = entry

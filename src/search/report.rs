@@ -12,6 +12,8 @@ pub type Listener = Arc<dyn Fn(Event) + Send + Sync>;
 #[derive(Clone, Debug)]
 pub enum Event {
     Line(Line),
+    /// In place of lines, when the answer needs no search.
+    Candidate(Candidate),
     /// Something that the user should read.
     Message(String),
     /// The last event of every search.
@@ -34,6 +36,16 @@ pub struct Line {
     pub time: Duration,
     /// How much of the table this search has filled, in thousandths.
     pub table_use: usize,
+}
+
+/// A move that was judged beforehand, as in a book.
+#[derive(Clone, Debug)]
+pub struct Candidate {
+    /// 1 for the move that is played.
+    pub rank: usize,
+    pub depth: u32,
+    pub centipawns: i32,
+    pub pv: Vec<Move>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

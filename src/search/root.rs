@@ -84,7 +84,7 @@ impl Searcher<'_> {
         let position = self.task.game.position();
         let (in_check, mut child) = (position.is_in_check(), *position);
         moves.iter_mut().for_each(|root_move| root_move.standing = -INFINITE);
-        self.frames.at(0).eval = (!in_check).then(|| self.evaluate(cpu, position));
+        self.frames.at(0).eval = (!in_check).then(|| self.evaluate(position));
         let mut best = -INFINITE;
         for (number, root_move) in (1..).zip(moves.iter_mut()) {
             let nodes_before = self.nodes;

@@ -30,7 +30,7 @@ struct Lessons {
 pub struct Memory {
     /// One element, for the sake of large pages.
     lessons: LargeArray<Lessons>,
-    evaluator: Evaluator,
+    pub evaluator: Evaluator,
 }
 
 impl Memory {
@@ -281,8 +281,8 @@ impl<'a> Searcher<'a> {
     }
 
     #[inline(always)]
-    pub fn evaluate(&mut self, cpu: impl Cpu, position: &Position) -> Value {
-        self.evaluator.evaluate(cpu, position).clamp(-MAX_RAW_EVAL, MAX_RAW_EVAL)
+    pub fn evaluate(&mut self, position: &Position) -> Value {
+        self.evaluator.evaluate(position).clamp(-MAX_RAW_EVAL, MAX_RAW_EVAL)
     }
 
     /// Makes `mv`, followed by its child's line, the line of `ply`.

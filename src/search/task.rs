@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use super::promotion::Declines;
-use super::{Clock, ClockSettings, Score};
+use super::{Clock, ClockSettings, Level, Score};
 use crate::board::{Game, Move};
 
 /// When a search ends. It ends at the first limit that it reaches.
@@ -43,6 +43,9 @@ pub struct Settings {
     pub report_interval: Duration,
     /// Search even the declined promotions that seem pointless.
     pub all_moves: bool,
+    pub level: Level,
+    /// Decides the slips of a level below the top.
+    pub seed: u64,
 }
 
 pub struct Task {

@@ -17,18 +17,20 @@ const PLAYED_OUT_PERCENT: u8 = 15;
 const WON: i32 = 32_000;
 
 #[derive(Clone, Copy)]
-pub struct Selfplay {
+pub struct Selfplay<'a> {
     pub seed: u64,
     pub nodes: u64,
+    /// Lines for some games to start within.
+    pub openings: &'a [Game],
 }
 
-impl Selfplay {
-    /// The same seed, number, nodes and engine always give the same game.
+impl Selfplay<'_> {
+    /// The same settings, number and engine always give the same game.
     pub fn play(self, engine: &mut Engine, number: u64) -> Result<PlayedGame> {
         let mut random =
             fastrand::Rng::with_seed(fastrand::Rng::with_seed(self.seed).u64(..) ^ number).fork();
         engine.new_game();
-        let (start, kind) = starts::choose(&mut random, engine)?;
+        let (start, kind) = starts::choose(&mut random, engine, self.openings)?;
         let is_played_out = kind != Kind::Even || random.u8(..100) < PLAYED_OUT_PERCENT;
         let (mut game, mut moves) = (Game::new(start), Vec::new());
         game.rules = engine.rules();

@@ -8,6 +8,8 @@ use crate::engine::{Engine, Limits, below, wander};
 
 const HANDICAP_PERCENT: u8 = 6;
 const ENTERING_KING_PERCENT: u8 = 6;
+/// The games that begin within one of the user's openings, if there are any.
+const OPENING_PERCENT: u8 = 45;
 /// An even game whose first score is beyond this is decided before it starts.
 const MAX_CENTIPAWNS: i32 = 500;
 /// After this many lopsided starts, which a poor evaluation may see everywhere, any will do.
@@ -22,19 +24,31 @@ pub enum Kind {
     EnteringKing,
 }
 
-pub fn choose(random: &mut Rng, engine: &mut Engine) -> Result<(Position, Kind)> {
+pub fn choose(
+    random: &mut Rng,
+    engine: &mut Engine,
+    openings: &[Game],
+) -> Result<(Position, Kind)> {
     let kind = match random.u8(..100) {
         lot if lot < HANDICAP_PERCENT => Kind::Handicap,
         lot if lot < HANDICAP_PERCENT + ENTERING_KING_PERCENT => Kind::EnteringKing,
         _ => Kind::Even,
     };
+    let has_opening = !openings.is_empty() && random.u8(..100) < OPENING_PERCENT;
     let mut last = Position::start();
     for _ in 0..MAX_ATTEMPTS {
-        let start = match kind {
-            Kind::Handicap => Handicap::ALL[below(random, Handicap::ALL.len())].position(),
-            _ => Position::start(),
+        let (start, plies) = match kind {
+            Kind::Handicap => {
+                (Handicap::ALL[below(random, Handicap::ALL.len())].position(), random.u32(6..=14))
+            }
+            _ if has_opening => {
+                let line = openings[below(random, openings.len())].positions();
+                // The later of two draws, as the lines differ most at their ends.
+                let ply = below(random, line.len()).max(below(random, line.len()));
+                (line[ply], random.u32(1..=5))
+            }
+            _ => (Position::start(), random.u32(6..=14)),
         };
-        let plies = random.u32(6..=14);
         let Some(mut position) = wander(random, start, plies) else { continue };
         if kind == Kind::EnteringKing {
             let Some(entered) =

@@ -5,7 +5,9 @@ use std::io::{self, Write};
 use std::time::Duration;
 
 use crate::board::Move;
-use crate::engine::{Bound, Decision, EMPTY, Event, Kind, Line, OPTIONS, entering_king_names};
+use crate::engine::{
+    Bound, Candidate, Decision, EMPTY, Event, Kind, Line, OPTIONS, entering_king_names,
+};
 use crate::mate::{Answer, Progress};
 use crate::text::one_line;
 
@@ -29,7 +31,7 @@ pub fn identify() {
             Kind::Spin { default, min, max, .. } => {
                 format!("spin default {default} min {min} max {max}")
             }
-            Kind::Check(_) => "check default false".into(),
+            Kind::Check(default, _) => format!("check default {default}"),
             Kind::Folder(_) => format!("string default {EMPTY}"),
             Kind::File(_) => format!("filename default {EMPTY}"),
             Kind::EnteringKing => {
@@ -45,6 +47,10 @@ pub fn identify() {
 pub fn event(event: Event) {
     match event {
         Event::Line(line) => say(info(&line)),
+        Event::Candidate(Candidate { rank, depth, centipawns, pv }) => say(format_args!(
+            "info depth {depth} multipv {rank} score cp {centipawns} nodes 0 time 0 pv {}",
+            joined(&pv)
+        )),
         Event::Message(text) => message(text),
         Event::Decision(Decision::Move { best, ponder: Some(reply) }) => {
             say(format_args!("bestmove {best} ponder {reply}"));

@@ -88,6 +88,7 @@ impl Session {
                 if !self.mate.as_ref().is_some_and(Job::is_running) {
                     self.engine.prepare().unwrap_or_else(message);
                 }
+                self.engine.prepare_book();
                 say("readyok");
             }
             Command::SetOption { name, value } => self.engine.set_option(name, value)?,

@@ -2,8 +2,10 @@
 #![cfg(feature = "engine")]
 
 mod bad_input;
+mod book;
 mod commands;
 mod endings;
+mod levels;
 mod mate;
 mod networks;
 mod protocol;
@@ -36,6 +38,7 @@ impl Gui {
         std::thread::spawn(move || output.lines().try_for_each(|line| sender.send(line.unwrap())));
         let mut gui = Self { engine, lines };
         gui.set("USI_Hash", "4");
+        gui.set("USI_OwnBook", "false");
         gui
     }
 

@@ -52,6 +52,11 @@ pub struct Network {
 }
 
 impl Network {
+    /// The network that comes with the engine.
+    pub fn built_in() -> Result<Self> {
+        Self::try_from(&own::Weights::read(&include_bytes!("default.net")[..])?)
+    }
+
     /// Reads either format.
     pub fn load(path: &Path) -> Result<Self> {
         let load = || {

@@ -1,0 +1,137 @@
+//! What a book says about one position, and its lines in a file.
+
+use std::cmp::Reverse;
+use std::fmt;
+use std::str::FromStr;
+
+use anyhow::{Context, Result};
+
+use crate::board::{Move, Position, excerpt};
+
+/// The words that stand for an absent move or number.
+const NOTHING: [&str; 4] = ["none", "None", "resign", "win"];
+
+/// The SFEN without its move number, on which books disagree. Files are sorted by it.
+pub fn key(position: &Position) -> String {
+    let mut sfen = position.to_string();
+    sfen.truncate(sfen.rfind(' ').unwrap_or(sfen.len()));
+    sfen
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct BookMove {
+    pub mv: Move,
+    pub reply: Option<Move>,
+    /// Centipawns, for the mover.
+    pub score: Option<i32>,
+    pub depth: Option<u32>,
+    /// How often the move was played, which is its weight in the choice.
+    pub count: Option<u64>,
+    pub comments: Vec<String>,
+}
+
+impl BookMove {
+    pub fn new(mv: Move) -> Self {
+        Self { mv, reply: None, score: None, depth: None, count: None, comments: Vec::new() }
+    }
+
+    /// Reads `MOVE REPLY SCORE DEPTH COUNT`, which may end early. `None` if it names no move.
+    pub(super) fn parse(line: &str, position: &Position) -> Result<Option<Self>> {
+        let mut words = line.split_whitespace();
+        let Some(mv) = column(words.next(), "a move")? else { return Ok(None) };
+        let after = position.play(mv).with_context(|| format!("{mv} is illegal"))?;
+        let parsed = Self {
+            // A stale reply costs only the pondering.
+            reply: column(words.next(), "a reply")?.filter(|&reply| after.play(reply).is_ok()),
+            score: column(words.next(), "a score")?,
+            depth: column(words.next(), "a depth")?,
+            count: column(words.next(), "a count")?,
+            ..Self::new(mv)
+        };
+        let rest = words.collect::<Vec<_>>().join(" ");
+        let comments = Vec::from_iter((!rest.is_empty()).then_some(rest));
+        Ok(Some(Self { comments, ..parsed }))
+    }
+
+    /// A move with no score counts as level, as it does in YaneuraOu.
+    pub fn value(&self) -> i32 {
+        self.score.unwrap_or(0)
+    }
+
+    pub(super) fn flip(&mut self) {
+        (self.mv, self.reply) = (self.mv.flipped(), self.reply.map(Move::flipped));
+    }
+
+    /// The counts add up, and the score of the deeper search stands.
+    fn merge(&mut self, other: Self) {
+        let authority = |one: &Self| (one.score.is_some(), one.depth);
+        if authority(&other) > authority(self) {
+            (self.score, self.depth) = (other.score, other.depth);
+            self.reply = other.reply.or(self.reply);
+        }
+        self.reply = self.reply.or(other.reply);
+        self.count = [self.count, other.count].into_iter().flatten().reduce(u64::saturating_add);
+        add_comments(&mut self.comments, other.comments);
+    }
+}
+
+fn column<T: FromStr>(word: Option<&str>, expected: &str) -> Result<Option<T>> {
+    let parse = |word: &str| {
+        word.parse().ok().with_context(|| format!("expected {expected}, found {:?}", excerpt(word)))
+    };
+    word.filter(|word| !NOTHING.contains(word)).map(parse).transpose()
+}
+
+fn add_comments(comments: &mut Vec<String>, more: Vec<String>) {
+    if *comments != more {
+        comments.extend(more);
+    }
+}
+
+/// The five columns.
+impl fmt::Display for BookMove {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fn column(f: &mut fmt::Formatter<'_>, value: Option<impl fmt::Display>) -> fmt::Result {
+            match value {
+                Some(value) => write!(f, " {value}"),
+                None => write!(f, " {}", NOTHING[0]),
+            }
+        }
+        write!(f, "{}", self.mv)?;
+        column(f, self.reply)?;
+        column(f, self.score)?;
+        column(f, self.depth)?;
+        column(f, self.count)
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Entry {
+    /// The lowest move number that the position was seen with.
+    pub move_number: u32,
+    pub moves: Vec<BookMove>,
+    pub comments: Vec<String>,
+}
+
+impl Entry {
+    pub fn new(position: &Position) -> Self {
+        Self { move_number: position.move_number(), moves: Vec::new(), comments: Vec::new() }
+    }
+
+    pub fn add(&mut self, new: BookMove) {
+        match self.moves.iter_mut().find(|known| known.mv == new.mv) {
+            Some(known) => known.merge(new),
+            None => self.moves.push(new),
+        }
+    }
+
+    pub fn merge(&mut self, other: Self) {
+        self.move_number = self.move_number.min(other.move_number);
+        other.moves.into_iter().for_each(|new| self.add(new));
+        add_comments(&mut self.comments, other.comments);
+    }
+
+    pub(super) fn sort(&mut self) {
+        self.moves.sort_by_key(|one| (Reverse(one.value()), Reverse(one.count), one.mv));
+    }
+}

@@ -1,0 +1,11 @@
+//! Making books: by search, or from games.
+
+mod graph;
+mod grow;
+mod import;
+
+pub use grow::Grower;
+pub use import::import;
+
+/// By default YaneuraOu ignores a position whose best move has a lesser depth than this.
+const LEAST_DEPTH: u32 = 16;

@@ -1,0 +1,91 @@
+//! Opening the book that the options name, and answering from it.
+
+use std::path::PathBuf;
+use std::time::SystemTime;
+
+use anyhow::Result;
+
+use super::files::locate;
+use super::{Decision, Event, Limits};
+use crate::board::Game;
+use crate::book::{self, Book, BookMove, Faults};
+use crate::search::{Candidate, Listener};
+
+#[derive(Clone, PartialEq, Eq)]
+pub enum BookName {
+    None,
+    BuiltIn,
+    /// The first of these that exists.
+    File(Vec<PathBuf>),
+}
+
+/// What was opened. A GUI may rewrite a book between games, so that includes when it was written.
+type Stamp = (BookName, Option<(PathBuf, Option<SystemTime>, u64)>);
+
+#[derive(Default)]
+pub struct BookCache {
+    stamp: Option<Stamp>,
+    book: Option<Book>,
+}
+
+impl BookCache {
+    /// A book that cannot be had is reported once, and play goes on without one.
+    pub fn prepare(&mut self, name: BookName, listener: &Listener) {
+        let path = match &name {
+            BookName::File(names) => Some(locate("book", names)),
+            _ => None,
+        };
+        let file = path.iter().flatten().find_map(|path| {
+            let metadata = path.metadata().ok()?;
+            Some((path.clone(), metadata.modified().ok(), metadata.len()))
+        });
+        let (is_built_in, stamp) = (name == BookName::BuiltIn, Some((name, file)));
+        if self.stamp == stamp {
+            return;
+        }
+        *self = Self { stamp, book: is_built_in.then(Book::built_in) };
+        let open = |path: Result<PathBuf>| path.and_then(|path| Ok((Book::open(&path)?, path)));
+        let messages = match path.map(open) {
+            Some(Ok(((book, faults), path))) => {
+                self.book = Some(book);
+                [faults.messages(), vec![format!("opened the book {}", path.display())]].concat()
+            }
+            Some(Err(error)) => vec![format!("{error:#}")],
+            None => Vec::new(),
+        };
+        messages.into_iter().map(Event::Message).for_each(&**listener);
+    }
+
+    /// Shows the book's moves, the chosen one first, if one can be chosen.
+    pub fn answer(
+        &self,
+        (game, limits): (&Game, &Limits),
+        margin: i32,
+        seed: u64,
+        listener: &Listener,
+    ) -> Option<Decision> {
+        let probed = self.book.as_ref()?.probe(game.position());
+        let report = |error| listener(Event::Message(format!("{error:#}")));
+        let (mut moves, faults) = probed.map_err(report).ok()?;
+        report_in_background(faults, listener);
+        let allowed = |one: &BookMove| limits.moves.is_empty() || limits.moves.contains(&one.mv);
+        let mut random = fastrand::Rng::with_seed(seed);
+        let chosen = book::choose(game, &moves, margin, allowed, &mut random)?;
+        moves[..=chosen].rotate_right(1);
+        for (rank, one) in (1..).zip(moves.iter().filter(|one| allowed(one))) {
+            let pv = [one.mv].into_iter().chain(one.reply).collect();
+            let (depth, centipawns) = (one.depth.unwrap_or(0), one.value());
+            listener(Event::Candidate(Candidate { rank, depth, centipawns, pv }));
+        }
+        Some(Decision::Move { best: moves[0].mv, ponder: moves[0].reply })
+    }
+}
+
+/// Finding a line's number in a huge book takes longer than a move may.
+fn report_in_background(faults: Faults, listener: &Listener) {
+    if !faults.is_empty() {
+        let listener = listener.clone();
+        let report = move || faults.messages().into_iter().map(Event::Message).for_each(&*listener);
+        let _ = std::thread::Builder::new().spawn(report);
+    }
+}

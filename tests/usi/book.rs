@@ -1,0 +1,89 @@
+//! Answering from a book.
+
+use std::collections::HashSet;
+use std::path::Path;
+
+use super::*;
+
+const BOOK: &str = "#YANEURAOU-DB2016 1.00
+sfen lnsgkgsnl/1r5b1/ppppppppp/9/9/9/PPPPPPPPP/1B5R1/LNSGKGSNL b - 1
+1g1f 1c1d 25 20 1
+9g9f none -15 20 1
+";
+
+fn gui_with(path: &Path, text: &str) -> Gui {
+    std::fs::write(path, text).unwrap();
+    let mut gui = Gui::new();
+    gui.set("USI_OwnBook", "true");
+    gui.set("BookFile", &path.display().to_string());
+    gui
+}
+
+fn is_from_book(outcome: &Outcome) -> bool {
+    outcome.last().number("nodes") == 0
+}
+
+#[test]
+fn the_options_decide_whether_and_how_the_book_answers() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut gui = gui_with(&folder.path().join("my book.db"), BOOK);
+    let outcome = gui.search("startpos", "byoyomi 60000");
+    let scores: Vec<_> = outcome.infos.iter().map(|info| info.score.as_str()).collect();
+    assert_eq!((outcome.best.as_str(), scores), ("1g1f", vec!["cp 25", "cp -15"]));
+    assert!(!is_from_book(&gui.search("startpos", "depth 2 searchmoves 7g7f")));
+    assert!(!is_from_book(&gui.search("startpos moves 7g7f", "depth 2")));
+
+    gui.set("BookEvalDiff", "40");
+    let mut by_seed = |seed: u32| {
+        gui.set("BookSeed", &seed.to_string());
+        gui.search("startpos", "depth 1").best
+    };
+    let choices: Vec<_> = (1..=20).map(&mut by_seed).collect();
+    assert_eq!(choices.iter().collect::<HashSet<_>>().len(), 2);
+    assert_eq!((1..=20).map(by_seed).collect::<Vec<_>>(), choices);
+
+    for (name, off, on) in
+        [("BookMoves", "0", "1"), ("USI_OwnBook", "false", "true"), ("MultiPV", "2", "1")]
+    {
+        gui.set(name, off);
+        assert!(!is_from_book(&gui.search("startpos", "depth 2")), "{name}");
+        gui.set(name, on);
+        assert!(is_from_book(&gui.search("startpos", "depth 2")), "{name}");
+    }
+    gui.set("BookDir", &folder.path().display().to_string());
+    gui.set("BookFile", "my book.db");
+    assert!(is_from_book(&gui.search("startpos", "depth 2")));
+    gui.set("BookFile", "no_book");
+    assert!(!is_from_book(&gui.search("startpos", "depth 2")));
+}
+
+#[test]
+fn analysis_searches_and_a_pondered_answer_waits() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut gui = gui_with(&folder.path().join("book.db"), BOOK);
+    assert!(gui.answer("")[0].contains("opened the book"));
+    gui.send("go infinite");
+    assert!(gui.read_to("info depth").last().unwrap().contains("seldepth"));
+    gui.send("stop");
+    gui.read_to("bestmove");
+    for release in ["ponderhit", "stop"] {
+        let lines = gui.answer("go ponder byoyomi 1000");
+        assert!(lines.len() == 2 && lines[0].ends_with("pv 1g1f 1c1d"), "{lines:?}");
+        assert_eq!(gui.answer(release), ["bestmove 1g1f ponder 1c1d"]);
+    }
+}
+
+#[test]
+fn faults_are_reported_once_and_a_changed_file_is_read_again() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("book.db");
+    let mut gui = gui_with(&path, &BOOK.replace("1g1f", "1g1e"));
+    assert!(gui.answer("")[0].contains("book.db, line 3, is skipped: 1g1e is illegal"));
+    assert_eq!(gui.answer(""), [""; 0]);
+    assert_eq!(gui.search("startpos", "depth 1").best, "9g9f");
+    std::fs::write(&path, format!("{BOOK}\n")).unwrap();
+    assert_eq!(gui.search("startpos", "depth 1").best, "1g1f");
+    std::fs::remove_file(&path).unwrap();
+    assert!(gui.answer("")[0].contains("cannot find the book: there is no"));
+    assert!(!is_from_book(&gui.search("startpos", "depth 2")));
+}

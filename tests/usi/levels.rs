@@ -1,0 +1,52 @@
+//! Playing below full strength.
+
+use hisshi::board::{Color, Position};
+
+use super::*;
+
+/// The games of 12 that `level` wins against `other`, or else against random moves.
+fn wins(level: u8, other: Option<u8>) -> usize {
+    let (mut gui, mut random) = (Gui::new(), fastrand::Rng::with_seed(1));
+    let mut is_won = |number: usize| {
+        let (us, mut game) = (Color::ALL[number % 2], Game::new(Position::start()));
+        gui.set("BookSeed", &(number + 1).to_string());
+        gui.send("usinewgame");
+        while game.outcome().is_none() && game.moves().len() < 300 {
+            let is_ours = game.position().turn() == us;
+            let mv = match if is_ours { Some(level) } else { other } {
+                Some(level) => {
+                    gui.set("SkillLevel", &level.to_string());
+                    let Ok(mv) = gui.search(&game.to_string(), "nodes 9999").best.parse() else {
+                        return is_ours;
+                    };
+                    mv
+                }
+                None => random.choice(game.position().legal_moves().to_vec()).unwrap(),
+            };
+            game.play(mv).unwrap();
+        }
+        game.outcome().is_some_and(|outcome| outcome.winner() == Some(us))
+    };
+    (0..12).filter(|&number| is_won(number)).count()
+}
+
+#[test]
+fn the_lowest_level_beats_random_moves_and_loses_to_a_higher_one() {
+    assert!(wins(1, None) >= 10);
+    assert!(wins(8, Some(1)) >= 10);
+}
+
+#[test]
+fn a_beginner_varies_and_still_mates_and_analysis_ignores_the_level() {
+    let mut gui = Gui::new();
+    gui.set("SkillLevel", "1");
+    let mut moves = std::collections::HashSet::new();
+    for seed in 1..20 {
+        gui.set("BookSeed", &seed.to_string());
+        moves.insert(gui.search("startpos", "byoyomi 60000").best);
+        assert_eq!(gui.search("sfen 4k4/9/4P4/9/9/9/9/9/4K4 b G 1", "depth 3").best, "G*5b");
+    }
+    assert!(moves.len() > 4, "{moves:?}");
+    gui.send("position startpos\ngo infinite depth 9");
+    gui.read_to("info depth 9");
+}
