@@ -7,7 +7,7 @@ use anyhow::{Result, bail, ensure};
 
 use super::model::{End, Ending, Line, Notes, Record, RecordedMove};
 use super::source::Fault;
-use crate::board::{Move, Position, Square};
+use crate::board::{Color, Move, Position, Square};
 
 /// In one game, with its variations and their endings.
 pub const MAX_MOVES: usize = 100_000;
@@ -46,6 +46,12 @@ impl Builder {
     pub fn plies(&self) -> usize {
         let end = self.line().end.as_ref();
         self.path.len() + usize::from(end.is_some_and(|end| end.illegal_move.is_some()))
+    }
+
+    /// An illegal move passes the turn, though it changes no position.
+    pub fn turn(&self) -> Color {
+        let turn = self.position().turn();
+        if self.plies() == self.path.len() { turn } else { !turn }
     }
 
     pub fn has_ended(&self) -> bool {
@@ -105,8 +111,8 @@ impl Builder {
     /// Ends the line, unless it has ended: many records say how twice.
     pub fn end(&mut self, ending: Ending) -> Result<()> {
         match self.doubt.take() {
-            // Writers disagree on whose turn it is after an illegal move, so any foul will do.
-            Some(_) if matches!(ending, Ending::IllegalMove | Ending::Foul(_)) => {}
+            // Writers disagree on whose turn it is after an illegal move, so both wordings will do.
+            Some(_) if [Ending::IllegalMove, Ending::Foul(!self.turn())].contains(&ending) => {}
             Some(fault) => bail!(unexcused(fault)),
             None if self.has_ended() => {}
             None => {

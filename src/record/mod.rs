@@ -13,6 +13,8 @@ mod read;
 mod source;
 mod starts;
 mod steps;
+#[cfg(test)]
+mod tests;
 mod usi;
 mod write;
 

@@ -22,7 +22,9 @@ pub fn is_usi(text: &str) -> bool {
         && !first.starts_with('/');
     is_board
         || matches!(first, "position" | "sfen" | "startpos")
-        || !first.starts_with('#') && words.any(|word| word == "moves") && has_move(&text)
+        || !first.starts_with(['#', '*', '\''])
+            && words.any(|word| word == "moves")
+            && has_move(&text)
 }
 
 fn has_move(text: &str) -> bool {

@@ -49,7 +49,7 @@ pub fn parse_position<'a>(lines: impl Iterator<Item = &'a str>) -> Result<Positi
             if let Some(color) = takes_the_rest {
                 hold_the_rest(&mut setup, color)?;
             }
-            return Ok(Position::try_from(&setup)?);
+            return Position::try_from(&setup).context("the position is impossible");
         }
         // Spacing differs between writers, and trailing spaces get lost.
         let packed: String = line.split_whitespace().collect();
@@ -149,7 +149,7 @@ mod tests {
             ("PI82KA\n-".to_owned(), "not a valid line"),
             ("PI".to_owned(), "whose turn"),
         ] {
-            let error = sfen(&text).unwrap_err().to_string();
+            let error = format!("{:#}", sfen(&text).unwrap_err());
             assert!(error.contains(reason), "{text}: {error}");
         }
     }

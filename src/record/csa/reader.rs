@@ -6,8 +6,8 @@ use anyhow::{Context, Result, bail, ensure};
 
 use super::moves::{parse_sign, read_move};
 use super::position::parse_position;
-use super::words::{kif_key, parse_ending};
-use crate::board::{Color, Position, excerpt};
+use super::words::{ILLEGAL_MOVE, kif_key, parse_ending};
+use crate::board::{Color, Move, Position, excerpt};
 use crate::record::builder::Builder;
 use crate::record::model::{Ending, Record};
 use crate::record::source::Source;
@@ -98,7 +98,7 @@ struct GameReader<'a> {
 impl<'a> GameReader<'a> {
     fn read(&mut self, statement: &'a str, source: &mut Source) -> Result<()> {
         if let Some(text) = statement.strip_prefix('\'') {
-            return self.read_comment(text);
+            return self.read_comment(text, source.offset);
         }
         if self.read_header(statement) {
             return Ok(());
@@ -156,19 +156,34 @@ impl<'a> GameReader<'a> {
         true
     }
 
-    fn read_comment(&mut self, text: &str) -> Result<()> {
+    fn read_comment(&mut self, text: &str, offset: usize) -> Result<()> {
         match text.strip_prefix('*') {
             Some(comment) => self.builder.notes().comments.push(comment.to_owned()),
             None if text.trim_start_matches("CSA ").starts_with("encoding=") => {}
             None if self.stage != Stage::Moves => self.builder.record.remarks.push(text.to_owned()),
-            // shogi-server puts these two in comments, and after a foul has no other ending.
-            None if text.starts_with("$END_TIME:") => _ = self.read_header(text),
-            None => match server_ending(text, self.builder.position().turn()) {
-                Some(ending) => self.builder.end(ending)?,
-                None => self.builder.notes().comments.push(text.to_owned()),
-            },
+            None => self.read_plain_comment(text, offset)?,
         }
         Ok(())
+    }
+
+    /// shogi-server puts facts in comments, and after a foul has no other ending.
+    fn read_plain_comment(&mut self, text: &str, offset: usize) -> Result<()> {
+        if let Some(mv) = self.illegal_move(text) {
+            self.builder.play(|| excerpt(text), offset, |_, _| Ok(mv))?;
+        } else if let Some(ending) = server_ending(text, self.builder.turn()) {
+            self.builder.end(ending)?;
+        } else if !(text.starts_with("$END_TIME:") && self.read_header(text)) {
+            self.builder.notes().comments.push(text.to_owned());
+        }
+        Ok(())
+    }
+
+    /// Reads `ILLEGAL_MOVE(+0055FU)`.
+    fn illegal_move(&self, text: &str) -> Option<Move> {
+        let written = text.strip_prefix(ILLEGAL_MOVE)?.strip_prefix('(')?.get(..7)?;
+        let position = self.builder.position();
+        let mv = read_move(position, written).ok()?;
+        (position.play(mv).is_err() && !self.builder.has_ended()).then_some(mv)
     }
 }
 

@@ -3,6 +3,8 @@
 use crate::board::Color;
 use crate::record::model::{EVENT, Ending};
 
+pub const ILLEGAL_MOVE: &str = "ILLEGAL_MOVE";
+
 /// An ending that CSA has no word for gets one that names the same winner.
 pub fn ending_word(ending: Ending) -> &'static str {
     match ending {
@@ -10,7 +12,7 @@ pub fn ending_word(ending: Ending) -> &'static str {
         Ending::Mated => "TSUMI",
         Ending::Declaration => "KACHI",
         Ending::TimeUp => "TIME_UP",
-        Ending::IllegalMove => "ILLEGAL_MOVE",
+        Ending::IllegalMove => ILLEGAL_MOVE,
         Ending::Foul(Color::Black) | Ending::Absence(Color::Black) => "+ILLEGAL_ACTION",
         Ending::Foul(Color::White) | Ending::Absence(Color::White) => "-ILLEGAL_ACTION",
         Ending::Repetition => "SENNICHITE",

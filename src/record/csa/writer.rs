@@ -4,7 +4,7 @@ use std::fmt::Write;
 
 use super::moves::{evaluation_text, move_text, sign};
 use super::position::position_text;
-use super::words::{csa_key, ending_word};
+use super::words::{ILLEGAL_MOVE, csa_key, ending_word};
 use crate::board::Color;
 use crate::record::model::Record;
 use crate::record::steps::{Act, Point, Step, steps};
@@ -35,16 +35,24 @@ pub fn record_text(record: &Record) -> String {
     text += &position_text(&record.start);
     let comment = |comment| format!("'*{comment}\n");
     text.extend(plain_lines(&record.notes.comments).map(comment));
-    for step in steps(&record.main, Point::start(record.start)) {
+    let legal_moves = record.main.moves.len();
+    for (index, step) in steps(&record.main, Point::start(record.start)).iter().enumerate() {
         let _ = match step.act {
+            Act::Move(mv) if index == legal_moves => {
+                // As shogi-server has it. Other readers would try to play it.
+                text += &format!("'{ILLEGAL_MOVE}({})\n", move_text(&step.before.position, mv));
+                text.extend(comment_lines(step).map(comment));
+                continue;
+            }
             Act::Move(mv) => writeln!(text, "{}", move_text(&step.before.position, mv)),
+            Act::End(_) if index > legal_moves => writeln!(text, "%{ILLEGAL_MOVE}"),
             Act::End(ending) => writeln!(text, "%{}", ending_word(ending)),
         };
         text.extend(step.notes.time.map(|time| match time.subsec_millis() {
             0 => format!("T{}\n", time.as_secs()),
             millis => format!("T{}.{millis:03}\n", time.as_secs()),
         }));
-        text.extend(comment_lines(&step).map(comment));
+        text.extend(comment_lines(step).map(comment));
     }
     text
 }

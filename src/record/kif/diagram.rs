@@ -37,7 +37,7 @@ impl Start {
     pub fn repeats(&self, line: StartLine) -> bool {
         match line {
             StartLine::Handicap(_) => self.handicap.is_some() && self.rows.len() == 9,
-            StartLine::Hand(color, _) => {
+            StartLine::Hand(Some(color), _) => {
                 self.hands[color.index()].is_some() && self.rows.len() == 9
             }
             _ => false,
@@ -49,7 +49,8 @@ impl Start {
             StartLine::Handicap("") | StartLine::Frame => {}
             StartLine::Handicap(name) => self.handicap = Some((name.to_owned(), offset)),
             StartLine::Turn(color) => self.turn = Some(color),
-            StartLine::Hand(color, text) => {
+            StartLine::Hand(None, _) => bail!("a hand is 先手の持駒 or 後手の持駒"),
+            StartLine::Hand(Some(color), text) => {
                 let refusal = || format!("{:?} is not a hand, such as 飛　歩三", excerpt(text));
                 let holding = parse_hand(text).with_context(refusal)?;
                 let earlier = self.hands[color.index()].replace(holding);

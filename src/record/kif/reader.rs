@@ -6,10 +6,10 @@ use anyhow::{Context, Result, bail, ensure};
 
 use super::diagram::Start;
 use super::endings::{parse_summary, parse_word};
-use super::token::{Token, is_step, leading_number, token};
-use crate::board::{Color, Position, excerpt};
+use super::token::{Token, leading_number, split_word, token};
+use crate::board::{Position, excerpt};
 use crate::record::builder::Builder;
-use crate::record::model::{Notes, Record, parse_side};
+use crate::record::model::{Ending, Notes, Record, parse_side};
 use crate::record::notation::japanese::{self, take_mark};
 use crate::record::source::Source;
 use crate::text::narrow;
@@ -17,8 +17,13 @@ use crate::text::narrow;
 pub fn read_game(source: &mut Source) -> Result<Option<Record>> {
     let Some((record, has_board)) = read_head(source)? else { return Ok(None) };
     let first_number = record.start.move_number().max(1) as usize;
-    let mut body =
-        Body { builder: Builder::new(record), has_board, first_number, last: Last::Head };
+    let mut body = Body {
+        builder: Builder::new(record),
+        has_board,
+        is_numbered: false,
+        first_number,
+        last: Last::Head,
+    };
     let mut has_looked_ahead = false;
     loop {
         let before = source.clone();
@@ -60,11 +65,7 @@ fn read_head(source: &mut Source) -> Result<Option<(Record, bool)>> {
                 (is_game, unread) = (true, source.clone());
                 break;
             }
-            Token::Numbered(number, mut text) if is_step(number, text) => {
-                (is_game, first_mover) = (true, take_mark(&mut text));
-                break;
-            }
-            Token::Moves(mut text) => {
+            Token::Numbered(_, mut text) | Token::Moves(mut text) => {
                 (is_game, first_mover) = (true, take_mark(&mut text));
                 break;
             }
@@ -92,6 +93,7 @@ enum Last {
 struct Body {
     builder: Builder,
     has_board: bool,
+    is_numbered: bool,
     /// The number that the record gives to its first move.
     first_number: usize,
     last: Last,
@@ -109,7 +111,6 @@ impl Body {
         let mut is_closed = self.builder.has_ended();
         let mut verdict = |token: Token| match token {
             Token::Declaration | Token::Start(_) | Token::Heading => Some(true),
-            Token::Numbered(number, text) if is_closed && !is_step(number, text) => None,
             Token::Numbered(1, _) | Token::Moves(_) => Some(is_closed),
             Token::Numbered(..) | Token::Variation(_) | Token::Summary(_) => Some(false),
             Token::Header(key, _) => {
@@ -120,9 +121,7 @@ impl Body {
         };
         let mut ahead = ahead.clone();
         let mut lines = std::iter::from_fn(|| ahead.next_line().ok()?);
-        let is_step_of_ours = matches!(first, Token::Numbered(2.., _));
         verdict(first)
-            .or(is_step_of_ours.then_some(false))
             .or_else(|| lines.find_map(|line| verdict(token(line, &narrow(line)))))
             .unwrap_or(false)
     }
@@ -130,7 +129,6 @@ impl Body {
     fn read(&mut self, token: Token, line: &str, offset: usize) -> Result<()> {
         let has_ended = self.builder.has_ended();
         match token {
-            Token::Numbered(number, text) if has_ended && !is_step(number, text) => {}
             Token::Numbered(number, text) => self.read_numbered(number, text, offset)?,
             Token::Moves(mut text) => {
                 while !text.is_empty() {
@@ -144,7 +142,9 @@ impl Body {
                 self.branch(number)?;
                 self.last = Last::VariationLine;
             }
-            Token::Summary(text) => match parse_summary(text, self.turn()) {
+            Token::Summary(text) => match parse_summary(text, self.builder.turn()) {
+                // KIF has this under moves that merely stop, and a numbered line if they were stopped.
+                Some(Ending::Interrupted) if self.is_numbered => {}
                 Some(ending) => {
                     self.builder.end(ending)?;
                     self.last = Last::Step;
@@ -157,14 +157,10 @@ impl Body {
             Token::Remark | Token::Heading => {}
             Token::Text if has_ended || line == "封じ手" => {}
             Token::Text | Token::Declaration | Token::Start(_) => {
-                bail!("{:?} is not a move, and a comment would start with *", excerpt(line))
+                bail!("{:?} is not a move, an ending or a * comment", excerpt(line))
             }
         }
         Ok(())
-    }
-
-    fn turn(&self) -> Color {
-        self.builder.position().turn()
     }
 
     fn branch(&mut self, number: usize) -> Result<()> {
@@ -177,14 +173,15 @@ impl Body {
         if self.last == Last::Head && self.has_board {
             self.first_number = number;
         }
+        self.is_numbered = true;
         let expected = self.first_number.saturating_add(self.builder.plies());
         if number < expected && self.builder.is_in_variation() {
             self.branch(number)?;
         } else if !self.builder.has_ended() {
             ensure!(number == expected, "move {number} stands where move {expected} should");
         }
-        let (word, rest) = text.split_at(text.find([' ', '\t', '(', '+']).unwrap_or(text.len()));
-        let rest = match parse_word(word, self.turn()) {
+        let (word, rest) = split_word(text);
+        let rest = match parse_word(word, self.builder.turn()) {
             Some(ending) => {
                 self.builder.end(ending)?;
                 self.last = Last::Step;

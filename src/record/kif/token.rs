@@ -4,9 +4,8 @@ use super::endings::parse_word;
 use crate::board::Color;
 use crate::record::model::parse_side;
 use crate::record::notation::japanese::{self, take_mark, take_square};
-use crate::text::one_line;
+use crate::text::{narrow, one_line};
 
-const HANDICAP: &str = "手合割";
 const VARIATION: &str = "変化";
 const SUMMARY: &str = "まで";
 
@@ -34,7 +33,7 @@ pub enum Token<'a> {
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum StartLine<'a> {
     Handicap(&'a str),
-    Hand(Color, &'a str),
+    Hand(Option<Color>, &'a str),
     Frame,
     Row(&'a str),
     Turn(Color),
@@ -68,7 +67,8 @@ pub fn token<'a>(line: &'a str, plain: &'a str) -> Token<'a> {
     if let Some((number, rest)) = leading_number(plain)
         && let Some(rest) = rest.strip_prefix([' ', '\t', '.'])
     {
-        return Token::Numbered(number, rest.trim_start());
+        let rest = rest.trim_start();
+        return if is_step(number, rest) { Token::Numbered(number, rest) } else { Token::Text };
     }
     if starts_with_move(plain) {
         return Token::Moves(plain);
@@ -84,47 +84,68 @@ pub fn token<'a>(line: &'a str, plain: &'a str) -> Token<'a> {
     if let Some(color) = plain.strip_suffix('番').and_then(parse_side) {
         return Token::Start(StartLine::Turn(color));
     }
-    let (Some((key, value)), Some((_, plain_value))) =
-        (line.split_once([':', '：']), plain.split_once(':'))
-    else {
-        return Token::Text;
-    };
-    let (key, plain_value) = (key.trim(), plain_value.trim());
-    let holder = key.strip_suffix("の持駒").or(key.strip_suffix("の持ち駒")).and_then(parse_side);
-    match (key, holder) {
-        (_, Some(color)) => Token::Start(StartLine::Hand(color, plain_value)),
-        (HANDICAP, _) => Token::Start(StartLine::Handicap(plain_value)),
-        (VARIATION, _) => Token::Variation(plain_value),
-        _ if key.is_empty() || key.contains(char::is_whitespace) => Token::Text,
-        _ => Token::Header(key, value),
+    if let Some(line) = start_field(plain) {
+        return Token::Start(line);
     }
+    match line.split_once([':', '：']).map(|(key, value)| (key.trim(), value)) {
+        Some((VARIATION, _)) => Token::Variation(plain.split_once(':').unwrap_or_default().1),
+        Some((key, value)) if !key.is_empty() && !key.contains(char::is_whitespace) => {
+            Token::Header(key, value)
+        }
+        _ => Token::Text,
+    }
+}
+
+/// Loosely spelt ones count too: passing over them as headers would change the position.
+fn start_field(plain: &str) -> Option<StartLine<'_>> {
+    let (key, value) = plain.split_once([':', ' ', '\t'])?;
+    let value = value.trim_start_matches([':', ' ', '\t']);
+    if key.trim_end_matches(['い', '割', 'り']).ends_with("手合") {
+        return Some(StartLine::Handicap(value));
+    }
+    if key == "手番" {
+        return parse_side(value.trim_end_matches('番')).map(StartLine::Turn);
+    }
+    let holder = key.strip_suffix("持駒").or(key.strip_suffix("持ち駒"))?.trim_end_matches('の');
+    let color = match holder {
+        "" | "攻方" | "攻め方" | "詰方" => Some(Color::Black),
+        "玉方" | "受方" | "受け方" => Some(Color::White),
+        side => parse_side(side),
+    };
+    Some(StartLine::Hand(color, value))
 }
 
 /// A mark alone is not enough: a title may put one before a player's name.
 fn starts_with_move(text: &str) -> bool {
     let mut rest = text;
     match take_mark(&mut rest) {
-        Some(_) => rest.starts_with('同') || take_square(&mut rest).is_some(),
+        Some(_) => {
+            rest.starts_with(|c: char| c == '同' || c.is_ascii_digit())
+                || take_square(&mut rest).is_some()
+        }
         None => japanese::parse(text).is_some(),
     }
 }
 
 /// Whether a numbered line is a move or an ending, rather than a title that starts with a year.
-pub fn is_step(number: usize, text: &str) -> bool {
-    let word = text.split([' ', '(']).next().unwrap_or_default();
-    number == 1 && text.contains('(')
-        || japanese::parse(text).is_some()
-        || parse_word(word, Color::Black).is_some()
+fn is_step(number: usize, text: &str) -> bool {
+    let is_garbled_first = number == 1 && text.starts_with(|c: char| c.is_ascii_digit());
+    let word = split_word(text).0;
+    is_garbled_first || japanese::parse(text).is_some() || parse_word(word, Color::Black).is_some()
+}
+
+/// Splits what may be the word for an ending from the time or the `+` after it.
+pub fn split_word(text: &str) -> (&str, &str) {
+    text.split_at(text.find([' ', '\t', '(', '+']).unwrap_or(text.len()))
 }
 
 /// Whether only KIF, KI2 or a diagram could have this line.
 pub fn is_kif(line: &str) -> bool {
-    match token(line, &crate::text::narrow(line)) {
-        Token::Declaration | Token::Heading | Token::Moves(_) => true,
+    match token(line, &narrow(line)) {
+        Token::Declaration | Token::Heading | Token::Numbered(..) | Token::Moves(_) => true,
         Token::Start(StartLine::Row(row)) => !row.is_ascii(),
         Token::Start(line) => line != StartLine::Frame,
         Token::Header(key, _) => parse_side(key).is_some(),
-        Token::Numbered(number, text) => is_step(number, text),
         _ => false,
     }
 }
@@ -132,13 +153,14 @@ pub fn is_kif(line: &str) -> bool {
 /// `key`, changed if any program could take its line for something other than a header.
 pub fn safe_key(key: &str) -> String {
     let key = one_line(key).replace(|c: char| c.is_whitespace() || ":：".contains(c), "_");
-    let plain = crate::text::narrow(&key);
+    let plain = narrow(&key);
     let line = format!("{plain}:");
     // Some readers look only at how a line starts.
     let says_turn = key.split_once('番').is_some_and(|(side, _)| parse_side(side).is_some());
     let is_header = matches!(token(&line, &line), Token::Header(..))
         && key.starts_with(|first: char| first.is_alphanumeric() || first == '_')
         && parse_side(&key).is_none()
+        && key != "手番"
         && !says_turn;
-    if is_header { key } else { format!("_{key}") }
+    if is_header { key } else { format!("_{key}_") }
 }

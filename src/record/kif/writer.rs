@@ -6,7 +6,7 @@ use super::diagram::board_text;
 use super::endings::{summary, word};
 use super::token::safe_key;
 use crate::record::csa::comment_lines;
-use crate::record::model::{Line, Notes, Record};
+use crate::record::model::{Ending, Line, Notes, Record};
 use crate::record::notation::japanese;
 use crate::record::starts::{named, sides};
 use crate::record::steps::{Act, Point, Step, steps};
@@ -25,6 +25,12 @@ pub fn kif_text(record: &Record) -> String {
 /// Each move has its own line, which is valid and is all that cshogi can read.
 pub fn ki2_text(record: &Record) -> String {
     Writer::write(record, false)
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Role {
+    Main,
+    Variation { is_last: bool },
 }
 
 struct Writer {
@@ -46,7 +52,7 @@ impl Writer {
             played: if keeps_number { record.start.move_number().saturating_sub(1) } else { 0 },
         };
         writer.head(record);
-        writer.line(&record.main, Point::start(record.start), false);
+        writer.line(&record.main, Point::start(record.start), Role::Main);
         writer.text
     }
 
@@ -78,15 +84,25 @@ impl Writer {
         self.text.extend(notes.bookmark.iter().map(|name| format!("&{}\n", one_line(name))));
     }
 
-    fn line(&mut self, line: &Line, start: Point, has_next_sibling: bool) {
+    fn line(&mut self, line: &Line, start: Point, role: Role) {
         let steps = steps(line, start);
         for (index, step) in steps.iter().enumerate() {
-            self.step(step, !step.variations.is_empty() || index == 0 && has_next_sibling);
+            let has_next_sibling = index == 0 && role == Role::Variation { is_last: false };
+            self.step(step, !step.variations.is_empty() || has_next_sibling);
+        }
+        // cshogi would take the variations for more moves of the game.
+        if role == Role::Main && line.end.is_none() && !line.variations.is_empty() {
+            let plies = self.played as usize + steps.len();
+            self.text += &summary(Ending::Interrupted, start.turn, plies, self.sides);
         }
         for step in steps.iter().rev() {
             for (index, variation) in step.variations.iter().enumerate() {
                 self.text += &format!("\n変化：{}手\n", self.plies(step) + 1);
-                self.line(variation, step.before, index + 1 < step.variations.len());
+                self.line(
+                    variation,
+                    step.before,
+                    Role::Variation { is_last: index + 1 == step.variations.len() },
+                );
             }
         }
     }
@@ -98,6 +114,10 @@ impl Writer {
     fn step(&mut self, step: &Step, has_variation: bool) {
         let Point { position, turn, previous, .. } = &step.before;
         let closing = match step.act {
+            // The numbered line has said how. Here cshogi knows only who won.
+            Act::End(Ending::Mated | Ending::TimeUp | Ending::Try) if self.is_kif => {
+                summary(Ending::Resignation, *turn, self.plies(step), self.sides)
+            }
             Act::End(ending) => summary(ending, *turn, self.plies(step), self.sides),
             Act::Move(_) => String::new(),
         };

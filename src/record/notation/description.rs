@@ -143,7 +143,10 @@ impl Description {
                 .filter(is_legal)
                 .or(moves.first().copied())
                 .or_else(|| self.likeliest_illegal(position, to, drop))
-                .with_context(|| format!("no {kind} can move to {to} that way")),
+                .with_context(|| match drop {
+                    Some(_) => format!("no {kind} can move to {to}, and there is none in hand"),
+                    None => format!("no {kind} can move to {to} that way"),
+                }),
         }
     }
 

@@ -145,7 +145,9 @@ fn write(description: &Description) -> String {
 pub fn japanese(position: &Position, mv: Move, previous: Option<Square>) -> String {
     let mut description = Description::of(position, mv);
     // The rules of notation assume a legal move.
-    if position.play(mv).is_err() && description.resolve(position, None).ok() != Some(mv) {
+    let is_in_reach = mv.from().is_none_or(|from| position.attacks_from(from).contains(mv.to()));
+    let is_clear = || is_in_reach && description.resolve(position, None).ok() == Some(mv);
+    if position.play(mv).is_err() && !is_clear() {
         (description.from, description.drops) = (mv.from(), mv.from().is_none());
     }
     write(&Description { to: description.to.filter(|&to| Some(to) != previous), ..description })

@@ -2,6 +2,8 @@
 
 mod description;
 pub(super) mod japanese;
+#[cfg(test)]
+mod tests;
 mod western;
 
 use anyhow::{Context, Result, anyhow};

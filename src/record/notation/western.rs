@@ -32,6 +32,8 @@ pub fn parse(text: &str) -> Option<Description> {
     };
     let (rest, to) = rest.split_at_checked(rest.len().checked_sub(2)?)?;
     let drops = matches!(rest, "*" | "'");
+    // Only a move on the board has these signs, and saying anything of promotion rules out a drop.
+    let promotes = promotes.or(rest.ends_with(['-', 'x']).then_some(false));
     let from = match rest.strip_suffix(['-', 'x']).unwrap_or(rest) {
         origin if drops || origin.is_empty() => None,
         origin => Some(square(origin)?),

@@ -1,0 +1,78 @@
+//! Game records, through `hisshi convert` and the other commands that read them.
+
+#![cfg(feature = "engine")]
+
+mod commands;
+mod faults;
+mod reading;
+mod writing;
+
+use std::path::Path;
+use std::process::{Command, Output};
+
+/// A short game with a time, a comment, a recapture, a drop, an ending and a variation.
+const KIF: &str = "\
+#KIF version=2.0 encoding=UTF-8
+棋戦：練習
+手合割：平手
+先手：甲
+後手：乙
+手数----指手---------消費時間--
+   1 ７六歩(77)   ( 0:03/00:00:03)
+   2 ３四歩(33)   ( 0:01/00:00:01)
+   3 ２二角成(88) ( 1:02/00:01:05)+
+*角交換
+   4 同　銀(31)   ( 0:00/00:00:01)
+   5 ４五角打     ( 0:10/00:01:15)
+   6 投了         ( 0:05/00:00:06)
+まで5手で先手の勝ち
+
+変化：3手
+   3 ５八金(49)
+";
+const USI: &str = "position startpos moves 7g7f 3c3d 8h2b+ 3a2b B*4e\n";
+
+const DIAGRAM: &str = "\
+後手の持駒：飛二　角二　金三　銀四　桂四　香四　歩十七
+  ９ ８ ７ ６ ５ ４ ３ ２ １
++---------------------------+
+| ・ ・ ・ ・v玉 ・ ・ ・ ・|一
+| ・ ・ ・ ・ ・ ・ ・ ・ ・|二
+| ・ ・ ・ ・ と ・ ・ ・ ・|三
+| ・ ・ ・ ・ ・ ・ ・ ・ ・|四
+| ・ ・ ・ ・ ・ ・ ・ ・ ・|五
+| ・ ・ ・ ・ ・ ・ ・ ・ ・|六
+| ・ ・ ・ ・ ・ ・ ・ ・ ・|七
+| ・ ・ ・ ・ ・ ・ ・ ・ ・|八
+| ・ ・ ・ ・ ・ ・ ・ ・ ・|九
++---------------------------+
+先手の持駒：金
+";
+const DIAGRAM_SFEN: &str = "4k4/9/4+P4/9/9/9/9/9/9 b G2r2b3g4s4n4l17p 1";
+
+/// Runs in `folder`, where `content` is the file `game`. `arguments` are split at spaces.
+fn run_in(folder: &Path, content: impl AsRef<[u8]>, arguments: &str) -> Output {
+    std::fs::write(folder.join("game"), content).unwrap();
+    let mut command = Command::new(env!("CARGO_BIN_EXE_hisshi"));
+    command.current_dir(folder).args(arguments.split(' ')).output().unwrap()
+}
+
+#[track_caller]
+fn printed(content: impl AsRef<[u8]>, arguments: &str) -> String {
+    let output = run_in(tempfile::tempdir().unwrap().path(), content, arguments);
+    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+    String::from_utf8(output.stdout).unwrap()
+}
+
+#[track_caller]
+fn convert(content: impl AsRef<[u8]>, format: &str) -> String {
+    printed(content, &format!("convert game --to {format}"))
+}
+
+#[track_caller]
+fn assert_refused(content: impl AsRef<[u8]>, arguments: &str, cause: &str) {
+    let output = run_in(tempfile::tempdir().unwrap().path(), content, arguments);
+    let error = String::from_utf8_lossy(&output.stderr);
+    assert!(matches!(output.status.code(), Some(1 | 2)), "{cause}: {output:?}");
+    assert!(error.contains(cause) && output.stdout.is_empty(), "no {cause:?} in {error}");
+}
