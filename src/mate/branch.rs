@@ -3,7 +3,7 @@
 use super::key::Key;
 use super::node::Node;
 use super::value::{Checks, Numbers, Value};
-use crate::board::{Move, PieceKind, Position, Square};
+use crate::board::{Move, MoveList, PieceKind, Position, Square, Stage};
 
 #[derive(Clone, Copy)]
 pub struct Branch {
@@ -28,7 +28,7 @@ pub enum Maturity {
 }
 
 impl Branch {
-    pub fn new(mv: Move, key: Key, waits: bool, is_free: bool) -> Self {
+    fn new(mv: Move, key: Key, waits: bool, is_free: bool) -> Self {
         let value = Value::Open(Numbers { proof: 1, disproof: 1 });
         Self { mv, key, value, maturity: Maturity::Listed, waits, is_free }
     }
@@ -39,9 +39,43 @@ impl Branch {
     }
 }
 
+/// Scratch space for listing branches.
+pub struct Lister {
+    moves: MoveList,
+    ranked: Vec<(u32, Move)>,
+}
+
+impl Lister {
+    pub fn new() -> Self {
+        Self { moves: MoveList::new(), ranked: Vec::new() }
+    }
+
+    /// Gives `add` the branches of `node` in order. Given its `parent`, the free ones follow.
+    pub fn list(&mut self, node: &Node, parent: Option<&Node>, mut add: impl FnMut(Branch)) {
+        let stage = if node.attacker_moves { Stage::Checks } else { Stage::All };
+        node.position.list_moves(stage, &node.position.threats(), &mut self.moves);
+        let Some(king) = node.position.king(!node.attacker()) else { return };
+        self.ranked.clear();
+        self.ranked.extend(self.moves.iter().map(|&mv| (rank(node, king, mv), mv)));
+        self.ranked.sort_unstable_by_key(|&(rank, _)| rank);
+        let mut previous = None::<Move>;
+        for &(_, mv) in &self.ranked {
+            let waits = previous.replace(mv).is_some_and(|previous| waits_for(node, previous, mv));
+            let key = node.key_after(mv);
+            debug_assert_eq!(key, node.after(mv).key());
+            add(Branch::new(mv, key, waits, false));
+        }
+        if let Some(parent) = parent.filter(|_| node.interposed.is_some()) {
+            for &mv in self.moves.iter().filter(|&&mv| node.recaptures(mv)) {
+                add(Branch::new(mv, parent.after_futile_drop(mv).key(), false, true));
+            }
+        }
+    }
+}
+
 /// The order of moves: ties go to the earlier, and each that waits follows the one it waits for.
 #[inline(always)]
-pub fn rank(node: &Node, king: Square, mv: Move) -> u32 {
+fn rank(node: &Node, king: Square, mv: Move) -> u32 {
     let to = mv.to();
     let distance = to.file().abs_diff(king.file()).max(to.rank().abs_diff(king.rank()));
     let interposes = !node.attacker_moves && mv.from().is_none();
@@ -54,9 +88,9 @@ pub fn rank(node: &Node, king: Square, mv: Move) -> u32 {
 }
 
 /// Whether `mv` is so like `previous` that searching both at once would count one line twice.
-pub fn waits_for(node: &Node, previous: Move, mv: Move) -> bool {
+fn waits_for(node: &Node, previous: Move, mv: Move) -> bool {
     if mv.from().is_none() {
-        return !node.attacker_moves && previous.from().is_none() && previous.to() == mv.to();
+        return !node.attacker_moves && previous.from().is_none();
     }
     (previous.from(), previous.to()) == (mv.from(), mv.to()) && only_loses_moves(&node.position, mv)
 }

@@ -1,13 +1,15 @@
 //! First values for nodes that have not been searched.
 //!
-//! Listing a node's moves settles it at once or says how hard it looks. The weights were fitted to
-//! the node counts of game positions and of the later parts of classical problems.
+//! Listing a node's moves settles it at once or says how much work it holds, and [`prospect`] says
+//! whether that work is likely to end in a mate. The weights here were fitted to the node counts of
+//! game positions and of the later parts of classical problems.
 
 use super::node::Node;
 use super::pieces::Pieces;
+use super::prospect;
 use super::value::{Checks, NEVER, Numbers, Value};
 use crate::board::cpu::Cpu;
-use crate::board::{Move, MoveList, PieceKind, Stage};
+use crate::board::{Move, MoveList, PieceKind, Square, Stage};
 
 // The work to prove a check: for each evasion on the board, and for all drops together.
 const BOARD_EVASION: u32 = 2;
@@ -24,6 +26,10 @@ const EVASION: u32 = 3;
 const CAPTURE: u32 = 2;
 const FEW_CHECKS: u32 = 12;
 
+/// The prospect that adds nothing to the work, and the weight of the shortfall's square in 1024ths.
+const HOPEFUL: i32 = 2;
+const DOUBT: u32 = 16;
+
 /// The value of `node`, which `mv` leads to from `parent`. `moves` is scratch space.
 #[inline(always)]
 pub fn estimate(
@@ -34,10 +40,11 @@ pub fn estimate(
     moves: &mut MoveList,
 ) -> Value {
     let captures = parent.position.piece_on(mv.to()).is_some();
+    let king = node.position.king(!node.attacker()).expect("a check has a king");
     if node.attacker_moves {
-        after_evasion(cpu, captures, node, budget, moves)
+        after_evasion(cpu, captures, (node, king), budget, moves)
     } else {
-        after_check(mv, captures, node, budget, moves)
+        after_check(mv, captures, (node, king), budget, moves)
     }
 }
 
@@ -45,7 +52,7 @@ pub fn estimate(
 fn after_check(
     check: Move,
     captures: bool,
-    node: &Node,
+    (node, king): (&Node, Square),
     budget: Checks,
     evasions: &mut MoveList,
 ) -> Value {
@@ -60,15 +67,18 @@ fn after_check(
         return node.out_of_budget(1);
     }
     let is_taken = evasions.iter().any(|evasion| evasion.to() == check.to());
-    let sacrifice = match position.piece_on(check.to()).map(|piece| piece.kind().unpromoted()) {
-        _ if captures || !is_taken => 0,
+    let hanging = position.piece_on(check.to()).filter(|_| is_taken);
+    let hanging = hanging.map(|piece| piece.kind().unpromoted());
+    let sacrifice = match hanging.filter(|_| !captures) {
+        None => 0,
         Some(Gold | Bishop | Rook) => 2 * SACRIFICE,
-        _ => SACRIFICE,
+        Some(_) => SACRIFICE,
     };
     let drops = if on_board < evasions.len() { DROPS } else { 0 };
     let held = u32::from(node.hand().count()).min(COUNTED_IN_HAND);
+    let work = on_board as u32 * BOARD_EVASION + drops + sacrifice;
     Value::Open(Numbers {
-        proof: on_board as u32 * BOARD_EVASION + drops + sacrifice,
+        proof: proof_number(work, prospect::after_check(node, king, evasions, hanging)),
         disproof: if is_taken { CHECK } else { 2 * CHECK } + held / 2,
     })
 }
@@ -77,7 +87,7 @@ fn after_check(
 fn after_evasion(
     cpu: impl Cpu,
     captures: bool,
-    node: &Node,
+    (node, king): (&Node, Square),
     budget: Checks,
     checks: &mut MoveList,
 ) -> Value {
@@ -99,6 +109,14 @@ fn after_evasion(
         return Value::Escape { checks: NEVER, hand: node.hand_without_new_checks(), cycle: None };
     }
     let choices = checks.len() as u32 + 1;
-    let proof = EVASION + if captures { CAPTURE } else { 0 } + FEW_CHECKS / choices;
+    let work = EVASION + if captures { CAPTURE } else { 0 } + FEW_CHECKS / choices;
+    let proof = proof_number(work, prospect::after_evasion(node, king, checks));
     Value::Open(Numbers { proof, disproof: choices })
+}
+
+/// Half of `work`, and more by the square of how far `prospect` falls short of hopeful.
+#[inline(always)]
+fn proof_number(work: u32, prospect: i32) -> u32 {
+    let doubt = (HOPEFUL - prospect).max(0) as u32;
+    work.div_ceil(2) + doubt * doubt * DOUBT / 1024
 }

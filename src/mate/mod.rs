@@ -12,6 +12,8 @@ mod line;
 mod node;
 mod path;
 mod pieces;
+mod precedent;
+mod prospect;
 mod search;
 mod shorten;
 mod table;
@@ -24,6 +26,7 @@ use anyhow::Result;
 use crate::board::{Move, Position, Stage};
 use line::Line;
 use node::{Counting, Node};
+use precedent::Precedents;
 use search::{Scope, Search};
 use table::Table;
 use value::{UNBOUNDED, Value};
@@ -58,13 +61,17 @@ pub struct FirstMoves {
 /// so without a time limit its answer and its node count are always the same.
 pub struct Solver {
     table: Table,
+    precedents: Precedents,
     nodes: u64,
 }
 
 impl Solver {
     /// A solver whose table may grow to `megabytes`. Memory is touched only as it grows.
     pub fn new(megabytes: usize) -> Result<Self> {
-        Ok(Self { table: Table::new(megabytes)?, nodes: 0 })
+        let bytes = megabytes.saturating_mul(1 << 20);
+        let precedents = Precedents::new(bytes / 16)?;
+        let table = Table::new(bytes.saturating_sub(precedents.bytes()))?;
+        Ok(Self { table, precedents, nodes: 0 })
     }
 
     /// The nodes that the last search took.
@@ -122,7 +129,8 @@ impl Solver {
     fn run<T>(&mut self, limits: Limits, work: impl FnOnce(&mut Search) -> T) -> T {
         let watch = Watch::new(limits);
         self.table.clear();
-        let mut search = Search::new(&mut self.table, watch);
+        self.precedents.clear();
+        let mut search = Search::new(&mut self.table, &mut self.precedents, watch);
         let result = work(&mut search);
         self.nodes = search.watch.nodes;
         result

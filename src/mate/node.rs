@@ -3,6 +3,7 @@
 use super::key::{self, Key};
 use super::pieces::Pieces;
 use super::value::{Checks, UNBOUNDED, Value};
+use crate::board::cpu::Cpu;
 use crate::board::{Bitboard, Color, Group, Move, PieceKind, Position, Square, attacks};
 
 /// Which moves count toward the length of a mate.
@@ -32,8 +33,21 @@ impl Node {
 
     #[inline(always)]
     pub fn after(&self, mv: Move) -> Self {
+        self.followed_by(mv, self.position.after(mv))
+    }
+
+    /// [`Node::after`], for code that is already on a path.
+    #[inline(always)]
+    pub fn after_on(&self, cpu: impl Cpu, mv: Move) -> Self {
+        let mut position = self.position;
+        self.position.write_after(cpu, mv, &mut position);
+        self.followed_by(mv, position)
+    }
+
+    #[inline(always)]
+    fn followed_by(&self, mv: Move, position: Position) -> Self {
         Self {
-            position: self.position.after(mv),
+            position,
             attacker_moves: !self.attacker_moves,
             counting: self.counting,
             interposed: self.interposition(mv),

@@ -2,17 +2,18 @@
 //!
 //! The stack is a vector of frames, so that a mate of thousands of plies needs no deep recursion.
 
-use super::branch::{self, Branch, Maturity};
+use super::branch::{Branch, Lister, Maturity};
 use super::combine;
 use super::estimate::estimate;
 use super::node::{Node, spend};
 use super::path::Path;
+use super::precedent::Precedents;
 use super::table::{Probe, Table};
 use super::tally::Tally;
 use super::value::{Checks, Cycle, Depth, NEVER, Numbers, UNBOUNDED, Value};
 use super::watch::{Interrupted, Watch};
 use crate::board::cpu::{Cpu, on_path};
-use crate::board::{Move, MoveList, Stage};
+use crate::board::{Move, MoveList};
 
 /// The longest line that is followed, in plies.
 pub const MAX_DEPTH: Depth = 10_000;
@@ -33,26 +34,28 @@ struct Frame {
 
 pub struct Search<'a> {
     table: &'a mut Table,
+    precedents: &'a mut Precedents,
     pub watch: Watch<'a>,
     path: Path,
     frames: Vec<Frame>,
     branches: Vec<Branch>,
     /// Scratch space.
     moves: MoveList,
-    ranked: Vec<(u32, Move)>,
+    lister: Lister,
 }
 
 impl<'a> Search<'a> {
-    pub fn new(table: &'a mut Table, watch: Watch<'a>) -> Self {
+    pub fn new(table: &'a mut Table, precedents: &'a mut Precedents, watch: Watch<'a>) -> Self {
         let (frames, branches) = (Vec::new(), Vec::new());
         Self {
             table,
+            precedents,
             watch,
             path: Path::new(),
             frames,
             branches,
             moves: MoveList::new(),
-            ranked: Vec::new(),
+            lister: Lister::new(),
         }
     }
 
@@ -100,7 +103,8 @@ impl<'a> Search<'a> {
         loop {
             self.watch.poll(self.frames.len(), self.table)?;
             let Some(value) = self.step(self.watch.nodes < last_node) else { continue };
-            let frame = self.top();
+            let frame = &self.frames[self.frames.len() - 1];
+            self.precedents.note(&frame.node, value);
             let (key, work) = (frame.node.key(), self.watch.nodes - frame.nodes_before);
             self.table.store(key, value, work, &self.path);
             if self.frames.len() == base {
@@ -160,6 +164,10 @@ impl<'a> Search<'a> {
             let branch = &self.branches[index];
             is_held_up &= branch.waits;
             if is_held_up {
+                let is_new_square = self.branches[index - 1].mv.to() != branch.mv.to();
+                if is_new_square && matches!(branch.value, Value::Open(_)) {
+                    tally.add_waiting_square();
+                }
                 continue;
             }
             if let (Value::Open(least), Maturity::Listed) = (branch.value, branch.maturity) {
@@ -180,9 +188,21 @@ impl<'a> Search<'a> {
     #[inline(always)]
     fn estimate(&mut self, cpu: impl Cpu, index: usize, least: Numbers) {
         let branch = self.branches[index];
-        let (node, budget) = (self.follow(&branch), self.budget_after(&branch));
-        let parent = &self.frames[self.frames.len() - 1].node;
+        let (parent, budget) =
+            (&self.frames[self.frames.len() - 1].node, self.budget_after(&branch));
+        let node =
+            if branch.is_free { self.follow(&branch) } else { parent.after_on(cpu, branch.mv) };
+        let shape = self.precedents.locate(&node);
         let value = match estimate(cpu, (parent, branch.mv), &node, budget, &mut self.moves) {
+            // It is as easy to prove as any node can be, and so harder to refute than it looks.
+            Value::Open(Numbers { disproof, .. })
+                if self.precedents.promise_mate(shape, branch.key.hand, budget) =>
+            {
+                Value::Open(Numbers {
+                    proof: least.proof,
+                    disproof: least.disproof.max(2 * disproof),
+                })
+            }
             Value::Open(Numbers { proof, disproof }) => Value::Open(Numbers {
                 proof: proof.max(least.proof),
                 disproof: disproof.max(least.disproof),
@@ -211,7 +231,12 @@ impl<'a> Search<'a> {
     /// nearer the root, which is the sign of a cycle.
     fn enter(&mut self, node: &Node, budget: Checks, thresholds: Numbers) -> bool {
         let first_branch = self.branches.len();
-        self.list_branches(node, budget);
+        // With no bound on the length, a capture that gains nothing is never the better one.
+        let parent = self.frames.last().filter(|_| budget != UNBOUNDED).map(|frame| &frame.node);
+        self.lister.list(node, parent, |branch| {
+            self.table.prefetch(branch.key);
+            self.branches.push(branch);
+        });
         self.path.push(node.key());
         let nodes_before = self.watch.nodes;
         self.watch.nodes += 1;
@@ -248,37 +273,6 @@ impl<'a> Search<'a> {
             };
         }
         has_old_branch
-    }
-
-    fn list_branches(&mut self, node: &Node, budget: Checks) {
-        let stage = if node.attacker_moves { Stage::Checks } else { Stage::All };
-        node.position.list_moves(stage, &node.position.threats(), &mut self.moves);
-        let Some(king) = node.position.king(!node.attacker()) else { return };
-        self.ranked.clear();
-        self.ranked.extend(self.moves.iter().map(|&mv| (branch::rank(node, king, mv), mv)));
-        self.ranked.sort_unstable_by_key(|&(rank, _)| rank);
-        let mut previous = None::<Move>;
-        for &(_, mv) in &self.ranked {
-            let waits =
-                previous.replace(mv).is_some_and(|previous| branch::waits_for(node, previous, mv));
-            let key = node.key_after(mv);
-            debug_assert_eq!(key, node.after(mv).key());
-            self.table.prefetch(key);
-            self.branches.push(Branch::new(mv, key, waits, false));
-        }
-        // With no bound on the length, a capture that gains nothing is never the better one.
-        if let Some(parent) =
-            self.frames.last().filter(|_| budget != UNBOUNDED && node.interposed.is_some())
-        {
-            for &mv in self.moves.iter().filter(|&&mv| node.recaptures(mv)) {
-                self.branches.push(Branch::new(
-                    mv,
-                    parent.node.after_futile_drop(mv).key(),
-                    false,
-                    true,
-                ));
-            }
-        }
     }
 }
 

@@ -14,7 +14,7 @@ use super::value::{Checks, Cycle, Depth, Numbers, Value};
 use crate::memory::{LargeArray, prefetch};
 
 const FIRST_SLOTS: usize = 1 << 12;
-const GROWTH: usize = 4;
+const GROWTH: usize = 2;
 /// How full the table gets, in eighths, while it can grow and once it cannot.
 const GROWING_LOAD: usize = 2;
 const FULL_LOAD: usize = 5;
@@ -89,8 +89,8 @@ pub struct Table {
 }
 
 impl Table {
-    pub fn new(megabytes: usize) -> Result<Self> {
-        let capacity = megabytes.saturating_mul((1 << 20) / size_of::<Entry>()).max(FIRST_SLOTS);
+    pub fn new(bytes: usize) -> Result<Self> {
+        let capacity = (bytes / size_of::<Entry>()).max(FIRST_SLOTS);
         Ok(Self { entries: LargeArray::zeroed(capacity)?, slots: FIRST_SLOTS, filled: 0 })
     }
 

@@ -20,9 +20,11 @@ struct Weights {
 }
 
 const ATTACKER: Weights = Weights { cap: 6, slack: 3 };
-const DEFENDER: Weights = Weights { cap: 48, slack: 10 };
+const DEFENDER: Weights = Weights { cap: 32, slack: 14 };
 /// The slack of numbers too small for sixteenths to show.
-const LEAST_SLACK: u32 = 3;
+const LEAST_SLACK: u32 = 5;
+/// The drops on a further square mostly fall to the proofs of the nearer ones, so they add little.
+const WAITING_SQUARE: u32 = 3;
 
 /// The numbers of a node's open branches, as the side to move sees them.
 pub struct Tally {
@@ -68,6 +70,12 @@ impl Tally {
         self.second_win = self.second_win.min(win);
         self.largest_loss = self.largest_loss.max(loss);
         self.capped_losses += loss.min(self.weights().cap);
+    }
+
+    /// Counts a square of interpositions that wait their turn.
+    #[inline(always)]
+    pub fn add_waiting_square(&mut self) {
+        self.capped_losses += WAITING_SQUARE;
     }
 
     pub fn best(&self) -> Option<usize> {

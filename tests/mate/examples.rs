@@ -38,7 +38,7 @@ fn a_pawn_drop_may_not_mate() {
 fn declining_a_promotion_avoids_a_pawn_drop_mate() {
     let bishop = solution("5B+P2/8k/9/7G1/9/9/9/9/9 b P2gs6p 1", Ending::Checkmate);
     assert!(bishop.starts_with("4a2c 1b1a P*1b"), "{bishop}");
-    let rook = solution("7k1/6R2/9/6L1S/6sp1/9/9/9/9 b NP2gs5p 1", Ending::Checkmate);
+    let rook = solution("7k1/6R2/9/6L1S/6sp1/9/9/9/9 b P2gs5p 1", Ending::Checkmate);
     assert!(rook.starts_with("3b3a 2a1b P*1c"), "{rook}");
 }
 
