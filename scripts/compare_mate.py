@@ -3,13 +3,16 @@
 
 Each problem gets a new process of each solver, on one thread. Both stop at the first mate that
 they find. Times are the processor time of the process, which other load disturbs least, and a
-problem that is not solved counts for the time that was spent on it. cshogi replays every line.
+problem that is not solved counts for the time that was spent on it. The limit is by the clock, so
+under load it buys less processor time: a search that reaches it counts for the whole limit. cshogi
+replays every line.
 """
 
 import argparse
 import json
 import resource
 import subprocess
+import time
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
@@ -29,10 +32,14 @@ class Limits:
     megabytes: int
 
 
+Asker = Callable[[Limits, str], Answer]
+
+
 @dataclass
 class Score:
     solved: int = 0
     seconds: float = 0.0
+    clock_seconds: float = 0.0
 
 
 def ask_hisshi(path: str, limits: Limits, sfen: str) -> Answer:
@@ -78,17 +85,20 @@ def children_seconds() -> float:
     return usage.ru_utime + usage.ru_stime
 
 
-def measure(ask: Callable[[str], Answer], sfen: str, score: Score) -> str:
-    """Adds one problem to `score`, and gives its two cells of the table."""
-    before = children_seconds()
-    answer = ask(sfen)
-    seconds = children_seconds() - before
+def measure(ask: Asker, limits: Limits, sfen: str, score: Score) -> str:
+    """Adds one problem to `score`, and gives its three cells of the table."""
+    before, started = children_seconds(), time.monotonic()
+    answer = ask(limits, sfen)
+    seconds, clock_seconds = children_seconds() - before, time.monotonic() - started
+    if clock_seconds >= limits.seconds:
+        seconds = max(seconds, limits.seconds)
     score.seconds += seconds
+    score.clock_seconds += clock_seconds
     if isinstance(answer, list):
         is_sound = is_mating_line(sfen, answer)
         score.solved += is_sound
         answer = str(len(answer)) if is_sound else "wrong line"
-    return f"{answer} | {seconds:.2f}"
+    return f"{answer} | {seconds:.2f} | {clock_seconds:.2f}"
 
 
 def main() -> None:
@@ -106,17 +116,20 @@ def main() -> None:
         raise SystemExit(f"cannot read {arguments.problems}: {error}") from None
 
     ours, theirs = Score(), Score()
-    print("| problem | Hisshi: plies | seconds | peer: plies | seconds |")
-    print("|---|--:|--:|--:|--:|")
+    print(
+        "| problem | Hisshi: plies | seconds | clock | peer: plies | seconds | clock |"
+    )
+    print("|---|--:|--:|--:|--:|--:|--:|")
     for line in map(str.strip, lines):
         if line and not line.startswith("#"):
             fields = [field.strip() for field in line.split(";")]
             sfen, name = fields[0], fields[-1]
-            hisshi = measure(partial(ask_hisshi, arguments.hisshi, limits), sfen, ours)
-            peer = measure(partial(ask_peer, arguments.peer, limits), sfen, theirs)
+            hisshi = measure(partial(ask_hisshi, arguments.hisshi), limits, sfen, ours)
+            peer = measure(partial(ask_peer, arguments.peer), limits, sfen, theirs)
             print(f"| {name} | {hisshi} | {peer} |", flush=True)
     totals = [
-        f"{score.solved} solved | {score.seconds:.2f}" for score in (ours, theirs)
+        f"{score.solved} solved | {score.seconds:.2f} | {score.clock_seconds:.2f}"
+        for score in (ours, theirs)
     ]
     print(f"| total | {' | '.join(totals)} |")
 
