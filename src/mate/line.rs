@@ -39,20 +39,21 @@ impl Line {
         checks: Checks,
         preferred: &[Move],
     ) -> Result<Self, Interrupted> {
-        search.unwind(0);
         search.watch.grant(GRACE_NODES);
-        let line = Self::follow(search, *root, checks, preferred);
+        let line = Self::read_within_limits(search, root, checks, preferred);
         search.watch.grant(0);
         line
     }
 
-    fn follow(
+    /// As [`Line::read`], but it gives up at a limit.
+    pub fn read_within_limits(
         search: &mut Search,
-        mut node: Node,
+        root: &Node,
         mut checks: Checks,
         preferred: &[Move],
     ) -> Result<Self, Interrupted> {
-        let mut steps = Vec::<Step>::new();
+        search.unwind(0);
+        let (mut node, mut steps) = (*root, Vec::<Step>::new());
         loop {
             let expected = checks;
             checks = prove(search, &node, expected)?;

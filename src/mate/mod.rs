@@ -14,6 +14,7 @@ mod path;
 mod pieces;
 mod precedent;
 mod prospect;
+mod pursuit;
 mod search;
 mod shorten;
 mod table;
@@ -27,6 +28,7 @@ use crate::board::{Move, Position, Stage};
 use line::Line;
 use node::{Counting, Node};
 use precedent::Precedents;
+pub use pursuit::Pursuit;
 use search::{Scope, Search};
 use table::Table;
 use value::{UNBOUNDED, Value};
@@ -127,9 +129,14 @@ impl Solver {
     }
 
     fn run<T>(&mut self, limits: Limits, work: impl FnOnce(&mut Search) -> T) -> T {
-        let watch = Watch::new(limits);
         self.table.clear();
         self.precedents.clear();
+        self.run_on(limits, work)
+    }
+
+    /// As [`Solver::run`], with what the last search left in the table.
+    fn run_on<T>(&mut self, limits: Limits, work: impl FnOnce(&mut Search) -> T) -> T {
+        let watch = Watch::new(limits);
         let mut search = Search::new(&mut self.table, &mut self.precedents, watch);
         let result = work(&mut search);
         self.nodes = search.watch.nodes;

@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 use super::table::Table;
 use crate::board::Move;
 
-const POLL_NODES: u64 = 1024;
+const POLL_NODES: u64 = 256;
 const REPORT_INTERVAL: Duration = Duration::from_secs(1);
 
 /// When to give up, and whom to tell of progress. The default searches to the end, in silence.
@@ -16,7 +16,7 @@ pub struct Limits<'a> {
     /// How many nodes may go to finding the shortest line once a mate is in hand. With 0, the
     /// first mate is the answer.
     pub shortening_nodes: Option<u64>,
-    /// Asked about every thousand nodes.
+    /// Asked every few hundred nodes.
     pub stop: Option<&'a dyn Fn() -> bool>,
     /// Called once a second, and whenever the mate in hand changes.
     pub progress: Option<&'a dyn Fn(&Progress)>,

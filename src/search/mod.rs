@@ -11,6 +11,7 @@ mod deepening;
 mod exchange;
 mod extension;
 mod facts;
+mod foresight;
 mod frames;
 mod history;
 mod learning;

@@ -211,3 +211,19 @@ pub mod time {
     /// The target is scaled by this, less the best move's share of the nodes.
     pub const RIVALRY_FACTOR: f64 = 1.55;
 }
+
+pub mod solver {
+    /// A smaller search asks the mate solver nothing.
+    pub const FIRST_NODES: u64 = 16_000;
+    /// A question gets this fraction of the nodes so far, and is put again when that has grown.
+    pub const EFFORT_DIVISOR: u64 = 48;
+    pub const EFFORT_GROWTH: u64 = 2;
+    pub const MAX_EFFORT: u64 = 100_000;
+    /// Enough to read a long proof out of the solver's table.
+    pub const RESUMING_EFFORT: u64 = 2000;
+    /// Questions pause while those that found no mate have taken this fraction of the nodes.
+    pub const WASTE_DIVISOR: u64 = 10;
+    /// A node of the solver counts as this many of ours, as it takes about as long.
+    pub const NODE_COST: u64 = 3;
+    pub const MEGABYTES: usize = 4;
+}

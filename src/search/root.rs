@@ -81,12 +81,16 @@ impl Searcher<'_> {
         moves: &mut [RootMove],
         mut node: Node,
     ) -> Value {
+        self.seek_mate(moves);
         let position = self.task.game.position();
         let (in_check, mut child) = (position.is_in_check(), *position);
         moves.iter_mut().for_each(|root_move| root_move.standing = -INFINITE);
         self.frames.at(0).eval = (!in_check).then(|| self.evaluate(position));
         let mut best = -INFINITE;
         for (number, root_move) in (1..).zip(moves.iter_mut()) {
+            if number > 1 && self.is_refuted(root_move.mv, node.alpha) {
+                continue;
+            }
             let nodes_before = self.nodes;
             self.frames.at(0).moves = number;
             self.make(cpu, (position, in_check), 0, root_move.mv, &mut child);
@@ -114,6 +118,7 @@ impl Searcher<'_> {
             if self.aborted {
                 break;
             }
+            value = self.with_foresight(root_move.mv, value, number == 1 || value > node.alpha);
             if number == 1 || value > node.alpha {
                 self.record(root_move, value, node);
             }
@@ -124,6 +129,7 @@ impl Searcher<'_> {
             }
         }
         moves.sort_by_key(|root_move| Reverse(root_move.standing));
+        self.avoid_mate(moves);
         best
     }
 

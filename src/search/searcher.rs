@@ -6,6 +6,7 @@ use bytemuck::Zeroable;
 use super::Task;
 use super::control::Control;
 use super::correction::{Correction, Slots};
+use super::foresight::Foresight;
 use super::frames::{Frames, Played};
 use super::history::{Action, Context, History};
 use super::promotion::Declines;
@@ -31,15 +32,18 @@ pub struct Memory {
     /// One element, for the sake of large pages.
     lessons: LargeArray<Lessons>,
     pub evaluator: Evaluator,
+    foresight: Foresight,
 }
 
 impl Memory {
     pub fn new(model: &Model) -> Result<Self> {
-        Ok(Self { lessons: LargeArray::zeroed(1)?, evaluator: Evaluator::new(model) })
+        let foresight = Foresight::new()?;
+        Ok(Self { lessons: LargeArray::zeroed(1)?, evaluator: Evaluator::new(model), foresight })
     }
 
     pub fn forget(&mut self) {
         bytemuck::write_zeroes(&mut self.lessons[0]);
+        self.foresight.forget();
     }
 }
 
@@ -84,6 +88,7 @@ pub struct Searcher<'a> {
     pub history: &'a mut History,
     pub correction: &'a mut Correction,
     evaluator: &'a mut Evaluator,
+    pub foresight: &'a mut Foresight,
     /// Only the main thread reports, and decides when the search has had enough.
     pub throttle: Option<Throttle<'a>>,
     pub frames: Frames,
@@ -122,6 +127,7 @@ impl<'a> Searcher<'a> {
             history,
             correction,
             evaluator: &mut memory.evaluator,
+            foresight: memory.foresight.begin(),
             throttle,
             frames: Frames::new(),
             lines: vec![Vec::new(); MAX_PLY + 2],

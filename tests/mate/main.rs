@@ -6,6 +6,7 @@ mod command;
 mod examples;
 #[path = "../naive/mod.rs"]
 mod naive;
+mod play;
 mod random;
 mod reference;
 mod shared;
