@@ -1,5 +1,7 @@
 //! Searching a sorted book by bisection, without reading it whole.
 
+use std::cmp::Ordering;
+
 use anyhow::Result;
 
 use super::entry::key;
@@ -10,6 +12,8 @@ const SAMPLES: u64 = 64;
 const SAMPLE_POSITIONS: usize = 12;
 /// Additions to a sorted book land at its end, so that is checked further.
 const TAIL_BYTES: u64 = 64 << 10;
+/// A stretch this short is read through.
+const SCANNED_BYTES: u64 = 512;
 
 pub fn seems_sorted(reader: &mut Reader) -> Result<bool> {
     let tail = reader.size()?.saturating_sub(TAIL_BYTES);
@@ -33,7 +37,7 @@ pub fn seems_sorted(reader: &mut Reader) -> Result<bool> {
 pub fn find(reader: &mut Reader, wanted: &str) -> Result<Vec<u64>> {
     // Every position that starts before `low` has a lower key, and none from `high` on.
     let (mut low, mut high) = (0, reader.size()?);
-    while low < high {
+    while low + SCANNED_BYTES < high {
         let middle = low + (high - low) / 2;
         reader.go_to(middle)?;
         match reader.next_position()? {
@@ -43,8 +47,12 @@ pub fn find(reader: &mut Reader, wanted: &str) -> Result<Vec<u64>> {
     }
     reader.go_to(low)?;
     let mut offsets = Vec::new();
-    while let Some((offset, _)) = reader.next_position()?.filter(|(_, next)| key(next) == wanted) {
-        offsets.push(offset);
+    while let Some((offset, position)) = reader.next_position()? {
+        match key(&position).as_str().cmp(wanted) {
+            Ordering::Less => {}
+            Ordering::Equal => offsets.push(offset),
+            Ordering::Greater => break,
+        }
     }
     Ok(offsets)
 }
