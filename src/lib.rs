@@ -25,7 +25,11 @@ mod mate;
 #[cfg(feature = "engine")]
 mod memory;
 #[cfg(feature = "engine")]
+mod play;
+#[cfg(feature = "engine")]
 mod record;
+#[cfg(feature = "engine")]
+mod review;
 #[cfg(feature = "engine")]
 mod sealed;
 #[cfg(feature = "engine")]

@@ -10,6 +10,8 @@ mod match_values;
 mod mate;
 mod openbench;
 mod perft;
+mod play;
+mod review;
 mod selfplay;
 mod train;
 
@@ -32,6 +34,10 @@ struct Arguments {
 
 #[derive(Subcommand)]
 enum Command {
+    /// Play a game in the terminal
+    Play(Box<play::Arguments>),
+    /// Analyse a game: turning points, better moves, missed mates and accuracy
+    Review(review::Arguments),
     /// Search fixed positions, and print the nodes and the speed
     Bench(openbench::BenchArguments),
     /// Print varied, balanced opening positions
@@ -80,6 +86,8 @@ fn run(arguments: Arguments) -> Result<ExitCode> {
             crate::usi::run();
             Ok(ExitCode::SUCCESS)
         }
+        Some(Command::Play(arguments)) => play::run(&arguments),
+        Some(Command::Review(arguments)) => review::run(&arguments),
         Some(Command::Perft(arguments)) => perft::run(&arguments),
         Some(Command::Mate(arguments)) => mate::run(&arguments),
         Some(Command::Convert(arguments)) => convert::run(&arguments),

@@ -65,6 +65,11 @@ impl Engine {
         }
     }
 
+    /// Sends the events of later searches to `on_event` instead.
+    pub fn listen(&mut self, on_event: impl Fn(Event) + Send + Sync + 'static) {
+        self.listener = Arc::new(on_event);
+    }
+
     /// Sets one of [`OPTIONS`], for the searches that start from now on.
     pub fn set_option(&mut self, name: &str, value: &str) -> Result<()> {
         self.options.set(name, value)

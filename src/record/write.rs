@@ -37,6 +37,11 @@ impl Format {
             other => Self::from_str(other, false).ok(),
         }
     }
+
+    /// Whether it holds names, headers and comments.
+    pub fn has_notes(self) -> bool {
+        !matches!(self, Self::Usi | Self::Sfen | Self::Bod)
+    }
 }
 
 fn extension(path: &Path) -> String {

@@ -6,7 +6,7 @@ use super::token::{StartLine, leading_number};
 use crate::board::{Color, Piece, PieceKind, Position, Setup, Square, excerpt};
 use crate::record::model::SIDES;
 use crate::record::notation::japanese::{
-    FILES, NUMERALS, one_kanji, take_digit, take_mark, take_piece,
+    FILES, NUMERALS, kanji_number, one_kanji, take_digit, take_mark, take_piece,
 };
 use crate::record::source::Fault;
 use crate::record::starts::{NAMED_STARTS, hold_the_rest};
@@ -78,8 +78,7 @@ impl Start {
     /// `first_mover` is the mark on the first move, which serves a board that gives no turn.
     pub fn position(&self, first_mover: Option<Color>) -> Result<Position> {
         let name = self.handicap.as_ref().map_or("平手", |(name, _)| name);
-        // People leave out the last letter, or write a digit.
-        let named = NAMED_STARTS.iter().find(|start| is_spelling_of(name, start.kif));
+        let named = NAMED_STARTS.iter().find(|start| start.is_spelt(name));
         let mut setup = match (named, &self.handicap) {
             _ if self.has_board() => {
                 let last_mover = self.played.and_then(|(_, mover)| mover);
@@ -128,14 +127,6 @@ impl Start {
         }
         Position::try_from(&setup).context(impossible)
     }
-}
-
-fn is_spelling_of(text: &str, name: &str) -> bool {
-    let mut text = text.replace("10", "十");
-    for (digit, numeral) in ('1'..='9').zip(NUMERALS) {
-        text = text.replace(digit, &numeral.to_string());
-    }
-    text.trim_end_matches('ち') == name.trim_end_matches('ち')
 }
 
 /// The squares of a rank, in the order drawn.
@@ -215,12 +206,11 @@ pub fn board_text(position: &Position, sides: [&str; 2], played: u32) -> String 
     text + sides[position.turn().index()] + "番\n"
 }
 
-fn hand_text(position: &Position, color: Color) -> String {
+pub fn hand_text(position: &Position, color: Color) -> String {
     let held = PieceKind::IN_HAND.into_iter().filter_map(|kind| {
         let count = usize::from(position.hand(color).count(kind));
-        let tens = (count >= 10).then_some('十');
-        let units = (count > 1 && count != 10).then(|| NUMERALS[count % 10 - 1]);
-        (count > 0).then(|| one_kanji(kind).chars().chain(tens).chain(units).collect())
+        let number = if count > 1 { kanji_number(count) } else { String::new() };
+        (count > 0).then(|| one_kanji(kind).to_owned() + &number)
     });
     let held: Vec<String> = held.collect();
     if held.is_empty() { NOTHING.to_owned() } else { held.join("　") }

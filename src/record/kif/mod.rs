@@ -6,7 +6,7 @@ mod reader;
 mod token;
 mod writer;
 
-pub use diagram::diagram_text;
+pub use diagram::{diagram_text, hand_text};
 pub use reader::read_game;
 pub use token::{is_kif, safe_key};
 pub use writer::{KI2_DECLARATION, KIF_DECLARATION, ki2_text, kif_text};

@@ -59,6 +59,16 @@ fn take<T: Copy>(table: &[(&str, T)], text: &mut &str) -> Option<T> {
     Some(value)
 }
 
+pub fn mark(color: Color) -> &'static str {
+    spell(&MARKS, Some(color))
+}
+
+/// A number below 20, such as 十八.
+pub fn kanji_number(number: usize) -> String {
+    let units = (number % 10).checked_sub(1).map(|index| NUMERALS[index]);
+    (number >= 10).then_some('十').into_iter().chain(units).collect()
+}
+
 pub fn take_mark(text: &mut &str) -> Option<Color> {
     take(&MARKS, text)
 }

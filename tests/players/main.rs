@@ -1,0 +1,74 @@
+//! `hisshi review` and `hisshi play`. They count material here, so that no network matters.
+
+#![cfg(feature = "engine")]
+
+mod annotating;
+mod playing;
+#[allow(dead_code, reason = "no sample file is needed here")]
+#[path = "../program/mod.rs"]
+mod program;
+mod reviewing;
+mod saving;
+
+use std::io::Write;
+use std::process::{Command, Output, Stdio};
+
+use tempfile::TempDir;
+
+const MATERIAL: &str = "--option EvalFile=<material>";
+/// Black mates by `G*5b`.
+const MATE_IN_ONE: &str = "sfen 4k4/9/4P4/9/9/9/9/9/4K4 b G 1";
+/// Black may declare.
+const ENTERED_KING: &str = "sfen RBGGKGGBR/SS5SS/9/9/9/9/9/9/4k4 b - 1";
+
+struct Folder(TempDir);
+
+impl Folder {
+    /// With `content` as the file `game`.
+    fn with(content: &str) -> Self {
+        let folder = Self(tempfile::tempdir().unwrap());
+        folder.write("game", content);
+        folder
+    }
+
+    fn write(&self, name: &str, content: &str) {
+        std::fs::write(self.0.path().join(name), content).unwrap();
+    }
+
+    fn read(&self, name: &str) -> String {
+        std::fs::read_to_string(self.0.path().join(name)).unwrap()
+    }
+
+    #[track_caller]
+    fn convert(&self, name: &str, format: &str) -> String {
+        program::run(&self.0, &format!("convert {name} --to {format}")).unwrap()
+    }
+
+    fn review(&self, arguments: &str) -> Result<String, String> {
+        program::run(&self.0, &format!("review {arguments} --nodes 3000 {MATERIAL}"))
+    }
+
+    /// `typed` has `;` between its lines.
+    fn play(&self, arguments: &str, typed: &str) -> Result<String, String> {
+        let arguments = format!("play {arguments} {MATERIAL} --option USI_Hash=1 --movetime 200");
+        let mut command = Command::new(program::HISSHI);
+        command.current_dir(&self.0).args(arguments.split(' '));
+        let piped = command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+        let mut child = piped.spawn().unwrap();
+        // A refused game does not read its input.
+        let _ = child.stdin.take().unwrap().write_all(typed.replace(';', "\n").as_bytes());
+        let Output { status, stdout, stderr } = child.wait_with_output().unwrap();
+        let text = String::from_utf8(if status.success() { stdout } else { stderr }).unwrap();
+        if status.success() { Ok(text) } else { Err(text) }
+    }
+}
+
+/// Asserts that `text` has each of `parts`, in that order.
+#[track_caller]
+fn assert_says(text: &str, parts: &[&str]) {
+    let mut rest = text;
+    for part in parts {
+        let Some((_, after)) = rest.split_once(part) else { panic!("no {part:?} in\n{text}") };
+        rest = after;
+    }
+}
