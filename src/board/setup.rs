@@ -74,9 +74,12 @@ impl Setup {
     }
 
     fn check_counts(&self) -> Result<(), SetupError> {
+        let mut placed = [[0; PieceKind::SLOTS]; 2];
+        for piece in self.board.iter().flatten() {
+            placed[piece.color().index()][piece.kind().unpromoted().index()] += 1;
+        }
         for color in Color::ALL {
-            let king = Piece::new(color, PieceKind::King);
-            if self.pieces().filter(|&(_, piece)| piece == king).count() > 1 {
+            if placed[color.index()][PieceKind::King.index()] > 1 {
                 return Err(SetupError::TwoKings(color));
             }
         }
@@ -85,8 +88,7 @@ impl Setup {
             if held > 0 && !PieceKind::IN_HAND.contains(&kind) {
                 return Err(SetupError::CannotBeHeld(kind));
             }
-            let on_board = self.pieces().filter(|(_, piece)| piece.kind().unpromoted() == kind);
-            let count = held.saturating_add(on_board.count() as u32);
+            let count = held.saturating_add(placed[0][kind.index()] + placed[1][kind.index()]);
             if count > kind.count_in_set().into() {
                 return Err(SetupError::TooMany { kind, count });
             }
