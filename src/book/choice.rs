@@ -22,8 +22,7 @@ pub fn choose(
     let is_playable = |one: &BookMove| {
         one.value() >= lowest && allowed(one) && !earlier.contains(&position.after(one.mv))
     };
-    let weight =
-        |one: &BookMove| u128::from(is_playable(one)) * u128::from(one.count.unwrap_or(1).max(1));
+    let weight = |one: &BookMove| u128::from(is_playable(one)) * u128::from(one.weight());
     let mut lot = random.u128(..moves.iter().map(weight).sum::<u128>().max(1));
     moves.iter().position(|one| lot.checked_sub(weight(one)).map(|left| lot = left).is_none())
 }

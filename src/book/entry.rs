@@ -25,7 +25,7 @@ pub struct BookMove {
     /// Centipawns, for the mover.
     pub score: Option<i32>,
     pub depth: Option<u32>,
-    /// How often the move was played, which is its weight in the choice.
+    /// How often the move was played.
     pub count: Option<u64>,
     pub comments: Vec<String>,
 }
@@ -56,6 +56,11 @@ impl BookMove {
     /// A move with no score counts as level, as it does in YaneuraOu.
     pub fn value(&self) -> i32 {
         self.score.unwrap_or(0)
+    }
+
+    /// Its share in the choice. A move that has no count, or was never played, still has one.
+    pub fn weight(&self) -> u64 {
+        self.count.unwrap_or(1).max(1)
     }
 
     pub(super) fn flip(&mut self) {

@@ -5,41 +5,47 @@ use std::collections::{BinaryHeap, HashMap, HashSet};
 
 use crate::board::{Move, Position};
 use crate::book::{BookMove, Table};
+use crate::search::Declines;
 
 /// The score of a side that has no move.
 const MATED: i32 = -32_000;
-/// What each ply of a line costs, in the centipawns that its moves give away.
-const PLY_COST: u32 = 24;
-/// The moves of the seed lines cost this fraction of what others do.
-const SEED_DISCOUNT: u32 = 5;
+/// A move is taken to be played e times less often for each such loss, in centipawns.
+const TEMPERATURE: f64 = 50.0;
+/// How much rarer the moves that a position lacks are taken to be than the rarest that it has.
+const NEXT_BEST_ODDS: f64 = 8.0;
 /// Scores that feed on each other around a cycle need not settle.
 const MAX_PASSES: usize = 32;
 
 pub struct Node {
     pub position: Position,
     pub moves: Vec<BookMove>,
-    /// For each move, its position, and whether a seed line has it.
-    links: Vec<(u64, bool)>,
+    /// The key of the position after each move.
+    children: Vec<u64>,
 }
 
 /// A search that would add to the book: of a new position, or of a known one's other moves.
 pub struct Bud {
     pub position: Position,
-    pub known: Vec<Move>,
+    pub moves: Vec<Move>,
+}
+
+/// Where a line goes next. The numbers are those of nodes.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+enum Step {
+    Enter(usize),
+    /// By a move to a position that the book lacks.
+    Leave(usize, Move),
+    /// By a move that the node lacks.
+    Widen(usize),
 }
 
 #[derive(Default)]
 pub struct Graph {
     pub nodes: Vec<Node>,
     numbers: HashMap<u64, usize>,
-    seed_moves: HashSet<(u64, Move)>,
 }
 
 impl Graph {
-    pub fn mark_seed(&mut self, position: &Position, mv: Move) {
-        self.seed_moves.insert((position.key(), mv));
-    }
-
     pub fn contains(&self, position: &Position) -> bool {
         self.numbers.contains_key(&position.key())
     }
@@ -55,17 +61,18 @@ impl Graph {
         }
     }
 
-    /// Gives `position` those of `moves` that it lacks.
+    /// Gives `position` those of `moves` that it lacks, and the others any higher count.
     pub fn add(&mut self, position: Position, moves: Vec<BookMove>) {
         let number = *self.numbers.entry(position.key()).or_insert_with(|| {
-            self.nodes.push(Node { position, moves: Vec::new(), links: Vec::new() });
+            self.nodes.push(Node { position, moves: Vec::new(), children: Vec::new() });
             self.nodes.len() - 1
         });
         let node = &mut self.nodes[number];
         for new in moves {
-            if node.moves.iter().all(|known| known.mv != new.mv) {
-                let is_seed = self.seed_moves.contains(&(position.key(), new.mv));
-                node.links.push((position.after(new.mv).key(), is_seed));
+            if let Some(known) = node.moves.iter_mut().find(|known| known.mv == new.mv) {
+                known.count = known.count.max(new.count);
+            } else {
+                node.children.push(position.after(new.mv).key());
                 node.moves.push(new);
             }
         }
@@ -81,16 +88,16 @@ impl Graph {
         let mut order: Vec<_> = (0..self.nodes.len()).collect();
         order.sort_by_key(|&number| Reverse(self.nodes[number].position.move_number()));
         for node in &mut self.nodes {
-            let inner = node.moves.iter_mut().zip(&node.links);
+            let inner = node.moves.iter_mut().zip(&node.children);
             inner
-                .filter(|(_, (key, _))| self.numbers.contains_key(key))
+                .filter(|(_, key)| self.numbers.contains_key(key))
                 .for_each(|(one, _)| one.score = Some(0));
         }
         for _ in 0..MAX_PASSES {
             let mut is_settled = true;
             for &number in &order {
                 for index in 0..self.nodes[number].moves.len() {
-                    let Some(&child) = self.numbers.get(&self.nodes[number].links[index].0) else {
+                    let Some(&child) = self.numbers.get(&self.nodes[number].children[index]) else {
                         continue;
                     };
                     let best = self.best(child);
@@ -107,43 +114,65 @@ impl Graph {
         }
     }
 
-    /// The `count` searches at the ends of the cheapest lines from `roots`, within `max_plies`.
+    /// The `count` searches at the ends of the likeliest lines from `roots`, within `max_plies`.
     pub fn buds(&self, roots: &[Position], max_plies: u32, count: usize) -> Vec<Bud> {
-        // Each item is a cost, the plies from the root, a key, and the move that leads there.
-        let start = |root: &Position| Reverse((0, 0, root.key(), None::<(usize, Move)>));
-        let mut queue: BinaryHeap<_> = roots.iter().map(start).collect();
+        let start = |root: &Position| Some(Step::Enter(*self.numbers.get(&root.key())?));
+        let mut queue: BinaryHeap<_> =
+            roots.iter().filter_map(start).map(|step| Reverse((0, 0, step))).collect();
         let (mut seen, mut buds) = (HashSet::new(), Vec::new());
-        while let Some(Reverse((cost, plies, key, step))) =
-            queue.pop().filter(|_| buds.len() < count)
-        {
-            if plies >= max_plies || !seen.insert(key) {
-                continue;
-            }
-            let Some(&number) = self.numbers.get(&key) else {
-                let reached = step.map(|(parent, mv)| self.nodes[parent].position.after(mv));
-                buds.extend(reached.map(|position| Bud { position, known: Vec::new() }));
-                continue;
-            };
-            let Node { position, moves, links } = &self.nodes[number];
-            let best = self.best(number).map_or(0, BookMove::value);
-            for (one, &(child, is_seed)) in moves.iter().zip(links) {
-                let price = best.abs_diff(one.value()).saturating_add(PLY_COST);
-                let price = if is_seed { price / SEED_DISCOUNT } else { price };
-                let cost = price.saturating_add(cost);
-                queue.push(Reverse((cost, plies + 1, child, Some((number, one.mv)))));
-            }
-            // If every move has been followed, all may have turned out worse than the next best.
-            if links.iter().all(|(child, _)| self.numbers.contains_key(child))
-                && moves.len() < position.legal_moves().len()
-            {
-                buds.push(Bud {
-                    position: *position,
-                    known: moves.iter().map(|one| one.mv).collect(),
-                });
+        while let Some(Reverse((surprise, plies, step))) = queue.pop() {
+            match step {
+                _ if buds.len() == count => break,
+                _ if plies >= max_plies => {}
+                Step::Enter(number) if seen.insert(self.nodes[number].position.key()) => {
+                    queue.extend(self.steps(number).map(|(more, step)| {
+                        let plies = plies + u32::from(step != Step::Widen(number));
+                        Reverse((more.saturating_add(surprise), plies, step))
+                    }));
+                }
+                Step::Enter(_) => {}
+                Step::Leave(number, mv) => {
+                    let position = self.nodes[number].position.after(mv);
+                    let moves = unlisted(&position, &[]);
+                    buds.extend(seen.insert(position.key()).then_some(Bud { position, moves }));
+                }
+                Step::Widen(number) => {
+                    let Node { position, moves, .. } = &self.nodes[number];
+                    let moves = unlisted(position, moves);
+                    buds.extend((!moves.is_empty()).then_some(Bud { position: *position, moves }));
+                }
             }
         }
         buds
     }
+
+    /// The ways on from a node, each with how unlikely it is: -ln(chance), in thousandths.
+    fn steps(&self, number: usize) -> impl Iterator<Item = (u32, Step)> {
+        let Node { moves, children, .. } = &self.nodes[number];
+        let best = self.best(number).map_or(0, BookMove::value);
+        let odds = move |one: &BookMove| {
+            one.weight() as f64 * (-f64::from(best.abs_diff(one.value())) / TEMPERATURE).exp()
+        };
+        let total: f64 = moves.iter().map(odds).sum();
+        let surprise = move |odds: f64| (1000.0 * (total / odds).ln()) as u32;
+        let step = move |(one, child): (&BookMove, &u64)| {
+            let known = self.numbers.get(child).map(|&child| Step::Enter(child));
+            (surprise(odds(one)), known.unwrap_or(Step::Leave(number, one.mv)))
+        };
+        // Once every move has been followed, all may have turned out worse than the next best.
+        let is_spent = children.iter().all(|child| self.numbers.contains_key(child));
+        let least = moves.iter().map(odds).reduce(f64::min).filter(|_| is_spent);
+        let widen = least.map(|odds| (surprise(odds / NEXT_BEST_ODDS), Step::Widen(number)));
+        moves.iter().zip(children).map(step).chain(widen)
+    }
+}
+
+/// The legal moves that `listed` lacks, without the promotions that nobody declines.
+pub fn unlisted(position: &Position, listed: &[BookMove]) -> Vec<Move> {
+    let is_wanted = |&mv: &Move| {
+        Declines::None.allow(position, mv) && listed.iter().all(|known| known.mv != mv)
+    };
+    position.legal_moves().into_iter().filter(is_wanted).collect()
 }
 
 #[cfg(test)]
@@ -173,7 +202,7 @@ mod tests {
     }
 
     #[test]
-    fn scores_back_up_through_transpositions_and_the_cheapest_line_grows_first() {
+    fn scores_back_up_through_transpositions_and_the_likeliest_line_grows_first() {
         let graph = graph(&[
             ("", &[("7g7f", 1), ("2g2f", 2), ("1g1f", -90)]),
             ("7g7f", &[("3c3d", 3), ("8c8d", -50)]),
@@ -198,6 +227,7 @@ mod tests {
             ("5i5h 5a5b 5h5i", &[("5b5a", -70)]),
         ]);
         assert_eq!(scores(&graph), [0, -9]);
-        assert_eq!(graph.buds(&[Position::start()], 99, 1)[0].known, ["5a5b".parse().unwrap()]);
+        let buds = graph.buds(&[Position::start()], 99, 2);
+        assert_eq!((buds[1].position, buds[1].moves.len()), (at("5i5h"), 29));
     }
 }

@@ -1,19 +1,21 @@
 //! Growing a book by search, the likeliest lines first.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use anyhow::{Result, ensure};
 use rayon::prelude::*;
 
 use super::LEAST_DEPTH;
-use super::graph::{Bud, Graph};
+use super::graph::{Bud, Graph, unlisted};
 use crate::board::Game;
 use crate::book::{BookMove, Table};
 use crate::engine::{Engine, Limits, Line};
 
 /// The searches between two backings-up. It is fixed so that the threads do not change the book.
 const BATCH: usize = 64;
+/// What each seed adds to the count of its moves, so that play follows them but now and then strays.
+const SEED_COUNT: u64 = 8;
 
 pub struct Grower {
     /// The book as it was last saved, with any positions that no line reaches.
@@ -28,10 +30,6 @@ impl Grower {
     /// Every move of `seeds` will be in the book, and lines grow from where they start.
     pub fn new(table: Table, seeds: Vec<Game>, nodes: u64, max_plies: u32) -> Self {
         let mut graph = Graph::default();
-        for game in &seeds {
-            let steps = game.positions().iter().zip(game.moves());
-            steps.for_each(|(position, &mv)| graph.mark_seed(position, mv));
-        }
         seeds.iter().flat_map(Game::positions).for_each(|&position| graph.load(&table, position));
         Self { table, graph, seeds, nodes, max_plies }
     }
@@ -71,17 +69,19 @@ impl Grower {
         let positions = self.seeds.iter().flat_map(Game::positions);
         let new =
             positions.filter(|&position| !self.graph.contains(position) && seen.insert(position));
-        new.take(BATCH).map(|&position| Bud { position, known: Vec::new() }).collect()
+        new.take(BATCH).map(|&position| Bud { position, moves: unlisted(&position, &[]) }).collect()
     }
 
-    /// Their scores come from the positions that they lead to.
+    /// Their scores come from the positions that they lead to. A seed's last move is there only to
+    /// be answered, so it earns no count.
     fn join_seeds(&mut self) {
+        let mut counts = HashMap::new();
         for game in &self.seeds {
-            for (&position, &mv) in game.positions().iter().zip(game.moves()) {
-                self.graph.add(
-                    position,
-                    vec![BookMove { depth: Some(LEAST_DEPTH), ..BookMove::new(mv) }],
-                );
+            for (ply, (&position, &mv)) in (1..).zip(game.positions().iter().zip(game.moves())) {
+                let count = counts.entry((position.key(), mv)).or_insert(0);
+                *count += if ply < game.moves().len() { SEED_COUNT } else { 0 };
+                let (depth, count) = (Some(LEAST_DEPTH), (*count > 0).then_some(*count));
+                self.graph.add(position, vec![BookMove { depth, count, ..BookMove::new(mv) }]);
             }
         }
     }
@@ -97,11 +97,10 @@ impl Grower {
 }
 
 /// The best moves of a new position, or the next best of a known one.
-fn search(engine: &mut Engine, Bud { position, known }: &Bud, nodes: u64) -> Result<Vec<BookMove>> {
-    // Naming the moves also keeps the search from ending in a declaration, which a book cannot hold.
-    let moves = position.legal_moves().into_iter().filter(|mv| !known.contains(mv)).collect();
+fn search(engine: &mut Engine, Bud { position, moves }: &Bud, nodes: u64) -> Result<Vec<BookMove>> {
     engine.new_game();
-    let limits = Limits { nodes: Some(nodes), moves, ..Limits::default() };
+    // Naming the moves also keeps the search from ending in a declaration, which a book cannot hold.
+    let limits = Limits { nodes: Some(nodes), moves: moves.clone(), ..Limits::default() };
     let book_move = |line: &Line| BookMove {
         reply: line.pv.get(1).copied(),
         score: Some(line.score.centipawns()),

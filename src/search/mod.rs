@@ -37,6 +37,7 @@ mod throttle;
 
 pub use clock::{Clock, ClockSettings};
 pub use pool::{Pool, Search};
+pub use promotion::Declines;
 pub use report::{Candidate, Decision, Event, Line, Listener};
 pub use score::{Bound, MAX_DEPTH, Score};
 pub use skill::Level;

@@ -8,7 +8,7 @@ use super::*;
 const BOOK: &str = "#YANEURAOU-DB2016 1.00
 sfen lnsgkgsnl/1r5b1/ppppppppp/9/9/9/PPPPPPPPP/1B5R1/LNSGKGSNL b - 1
 1g1f 1c1d 25 20 1
-9g9f none -15 20 1
+9g9f none -45 20 1
 ";
 
 fn gui_with(path: &Path, text: &str) -> Gui {
@@ -27,13 +27,14 @@ fn is_from_book(outcome: &Outcome) -> bool {
 fn the_options_decide_whether_and_how_the_book_answers() {
     let folder = tempfile::tempdir().unwrap();
     let mut gui = gui_with(&folder.path().join("my book.db"), BOOK);
+    gui.set("BookEvalDiff", "69");
     let outcome = gui.search("startpos", "byoyomi 60000");
     let scores: Vec<_> = outcome.infos.iter().map(|info| info.score.as_str()).collect();
-    assert_eq!((outcome.best.as_str(), scores), ("1g1f", vec!["cp 25", "cp -15"]));
+    assert_eq!((outcome.best.as_str(), scores), ("1g1f", vec!["cp 25", "cp -45"]));
     assert!(!is_from_book(&gui.search("startpos", "depth 2 searchmoves 7g7f")));
     assert!(!is_from_book(&gui.search("startpos moves 7g7f", "depth 2")));
 
-    gui.set("BookEvalDiff", "40");
+    gui.set("BookEvalDiff", "70");
     let mut by_seed = |seed: u32| {
         gui.set("BookSeed", &seed.to_string());
         gui.search("startpos", "depth 1").best
