@@ -59,6 +59,34 @@ impl<T> DerefMut for LargeArray<T> {
     }
 }
 
+/// Refuses `bytes` that could not all be used. Linux grants more than it has, and then kills.
+pub fn check_available(bytes: usize) -> Result<()> {
+    let available = available_bytes().unwrap_or(u64::MAX);
+    let refusal =
+        || format!("cannot allocate {} MB, with {} MB free", bytes >> 20, available >> 20);
+    (bytes as u64 <= available).then_some(()).with_context(refusal)
+}
+
+#[cfg(target_os = "linux")]
+fn available_bytes() -> Option<u64> {
+    let mut system = sysinfo::System::new();
+    system.refresh_memory();
+    // Without /proc, every figure is zero.
+    let machine =
+        (system.total_memory() > 0).then(|| system.available_memory() + system.free_swap())?;
+    let container =
+        system.cgroup_limits().filter(|limits| limits.total_memory < system.total_memory());
+    Some(
+        container
+            .map_or(machine, |limits| machine.min(limits.total_memory.saturating_sub(limits.rss))),
+    )
+}
+
+#[cfg(not(target_os = "linux"))]
+fn available_bytes() -> Option<u64> {
+    None
+}
+
 /// Starts to load `value` into the cache.
 #[inline(always)]
 pub fn prefetch<T>(value: &T) {
@@ -82,6 +110,15 @@ mod tests {
         assert_eq!(array.as_ptr().addr() % LARGE_PAGE, 0);
         array[999_999] = 7;
         assert_eq!(array.iter().sum::<u32>(), 7);
+    }
+
+    #[test]
+    #[cfg(target_os = "linux")]
+    fn the_whole_of_the_memory_is_never_available() {
+        let mut system = sysinfo::System::new();
+        system.refresh_memory();
+        assert!(check_available((system.total_memory() + system.total_swap()) as usize).is_err());
+        assert!(check_available(1 << 20).is_ok());
     }
 
     #[test]

@@ -1,5 +1,6 @@
 //! Arguments and printing. This is the binary's entry point, not part of the library's API.
 
+mod about;
 mod book;
 mod convert;
 mod csa;
@@ -19,15 +20,18 @@ use std::io::{self, Write};
 use std::process::ExitCode;
 
 use anyhow::{Context, Result, ensure};
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
 
 use crate::board::CodePath;
 use inputs::written_position;
 
 /// A shogi engine. With no command it speaks USI on standard input and output.
 #[derive(Parser)]
-#[command(version)]
+#[command(after_help = about::EXAMPLES)]
 struct Arguments {
+    /// Print the version, the instructions in use and the built-in network
+    #[arg(short = 'V', long)]
+    version: bool,
     #[command(subcommand)]
     command: Option<Command>,
 }
@@ -59,6 +63,8 @@ enum Command {
     Train(train::Arguments),
     /// Play on a CSA server, such as floodgate
     Csa(csa::Arguments),
+    /// Print a script that completes these commands in a shell
+    Completions { shell: clap_complete::Shell },
 }
 
 /// Runs the command that the process's arguments name.
@@ -78,6 +84,8 @@ pub fn main() -> ExitCode {
 fn run(arguments: Arguments) -> Result<ExitCode> {
     check_code_path()?;
     match arguments.command {
+        _ if arguments.version => about::version(),
+        Some(Command::Completions { shell }) => about::completions(shell, Arguments::command()),
         Some(Command::Bench(arguments)) => openbench::bench(&arguments),
         Some(Command::Genfens(arguments)) => openbench::genfens(&arguments),
         Some(Command::Selfplay(arguments)) => selfplay::run(&arguments),

@@ -7,6 +7,8 @@ mod lag;
 mod network;
 mod openings;
 mod options;
+#[cfg(test)]
+mod tests;
 
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Instant;

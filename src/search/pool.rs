@@ -15,6 +15,7 @@ use super::throttle::Throttle;
 use super::{Decision, Event, Listener, Settings, Task, decision};
 use crate::board::cpu::on_path;
 use crate::eval::Model;
+use crate::memory::check_available;
 
 /// The longest line needs a few megabytes, and more without optimisation. Unused stack is free.
 const STACK_BYTES: usize = 32 << 20;
@@ -71,9 +72,11 @@ impl Drop for Search {
 
 impl Pool {
     pub fn new(threads: usize, table_megabytes: usize, model: &Model) -> Result<Self> {
-        let table = Table::new(table_megabytes).context("no memory for the hash table")?;
-        let memories =
-            (0..threads).map(|_| Memory::new(model).map(Mutex::new)).collect::<Result<_>>();
+        let table_bytes = table_megabytes.saturating_mul(1 << 20);
+        let table = check_available(table_bytes).and_then(|()| Table::new(table_megabytes));
+        let table = table.context("no memory for the hash table")?;
+        let memories = check_available(table_bytes + threads * Memory::BYTES)
+            .and_then(|()| (0..threads).map(|_| Memory::new(model).map(Mutex::new)).collect());
         let memories = memories.context("no memory for the search threads")?;
         let builder = rayon::ThreadPoolBuilder::new().num_threads(threads).stack_size(STACK_BYTES);
         let threads = Arc::new(builder.build().context("cannot start the search threads")?);

@@ -36,6 +36,9 @@ pub struct Memory {
 }
 
 impl Memory {
+    /// What every thread fills.
+    pub const BYTES: usize = size_of::<Lessons>();
+
     pub fn new(model: &Model) -> Result<Self> {
         let foresight = Foresight::new()?;
         Ok(Self { lessons: LargeArray::zeroed(1)?, evaluator: Evaluator::new(model), foresight })

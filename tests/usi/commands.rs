@@ -59,3 +59,17 @@ fn a_bad_argument_is_an_error_on_standard_error() {
         );
     }
 }
+
+#[test]
+fn the_program_names_what_it_runs_and_completes_its_commands() {
+    let version = lines(Command::new(HISSHI).arg("--version").env("HISSHI_CODE_PATH", "portable"));
+    assert_eq!(
+        version[..2],
+        [concat!("hisshi ", env!("CARGO_PKG_VERSION")), "code path: portable"]
+    );
+    assert!(version[2].starts_with("network: Hisshi ") && version[2].ends_with("portable"));
+    for shell in ["bash", "zsh", "fish", "powershell"] {
+        let script = lines(Command::new(HISSHI).args(["completions", shell])).concat();
+        assert!(script.contains("review") && script.contains("min-games"), "{shell}");
+    }
+}

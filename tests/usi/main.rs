@@ -5,6 +5,7 @@ mod bad_input;
 mod book;
 mod commands;
 mod endings;
+mod extremes;
 mod levels;
 mod mate;
 mod networks;

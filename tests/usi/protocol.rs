@@ -65,6 +65,8 @@ fn random_commands_get_one_bestmove_for_each_go() {
         "ponderhit", "usinewgame", "gameover win", "position startpos moves 7g7f", "position bad",
         "position sfen 4k4/9/4P4/9/9/9/9/9/4K4 b G 1", "setoption name Threads value 3",
         "setoption name Threads value 1", "setoption name MultiPV value 4", "d", "eval", "usi",
+        "setoption name USI_OwnBook value true", "setoption name USI_OwnBook value false",
+        "setoption name SkillLevel value 3", "setoption name SkillLevel value 23", "isready",
     ];
     for seed in 0..4 {
         let (mut gui, mut random, mut searches) = (Gui::new(), fastrand::Rng::with_seed(seed), 0);
@@ -74,7 +76,8 @@ fn random_commands_get_one_bestmove_for_each_go() {
             gui.send(command);
             sleep(Duration::from_micros(random.u64(..3000) * u64::from(random.bool())));
         }
-        let answers = gui.answer("stop");
+        gui.send("stop\nlast");
+        let answers = gui.read_to("info string unknown command \"last\"");
         assert_eq!(
             answers.iter().filter(|line| line.starts_with("bestmove")).count(),
             searches,

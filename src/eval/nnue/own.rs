@@ -6,7 +6,7 @@
 use std::io::Read;
 
 use anyhow::{Context, Result, ensure};
-use bytemuck::{Zeroable, cast_slice_mut};
+use bytemuck::{Zeroable, cast_slice, cast_slice_mut};
 
 use super::features::{self, Features, PLACES};
 use super::kernel::AnyKernel;
@@ -95,7 +95,7 @@ impl TryFrom<&Weights> for Network {
             blocks
         };
         Ok(Self {
-            name: format!("Hisshi {width}x2"),
+            name: format!("Hisshi {width}x2 {:08x}", crc32fast::hash(cast_slice(&weights.rows))),
             features: Features::Mirrored,
             kernel: AnyKernel::active(),
             bias: blocks(row(PLACES)),
