@@ -30,6 +30,10 @@ impl Faults {
         }
     }
 
+    pub(super) fn retain(&mut self, mut keep: impl FnMut(u64) -> bool) {
+        self.named.retain(|&(offset, _)| keep(offset));
+    }
+
     pub fn is_empty(&self) -> bool {
         self.named.is_empty()
     }

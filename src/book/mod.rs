@@ -10,6 +10,7 @@ mod table;
 #[cfg(test)]
 mod tests;
 
+use std::collections::HashSet;
 use std::path::Path;
 
 use anyhow::{Context, Result};
@@ -28,12 +29,18 @@ pub struct Book {
     source: Source,
     /// Each position's key and offset, sorted. A large sorted file needs none.
     index: Option<Vec<(u64, u64)>>,
+    /// The offsets of the faults that probes have given.
+    reported: HashSet<u64>,
 }
 
 impl Book {
     /// The book of `book/default.db`.
     pub fn built_in() -> Self {
-        Self { source: Source::built_in(), index: None }
+        Self::new(Source::built_in(), None)
+    }
+
+    fn new(source: Source, index: Option<Vec<(u64, u64)>>) -> Self {
+        Self { source, index, reported: HashSet::new() }
     }
 
     pub fn open(path: &Path) -> Result<(Self, Faults)> {
@@ -41,20 +48,20 @@ impl Book {
             let source = Source::open(path)?;
             let mut reader = Reader::new(&source)?;
             if source.is_on_disk() && sorted::seems_sorted(&mut reader)? {
-                return Ok((Self { source: source.clone(), index: None }, Faults::new(&source)));
+                return Ok((Self::new(source.clone(), None), Faults::new(&source)));
             }
             let mut index = Vec::new();
             let faults =
                 reader.read_all(|offset, position, _| index.push((position.key(), offset)))?;
             index.sort_unstable();
-            Ok((Self { source, index: Some(index) }, faults))
+            Ok((Self::new(source, Some(index)), faults))
         };
         open().with_context(|| source::unreadable(path))
     }
 
     /// The legal moves that the book has for `position`, or else for its twin with the colours
-    /// swapped, the best first. The faults are those that opening the book did not find.
-    pub fn probe(&self, position: &Position) -> Result<(Vec<BookMove>, Faults)> {
+    /// swapped, the best first. The faults are those that have not been given before.
+    pub fn probe(&mut self, position: &Position) -> Result<(Vec<BookMove>, Faults)> {
         let probe = || -> Result<_> {
             let mut reader = Reader::new(&self.source)?;
             let mut entry = self.find(&mut reader, position)?;
@@ -67,7 +74,10 @@ impl Book {
                 if self.index.is_some() { Faults::new(&self.source) } else { reader.faults };
             Ok((entry.moves, faults))
         };
-        probe().with_context(|| source::unreadable(self.source.name()))
+        let (moves, mut faults) =
+            probe().with_context(|| source::unreadable(self.source.name()))?;
+        faults.retain(|offset| self.reported.insert(offset));
+        Ok((moves, faults))
     }
 
     /// A position may be listed several times, under different move numbers.

@@ -14,7 +14,7 @@ fn file(bytes: impl AsRef<[u8]>) -> tempfile::NamedTempFile {
     file
 }
 
-fn probe(book: &Book, position: &Position) -> Vec<String> {
+fn probe(book: &mut Book, position: &Position) -> Vec<String> {
     book.probe(position).unwrap().0.iter().map(BookMove::to_string).collect()
 }
 
@@ -51,11 +51,11 @@ fn a_book_reads_the_same_however_it_was_saved() {
         utf16,
     ];
     for bytes in forms {
-        let (book, faults) = Book::open(file(bytes).path()).unwrap();
+        let (mut book, faults) = Book::open(file(bytes).path()).unwrap();
         assert_eq!(faults.messages(), [""; 0]);
         let expected = ["7g7f 3c3d 30 20 5", "2g2f none none none 4", "5g5f none -8 none none"];
-        assert_eq!(probe(&book, &Position::start()), expected);
-        assert_eq!(probe(&book, &Position::start().flipped())[0], "3c3d 7g7f 30 20 5");
+        assert_eq!(probe(&mut book, &Position::start()), expected);
+        assert_eq!(probe(&mut book, &Position::start().flipped())[0], "3c3d 7g7f 30 20 5");
     }
 }
 
@@ -64,8 +64,8 @@ fn a_damaged_line_is_named_and_its_moves_go_to_no_other_position() {
     let damaged_word = START.replace("sfen", "sfn");
     let text =
         format!("title\n{START}\n7g7e\n2g2f none x\n1g1f\n{damaged_word}\n9g9f\nsfen 9/9\n5g5f");
-    let (book, faults) = Book::open(file(text).path()).unwrap();
-    assert_eq!(probe(&book, &Position::start()), ["1g1f none none none none"]);
+    let (mut book, faults) = Book::open(file(text).path()).unwrap();
+    assert_eq!(probe(&mut book, &Position::start()), ["1g1f none none none none"]);
     let expected = [
         "line 1, is skipped: no sfen line",
         "line 3, is skipped: 7g7e is illegal",
@@ -108,16 +108,17 @@ fn a_large_book_is_bisected_if_sorted_and_indexed_if_not() {
             write!(text, "sfen {position}\r\n#{padding}\r\n{mv}\r\nbad\r\n").unwrap();
         }
         let file = file(text);
-        let (book, _) = Book::open(file.path()).unwrap();
+        let (mut book, _) = Book::open(file.path()).unwrap();
         assert!(book.source.is_on_disk() && book.index.is_none() == (rotation == 0));
         for (position, mv) in entries.iter().step_by(13).chain(entries.last()) {
             assert_eq!(book.probe(position).unwrap().0, [BookMove::new(*mv)], "{position}");
             assert_eq!(book.probe(&position.flipped()).unwrap().0, [BookMove::new(mv.flipped())]);
         }
-        assert!(absent.iter().all(|(position, _)| probe(&book, position).is_empty()));
+        assert!(absent.iter().all(|(position, _)| probe(&mut book, position).is_empty()));
         if rotation == 0 {
             let messages = book.probe(&entries[2000].0).unwrap().1.messages();
             assert!(messages.len() == 1 && messages[0].contains("line 8004,"), "{messages:?}");
+            assert!(book.probe(&entries[2000].0).unwrap().1.is_empty());
         }
     }
 }

@@ -180,7 +180,7 @@ fn build(arguments: &BuildArguments) -> Result<()> {
 
 fn probe(path: Option<&Path>, position: &OsStr) -> Result<()> {
     let position = super::inputs::read_position(position)?;
-    let book = match path {
+    let mut book = match path {
         Some(path) => {
             let (book, faults) = Book::open(path)?;
             warn(faults);

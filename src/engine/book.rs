@@ -58,13 +58,13 @@ impl BookCache {
 
     /// Shows the book's moves, the chosen one first, if one can be chosen.
     pub fn answer(
-        &self,
+        &mut self,
         (game, limits): (&Game, &Limits),
         margin: i32,
         seed: u64,
         listener: &Listener,
     ) -> Option<Decision> {
-        let probed = self.book.as_ref()?.probe(game.position());
+        let probed = self.book.as_mut()?.probe(game.position());
         let report = |error| listener(Event::Message(format!("{error:#}")));
         let (mut moves, faults) = probed.map_err(report).ok()?;
         report_in_background(faults, listener);

@@ -74,7 +74,16 @@ impl Engine {
 
     /// Sets one of [`OPTIONS`], for the searches that start from now on.
     pub fn set_option(&mut self, name: &str, value: &str) -> Result<()> {
-        self.options.set(name, value)
+        let old_level = self.options.level();
+        self.options.set(name, value)?;
+        let level = self.options.level();
+        if level != old_level {
+            (self.listener)(Event::Message(format!(
+                "SkillLevel {} is called {level}",
+                level.number()
+            )));
+        }
+        Ok(())
     }
 
     pub fn rules(&self) -> Rules {

@@ -39,7 +39,8 @@ fn the_lowest_level_beats_random_moves_and_loses_to_a_higher_one() {
 #[test]
 fn a_beginner_varies_and_still_mates_and_analysis_ignores_the_level() {
     let mut gui = Gui::new();
-    gui.set("SkillLevel", "1");
+    let answer = gui.answer("setoption name SkillLevel value 1");
+    assert_eq!(answer, ["info string SkillLevel 1 is called 15 kyu"]);
     let mut moves = std::collections::HashSet::new();
     for seed in 1..20 {
         gui.set("BookSeed", &seed.to_string());
