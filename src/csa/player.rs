@@ -9,7 +9,7 @@ use super::clock::Clock;
 use super::connection::Waker;
 use super::summary::ServerGame;
 use crate::board::{Game, Move};
-use crate::engine::{self, Decision, Engine, Event, Limits, Line};
+use crate::engine::{self, Candidate, Decision, Engine, Event, Limits, Line};
 use crate::record::{Evaluation, MATE_SCORE};
 
 const MOVE_TIME_WITHOUT_CLOCK: Duration = Duration::from_secs(10);
@@ -25,7 +25,8 @@ const OWN_OPTIONS: [(&str, &str); 3] = [
 /// What the engine's thread leaves for ours. It never waits for us, so `stop` cannot deadlock.
 #[derive(Default)]
 struct Mailbox {
-    best_line: Option<Line>,
+    /// The best move so far, and the grounds for it.
+    best: Option<(Move, Evaluation)>,
     decision: Option<Decision>,
     messages: Vec<String>,
     waker: Option<Waker>,
@@ -34,7 +35,11 @@ struct Mailbox {
 impl Mailbox {
     fn post(&mut self, event: Event) {
         match event {
-            Event::Line(line) if line.rank == 1 => self.best_line = Some(line),
+            Event::Line(line) if line.rank == 1 => self.best = Some((line.pv[0], evaluation(line))),
+            Event::Candidate(Candidate { rank: 1, centipawns, pv, .. }) => {
+                let (line, nodes) = (pv[1..].to_vec(), Some(0));
+                self.best = Some((pv[0], Evaluation { score: centipawns, line, nodes }));
+            }
             Event::Line(_) | Event::Candidate(_) => {}
             Event::Message(text) => self.messages.push(text),
             Event::Decision(decision) => {
@@ -119,10 +124,9 @@ impl Player {
     pub(super) fn take_decision(&mut self) -> Option<(Decision, Option<Evaluation>)> {
         let mut mailbox = open(&self.mailbox);
         let decision = mailbox.decision.take()?;
-        let line = mailbox.best_line.take().filter(
-            |line| matches!(decision, Decision::Move { best, .. } if line.pv.first() == Some(&best)),
-        );
-        Some((decision, line.map(evaluation)))
+        let is_played = |mv| matches!(decision, Decision::Move { best, .. } if best == mv);
+        let best = mailbox.best.take().filter(|&(mv, _)| is_played(mv));
+        Some((decision, best.map(|(_, grounds)| grounds)))
     }
 
     pub(super) fn take_messages(&mut self) -> Vec<String> {

@@ -74,16 +74,11 @@ impl Engine {
 
     /// Sets one of [`OPTIONS`], for the searches that start from now on.
     pub fn set_option(&mut self, name: &str, value: &str) -> Result<()> {
-        let old_level = self.options.level();
-        self.options.set(name, value)?;
-        let level = self.options.level();
-        if level != old_level {
-            (self.listener)(Event::Message(format!(
-                "SkillLevel {} is called {level}",
-                level.number()
-            )));
-        }
-        Ok(())
+        self.options.set(name, value)
+    }
+
+    pub fn level(&self) -> Level {
+        self.options.level()
     }
 
     pub fn rules(&self) -> Rules {

@@ -151,7 +151,9 @@ impl<'a> Searcher<'a> {
     /// Shares the node count, checks the limits, and sends lines that are due.
     #[cold]
     pub fn poll(&mut self) {
-        let allowance = self.control.poll(self.nodes - self.nodes_at_last_poll);
+        // A move that is made on the way out is not searched, and must not overrun a node limit.
+        let searched = if self.aborted { 0 } else { self.nodes - self.nodes_at_last_poll };
+        let allowance = self.control.poll(searched);
         (self.nodes_at_last_poll, self.next_poll) = (self.nodes, self.nodes + allowance);
         self.aborted = allowance == 0;
         if let Some(throttle) = &mut self.throttle {

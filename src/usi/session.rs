@@ -91,7 +91,7 @@ impl Session {
                 self.engine.prepare_book();
                 say("readyok");
             }
-            Command::SetOption { name, value } => self.engine.set_option(name, value)?,
+            Command::SetOption { name, value } => self.set_option(name, value)?,
             Command::NewGame => self.engine.new_game(),
             Command::Position(text) => {
                 self.game = None;
@@ -108,6 +108,17 @@ impl Session {
             Command::Eval => {
                 say(format_args!("eval = {}", self.engine.evaluate(&self.position()?)?))
             }
+        }
+        Ok(())
+    }
+
+    /// A GUI shows only the number of a level.
+    fn set_option(&mut self, name: &str, value: &str) -> Result<()> {
+        let old_level = self.engine.level();
+        self.engine.set_option(name, value)?;
+        let level = self.engine.level();
+        if level != old_level {
+            message(format_args!("SkillLevel {} is called {level}", level.number()));
         }
         Ok(())
     }

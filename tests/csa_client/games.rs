@@ -26,7 +26,9 @@ fn play(position: &mut Position, text: &str) {
 #[test]
 fn a_game_is_played_with_pondering_and_comments() {
     let site = Site::new();
-    let client = site.client("--ponder --comments --option DepthLimit=4");
+    let client = site.client(
+        "--ponder --comments --option DepthLimit=4 --option BookSeed=1 --option BookMoves=7",
+    );
     let time = "Time_Unit:1msec\nTotal_Time:9000000\nIncrement:10000";
     let opening = ["+7776FU", "-3334FU"];
     let mut link = site.start(&summary('+', time, "PI\n+\n+7776FU,T0\n-3334FU,T0"));

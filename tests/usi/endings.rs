@@ -73,7 +73,8 @@ fn a_mate_past_the_move_limit_is_a_draw() {
 
 #[test]
 fn it_resigns_when_mated_or_below_the_resign_value() {
-    let (mut gui, lost) = (Gui::new(), "sfen 4k4/9/9/9/9/9/9/9/4K4 w 2R2B 1");
+    let (mut gui, lost) =
+        (Gui::new(), "sfen ln2k2nl/9/ppppppppp/9/9/9/PPPPPPPPP/1B5R1/LNSGKGSNL w RB2G2S 1");
     assert_eq!(gui.search("sfen 4k4/4G4/4P4/9/9/9/9/9/4K4 w - 1", "depth 3").best, "resign");
     assert_ne!(gui.search(lost, "depth 3").best, "resign");
     gui.set("ResignValue", "2000");

@@ -20,7 +20,9 @@ fn check_mate_line(info: &Info) {
 fn limits_are_kept() {
     let mut gui = Gui::new();
     assert_eq!(gui.search("startpos", "depth 6").last().number("depth"), 6);
-    assert_eq!(gui.search("startpos", "nodes 3000").last().number("nodes"), 3000);
+    for nodes in (2000..4000).step_by(37) {
+        assert_eq!(gui.search("startpos", &format!("nodes {nodes}")).last().number("nodes"), nodes);
+    }
     assert!(
         ["1g1f", "9i9h"].contains(&&*gui.search("startpos", "searchmoves 1g1f 9i9h depth 5").best)
     );
