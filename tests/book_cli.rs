@@ -110,7 +110,7 @@ fn faults_are_named_and_no_file_is_lost() {
 fn the_default_book_is_large_sound_and_answers_every_first_move() {
     let path = Path::new(SHIPPED).join("default.db");
     let book = scores(&path);
-    assert!(book.len() >= 1500 && path.metadata().unwrap().len() <= 4_000_000);
+    assert!(book.len() >= 20_000 && path.metadata().unwrap().len() <= 4_000_000);
     assert_minimax(&book);
     let start = Position::start();
     assert!(start.legal_moves().iter().all(|&mv| book.contains_key(&start.play(mv).unwrap())));

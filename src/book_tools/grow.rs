@@ -1,16 +1,14 @@
 //! Growing a book by search, the likeliest lines first.
 
 use std::collections::{HashMap, HashSet};
-use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use anyhow::{Result, ensure};
-use rayon::prelude::*;
 
 use super::LEAST_DEPTH;
 use super::graph::{Bud, Graph, unlisted};
 use crate::board::Game;
 use crate::book::{BookMove, Table};
-use crate::engine::{Engine, Limits, Line};
+use crate::engine::{Engine, Limits, Line, share_out};
 
 /// The searches between two backings-up. It is fixed so that the threads do not change the book.
 const BATCH: usize = 64;
@@ -50,17 +48,9 @@ impl Grower {
             let count = BATCH.min(positions.saturating_sub(self.len()));
             buds = self.graph.buds(&roots, self.max_plies, count);
         }
-        let (next, nodes) = (AtomicUsize::new(0), self.nodes);
-        let work = |engine: &mut Engine| -> Result<Vec<_>> {
-            let numbers = std::iter::repeat_with(|| next.fetch_add(1, Relaxed));
-            let found = |number| Ok((number, search(engine, &buds[number], nodes)?));
-            numbers.take_while(|&number| number < buds.len()).map(found).collect()
-        };
-        let mut results = engines.par_iter_mut().map(work).collect::<Result<Vec<_>>>()?.concat();
-        results.sort_unstable_by_key(|&(number, _)| number);
-        for (number, moves) in results {
-            self.graph.add(buds[number].position, moves);
-        }
+        let nodes = self.nodes;
+        let found = share_out(engines, &buds, |engine, bud| search(engine, bud, nodes))?;
+        buds.iter().zip(found).for_each(|(bud, moves)| self.graph.add(bud.position, moves));
         Ok(!buds.is_empty())
     }
 

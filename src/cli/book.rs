@@ -84,9 +84,7 @@ pub struct BuildArguments {
 pub fn run(command: &Command) -> Result<ExitCode> {
     let mut table = Table::default();
     match command {
-        Command::Build(arguments) => {
-            super::thread_pool(arguments.threads)?.install(|| build(arguments))?;
-        }
+        Command::Build(arguments) => build(arguments)?,
         Command::Import { files, output, plies, min_games } => {
             check_output(output)?;
             for file in files {
@@ -154,7 +152,7 @@ fn build(arguments: &BuildArguments) -> Result<()> {
         engine.prepare().map(|()| engine)
     };
     let mut engines =
-        (0..rayon::current_num_threads()).map(new_engine).collect::<Result<Vec<_>>>()?;
+        (0..super::thread_count(arguments.threads)).map(new_engine).collect::<Result<Vec<_>>>()?;
     let mut table = Table::default();
     if has_content(file) {
         add_file(&mut table, file, file)?;

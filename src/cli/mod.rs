@@ -105,6 +105,11 @@ fn run(arguments: Arguments) -> Result<ExitCode> {
     }
 }
 
+/// What the user asked for, or one for each core.
+fn thread_count(threads: Option<u16>) -> usize {
+    threads.map_or_else(|| std::thread::available_parallelism().map_or(1, usize::from), usize::from)
+}
+
 /// A pool of `threads`, or of one for each core.
 fn thread_pool(threads: Option<u16>) -> Result<rayon::ThreadPool> {
     let builder = rayon::ThreadPoolBuilder::new().num_threads(threads.unwrap_or(0).into());

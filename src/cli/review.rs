@@ -58,8 +58,7 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode> {
     })?;
     let chosen = choose(&records, arguments.game).context(arguments.file.display().to_string())?;
     check_destinations(arguments)?;
-    let pool = super::thread_pool(arguments.threads)?;
-    let reviews = pool.install(|| review_all(arguments, &records, chosen.clone()))?;
+    let reviews = review_all(arguments, &records, chosen.clone())?;
     let mut written = Vec::new();
     if let Some((path, format)) = arguments.output.as_ref().zip(format) {
         let annotate = |review| comments::annotated(review, arguments.notation);
@@ -123,7 +122,7 @@ fn review_all(
     chosen: Range<usize>,
 ) -> Result<Vec<Review>> {
     let positions = records[chosen.clone()].iter().map(|record| record.main.moves.len() + 1);
-    let threads = rayon::current_num_threads().min(positions.clone().max().unwrap_or(1));
+    let threads = super::thread_count(arguments.threads).min(positions.clone().max().unwrap_or(1));
     let new_analyst = |_| Analyst::new(arguments.options.engine_with(&DEFAULTS)?);
     let mut analysts = (0..threads).map(new_analyst).collect::<Result<Vec<_>>>()?;
     let style = ProgressStyle::with_template("Reviewing {wide_bar} {percent}%, about {eta} left")?;

@@ -7,6 +7,7 @@ mod lag;
 mod network;
 mod openings;
 mod options;
+mod team;
 #[cfg(test)]
 mod tests;
 
@@ -18,6 +19,7 @@ use anyhow::Result;
 pub use bench::{BENCH_DEPTH, bench};
 pub use openings::{Openings, below, wander};
 pub use options::{EMPTY, Kind, OPTIONS, entering_king_names, entering_king_rule};
+pub use team::share_out;
 
 use crate::board::{Game, Position, Rules};
 use crate::eval::{Evaluator, Model};

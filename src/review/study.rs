@@ -1,14 +1,12 @@
 //! Sharing a game's positions among the analysts, and looking again where the value drops.
 
-use std::sync::atomic::{AtomicUsize, Ordering};
-
 use anyhow::{Context, Result};
-use rayon::prelude::*;
 
 use super::Review;
 use super::analyst::{Analyst, Assessment};
 use super::judgement::Judgement;
 use crate::board::Game;
+use crate::engine::share_out;
 use crate::record::Record;
 
 /// In one game. Every position is searched with its whole history.
@@ -33,8 +31,11 @@ pub fn study(
     let mut game = record.game();
     game.rules = analysts.first().context("there is no thread to analyse with")?.rules();
     let mut look = |plies: &[usize], effort: u64| {
-        let done = || progress(Progress::Done(effort));
-        assess_all(&game, plies, analysts, nodes.saturating_mul(effort), &done)
+        share_out(analysts, plies, |analyst, &ply| {
+            let assessment = assess(&game, ply, analyst, nodes.saturating_mul(effort));
+            progress(Progress::Done(effort));
+            assessment
+        })
     };
     let mut unconfirmed: Vec<_> = (0..game.positions().len()).collect();
     let mut assessments = look(&unconfirmed, 1)?;
@@ -58,29 +59,6 @@ pub fn study(
         }
     }
     Ok(Review::new(record, game, assessments))
-}
-
-/// The assessments after each of `plies`, which are in ascending order.
-fn assess_all(
-    game: &Game,
-    plies: &[usize],
-    analysts: &mut [Analyst],
-    nodes: u64,
-    done: &(dyn Fn() + Sync),
-) -> Result<Vec<Assessment>> {
-    let next = AtomicUsize::new(0);
-    let work = |analyst: &mut Analyst| {
-        let mut found = Vec::new();
-        while let Some(&ply) = plies.get(next.fetch_add(1, Ordering::Relaxed)) {
-            found.push((ply, assess(game, ply, analyst, nodes)?));
-            done();
-        }
-        Ok(found)
-    };
-    let shares: Result<Vec<_>> = analysts.par_iter_mut().with_max_len(1).map(work).collect();
-    let mut found = shares?.concat();
-    found.sort_by_key(|&(ply, _)| ply);
-    Ok(found.into_iter().map(|(_, assessment)| assessment).collect())
 }
 
 fn assess(game: &Game, ply: usize, analyst: &mut Analyst, nodes: u64) -> Result<Assessment> {
