@@ -90,7 +90,7 @@ pub const OPTIONS: &[(&str, Kind)] = &[
     ("BookDir", Kind::Folder(|options| &mut options.book_dir)),
     ("BookFile", Kind::File(|options| &mut options.book_file)),
     ("BookMoves", spin(200, 0, 10_000, |options| &mut options.book_moves)),
-    ("BookEvalDiff", spin(60, 0, 99_999, |options| &mut options.book_eval_diff)),
+    ("BookEvalDiff", spin(40, 0, 99_999, |options| &mut options.book_eval_diff)),
     ("BookSeed", spin(0, 0, i32::MAX as i64, |options| &mut options.book_seed)),
     ("EvalDir", Kind::Folder(|options| &mut options.eval_dir)),
     ("EvalFile", Kind::File(|options| &mut options.eval_file)),
