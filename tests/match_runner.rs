@@ -338,7 +338,7 @@ fn the_built_in_openings_are_the_default_but_for_a_match_begun_without_them() {
     };
     run("-state new");
     // Saved matches know these openings by this hash, so the file must never change.
-    assert_has(&arena.read("new"), "\"openings\":\"2000-");
+    assert_has(&arena.read("new"), "\"openings\":\"2000-1c5be08e9fe4c98e");
     run("-state old -openings startpos");
     run("-state old -rounds 2");
     assert_eq!(arena.read("old").lines().count(), 5);
