@@ -54,7 +54,9 @@ impl Graph {
     pub fn load(&mut self, table: &Table, root: Position) {
         let mut waiting = std::collections::VecDeque::from([root]);
         while let Some(position) = waiting.pop_front() {
-            if let Some(entry) = table.get(&position).filter(|_| !self.contains(&position)) {
+            if !self.contains(&position)
+                && let Some(entry) = table.get(&position)
+            {
                 waiting.extend(entry.moves.iter().map(|one| position.after(one.mv)));
                 self.add(position, entry.moves.clone());
             }

@@ -6,7 +6,7 @@ use std::path::Path;
 use anyhow::{Context, Result, ensure};
 
 use crate::board::{Game, Position};
-use crate::record::{is_usi, parse_usi, read_games};
+use crate::record::{Record, is_usi, parse_usi, read_games};
 
 /// `argument`, if it names no file and is more likely a position than a mistyped path.
 pub fn written_position(argument: &OsStr) -> Option<&str> {
@@ -18,13 +18,18 @@ pub fn read_position(argument: &OsStr) -> Result<Position> {
     if let Some(text) = written_position(argument) {
         return Ok(*parse_usi(text)?.game().position());
     }
-    let mut position = None;
-    read_games(Path::new(argument), |record| {
-        let earlier = position.replace(*record.game().position());
-        ensure!(earlier.is_none(), "a second game starts here, and only one is wanted");
+    let refusal = "a second game starts here, and only one is wanted";
+    Ok(*read_only_game(Path::new(argument), refusal)?.game().position())
+}
+
+/// The one game of a file. A second is refused at its line, with `refusal`.
+pub fn read_only_game(path: &Path, refusal: &'static str) -> Result<Record> {
+    let mut game = None;
+    read_games(path, |record| {
+        ensure!(game.replace(record).is_none(), refusal);
         Ok(())
     })?;
-    position.context("the file has no position")
+    game.context("the file has no game")
 }
 
 /// The first `plies` moves of each game in a file.

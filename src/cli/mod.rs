@@ -23,7 +23,6 @@ use anyhow::{Context, Result, ensure};
 use clap::{CommandFactory, Parser, Subcommand};
 
 use crate::board::CodePath;
-use inputs::written_position;
 
 /// A shogi engine. With no command it speaks USI on standard input and output.
 #[derive(Parser)]

@@ -1,6 +1,6 @@
 //! `hisshi play`: sets up a game in the terminal.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::process::ExitCode;
 use std::time::Duration;
 
@@ -8,11 +8,12 @@ use anyhow::{Context, Result, ensure};
 use clap::{ValueEnum, value_parser};
 
 use super::engine_options::EngineOptions;
+use super::inputs::read_only_game;
 use crate::board::{Color, Position};
 use crate::engine::Level;
 use crate::play::{Furigoma, Keeper, Opponent, Screen, Seating, Session, Table, parse_level};
 use crate::record::picture::Script;
-use crate::record::{Record, parse_handicap, read_games};
+use crate::record::{Record, parse_handicap};
 
 const DEFAULT_LEVEL: &str = "10 kyu";
 const DEFAULT_NAME: &str = "Player";
@@ -65,7 +66,7 @@ enum Side {
 
 pub fn run(arguments: &Arguments) -> Result<ExitCode> {
     let record = match &arguments.resume {
-        Some(path) => read_game(path)?,
+        Some(path) => read_only_game(path, "a second game starts here; only one can be resumed")?,
         None => Record::new(arguments.handicap.unwrap_or(Position::start())),
     };
     let saved = Seating::of(&record);
@@ -90,18 +91,6 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode> {
     }
     Session::new(table, opponent, keeper, screen).run()?;
     Ok(ExitCode::SUCCESS)
-}
-
-fn read_game(path: &Path) -> Result<Record> {
-    let mut game = None;
-    read_games(path, |record| {
-        ensure!(
-            game.replace(record).is_none(),
-            "a second game starts here; only one can be resumed"
-        );
-        Ok(())
-    })?;
-    game.context("the file has no game")
 }
 
 fn choose_side(

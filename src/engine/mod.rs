@@ -157,7 +157,8 @@ impl Engine {
 
     /// The pool must be prepared and idle.
     fn start(&mut self, game: &Game, mut limits: Limits, started: Instant, listener: Listener) {
-        let mut settings = self.options.search_settings(game.position());
+        self.lag.begin_move(game.position().move_number(), limits.clock);
+        let mut settings = self.options.search_settings(game.position(), self.lag.average);
         if limits.infinite {
             settings.level = Level::FULL;
         } else {
@@ -167,8 +168,6 @@ impl Engine {
         }
         let mut game = game.clone();
         game.rules = self.options.rules();
-        self.lag.begin_move(game.position().move_number(), limits.clock);
-        settings.clock.lag = self.lag.average;
         let task = Task { game, limits, settings };
         self.search = self.pool.as_ref().map(|(_, pool)| pool.start(task, started, listener));
         self.has_searched = true;

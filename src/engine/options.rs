@@ -236,14 +236,14 @@ impl Options {
         Rules { entering_king: self.entering_king_rule, move_limit }
     }
 
-    pub fn search_settings(&self, position: &Position) -> Settings {
+    pub fn search_settings(&self, position: &Position, lag: Duration) -> Settings {
         let time = |milliseconds| Duration::from_millis(milliseconds as u64);
         let score = |centipawns| Score::from_centipawns(centipawns as i32);
         Settings {
             lines: self.lines(),
             clock: ClockSettings {
                 delay: time(self.network_delay),
-                lag: Duration::ZERO,
+                lag,
                 reserve: time(self.network_delay2),
                 minimum: time(self.minimum_thinking_time),
                 // Pondering does part of the work on the opponent's time, so a move can have more.

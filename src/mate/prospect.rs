@@ -3,7 +3,7 @@
 //! The weights are tenths of a logit. They come from a logistic regression of whether a short
 //! search mates, over nodes sampled from the searches of self-play endings and classical problems.
 
-use std::sync::LazyLock;
+use once_cell::sync::Lazy;
 
 use super::node::Node;
 use crate::board::{Bitboard, Group, Move, PieceKind, Square, attacks};
@@ -37,7 +37,7 @@ const CHECKS: [i32; 16] =
 const CAPTURING_CHECK: i32 = 4;
 
 /// The squares within two steps of each square.
-static ZONES: LazyLock<Vec<Bitboard>> = LazyLock::new(|| {
+static ZONES: Lazy<Vec<Bitboard>> = Lazy::new(|| {
     let widen = |ring: Bitboard| ring.into_iter().fold(ring, |zone, at| zone | attacks::ring(at));
     Square::all().map(attacks::ring).map(widen).collect()
 });

@@ -1,8 +1,7 @@
 //! Start positions: the names of the handicaps, and the pieces that a problem leaves over.
 
-use std::sync::LazyLock;
-
 use anyhow::{Context, Result};
+use once_cell::sync::Lazy;
 
 use super::model::SIDES;
 use super::notation::japanese::NUMERALS;
@@ -29,7 +28,7 @@ impl NamedStart {
     }
 }
 
-pub static NAMED_STARTS: LazyLock<Vec<NamedStart>> = LazyLock::new(|| {
+pub static NAMED_STARTS: Lazy<Vec<NamedStart>> = Lazy::new(|| {
     let even = NamedStart {
         position: Position::start(),
         english: "even",

@@ -145,9 +145,8 @@ impl Shared {
         if moves.is_empty() || task.can_declare() {
             return decision::decide(task, &self.table, None);
         }
-        let (Settings { level, seed, .. }, position) =
-            (task.settings.clone(), task.game.position());
-        level.shortlist(&mut moves, position, &mut self.memory(0).evaluator, seed);
+        let Settings { level, seed, .. } = task.settings;
+        level.shortlist(&mut moves, task.game.position(), &mut self.memory(0).evaluator, seed);
         self.table.grow_older();
         let throttle =
             || Throttle::new(listener, control, &self.table, task.settings.report_interval);

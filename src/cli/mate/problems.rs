@@ -6,7 +6,7 @@ use std::path::Path;
 use anyhow::{Result, ensure};
 
 use crate::board::{Game, Position};
-use crate::cli::written_position;
+use crate::cli::inputs::written_position;
 use crate::record::{Record, RecordFile, parse_usi};
 use crate::text::one_line;
 
