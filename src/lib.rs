@@ -20,6 +20,8 @@ mod csa;
 mod engine;
 #[cfg(feature = "engine")]
 mod eval;
+#[cfg(all(feature = "engine", any(test, fuzzing)))]
+pub mod fuzz;
 #[cfg(feature = "engine")]
 mod mate;
 #[cfg(feature = "engine")]

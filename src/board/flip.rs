@@ -3,6 +3,7 @@
 use super::{Color, Move, Origin, Piece, Position, Square};
 
 impl Square {
+    #[inline(always)]
     pub(crate) fn flipped(self) -> Self {
         Self::from_index((Self::COUNT - 1 - self.index()) as u8)
     }

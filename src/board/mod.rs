@@ -45,6 +45,8 @@ mod bitboard;
 mod color;
 pub(crate) mod cpu;
 mod flip;
+#[cfg(all(feature = "engine", any(test, fuzzing)))]
+pub(crate) mod fuzz;
 mod game;
 mod hand;
 mod handicap;

@@ -3,6 +3,8 @@
 mod choice;
 mod entry;
 mod faults;
+#[cfg(any(test, fuzzing))]
+pub mod fuzz;
 mod reader;
 mod sorted;
 mod source;

@@ -10,13 +10,13 @@ use clap::builder::NonEmptyStringValueParser;
 use clap::value_parser;
 
 use super::engine_options::EngineOptions;
+use super::positive_seconds;
 use crate::csa::{Client, Log, Login, Player, Retry, Server};
 use crate::text::read_file;
 
 /// There is no flag for the password itself, as other users can read a command line.
 const PASSWORD_VARIABLE: &str = "HISSHI_CSA_PASSWORD";
 const MAX_PASSWORD_FILE_BYTES: u64 = 4096;
-const MAX_SECONDS: f64 = 1e6;
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -61,12 +61,6 @@ pub struct Arguments {
     /// Print every line sent and received, with the password hidden
     #[arg(long)]
     verbose: bool,
-}
-
-fn positive_seconds(text: &str) -> Result<Duration> {
-    let seconds = text.parse().ok().filter(|seconds| (0.001..=MAX_SECONDS).contains(seconds));
-    let seconds = seconds.with_context(|| format!("expected 0.001 to {MAX_SECONDS} seconds"))?;
-    Ok(Duration::from_secs_f64(seconds))
 }
 
 fn seconds(text: &str) -> Result<Duration> {

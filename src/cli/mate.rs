@@ -22,7 +22,6 @@ use report::{Check, Report, Totals};
 
 /// The exit status when a limit left a problem undecided. Errors have 1, and bad arguments 2.
 const UNDECIDED: u8 = 3;
-const MAX_SECONDS: f64 = 1e9;
 const MAX_MEGABYTES: i64 = 1 << 20;
 
 #[derive(clap::Args)]
@@ -31,7 +30,7 @@ pub struct Arguments {
     #[arg(value_name = "SFEN|FILE")]
     problems: OsString,
     /// The time for each problem
-    #[arg(long, value_name = "SECONDS", default_value = "60", value_parser = parse_seconds)]
+    #[arg(long, value_name = "SECONDS", default_value = "60", value_parser = super::positive_seconds)]
     timeout: Duration,
     /// The most nodes for each problem
     #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(1..))]
@@ -54,12 +53,6 @@ pub struct Arguments {
     json: bool,
 }
 
-fn parse_seconds(text: &str) -> Result<Duration, String> {
-    let seconds = text.parse().ok().filter(|&seconds| seconds > 0.0 && seconds <= MAX_SECONDS);
-    let refusal = || format!("expected a number of seconds above 0 and up to {MAX_SECONDS}");
-    seconds.map(Duration::from_secs_f64).ok_or_else(refusal)
-}
-
 pub fn run(arguments: &Arguments) -> Result<ExitCode> {
     let problems = problems::read(&arguments.problems)?;
     let mut totals = Totals::default();
@@ -80,10 +73,8 @@ fn solve_all(
     problems: &[Problem],
     mut print: impl FnMut(&Report) -> Result<()>,
 ) -> Result<()> {
-    let cores = || thread::available_parallelism().map_or(1, usize::from);
     let megabytes = arguments.hash as usize;
-    let threads =
-        arguments.threads.map_or_else(cores, usize::from).min(problems.len()).min(megabytes);
+    let threads = super::thread_count(arguments.threads).min(problems.len()).min(megabytes);
     let solvers: Result<Vec<_>> = (0..threads).map(|_| Solver::new(megabytes / threads)).collect();
     let (next, abandoned) = (AtomicUsize::new(0), AtomicBool::new(false));
     let status = Status::new(problems.len());

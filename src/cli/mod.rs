@@ -18,6 +18,7 @@ mod train;
 
 use std::io::{self, Write};
 use std::process::ExitCode;
+use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
 use clap::{CommandFactory, Parser, Subcommand};
@@ -109,10 +110,18 @@ fn thread_count(threads: Option<u16>) -> usize {
     threads.map_or_else(|| std::thread::available_parallelism().map_or(1, usize::from), usize::from)
 }
 
-/// A pool of `threads`, or of one for each core.
 fn thread_pool(threads: Option<u16>) -> Result<rayon::ThreadPool> {
-    let builder = rayon::ThreadPoolBuilder::new().num_threads(threads.unwrap_or(0).into());
+    let builder = rayon::ThreadPoolBuilder::new().num_threads(thread_count(threads));
     builder.build().context("cannot start the threads")
+}
+
+/// A time that is not zero, as a flag's value.
+fn positive_seconds(text: &str) -> Result<Duration> {
+    const MAX_SECONDS: f64 = 1e9;
+    let seconds = text.parse().ok().filter(|&seconds| seconds <= MAX_SECONDS);
+    let time = seconds.and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
+    time.filter(|time| !time.is_zero())
+        .with_context(|| format!("expected a number of seconds above 0 and up to {MAX_SECONDS}"))
 }
 
 /// Only a bare error counts: one with context comes from some other pipe or socket.

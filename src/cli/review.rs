@@ -13,7 +13,7 @@ use super::engine_options::EngineOptions;
 use crate::record::notation::Notation;
 use crate::record::{Format, Output, Record, RecordFile};
 use crate::review::{Analyst, MAX_MOVES, Progress, Review, comments, page, report, study};
-use crate::text::write_atomically;
+use crate::text::{check_writable, write_atomically};
 
 const MAX_FILE_BYTES: u64 = 16 << 20;
 const MAX_GAMES: usize = 1000;
@@ -99,14 +99,7 @@ fn choose(records: &[Record], game: Option<u32>) -> Result<Range<usize>> {
 
 /// A slip in a name should be heard of before the work is done, and must not cost the record.
 fn check_destinations(arguments: &Arguments) -> Result<()> {
-    for path in arguments.output.iter().chain(&arguments.html) {
-        let check = || -> Result<()> {
-            ensure!(!path.exists() || path.is_file(), "it is not a regular file");
-            let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty());
-            Ok(tempfile::tempfile_in(folder.unwrap_or(Path::new("."))).map(drop)?)
-        };
-        check().with_context(|| format!("cannot write {}", path.display()))?;
-    }
+    arguments.output.iter().chain(&arguments.html).try_for_each(|path| check_writable(path))?;
     if let Some(page) = &arguments.html {
         let is_input = page.canonicalize().ok() == arguments.file.canonicalize().ok();
         let is_record = Format::of_path(page).is_some() || page.exists() && is_input;

@@ -10,7 +10,7 @@ use anyhow::{Context, Result, ensure};
 use clap::value_parser;
 use indicatif::{ProgressBar, ProgressStyle};
 
-use crate::text::write_atomically;
+use crate::text::{check_writable, write_atomically};
 use crate::train::{Blend, Checkpoint, Dataset, Schedule, Trainer};
 
 #[derive(clap::Args)]
@@ -76,6 +76,7 @@ fn train(arguments: &Arguments) -> Result<()> {
         "--output would replace the data in {}",
         output.display()
     );
+    check_writable(output)?;
     let state = match &arguments.resume {
         Some(path) => Checkpoint::load(path)?,
         None => Checkpoint::random(arguments.width, seed).context("--width")?,

@@ -3,6 +3,8 @@
 mod client;
 mod clock;
 mod connection;
+#[cfg(any(test, fuzzing))]
+pub mod fuzz;
 mod game;
 mod log;
 mod login;

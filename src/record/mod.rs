@@ -5,6 +5,8 @@
 
 mod builder;
 pub mod csa;
+#[cfg(any(test, fuzzing))]
+pub mod fuzz;
 mod jkf;
 mod kif;
 mod model;

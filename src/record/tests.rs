@@ -1,12 +1,11 @@
 //! Random records, written in every format and read again.
 
-use std::path::Path;
 use std::time::Duration;
 
-use anyhow::Result;
 use fastrand::Rng;
 
 use super::builder::MAX_NESTING;
+use super::fuzz::{read, written};
 use super::model::{End, Notes};
 use super::starts::NAMED_STARTS;
 use super::*;
@@ -20,21 +19,6 @@ const TRAPS: [&str; 22] = [
     "先手の持駒", "手数----指手", "#KIF version=2.0", "|v玉|", "*", "&a", "%TORYO", "+7776FU,T1", "/", "V2.2",
     "summary:toryo:a win:b lose", "\"}]", "startpos", "𠮷",
 ];
-
-fn written(records: &[Record], format: Format) -> String {
-    let mut output = Output::new(format);
-    records.iter().for_each(|record| output.push(record));
-    String::from_utf8(output.into_bytes(Encoding::Utf8).unwrap()).unwrap()
-}
-
-fn read(text: &str) -> Result<Vec<Record>> {
-    let mut records = Vec::new();
-    RecordFile::new(Path::new("file"), text.to_owned()).for_each(|_, record| {
-        records.push(record);
-        Ok(())
-    })?;
-    Ok(records)
-}
 
 fn trap(rng: &mut Rng) -> String {
     TRAPS[rng.usize(..TRAPS.len())].to_owned()

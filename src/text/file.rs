@@ -2,9 +2,10 @@
 
 use std::fs::File;
 use std::io::{Read, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
+use tempfile::NamedTempFile;
 
 use super::encoding::decode;
 
@@ -37,16 +38,32 @@ pub fn write_atomically(path: &Path, bytes: &[u8]) -> Result<()> {
 /// As [`write_atomically`], with whatever `fill` writes.
 pub fn replace_atomically<T>(path: &Path, fill: impl FnOnce(&mut File) -> Result<T>) -> Result<T> {
     let write = || -> Result<T> {
-        let folder = path.parent().filter(|parent| !parent.as_os_str().is_empty());
-        // Created by hand so that it gets the user's usual permissions, not a secret's.
-        let mut file = tempfile::Builder::new()
-            .make_in(folder.unwrap_or(Path::new(".")), |name| File::create_new(name))?;
+        let (mut file, target) = temporary_for(path)?;
         let result = fill(file.as_file_mut())?;
         file.as_file().sync_all()?;
-        file.persist(path).map_err(std::io::Error::from)?;
+        file.persist(target).map_err(std::io::Error::from)?;
         Ok(result)
     };
-    write().with_context(|| format!("cannot write {}", path.display()))
+    write().with_context(|| unwritable(path))
+}
+
+/// Says before long work is done whether its result could then replace `path`.
+pub fn check_writable(path: &Path) -> Result<()> {
+    temporary_for(path).map(drop).with_context(|| unwritable(path))
+}
+
+/// Also gives the name to rename it to, which must not destroy a device, a pipe or a link.
+fn temporary_for(path: &Path) -> Result<(NamedTempFile, PathBuf)> {
+    ensure!(!path.exists() || path.is_file(), "it is not a regular file");
+    let target = path.canonicalize().unwrap_or_else(|_| path.to_owned());
+    let folder = target.parent().filter(|parent| !parent.as_os_str().is_empty());
+    // Created by hand so that it gets the user's usual permissions, not a secret's.
+    let create = |name: &Path| File::create_new(name);
+    Ok((tempfile::Builder::new().make_in(folder.unwrap_or(Path::new(".")), create)?, target))
+}
+
+fn unwritable(path: &Path) -> String {
+    format!("cannot write {}", path.display())
 }
 
 #[cfg(test)]
@@ -57,6 +74,23 @@ mod tests {
     fn content_lines_keep_their_numbers() {
         let lines: Vec<_> = content_lines("# title\n\n a \n\u{feff}b").collect();
         assert_eq!(lines, [(3, "a"), (4, "b")]);
+    }
+
+    #[test]
+    #[cfg(unix)]
+    fn only_a_regular_file_is_replaced() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("socket");
+        std::os::unix::net::UnixListener::bind(&path).unwrap();
+        let error = write_atomically(&path, b"new").unwrap_err();
+        assert!(format!("{error:#}").ends_with("socket: it is not a regular file"), "{error:#}");
+        assert!(check_writable(&folder.path().join("missing/file")).is_err());
+
+        let [link, target] = ["link", "target"].map(|name| folder.path().join(name));
+        write_atomically(&target, b"old").unwrap();
+        std::os::unix::fs::symlink(&target, &link).unwrap();
+        write_atomically(&link, b"new").unwrap();
+        assert!(link.is_symlink() && read_file(&target, 3).unwrap() == "new");
     }
 
     #[test]

@@ -4,6 +4,8 @@ mod encoding;
 mod file;
 mod line;
 
+#[cfg(any(test, fuzzing))]
+pub use encoding::decode;
 pub use encoding::{narrow, to_shift_jis};
-pub use file::{content_lines, read_file, replace_atomically, write_atomically};
+pub use file::{check_writable, content_lines, read_file, replace_atomically, write_atomically};
 pub use line::{LineError, LineReader, one_line, plain_lines};

@@ -39,13 +39,16 @@ impl Checkpoint {
             if input.fill_buf()?.starts_with(own::MAGIC) {
                 return Ok(Self::of(Model::from(&Weights::read(input)?)));
             }
-            let max_bytes = 12 + 3 * size_of_val(Model::zeros(MAX_WIDTH).numbers());
-            Self::decode(&sealed::open(input, MAGIC, VERSION, max_bytes)?)
+            Self::decode(&sealed::open(input, MAGIC, VERSION, Self::body_bytes(MAX_WIDTH))?)
         };
         load().with_context(|| format!("cannot resume from {}", path.display()))
     }
 
-    fn decode(body: &[u8]) -> Result<Self> {
+    pub(super) fn body_bytes(width: usize) -> usize {
+        12 + 3 * size_of_val(Model::zeros(width).numbers())
+    }
+
+    pub(super) fn decode(body: &[u8]) -> Result<Self> {
         let (counts, words) = body.as_chunks().0.split_first_chunk().context("it has no width")?;
         let [width, epochs_done, steps_done] = counts.map(u32::from_le_bytes);
         let zeros = Model::zeros(check_width(width as usize)?);

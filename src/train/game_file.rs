@@ -70,7 +70,7 @@ impl PlayedGame {
         .concat())
     }
 
-    fn decode(body: &[u8]) -> Option<Self> {
+    pub(super) fn decode(body: &[u8]) -> Option<Self> {
         let ((seed, rest), number) = (body.split_first_chunk()?, body.get(8..)?.first_chunk()?);
         let (&[winner, sfen_length], rest) = rest.get(8..)?.split_first_chunk()?;
         let (sfen, moves) = rest.split_at_checked(sfen_length.into())?;

@@ -2,6 +2,8 @@
 
 mod checkpoint;
 mod dataset;
+#[cfg(any(test, fuzzing))]
+pub mod fuzz;
 mod game_file;
 mod model;
 mod packed;

@@ -74,7 +74,7 @@ impl Bits {
 }
 
 /// `None` if a piece is missing, as in a handicap game: the format needs the whole set.
-fn pack(labelled: &Labelled) -> Option<Record> {
+pub fn pack(labelled: &Labelled) -> Option<Record> {
     let Labelled { position, mv, score, result } = *labelled;
     let mut bits = Bits { bytes: [0; _], next: 0 };
     bits.write(position.turn() as u32, 1);

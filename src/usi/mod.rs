@@ -2,6 +2,8 @@
 
 mod command;
 mod diagram;
+#[cfg(any(test, fuzzing))]
+pub mod fuzz;
 mod go;
 mod job;
 mod output;

@@ -29,12 +29,20 @@ fn each_of_593_moves_gets_its_line() {
 }
 
 #[test]
-fn every_piece_may_be_in_hand_and_threads_may_outnumber_the_cores() {
+fn every_piece_may_be_in_hand() {
     let mut gui = Gui::new();
-    gui.set("Threads", "24");
     for hands in ["2R2B4G4S4N4L18P", "2r2b4g4s4n4l18p", "RB2G2S2N2L9Prb2g2s2n2l9p"] {
         let outcome = gui.search(&format!("sfen 4k4/9/9/9/9/9/9/9/4K4 b {hands} 1"), "nodes 50000");
         assert!(outcome.best.parse::<Move>().is_ok(), "{hands}");
+    }
+}
+
+#[test]
+fn a_search_on_256_threads_moves_or_says_that_memory_is_short() {
+    let mut gui = Gui::new();
+    match &gui.answer("setoption name Threads value 256")[..] {
+        [] => assert!(gui.search("startpos", "byoyomi 200").best.parse::<Move>().is_ok()),
+        refusal => assert!(refusal[0].contains("the search threads"), "{refusal:?}"),
     }
 }
 

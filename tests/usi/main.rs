@@ -11,6 +11,7 @@ mod mate;
 mod networks;
 mod protocol;
 mod search;
+mod soak;
 
 use std::io::{BufRead, BufReader, Write};
 use std::process::{Child, Command, Stdio};
@@ -79,6 +80,7 @@ impl Gui {
     fn outcome(&mut self, position: &str) -> Outcome {
         let game: Game = position.parse().unwrap();
         let lines = self.read_to("bestmove");
+        assert!(!lines.iter().any(|line| line.contains("report this bug")), "{position}");
         let words: Vec<_> = lines[lines.len() - 1].split(' ').collect();
         if !["resign", "win"].contains(&words[1]) {
             play(&game, words.iter().skip(1).step_by(2).copied());

@@ -128,7 +128,7 @@ pub fn turned(place: usize) -> usize {
 
 #[inline(always)]
 fn seen_from(view: Color, square: Square) -> usize {
-    if view == Color::Black { square.index() } else { Square::COUNT - 1 - square.index() }
+    if view == Color::Black { square } else { square.flipped() }.index()
 }
 
 /// The place of `piece` on `square`.

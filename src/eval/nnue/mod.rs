@@ -5,6 +5,8 @@
 
 mod accumulator;
 pub mod features;
+#[cfg(any(test, fuzzing))]
+pub mod fuzz;
 mod kernel;
 mod layers;
 mod nn_bin;

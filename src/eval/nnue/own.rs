@@ -15,7 +15,7 @@ use crate::memory::LargeArray;
 use crate::sealed;
 
 pub const MAGIC: &[u8; 8] = b"HISSHINN";
-const VERSION: u32 = 1;
+pub(super) const VERSION: u32 = 1;
 pub const WIDTH_STEP: usize = BLOCK;
 pub const MAX_WIDTH: usize = 1024;
 /// What 1.0 is in a row or a sum, and in a weight of the output.
