@@ -10,29 +10,33 @@ pub fn header(magic: &[u8; 8], version: u32) -> Vec<u8> {
     [&magic[..], &version.to_le_bytes()].concat()
 }
 
-pub fn check_header(input: impl Read, magic: &[u8; 8], version: u32) -> Result<()> {
+/// The file's version, which may be any up to `newest`.
+pub fn check_header(input: impl Read, magic: &[u8; 8], newest: u32) -> Result<u32> {
     let mut header = Vec::new();
     input.take(HEADER_BYTES as u64).read_to_end(&mut header)?;
     let Some(&[a, b, c, d]) = header.strip_prefix(magic) else {
         bail!("it does not start with {} and a version", magic.escape_ascii());
     };
     let found = u32::from_le_bytes([a, b, c, d]);
-    ensure!(found == version, "it has format version {found}, and this release reads {version}");
-    Ok(())
+    ensure!(
+        (1..=newest).contains(&found),
+        "it has format version {found}, and this release reads up to {newest}"
+    );
+    Ok(found)
 }
 
 pub fn seal(magic: &[u8; 8], version: u32, body: &[u8]) -> Vec<u8> {
     [&header(magic, version), body, &crc32fast::hash(body).to_le_bytes()].concat()
 }
 
-/// The body, which may have at most `max_bytes`.
+/// The version, and the body, which may have at most `max_bytes`.
 pub fn open(
     mut input: impl Read,
     magic: &[u8; 8],
-    version: u32,
+    newest: u32,
     max_bytes: usize,
-) -> Result<Vec<u8>> {
-    check_header(&mut input, magic, version)?;
+) -> Result<(u32, Vec<u8>)> {
+    let version = check_header(&mut input, magic, newest)?;
     let mut body = Vec::new();
     input.take(max_bytes as u64 + 5).read_to_end(&mut body)?;
     ensure!(body.len() <= max_bytes + 4, "it is larger than any such file");
@@ -41,7 +45,7 @@ pub fn open(
         checksum == crc32fast::hash(&body).to_le_bytes(),
         "it is cut short or damaged: its checksum is wrong"
     );
-    Ok(body)
+    Ok((version, body))
 }
 
 #[cfg(test)]
@@ -52,7 +56,7 @@ mod tests {
     fn only_the_whole_unchanged_file_opens() {
         let open = |bytes: &[u8]| open(bytes, b"TESTFILE", 1, 5).map_err(|error| error.to_string());
         let file = seal(b"TESTFILE", 1, b"hello");
-        assert_eq!(open(&file).unwrap(), b"hello");
+        assert_eq!(open(&file).unwrap(), (1, b"hello".to_vec()));
         for at in 0..file.len() {
             let mut changed = file.clone();
             changed[at] ^= 1;

@@ -83,26 +83,32 @@ fn training_learns_from_either_format_and_resumes() {
 }
 
 #[test]
-fn a_network_of_version_1_still_gives_its_values() {
+fn a_network_of_each_version_still_gives_its_values() {
     // The values were worked out apart from the engine, from the format in the manual.
     let network = Path::new(DATA).join("network-v1.bin");
     let positions = ["startpos", "startpos moves 5i6h 3c3d 7g7f 2b8h+"];
     assert_eq!(positions.map(|position| eval(&network, position)), [15, -329]);
+    let network = Path::new(DATA).join("network-v2.bin");
+    let fight = "sfen l6nl/5+P1gk/2np1S3/p1p4Pp/3P2Sp1/1PPb2P1P/P5GS1/R8/LN4bKL w RGgsn5p 1";
+    assert_eq!(["startpos", fight].map(|position| eval(&network, position)), [28, 169]);
 }
 
 #[test]
-fn a_checkpoint_of_version_1_still_resumes() {
+fn a_checkpoint_of_each_version_still_resumes() {
     let folder = tempfile::tempdir().unwrap();
-    for name in ["games-v1.bin", "checkpoint-v1.bin"] {
+    for name in ["games-v1.bin", "checkpoint-v1.bin", "checkpoint-v2.bin"] {
         fs::copy(Path::new(DATA).join(name), folder.path().join(name)).unwrap();
     }
     let train = |start: &str| {
         let flags = "--lookahead 0 --rate 1e-6 --output net";
         run(&folder, &format!("train games-v1.bin {flags} {start}")).unwrap()
     };
-    let (resumed, fresh) = (train("--resume checkpoint-v1.bin --epochs 9"), train("--epochs 1"));
-    assert!(resumed.starts_with("Epoch 9 of 9"), "{resumed}");
-    assert!(figures(&resumed, ": loss ")[0] < figures(&fresh, ": loss ")[0] / 3.0);
+    let fresh = figures(&train("--epochs 1"), ": loss ")[0];
+    for version in [1, 2] {
+        let resumed = train(&format!("--resume checkpoint-v{version}.bin --epochs 9"));
+        assert!(resumed.starts_with("Epoch 9 of 9"), "{resumed}");
+        assert!(figures(&resumed, ": loss ")[0] < fresh / 3.0, "{resumed}");
+    }
 }
 
 #[test]

@@ -45,7 +45,7 @@ pub struct Arguments {
     /// How strongly a square's weights are pulled toward its neighbours'; less for more data
     #[arg(long, value_name = "X", default_value_t = 1.0, value_parser = |text: &str| number_in(text, 0.0..=100.0))]
     smoothing: f32,
-    /// The positions that are shuffled together, at 88 bytes each
+    /// The positions that are shuffled together, at 168 bytes each
     #[arg(long, value_name = "N", default_value_t = 2_000_000, value_parser = value_parser!(u32).range(1..))]
     buffer: u32,
     /// Decides the first weights and the shuffling

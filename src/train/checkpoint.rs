@@ -7,11 +7,12 @@ use std::path::Path;
 use anyhow::{Context, Result, ensure};
 
 use super::model::Model;
+use crate::eval::nnue::motifs::MOTIFS;
 use crate::eval::nnue::own::{self, MAX_WIDTH, Weights, check_width};
 use crate::sealed;
 
 const MAGIC: &[u8; 8] = b"HISSHICK";
-const VERSION: u32 = 1;
+pub(super) const VERSION: u32 = 2;
 
 #[derive(Debug, PartialEq)]
 pub struct Checkpoint {
@@ -39,7 +40,8 @@ impl Checkpoint {
             if input.fill_buf()?.starts_with(own::MAGIC) {
                 return Ok(Self::of(Model::from(&Weights::read(input)?)));
             }
-            Self::decode(&sealed::open(input, MAGIC, VERSION, Self::body_bytes(MAX_WIDTH))?)
+            let (version, body) = sealed::open(input, MAGIC, VERSION, Self::body_bytes(MAX_WIDTH))?;
+            Self::decode(version, &body)
         };
         load().with_context(|| format!("cannot resume from {}", path.display()))
     }
@@ -48,15 +50,16 @@ impl Checkpoint {
         12 + 3 * size_of_val(Model::zeros(width).numbers())
     }
 
-    pub(super) fn decode(body: &[u8]) -> Result<Self> {
+    pub(super) fn decode(version: u32, body: &[u8]) -> Result<Self> {
         let (counts, words) = body.as_chunks().0.split_first_chunk().context("it has no width")?;
         let [width, epochs_done, steps_done] = counts.map(u32::from_le_bytes);
         let zeros = Model::zeros(check_width(width as usize)?);
-        let len = zeros.numbers().len();
+        // The last rows, those of the motifs, came with version 2.
+        let len = zeros.numbers().len() - if version > 1 { 0 } else { MOTIFS * zeros.width() };
         ensure!(words.len() == 3 * len, "its size does not fit its width");
         let [model, first, second] = [0, 1, 2].map(|part| {
             let mut model = zeros.clone();
-            for (number, &word) in model.numbers_mut().iter_mut().zip(&words[part * len..]) {
+            for (number, &word) in model.numbers_mut().iter_mut().zip(&words[part * len..][..len]) {
                 *number = f32::from_le_bytes(word);
             }
             model

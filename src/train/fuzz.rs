@@ -2,7 +2,7 @@
 
 use std::io::Write;
 
-use super::checkpoint::Checkpoint;
+use super::checkpoint::{Checkpoint, VERSION};
 use super::game_file::{GameReader, Labelled, PlayedGame};
 use super::packed;
 use super::sample::Sample;
@@ -35,7 +35,7 @@ pub fn training(bytes: &[u8]) -> bool {
 fn resume_from(body: &[u8]) -> bool {
     let mut padded = body.to_vec();
     padded.resize(Checkpoint::body_bytes(WIDTH_STEP), 0);
-    let checkpoint = Checkpoint::decode(body).or_else(|_| Checkpoint::decode(&padded));
+    let checkpoint = Checkpoint::decode(1, body).or_else(|_| Checkpoint::decode(VERSION, &padded));
     checkpoint.map(|checkpoint| Weights::read(&checkpoint.network()[..]).unwrap()).is_ok()
 }
 
@@ -46,7 +46,7 @@ fn learn_from(positions: &[Labelled]) -> bool {
         let Labelled { position, mv, .. } = *labelled;
         if let Some(sample) = target.and_then(|target| Sample::new(&position, mv, target)) {
             assert!((0.0..=1.0).contains(&sample.target));
-            sample.rows();
+            sample.places();
         }
         if let Some(record) = packed::pack(labelled) {
             let again = packed::unpack(&record).unwrap().unwrap();

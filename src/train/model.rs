@@ -1,11 +1,13 @@
 //! Our network in floating point: its output, its gradient, and its rounding to integers.
 
+use arrayvec::ArrayVec;
 use bytemuck::{Pod, Zeroable, cast_slice, cast_slice_mut};
 use fastrand::Rng;
 
-use super::sample::{Rows, Sample};
+use super::sample::Sample;
 use super::target::win_chance;
 use crate::eval::nnue::features::PLACES;
+use crate::eval::nnue::motifs::MOTIFS;
 use crate::eval::nnue::own::*;
 
 /// A piece of a row, aligned so that no vector straddles two cache lines.
@@ -18,7 +20,21 @@ const BIAS: usize = PLACES;
 const OUTPUT: [usize; 2] = [PLACES + 1, PLACES + 2];
 /// Only the first number of this row is used.
 const OUTPUT_BIAS: usize = PLACES + 3;
-const ROWS: usize = PLACES + 4;
+const FIRST_MOTIF: usize = PLACES + 4;
+const ROWS: usize = FIRST_MOTIF + MOTIFS;
+
+/// The rows that the side to move sums, and those of the other side.
+type Rows = [ArrayVec<u16, 64>; 2];
+
+#[inline(always)]
+fn rows_of(sample: &Sample) -> Rows {
+    let mut rows = Rows::default();
+    for ((rows, places), motifs) in rows.iter_mut().zip(sample.places()).zip(&sample.motifs) {
+        rows.extend(places);
+        rows.extend(motifs.iter().map(|motif| FIRST_MOTIF as u16 + motif));
+    }
+    rows
+}
 
 /// Weights, or anything else that has a number for each weight.
 #[derive(Clone, Debug, PartialEq)]
@@ -29,7 +45,7 @@ pub struct Model {
 /// What 1.0 becomes in the integers of `row`, and the largest of them.
 fn integer_scale(row: usize) -> (f32, f32) {
     match row {
-        ..=BIAS => (ROW_ONE as f32, MAX_ROW_WEIGHT.into()),
+        ..=BIAS | FIRST_MOTIF.. => (ROW_ONE as f32, MAX_ROW_WEIGHT.into()),
         OUTPUT_BIAS => ((ROW_ONE * OUTPUT_ONE) as f32, i16::MAX.into()),
         _ => (OUTPUT_ONE as f32, MAX_OUTPUT_WEIGHT.into()),
     }
@@ -65,7 +81,7 @@ impl Model {
             let (middle, spread) = match row {
                 BIAS => (0.3, 0.0),
                 OUTPUT_BIAS => (0.0, 0.0),
-                ..BIAS => (0.0, 0.02),
+                ..BIAS | FIRST_MOTIF.. => (0.0, 0.02),
                 _ => (0.0, 1.5 / (width as f32).sqrt()),
             };
             weights.fill_with(|| middle + spread * (2.0 * random.f32() - 1.0));
@@ -85,8 +101,9 @@ impl Model {
                 weights.iter().map(|weight| (weight * one).round().clamp(-max, max) as i16),
             );
         }
+        let motifs = rows.split_off(FIRST_MOTIF * width);
         let output_bias = rows.split_off(OUTPUT_BIAS * width)[0];
-        Weights { output: rows.split_off(OUTPUT[0] * width), rows, output_bias }
+        Weights { output: rows.split_off(OUTPUT[0] * width), rows, output_bias, motifs }
     }
 
     /// The squared error of the chance of winning, summed over `samples`. Its gradient is added to
@@ -105,7 +122,7 @@ impl Model {
     fn loss_by<const N: usize>(&self, samples: &[Sample], mut gradient: Option<&mut Self>) -> f64 {
         let (mut sums, mut loss) = (vec![[Part::zeroed(); N]; 2 * self.parts_in_row() / N], 0.0);
         for sample in samples {
-            let rows = sample.rows();
+            let rows = rows_of(sample);
             let chance = win_chance(self.logit(&rows, &mut sums));
             let error = chance - sample.target;
             loss += f64::from(error * error);
@@ -188,6 +205,8 @@ impl From<&Weights> for Model {
     fn from(weights: &Weights) -> Self {
         let mut model = Self::zeros(weights.width());
         let integers = weights.rows.iter().chain(&weights.output).chain([&weights.output_bias]);
+        let padding = std::iter::repeat_n(&0, weights.width() - 1);
+        let integers = integers.chain(padding).chain(&weights.motifs);
         for (index, (number, &integer)) in model.numbers_mut().iter_mut().zip(integers).enumerate()
         {
             *number = f32::from(integer) / integer_scale(index / weights.width()).0;
@@ -214,6 +233,7 @@ mod tests {
     fn lively_model() -> Model {
         let mut model = Model::random(64, &mut Rng::with_seed(1));
         model.numbers_mut()[..BIAS * 64].iter_mut().for_each(|weight| *weight *= 6.0);
+        model.numbers_mut()[FIRST_MOTIF * 64..].iter_mut().for_each(|weight| *weight *= 6.0);
         model.numbers_mut()[OUTPUT_BIAS * 64] = 0.2;
         model
     }
@@ -226,8 +246,9 @@ mod tests {
         let rows = [
             0,
             5,
-            samples[0].rows()[0][3].into(),
-            samples[1].rows()[1][20].into(),
+            rows_of(&samples[0])[0][3].into(),
+            rows_of(&samples[1])[1][20].into(),
+            rows_of(&samples[1])[1][41].into(),
             BIAS,
             OUTPUT[0],
             OUTPUT[1],
@@ -264,7 +285,7 @@ mod tests {
             for _ in 0..200 {
                 if let Some(sample) = sample(position) {
                     let eval = |model: &Model| {
-                        model.logit(&sample.rows(), &mut [[Part::zeroed()]; 4])
+                        model.logit(&rows_of(&sample), &mut [[Part::zeroed()]; 4])
                             * EVAL_PER_LOGIT as f32
                     };
                     let output = sums.output(&position);

@@ -4,11 +4,9 @@ use once_cell::sync::Lazy;
 
 use crate::board::{Move, Position, Square};
 use crate::eval::nnue::features::{self, Features, PIECES_IN_SET, PLACES};
+use crate::eval::nnue::motifs::{self, Motifs};
 
 const PIECES: usize = PIECES_IN_SET + 2;
-
-/// The rows that the side to move sums, and those of the other side.
-pub type Rows = [[u16; PIECES]; 2];
 
 /// What each place of the mover's view becomes for each side, plain and mirrored.
 static VIEWS: Lazy<[[[u16; PLACES.next_power_of_two()]; 2]; 2]> = Lazy::new(|| {
@@ -23,7 +21,7 @@ static VIEWS: Lazy<[[[u16; PLACES.next_power_of_two()]; 2]; 2]> = Lazy::new(|| {
     })
 });
 
-#[derive(Clone, Copy)]
+#[derive(Clone)]
 #[repr(C)]
 pub struct Sample {
     /// From the view of the side to move.
@@ -31,6 +29,8 @@ pub struct Sample {
     /// For the side to move and the other, whether its view is mirrored, and whether it could as
     /// well be either way, as its king is on the middle file.
     mirrors: [(bool, bool); 2],
+    /// Those of the side to move and of the other, as each sees them.
+    pub motifs: [Motifs; 2],
     /// The chance of winning to learn.
     pub target: f32,
 }
@@ -47,16 +47,23 @@ impl Sample {
             let is_central = position.king(view).map(Square::file) == Some(5);
             (Features::Mirrored.bucket(view, position) == 1, is_central)
         });
-        Some(Self { places, mirrors, target })
+        let motifs = motifs::of(position, mirrors.map(|(is_mirrored, _)| is_mirrored));
+        Some(Self { places, mirrors, motifs, target })
     }
 
     /// Mirrors the views that are free to be mirrored.
     pub fn mirror(&mut self) {
-        self.mirrors.iter_mut().for_each(|(is_mirrored, is_free)| *is_mirrored ^= *is_free);
+        for ((is_mirrored, is_free), motifs) in self.mirrors.iter_mut().zip(&mut self.motifs) {
+            if *is_free {
+                *is_mirrored ^= true;
+                motifs.iter_mut().for_each(|row| *row = motifs::mirrored((*row).into()) as u16);
+            }
+        }
     }
 
+    /// The places as the side to move sees them, and as the other side does.
     #[inline(always)]
-    pub fn rows(&self) -> Rows {
+    pub fn places(&self) -> [[u16; PIECES]; 2] {
         let mut rows = [self.places; 2];
         for side in 0..2 {
             let view = &VIEWS[side][usize::from(self.mirrors[side].0)];

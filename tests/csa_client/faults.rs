@@ -134,7 +134,7 @@ fn mistakes_are_named_before_any_connection() {
         (site.command("--option Hsah=1"), 1, "Hsah"),
         (site.command("--option Threads"), 2, "expected NAME=VALUE"),
         (site.command("--option USI_Ponder=true"), 1, "is set by --ponder"),
-        (site.command("--timeout 0"), 2, "expected 0.001 to"),
+        (site.command("--timeout 0"), 2, "seconds above 0"),
     ] {
         assert_all(&site.launch(command).exits_with(code), &[expected]);
     }

@@ -106,7 +106,9 @@ fn a_move_that_allows_a_long_mate_is_seen_to_lose_and_is_avoided() {
     for [sfen, losing, safe] in THREATS {
         let forced = choose(sfen, &[], &format!("searchmoves {losing} {ENOUGH}"));
         assert!(forced.best == losing && forced.mate.is_some_and(|plies| plies < 0), "{sfen}");
-        assert_eq!(choose(sfen, &[], &format!("searchmoves {losing} {safe} {ENOUGH}")).best, safe);
+        // The other move needs nodes of its own, once the first is refuted.
+        let both = format!("searchmoves {losing} {safe} nodes 150000");
+        assert_eq!(choose(sfen, &[], &both).best, safe);
         let best = choose(sfen, &[], ENOUGH).best;
         let after = report(&format!("{sfen} moves {best}"), &["--any", "--nodes", "300"]);
         assert_ne!(after["result"], "mate", "{after}");

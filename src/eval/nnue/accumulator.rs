@@ -116,7 +116,7 @@ impl Accumulators {
         with_kernel!(self.network.kernel, |kernel| {
             let blocks = self.network.bias.len();
             let sum = |view: Color| &self.sums[view.index()][self.top * blocks..][..blocks];
-            self.network.output(kernel, [sum(position.turn()), sum(!position.turn())])
+            self.network.output(kernel, position, [sum(position.turn()), sum(!position.turn())])
         })
     }
 

@@ -131,11 +131,11 @@ fn seen_from(view: Color, square: Square) -> usize {
     if view == Color::Black { square } else { square.flipped() }.index()
 }
 
-/// The place of `piece` on `square`.
+/// Kinds that move alike share their rows.
 #[inline(always)]
-pub fn on_board(view: Color, piece: Piece, square: Square) -> usize {
+pub fn kind_order(kind: PieceKind) -> usize {
     use PieceKind::*;
-    let order = match piece.kind() {
+    match kind {
         Pawn => 0,
         Lance => 1,
         Knight => 2,
@@ -146,9 +146,14 @@ pub fn on_board(view: Color, piece: Piece, square: Square) -> usize {
         Rook => 7,
         Dragon => 8,
         King => 9,
-    };
+    }
+}
+
+/// The place of `piece` on `square`.
+#[inline(always)]
+pub fn on_board(view: Color, piece: Piece, square: Square) -> usize {
     FIRST_ON_BOARD
-        + (2 * order + usize::from(piece.color() != view)) * Square::COUNT
+        + (2 * kind_order(piece.kind()) + usize::from(piece.color() != view)) * Square::COUNT
         + seen_from(view, square)
 }
 

@@ -4,7 +4,7 @@
 use std::io::Cursor;
 use std::sync::Arc;
 
-use super::features::{Features, PLACES};
+use super::features::Features;
 use super::layers::Layers;
 use super::own::{self, WIDTH_STEP, Weights};
 use super::shape::{STRETCH, Shape};
@@ -22,7 +22,7 @@ pub fn network(bytes: &[u8]) -> bool {
     };
     let whole = match bytes {
         [b'o', numbers @ ..] => {
-            let numbers = repeated(numbers, 2 * ((PLACES + 3) * WIDTH_STEP + 1));
+            let numbers = repeated(numbers, 2 * own::weight_count(own::VERSION, WIDTH_STEP));
             own(&[&(WIDTH_STEP as u32).to_le_bytes()[..], &numbers].concat())
         }
         [b'n', numbers @ ..] => nn_bin::read(Cursor::new(nn_bin_of(numbers))),

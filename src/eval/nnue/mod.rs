@@ -9,6 +9,7 @@ pub mod features;
 pub mod fuzz;
 mod kernel;
 mod layers;
+pub mod motifs;
 mod nn_bin;
 pub mod own;
 mod shape;
@@ -28,6 +29,7 @@ use features::Features;
 use kernel::{AnyKernel, Kernel, Sums};
 use layers::Layers;
 
+use crate::board::Position;
 use crate::memory::LargeArray;
 
 /// Every width is a multiple of this.
@@ -84,10 +86,10 @@ impl Network {
     }
 
     #[inline(always)]
-    fn output(&self, kernel: impl Kernel, sums: [&[Block]; 2]) -> i32 {
+    fn output(&self, kernel: impl Kernel, position: &Position, sums: [&[Block]; 2]) -> i32 {
         match &self.head {
             Head::Layers(layers) => layers.output(kernel, sums),
-            Head::Own(output) => output.get(sums),
+            Head::Own(output) => output.get(kernel, position, sums),
         }
     }
 

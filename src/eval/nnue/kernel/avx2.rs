@@ -11,7 +11,10 @@ pub struct Avx2(());
 
 impl Avx2 {
     pub fn detect() -> Option<Self> {
-        (is_x86_feature_detected!("avx2") && is_x86_feature_detected!("bmi1")).then_some(Self(()))
+        let supported = is_x86_feature_detected!("avx2")
+            && is_x86_feature_detected!("bmi1")
+            && is_x86_feature_detected!("popcnt");
+        supported.then_some(Self(()))
     }
 }
 
@@ -20,7 +23,7 @@ impl Kernel for Avx2 {
 
     #[inline(always)]
     fn enter<R>(self, work: impl FnOnce() -> R) -> R {
-        #[target_feature(enable = "avx2,bmi1")]
+        #[target_feature(enable = "avx2,bmi1,popcnt")]
         fn with_features<R>(work: impl FnOnce() -> R) -> R {
             work()
         }
@@ -39,6 +42,13 @@ impl Kernel for Avx2 {
             };
         }
         cast(sums)
+    }
+
+    #[inline(always)]
+    fn add(self, sums: Sums, row: &Sums) -> Sums {
+        let (sums, row): ([__m256i; 2], [__m256i; 2]) = (cast(sums), cast(*row));
+        // SAFETY: `self` proves that AVX2 is present.
+        cast(unsafe { [_mm256_adds_epi16(sums[0], row[0]), _mm256_adds_epi16(sums[1], row[1])] })
     }
 
     #[inline(always)]

@@ -30,6 +30,15 @@ pub trait Kernel: Copy {
     /// `sums` less `left` and plus `reached`, wrapping. Compilers vectorise this only now and then.
     fn exchange(self, sums: Sums, left: &Sums, reached: &Sums) -> Sums;
 
+    /// `sums` plus `row`, saturating.
+    #[inline(always)]
+    fn add(self, mut sums: Sums, row: &Sums) -> Sums {
+        for lane in 0..sums.len() {
+            sums[lane] = sums[lane].saturating_add(row[lane]);
+        }
+        sums
+    }
+
     /// Clips `sums` to 0..=127, and gives a bit for each group of four that is not all zeros.
     fn clip(self, sums: &[i16; 64], inputs: &mut [u8; 64]) -> u16;
 

@@ -1,0 +1,192 @@
+//! The inputs that tell our networks what the pieces attack. `docs/training.md` lists their rows.
+//!
+//! A network could learn all this from the pieces' places, but only from far more games. Nearly
+//! every move changes some motif, so they are found afresh for each evaluation.
+
+use arrayvec::ArrayVec;
+
+use super::features::kind_order;
+use crate::board::PieceKind::*;
+use crate::board::cpu::Portable;
+use crate::board::{Bitboard, Color, Influence, Piece, Position, Square, attacks};
+
+/// A square beside the king that the enemy attacks: its direction, and 18 states.
+const SIEGE: usize = 0;
+const SIEGE_STATES: usize = 18;
+/// The king's safe steps, from 0 to 5.
+const EXITS: usize = SIEGE + 9 * SIEGE_STATES;
+/// A kind that the enemy can drop with a safe check, from afar or beside the king.
+const DROP_CHECKS: usize = EXITS + 6;
+/// A bishop, horse, rook or dragon, and its safe squares, from 0 to 12.
+const MOBILITY: usize = DROP_CHECKS + 6 * 2;
+/// The enemy can promote: a pawn freely, a pawn with support, a bishop, a rook.
+const PROMOTIONS: usize = MOBILITY + 4 * 13;
+/// An attacked piece: 4 regions, 9 kinds, 3 attackers and 3 defences.
+const TARGETS: usize = PROMOTIONS + 4;
+pub const MOTIFS: usize = TARGETS + 4 * 9 * 3 * 3;
+
+/// The rows of one side. Any more than fit are left out, which real games hardly ever need.
+pub type Motifs = ArrayVec<u16, 18>;
+
+/// The motifs of the side to move and of the other, each of which may see the board mirrored.
+#[inline(always)]
+pub fn of(position: &Position, is_mirrored: [bool; 2]) -> [Motifs; 2] {
+    let mover = position.turn();
+    let influences = [position.influence(Portable, mover), position.influence(Portable, !mover)];
+    let mut motifs = [Motifs::new(), Motifs::new()];
+    for (side, us) in [mover, !mover].into_iter().enumerate() {
+        let (ours, theirs) = (&influences[side], &influences[1 - side]);
+        let (friends, enemies) = (position.placement.side(us), position.placement.side(!us));
+        let found = &mut motifs[side];
+        let mut view = View { position, us, friends, enemies, ours, theirs, found };
+        if let Some(king) = position.king(us) {
+            view.siege(king, is_mirrored[side]);
+            view.drop_checks(king);
+        }
+        view.mobility();
+        view.promotions();
+        view.targets();
+    }
+    motifs
+}
+
+/// `row` with left and right swapped.
+#[inline(always)]
+pub fn mirrored(row: usize) -> usize {
+    const FILE: usize = 3 * SIEGE_STATES;
+    if row < EXITS { (2 - row / FILE) * FILE + row % FILE } else { row }
+}
+
+struct View<'a> {
+    position: &'a Position,
+    us: Color,
+    friends: Bitboard,
+    enemies: Bitboard,
+    ours: &'a Influence,
+    theirs: &'a Influence,
+    found: &'a mut Motifs,
+}
+
+impl View<'_> {
+    #[inline(always)]
+    fn add(&mut self, row: usize) {
+        let _ = self.found.try_push(row as u16);
+    }
+
+    #[inline(always)]
+    fn siege(&mut self, king: Square, is_mirrored: bool) {
+        let (ring, attack, guard) = (attacks::ring(king), self.theirs.all, self.ours.without_king);
+        for square in ring & attack.once {
+            let has = |set: Bitboard| usize::from(set.contains(square));
+            let direction = 3 * (square.file() + 1 - king.file()) + square.rank() + 1 - king.rank();
+            let direction = if self.us == Color::Black { direction } else { 8 - direction };
+            let content = has(self.friends) + 2 * has(self.enemies);
+            let state = 9 * has(attack.twice) + 3 * (has(guard.once) + has(guard.twice)) + content;
+            let row = SIEGE + SIEGE_STATES * usize::from(direction) + state;
+            self.add(if is_mirrored { mirrored(row) } else { row });
+        }
+        self.add(EXITS + (ring - self.friends - attack.once).len().min(5));
+    }
+
+    #[inline(always)]
+    fn drop_checks(&mut self, king: Square) {
+        let (ring, occupied) = (attacks::ring(king), self.friends | self.enemies);
+        let safe = !occupied - self.ours.without_king.once - (ring - self.theirs.all.once);
+        let hand = self.position.hand(!self.us);
+        macro_rules! try_kinds {
+            ($($kind:ident),*) => {$(
+                // A piece checks from wherever one of ours would attack from the king's square.
+                let checks = attacks::of(Portable, Piece::new(self.us, $kind), king, occupied) & safe;
+                if hand.has($kind) & !checks.is_empty() {
+                    self.add(DROP_CHECKS + 2 * ($kind.index() - 2) + usize::from(checks.meets(ring)));
+                }
+            )*};
+        }
+        try_kinds!(Lance, Knight, Silver, Bishop, Rook, Gold);
+    }
+
+    #[inline(always)]
+    fn mobility(&mut self) {
+        for &(kind, attacks) in &self.ours.majors {
+            let squares = (attacks - self.friends - self.theirs.all.once).len();
+            self.add(MOBILITY + 13 * (kind_order(kind) - kind_order(Bishop)) + squares.min(12));
+        }
+    }
+
+    #[inline(always)]
+    fn promotions(&mut self) {
+        let camp = Bitboard::promotion_zone(!self.us) - self.enemies;
+        let free = camp - self.ours.all.once;
+        let outnumbered = (camp & self.theirs.all.twice) - self.ours.without_king.twice;
+        for (index, squares) in [free, outnumbered].into_iter().enumerate() {
+            if self.theirs.by_pawns.meets(squares) {
+                self.add(PROMOTIONS + index);
+            }
+        }
+        for &(kind, attacks) in &self.theirs.majors {
+            if !kind.is_promoted() & attacks.meets(free) {
+                self.add(PROMOTIONS + 2 + usize::from(kind == Rook));
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn targets(&mut self) {
+        let (attack, guard, king) = (self.theirs, self.ours.all, self.position.king(self.us));
+        let holds = guard.twice | (guard.once - attack.all.twice);
+        for square in (self.friends & attack.all.once) - king.map_or(Bitboard::EMPTY, Into::into) {
+            let has = |set: Bitboard| usize::from(set.contains(square));
+            let is_near = king.is_some_and(|king| {
+                king.file().abs_diff(square.file()).max(king.rank().abs_diff(square.rank())) <= 2
+            });
+            let region = if is_near { 3 } else { (square.relative_rank(self.us) - 1) / 3 };
+            let kind = self.position.piece_on(square).map_or(0, |piece| kind_order(piece.kind()));
+            let attacker = has(attack.by_small_pieces) + has(attack.by_pawns);
+            let defence = has(guard.once) + has(holds);
+            self.add(TARGETS + 81 * usize::from(region) + 9 * kind + 3 * attacker + defence);
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn sorted(position: &Position, is_mirrored: bool) -> [Vec<usize>; 2] {
+        of(position, [is_mirrored; 2]).map(|motifs| {
+            let mut rows = Vec::from_iter(motifs.into_iter().map(usize::from));
+            rows.sort_unstable();
+            rows
+        })
+    }
+
+    #[test]
+    fn the_rows_are_those_of_the_manual() {
+        let position = "4k4/9/9/9/9/r5p2/4p1B2/9/4K4 b g 1".parse().unwrap();
+        let [black, white] = sorted(&position, false);
+        // 5h is attacked once, four steps are left, and a gold can check beside the king. The bishop
+        // has 9 safe squares, and is attacked by a pawn near the king. A pawn and the rook can promote.
+        assert_eq!(black, [54, 166, 179, 189, 232, 235, 530]);
+        // Five steps, and 12 or more squares for the rook.
+        assert_eq!(white, [167, 218]);
+        assert_eq!(MOTIFS, 560);
+    }
+
+    #[test]
+    fn the_colours_are_alike_and_a_mirror_moves_only_the_siege() {
+        let (mut random, mut position) = (fastrand::Rng::with_seed(1), Position::start());
+        for _ in 0..2000 {
+            let plain = sorted(&position, false);
+            if plain.iter().all(|rows| rows.len() < Motifs::new().capacity()) {
+                assert_eq!(plain, sorted(&position.flipped(), false), "{position}");
+            }
+            for (mut rows, expected) in plain.into_iter().zip(sorted(&position, true)) {
+                rows.iter_mut().for_each(|row| *row = mirrored(*row));
+                rows.sort_unstable();
+                assert!(rows == expected && rows.iter().all(|&row| row < MOTIFS), "{position}");
+            }
+            let next = random.choice(position.legal_moves().to_vec());
+            position = next.map_or(Position::start(), |mv| position.after(mv));
+        }
+    }
+}
