@@ -149,9 +149,11 @@ impl Options {
                 Ok(number) if (min..=max).contains(&number) => *field(self) = number,
                 _ => return refuse(format!("a whole number from {min} to {max}")),
             },
-            Kind::Check(_, field) => match value.to_ascii_lowercase().parse() {
-                Ok(on) => *field(self) = on,
-                Err(_) => return refuse("true or false".into()),
+            // XBoard's adapter sends numbers.
+            Kind::Check(_, field) => match value.to_ascii_lowercase().as_str() {
+                "true" | "1" => *field(self) = true,
+                "false" | "0" => *field(self) = false,
+                _ => return refuse("true or false".into()),
             },
             // Windows puts quotes around a path that it copies.
             Kind::Folder(field) | Kind::File(field) => {

@@ -80,10 +80,22 @@ pub fn parse_limits(text: &str, position: Option<&Position>) -> (Limits, Vec<Err
     if limits.is_fixed() && limits.clock == Some(Clock::default()) {
         limits.clock = None;
     }
+    if let Some((clock, move_time)) = limits.clock.as_mut().zip(limits.move_time)
+        && is_for_one_move(clock, move_time)
+    {
+        clock.byoyomi = std::mem::take(&mut clock.remaining);
+    }
     if !limits.is_fixed() && limits.clock.is_none() && !limits.infinite && !faults.is_empty() {
         limits.move_time = Some(FALLBACK_TIME);
     }
     (limits, faults)
+}
+
+/// XBoard's adapter sends a fixed time a move as the whole clock, and as a `movetime` just below it.
+fn is_for_one_move(clock: &Clock, move_time: Duration) -> bool {
+    let seconds = Duration::from_secs(clock.remaining.as_secs());
+    *clock == Clock { remaining: seconds, ..Clock::default() }
+        && seconds == move_time + Duration::from_millis(30)
 }
 
 fn search_move(word: &str, position: Option<&Position>) -> Result<Move> {
@@ -119,6 +131,14 @@ mod tests {
         assert_eq!(parse("movetime 0.9").0.move_time, Some(Duration::from_micros(900)));
         assert_eq!(parse("wtime -30").0.clock, Some(Clock::default()));
         assert_eq!(parse("btime 0 wtime 0 byoyomi 0 depth 9").0.clock, None);
+    }
+
+    #[test]
+    fn a_fixed_time_from_xboard_is_not_spread_over_the_game() {
+        let byoyomi = |text| parse(text).0.clock.unwrap().byoyomi.as_millis();
+        assert_eq!(byoyomi("btime 190 wtime 3000 movetime 2970"), 3000);
+        assert_eq!(byoyomi("btime 190 wtime 3000 movetime 2000"), 0);
+        assert_eq!(byoyomi("btime 190 wtime 3030 movetime 3000"), 0);
     }
 
     #[test]

@@ -13,7 +13,7 @@ fn each_fault_is_named() {
             b"setoption name Threads value 0",
             "Threads must be a whole number from 1 to 1024, not \"0\"",
         ),
-        (b"setoption name USI_Ponder value 1", "USI_Ponder must be true or false"),
+        (b"setoption name USI_Ponder value 2", "USI_Ponder must be true or false"),
         (b"setoption name EnteringKingRule value 27", "one of NoEnteringKing, CSARule24,"),
         (b"setoption name EvalDir value \xff", "not UTF-8 at byte 30"),
         (b"go perft", "go perft needs a number"),

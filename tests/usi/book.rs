@@ -14,7 +14,8 @@ sfen lnsgkgsnl/1r5b1/ppppppppp/9/9/9/PPPPPPPPP/1B5R1/LNSGKGSNL b - 1
 fn gui_with(path: &Path, text: &str) -> Gui {
     std::fs::write(path, text).unwrap();
     let mut gui = Gui::new();
-    gui.set("USI_OwnBook", "true");
+    // As XBoard's adapter writes `true`.
+    gui.set("USI_OwnBook", "1");
     gui.set("BookFile", &path.display().to_string());
     gui
 }
