@@ -89,7 +89,8 @@ def our_games(args: argparse.Namespace, book: Path) -> list[Game]:
     """The records are read by cshogi, so their endings must mean the same to it."""
     records = book.with_name("hisshi.csa")
     command = [args.hisshi, "match", "-each", f"cmd={args.engine}", "restart=on"]
-    command += [f"option.USI_Hash={HASH_MB}", "-openings", f"file={book}"]
+    command += [f"option.USI_Hash={HASH_MB}", "option.USI_OwnBook=false"]
+    command += ["-openings", f"file={book}"]
     command += ["-rounds", args.rounds, "-maxmoves", args.maxmoves, "-csaout", records]
     for nodes in args.nodes:
         command += ["-engine", f"name={nodes}", f"nodes={nodes}"]
@@ -102,6 +103,7 @@ def our_games(args: argparse.Namespace, book: Path) -> list[Game]:
 def their_game(args: argparse.Namespace, book: Path, number: int) -> Game:
     record = book.with_name(f"cshogi-{number}.csa")
     options = {"USI_Hash": HASH_MB, "MaxMovesToDraw": args.maxmoves}
+    options["USI_OwnBook"] = "false"
     with contextlib.redirect_stdout(io.StringIO()):
         tally = cli.main(
             *[str(args.engine)] * 2,

@@ -80,7 +80,7 @@ def main() -> int:
         "NetworkDelay2": 0,
     }
     with (
-        running(args.hisshi, options) as hisshi,
+        running(args.hisshi, options | {"USI_OwnBook": "false"}) as hisshi,
         running(args.yaneuraou, peer_options) as peer,
     ):
         agree = compare_evaluations(hisshi, peer, args.positions)

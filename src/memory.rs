@@ -67,6 +67,12 @@ pub fn check_available(bytes: usize) -> Result<()> {
     (bytes as u64 <= available).then_some(()).with_context(refusal)
 }
 
+/// The size for a table that grows as needed: `megabytes`, or half of what is free if that is short.
+pub fn within_reach(megabytes: usize) -> usize {
+    let free = available_bytes().unwrap_or(u64::MAX) >> 20;
+    if megabytes as u64 <= free { megabytes } else { (free / 2).max(1) as usize }
+}
+
 #[cfg(target_os = "linux")]
 fn available_bytes() -> Option<u64> {
     let mut system = sysinfo::System::new();

@@ -1,11 +1,12 @@
 //! `hisshi match` as its users run it, with scripted engines.
 #![cfg(all(feature = "engine", unix))]
 
+mod program;
+
 use std::io::{BufRead, BufReader};
 use std::process::{Command, Stdio};
-use std::time::{Duration, Instant};
 
-const DATA: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/data");
+use program::{DATA, HISSHI, wait_for};
 
 /// A folder to run matches in, which holds the scripted engine as `./engine`.
 struct Arena(tempfile::TempDir);
@@ -23,7 +24,7 @@ impl Arena {
 
     /// `arguments` are split at spaces, and a comma stands for a space within one.
     fn bare_command(&self, arguments: &str) -> Command {
-        let mut command = Command::new(env!("CARGO_BIN_EXE_hisshi"));
+        let mut command = Command::new(HISSHI);
         command.current_dir(&self.0).arg("match");
         command.args(arguments.split_whitespace().map(|word| word.replace(',', " ")));
         command
@@ -81,11 +82,7 @@ fn assert_has(text: &str, expected: &str) {
 }
 
 fn wait_until(what: &str, holds: impl Fn() -> bool) {
-    let deadline = Instant::now() + Duration::from_secs(60);
-    while !holds() {
-        assert!(Instant::now() < deadline, "never true: {what}");
-        std::thread::sleep(Duration::from_millis(10));
-    }
+    wait_for(what, || holds().then_some(()));
 }
 
 fn assert_children_die(log: &str) {

@@ -77,12 +77,16 @@ impl Openings {
     }
 }
 
-/// The built-in openings, unless `state` is of a match from the start position, as all that named
-/// no openings were before there were any built in.
+/// The built-in openings, unless `state` holds games from the start position. Commands that name no
+/// openings have made such files, and must still resume them.
 pub fn default_openings(state: Option<&Path>, rules: Rules) -> Openings {
     let start = Openings::start_position(rules);
     match state.map(State::read) {
-        Some(Ok(state)) if state.settings.openings == start.fingerprint() => start,
+        Some(Ok(State { settings, games }))
+            if !games.is_empty() && settings.openings == start.fingerprint() =>
+        {
+            start
+        }
         _ => Openings::built_in(rules),
     }
 }

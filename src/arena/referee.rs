@@ -246,7 +246,7 @@ impl<'a, 'b> Table<'a, 'b> {
 fn centipawns(score: Score) -> i32 {
     match score {
         Score::Centipawns(value) => value,
-        Score::Mate { winning: true, .. } => MATE_SCORE,
-        Score::Mate { winning: false, .. } => -MATE_SCORE,
+        Score::Mate { winning: true } => MATE_SCORE,
+        Score::Mate { winning: false } => -MATE_SCORE,
     }
 }

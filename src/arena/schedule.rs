@@ -53,7 +53,7 @@ impl Schedule {
     /// The numbers, from 1, of the games that `shard` plays in `rounds` rounds.
     pub fn games(&self, rounds: u32, shard: Shard) -> impl Iterator<Item = u64> + use<> {
         let pairs = u64::from(rounds) * self.pairings.len() as u64;
-        (shard.first_pair..pairs).step_by(shard.count).flat_map(|pair| [2 * pair + 1, 2 * pair + 2])
+        shard.numbers(pairs).flat_map(|pair| [2 * pair + 1, 2 * pair + 2])
     }
 
     pub fn slot(&self, game: u64) -> Slot {

@@ -1,5 +1,6 @@
 //! The fuzz target for positions and moves.
 
+use super::setup::MAX_MOVE_NUMBER;
 use super::{Game, Position};
 
 /// A position, with or without moves, reads back as it is written, and so does each one after it.
@@ -11,6 +12,10 @@ pub fn sfen(bytes: &[u8]) -> bool {
     assert_eq!(game.to_string().parse::<Game>().unwrap().positions(), game.positions());
     game.outcome();
     let position = game.position();
+    // A game may go on past the last number that one may start from.
+    if position.move_number() >= MAX_MOVE_NUMBER {
+        return true;
+    }
     assert_eq!(super::perft(position, 1), Ok(position.legal_moves().len() as u64));
     for mv in position.legal_moves().into_iter().step_by(16) {
         assert_eq!(mv.to_string().parse(), Ok(mv));

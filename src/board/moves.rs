@@ -4,7 +4,7 @@ use std::fmt;
 use std::num::NonZeroU16;
 use std::str::FromStr;
 
-use super::{PieceKind, Square, excerpt};
+use super::{Bitboard, Piece, PieceKind, Square, excerpt};
 
 /// A move on the board or a drop. It may be illegal: only a position can tell.
 ///
@@ -30,6 +30,18 @@ const PRESENT: NonZeroU16 = NonZeroU16::new(1 << 15).unwrap();
 const LAST_SQUARE: u8 = Square::COUNT as u8 - 1;
 
 impl Move {
+    /// Whether it declines a promotion that would only add to the moves of `mover`.
+    #[inline(always)]
+    pub(crate) fn declines_needlessly(self, mover: Piece) -> bool {
+        let Some(from) = self.from().filter(|_| !self.is_promotion()) else { return false };
+        let ranks = match mover.kind() {
+            PieceKind::Pawn | PieceKind::Bishop | PieceKind::Rook => 3,
+            PieceKind::Lance => 2,
+            _ => 0,
+        };
+        Bitboard::far_ranks(mover.color(), ranks).meets(Bitboard::from(from) | self.to().into())
+    }
+
     /// How many values [`Move::origin_index`] takes: the squares, then the kinds in hand.
     pub(crate) const ORIGINS: usize = Square::COUNT + PieceKind::IN_HAND.len();
 

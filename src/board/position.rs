@@ -145,7 +145,7 @@ impl Position {
     }
 
     #[inline(always)]
-    pub(super) fn after_on(&self, cpu: impl Cpu, mv: Move) -> Self {
+    pub(crate) fn after_on(&self, cpu: impl Cpu, mv: Move) -> Self {
         let mut next = *self;
         self.write_after(cpu, mv, &mut next);
         next

@@ -3,7 +3,7 @@
 use super::{Color, Hand, Piece, PieceKind, Position, Square};
 
 /// The highest move number that a position may start from.
-const MAX_MOVE_NUMBER: u32 = 1_000_000_000;
+pub(super) const MAX_MOVE_NUMBER: u32 = 1_000_000_000;
 
 /// An arrangement of pieces that may be impossible. [`Position::try_from`] checks it.
 ///

@@ -40,6 +40,17 @@ impl Square {
         Self(index)
     }
 
+    /// The squares of a rank from Black's left, as records write them.
+    pub(crate) fn along_rank(rank: u8) -> impl Iterator<Item = Self> {
+        (1..=9).rev().filter_map(move |file| Self::new(file, rank))
+    }
+
+    /// The steps that a king needs to reach `other`.
+    #[inline(always)]
+    pub(crate) fn distance(self, other: Self) -> u8 {
+        self.file().abs_diff(other.file()).max(self.rank().abs_diff(other.rank()))
+    }
+
     /// From 0 for 1a and 1 for 1b, to 80 for 9i.
     #[inline(always)]
     pub const fn index(self) -> usize {

@@ -3,12 +3,12 @@
 use std::io::{BufRead, Read, SeekFrom};
 
 use anyhow::{Result, bail};
-use encoding_rs::SHIFT_JIS;
 
 use super::entry::{BookMove, Entry};
 use super::faults::Faults;
 use super::source::{Input, SIGNATURE, Source};
 use crate::board::Position;
+use crate::text::decode_line;
 
 const MAX_LINE_BYTES: u64 = 64 << 10;
 
@@ -86,18 +86,26 @@ impl<'a> Reader<'a> {
 
     pub fn next_entry(&mut self) -> Result<Option<(u64, Position, Entry)>> {
         let Some((start, position)) = self.next_position()? else { return Ok(None) };
-        let mut entry = Entry::new(&position);
+        let (mut entry, mut last_move) = (Entry::new(&position), None);
         while let Some((offset, line)) = self.next_line()? {
             let Line::Other { columns, comment } = line else {
                 self.unread = Some((offset, line));
                 break;
             };
             match BookMove::parse(&columns, &position) {
-                Ok(parsed) => parsed.into_iter().for_each(|new| entry.add(new)),
-                Err(cause) => self.faults.add(offset, format!("{cause:#}")),
+                Ok(Some(new)) => {
+                    last_move = Some(new.mv);
+                    entry.add(new);
+                }
+                Ok(None) => {}
+                Err(cause) => {
+                    last_move = None;
+                    self.faults.add(offset, format!("{cause:#}"));
+                }
             }
             // A comment is about what stands above it.
-            let subject = entry.moves.last_mut().map(|last| &mut last.comments);
+            let subject = entry.moves.iter_mut().find(|known| Some(known.mv) == last_move);
+            let subject = subject.map(|known| &mut known.comments);
             subject.unwrap_or(&mut entry.comments).extend(comment);
         }
         Ok(Some((start, position, entry)))
@@ -114,17 +122,19 @@ impl<'a> Reader<'a> {
         } else if bytes.len() as u64 == MAX_LINE_BYTES && !bytes.ends_with(b"\n") {
             self.offset += self.input.skip_until(b'\n')? as u64;
             self.faults.add(offset, format!("it is longer than {MAX_LINE_BYTES} bytes"));
-            return Ok(Some((offset, Line::Position(None))));
+            // Anything but a comment could be a position, whose moves must go to no other.
+            let comment = Line::Other { columns: String::new(), comment: None };
+            let is_comment = bytes.starts_with(b"#") || bytes.starts_with(b"//");
+            return Ok(Some((offset, if is_comment { comment } else { Line::Position(None) })));
         }
-        let text = String::from_utf8(bytes)
-            .unwrap_or_else(|error| SHIFT_JIS.decode(error.as_bytes()).0.into_owned());
+        let text = decode_line(&bytes);
         Ok(Some((offset, self.classify(offset, text.trim_start_matches('\u{feff}').trim()))))
     }
 
     fn classify(&mut self, offset: u64, text: &str) -> Line {
         let (columns, comment) = split_comment(text);
-        // A slash betrays a position even if the word before it is damaged.
-        if !columns.starts_with("sfen") && !columns.contains('/') {
+        // Slashes betray a position even if the word before it is damaged. A date has only two.
+        if !columns.starts_with("sfen") && columns.matches('/').count() <= 2 {
             let comment = comment.filter(|_| !text.starts_with(SIGNATURE)).map(str::to_owned);
             return Line::Other { columns: columns.to_owned(), comment };
         }

@@ -10,7 +10,7 @@ use anyhow::{Result, bail, ensure};
 use encoding_rs::Encoding;
 
 use crate::board::excerpt;
-use crate::text::read_file;
+use crate::text::{decode_line, read_file};
 
 pub const SIGNATURE: &str = "#YANEURAOU-DB2016";
 pub const VERSION: &str = "1.00";
@@ -57,8 +57,10 @@ impl Source {
             bail!("it is binary, as Apery's .bin and ShogiGUI's .sbk are, and only .db is read");
         } else if metadata.len() <= MAX_SMALL_BYTES {
             // Comments in a mixture of encodings are no reason to refuse the moves.
-            let lossy = |_| std::fs::read(path).map(|bytes| String::from_utf8_lossy(&bytes).into());
-            Some(read_file(path, MAX_SMALL_BYTES).or_else(lossy)?)
+            let by_line = |bytes: Vec<u8>| {
+                bytes.split_inclusive(|&byte| byte == b'\n').map(decode_line).collect()
+            };
+            Some(read_file(path, MAX_SMALL_BYTES).or_else(|_| std::fs::read(path).map(by_line))?)
         } else {
             None
         };

@@ -82,6 +82,16 @@ fn a_damaged_line_is_named_and_its_moves_go_to_no_other_position() {
 }
 
 #[test]
+fn comments_of_any_kind_stay_with_their_moves_and_cost_no_other() {
+    let long = "x".repeat(70_000);
+    let text = format!("{START}\n7g7f none 1 1 1 2025/01/02\n#{long}\n2g2f\n#居飛車\n7g7f\n#");
+    let bytes = [text.as_bytes(), &encoding_rs::SHIFT_JIS.encode("角道").0].concat();
+    let (moves, _) = Book::open(file(bytes).path()).unwrap().0.probe(&Position::start()).unwrap();
+    let comments: Vec<_> = moves.iter().map(|found| found.comments.join(" ")).collect();
+    assert_eq!(comments, ["2025/01/02 角道", "居飛車"]);
+}
+
+#[test]
 fn other_formats_are_refused_by_name() {
     for (bytes, cause) in [
         (&b"YANE-BINBOOK-V1\0"[..], ".ybb"),

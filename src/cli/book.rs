@@ -124,7 +124,7 @@ fn check_output(output: &Path) -> Result<()> {
 /// Damaged lines are skipped, unless writing `output` would then destroy them.
 fn add_file(table: &mut Table, file: &Path, output: &Path) -> Result<()> {
     let faults = table.add_file(file)?;
-    let would_lose = !faults.is_empty() && file.canonicalize().ok() == output.canonicalize().ok();
+    let would_lose = !faults.is_empty() && crate::text::is_same_file(file, output);
     warn(faults);
     ensure!(!would_lose, "writing {} again would lose those lines", output.display());
     Ok(())

@@ -73,7 +73,7 @@ fn solve_all(
     problems: &[Problem],
     mut print: impl FnMut(&Report) -> Result<()>,
 ) -> Result<()> {
-    let megabytes = arguments.hash as usize;
+    let megabytes = crate::memory::within_reach(arguments.hash as usize);
     let threads = super::thread_count(arguments.threads).min(problems.len()).min(megabytes);
     let solvers: Result<Vec<_>> = (0..threads).map(|_| Solver::new(megabytes / threads)).collect();
     let (next, abandoned) = (AtomicUsize::new(0), AtomicBool::new(false));

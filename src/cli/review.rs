@@ -13,7 +13,7 @@ use super::engine_options::EngineOptions;
 use crate::record::notation::Notation;
 use crate::record::{Format, Output, Record, RecordFile};
 use crate::review::{Analyst, MAX_MOVES, Progress, Review, comments, page, report, study};
-use crate::text::{check_writable, write_atomically};
+use crate::text::{check_writable, is_same_file, write_atomically};
 
 const MAX_FILE_BYTES: u64 = 16 << 20;
 const MAX_GAMES: usize = 1000;
@@ -101,8 +101,7 @@ fn choose(records: &[Record], game: Option<u32>) -> Result<Range<usize>> {
 fn check_destinations(arguments: &Arguments) -> Result<()> {
     arguments.output.iter().chain(&arguments.html).try_for_each(|path| check_writable(path))?;
     if let Some(page) = &arguments.html {
-        let is_input = page.canonicalize().ok() == arguments.file.canonicalize().ok();
-        let is_record = Format::of_path(page).is_some() || page.exists() && is_input;
+        let is_record = Format::of_path(page).is_some() || is_same_file(page, &arguments.file);
         ensure!(!is_record, "--html {} names a record, not a page", page.display());
     }
     Ok(())

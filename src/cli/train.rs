@@ -10,7 +10,7 @@ use anyhow::{Context, Result, ensure};
 use clap::value_parser;
 use indicatif::{ProgressBar, ProgressStyle};
 
-use crate::text::{check_writable, write_atomically};
+use crate::text::{check_writable, is_same_file, write_atomically};
 use crate::train::{Blend, Checkpoint, Dataset, Schedule, Trainer};
 
 #[derive(clap::Args)]
@@ -70,9 +70,8 @@ fn train(arguments: &Arguments) -> Result<()> {
     let &Arguments { ref files, ref output, epochs, batch, rate, smoothing, seed, .. } = arguments;
     let blend = Blend { lookahead: arguments.lookahead, result_share: arguments.result_share };
     let mut data = Dataset::new(files.clone(), blend, arguments.buffer as usize)?;
-    let is_output = |file: &PathBuf| file.canonicalize().ok() == output.canonicalize().ok();
     ensure!(
-        !files.iter().any(is_output),
+        !files.iter().any(|file| is_same_file(file, output)),
         "--output would replace the data in {}",
         output.display()
     );

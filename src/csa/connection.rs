@@ -7,10 +7,9 @@ use std::thread;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, anyhow, bail};
-use encoding_rs::SHIFT_JIS;
 
 use super::Log;
-use crate::text::{LineError, LineReader, one_line};
+use crate::text::{LineError, LineReader, decode_line, one_line};
 
 const MAX_LINE_BYTES: usize = 4096;
 const QUEUED_LINES: usize = 256;
@@ -143,7 +142,7 @@ impl Drop for Connection<'_> {
 fn read_lines(stream: TcpStream, inputs: &SyncSender<Result<Input>>) {
     let lines = LineReader::new(BufReader::new(stream), MAX_LINE_BYTES).map(|line| match line {
         // Players' names may be in the encoding of the first CSA programs.
-        Err(LineError::NotUtf8 { bytes, .. }) => Ok(SHIFT_JIS.decode(&bytes).0.trim().to_owned()),
+        Err(LineError::NotUtf8 { bytes, .. }) => Ok(decode_line(&bytes).trim().to_owned()),
         line => line.context("cannot read from the server"),
     });
     let _ = lines

@@ -14,7 +14,7 @@ mod tests;
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Instant;
 
-use anyhow::Result;
+use anyhow::{Context, Error, Result};
 
 pub use bench::{BENCH_DEPTH, bench};
 pub use openings::{Openings, below, wander};
@@ -24,6 +24,7 @@ pub use team::share_out;
 use crate::board::{Game, Position, Rules};
 use crate::eval::{Evaluator, Model};
 use crate::mate::Solver;
+use crate::memory::within_reach;
 pub use crate::search::{Bound, Candidate, Clock, Decision, Event, Level, Limits, Line};
 use crate::search::{Listener, Pool, Search, Task};
 use book::BookCache;
@@ -195,22 +196,38 @@ impl Engine {
         Ok(self.analyse(game, limits)?.into_iter().next())
     }
 
+    /// The best line in about `nodes` nodes, for a game that is not over.
+    pub fn best_line(&mut self, game: &Game, nodes: u64) -> Result<Line> {
+        let mut line = self.think(game, Limits { nodes: Some(nodes), ..Limits::default() })?;
+        // In a wild position a few nodes may not be enough for even one move.
+        if line.is_none() {
+            line = self.think(game, Limits { depth: Some(1), ..Limits::default() })?;
+        }
+        line.with_context(|| format!("the search could judge no move in {}", game.position()))
+    }
+
     /// As [`Engine::think`], with as many lines as `MultiPV` asks for, the best first.
     pub fn analyse(&mut self, game: &Game, limits: Limits) -> Result<Vec<Line>> {
         self.stop();
         self.prepare()?;
-        let lines = Arc::new(Mutex::new(Vec::new()));
-        let slot = lines.clone();
+        let outcome = Arc::new(Mutex::new(Ok(Vec::new())));
+        let slot = outcome.clone();
         let keep_last = move |event| {
-            if let Event::Line(line) = event {
-                let mut lines = slot.lock().unwrap_or_else(PoisonError::into_inner);
-                lines.truncate(line.rank - 1);
-                lines.push(line);
+            let outcome = &mut *slot.lock().unwrap_or_else(PoisonError::into_inner);
+            match (event, outcome.as_mut()) {
+                (Event::Line(line), Ok(lines)) => {
+                    lines.truncate(line.rank - 1);
+                    lines.push(line);
+                }
+                // A search speaks only of its own failure.
+                (Event::Message(failure), _) => *outcome = Err(Error::msg(failure)),
+                _ => {}
             }
         };
         self.start(game, limits, Instant::now(), Arc::new(keep_last));
         self.wait();
-        Ok(std::mem::take(&mut lines.lock().unwrap_or_else(PoisonError::into_inner)))
+        let outcome = &mut *outcome.lock().unwrap_or_else(PoisonError::into_inner);
+        std::mem::replace(outcome, Ok(Vec::new()))
     }
 
     /// Calls `work` on the thread that searches, so that [`Engine::think`] has no other to wake.
@@ -258,7 +275,7 @@ impl Engine {
     pub fn mate_solver(&mut self) -> Result<Solver> {
         self.stop();
         self.pool = None;
-        Solver::new(self.options.table_megabytes())
+        Solver::new(within_reach(self.options.table_megabytes()))
     }
 
     /// The static evaluation for the side to move, in the model's own units.

@@ -18,7 +18,8 @@ pub fn share_out<W: Send, J: Sync, R: Send>(
     let take_jobs = |worker: &mut W| -> Result<Vec<_>> {
         let numbers = std::iter::repeat_with(|| next.fetch_add(1, Relaxed));
         let taken = numbers.map_while(|number| Some((number, jobs.get(number)?)));
-        taken.map(|(number, job)| Ok((number, work(worker, job)?))).collect()
+        let results = taken.map(|(number, job)| Ok((number, work(worker, job)?)));
+        results.collect::<Result<_>>().inspect_err(|_| next.store(jobs.len(), Relaxed))
     };
     let mut results = Vec::new();
     thread::scope(|scope| -> Result<()> {

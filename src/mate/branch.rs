@@ -3,7 +3,7 @@
 use super::key::Key;
 use super::node::Node;
 use super::value::{Checks, Numbers, Value};
-use crate::board::{Move, MoveList, PieceKind, Position, Square, Stage};
+use crate::board::{Move, MoveList, Square, Stage};
 
 #[derive(Clone, Copy)]
 pub struct Branch {
@@ -77,7 +77,7 @@ impl Lister {
 #[inline(always)]
 fn rank(node: &Node, king: Square, mv: Move) -> u32 {
     let to = mv.to();
-    let distance = to.file().abs_diff(king.file()).max(to.rank().abs_diff(king.rank()));
+    let distance = to.distance(king);
     let interposes = !node.attacker_moves && mv.from().is_none();
     u32::from_be_bytes([
         u8::from(interposes) << 4 | distance,
@@ -92,14 +92,6 @@ fn waits_for(node: &Node, previous: Move, mv: Move) -> bool {
     if mv.from().is_none() {
         return !node.attacker_moves && previous.from().is_none();
     }
-    (previous.from(), previous.to()) == (mv.from(), mv.to()) && only_loses_moves(&node.position, mv)
-}
-
-/// Whether `mv`, by declining to promote, can matter only to a pawn-drop mate.
-fn only_loses_moves(position: &Position, mv: Move) -> bool {
-    match position.mover(mv).kind() {
-        PieceKind::Pawn | PieceKind::Bishop | PieceKind::Rook => true,
-        PieceKind::Lance => mv.to().relative_rank(position.turn()) == 2,
-        _ => false,
-    }
+    (previous.from(), previous.to()) == (mv.from(), mv.to())
+        && mv.declines_needlessly(node.position.mover(mv))
 }

@@ -39,9 +39,7 @@ impl Node {
     /// [`Node::after`], for code that is already on a path.
     #[inline(always)]
     pub fn after_on(&self, cpu: impl Cpu, mv: Move) -> Self {
-        let mut position = self.position;
-        self.position.write_after(cpu, mv, &mut position);
-        self.followed_by(mv, position)
+        self.followed_by(mv, self.position.after_on(cpu, mv))
     }
 
     #[inline(always)]

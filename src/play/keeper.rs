@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, bail, ensure};
 
 use crate::record::{Format, Output, Record};
+use crate::text::is_same_file;
 
 #[derive(Default)]
 pub struct Keeper {
@@ -44,14 +45,12 @@ impl Keeper {
             Some(path) => path.to_owned(),
             None => self.path().map_or_else(unused_name, Path::to_owned),
         };
-        // Writing replaces a name, so a link has to be followed first.
-        let target = if path.is_symlink() { path.canonicalize().ok() } else { None };
         let format = Format::of_path(&path).unwrap_or(Format::Kif);
         let refusal = || format!("cannot save to {}", path.display());
         self.check(&path, format).with_context(refusal)?;
         let mut output = Output::new(format);
         output.push(record);
-        output.save(target.as_deref().unwrap_or(&path), None)?;
+        output.save(&path, None)?;
         let content = fs::read(&path).with_context(refusal)?;
         self.file = Some(OwnFile { path: path.clone(), content, record: Some(record.clone()) });
         self.is_behind = false;
@@ -65,8 +64,7 @@ impl Keeper {
             metadata => metadata?,
         };
         ensure!(metadata.is_file(), "it is not a regular file");
-        let is_same = |file: &&OwnFile| file.path.canonicalize().ok() == path.canonicalize().ok();
-        match self.file.as_ref().filter(is_same) {
+        match self.file.as_ref().filter(|file| is_same_file(&file.path, path)) {
             _ if metadata.len() == 0 => {}
             Some(file) => ensure!(fs::read(path)? == file.content, "something else has changed it"),
             None => bail!("it already exists, and is not this game's file"),

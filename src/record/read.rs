@@ -43,12 +43,12 @@ impl RecordFile {
 
     /// Whether it has a line of USI or SFEN for each game.
     pub fn is_usi(&self) -> bool {
-        matches!(detect(&mut Source::new(&self.text)), Ok(Some(Family::Usi)))
+        matches!(detect(&mut Source::new(&self.text, holds_moves)), Ok(Some(Family::Usi)))
     }
 
     /// As [`read_games`], with the number of the line where each game starts.
     pub fn for_each(&self, mut visit: impl FnMut(usize, Record) -> Result<()>) -> Result<()> {
-        let mut source = Source::new(&self.text);
+        let mut source = Source::new(&self.text, holds_moves);
         let family = detect(&mut source).map_err(|error| self.locate(error, &source))?;
         let (mut line, mut counted, mut games) = (1, 0, 0);
         while let Some(family) = family {
@@ -78,6 +78,13 @@ impl RecordFile {
     fn place(&self, line: usize) -> String {
         format!("{}, line {line}", self.path.display())
     }
+}
+
+fn holds_moves(line: &str) -> bool {
+    (line.starts_with(['+', '-']) && csa::is_csa(line))
+        || (usi::is_usi(line) && line.contains(" moves "))
+        || kif::is_move(line)
+        || jkf::is_jkf(line)
 }
 
 fn line_breaks(text: &str) -> usize {

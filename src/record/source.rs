@@ -20,6 +20,8 @@ pub struct Source<'a> {
     pub offset: usize,
     pub game_offset: usize,
     game_bytes: usize,
+    /// Whether a line holds moves, in any format.
+    holds_moves: fn(&str) -> bool,
 }
 
 /// Files that were joined together carry byte-order marks, and DOS's end mark, in the middle.
@@ -28,9 +30,15 @@ fn is_blank(symbol: char) -> bool {
 }
 
 impl<'a> Source<'a> {
-    pub fn new(text: &'a str) -> Self {
+    pub fn new(text: &'a str, holds_moves: fn(&str) -> bool) -> Self {
         let rest = text.trim_start_matches(is_blank);
-        Self { text, rest, offset: 0, game_offset: 0, game_bytes: 0 }
+        Self { text, rest, offset: 0, game_offset: 0, game_bytes: 0, holds_moves }
+    }
+
+    /// A reader may take `line` for a title or a remark, unless a game would be lost with it.
+    pub fn pass_over(&self, line: &str) -> Result<()> {
+        ensure!(!(self.holds_moves)(line), "these moves are of a game in another format");
+        Ok(())
     }
 
     /// What has not been read, from its first character that is not blank.

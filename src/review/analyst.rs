@@ -1,10 +1,10 @@
 //! Assessing one position, with the search and the mate solver.
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 
 use super::value::Value;
 use crate::board::{Color, Game, Move, Position, Rules};
-use crate::engine::{Engine, Limits};
+use crate::engine::Engine;
 use crate::mate::{self, Answer, Solver};
 
 const SOLVER_MEGABYTES: usize = 16;
@@ -81,14 +81,7 @@ impl Analyst {
 
     fn search(&mut self, game: &Game, nodes: u64) -> Result<Assessment> {
         self.engine.new_game();
-        let mut line =
-            self.engine.think(game, Limits { nodes: Some(nodes), ..Limits::default() })?;
-        // In a wild position a few nodes may not be enough for even one move.
-        if line.is_none() {
-            line = self.engine.think(game, Limits { depth: Some(1), ..Limits::default() })?;
-        }
-        let line =
-            line.with_context(|| format!("the search found no move in {}", game.position()))?;
+        let line = self.engine.best_line(game, nodes)?;
         Ok(Assessment {
             value: Value::of(&line, game.position().turn()),
             has_mate: false,

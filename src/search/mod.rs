@@ -1,6 +1,6 @@
 //! The parallel iterative-deepening search.
 //!
-//! A [`Pool`] runs one [`Task`] on all its threads, which share only the table. On each, a
+//! A [`Pool`] runs one [`Task`] on all its threads, which share the table and the `Control`. On each, a
 //! `Searcher` goes from `deepening` through `node` down to `quiescence`.
 
 mod clock;

@@ -1,4 +1,4 @@
-//! Every tunable number of the search. Values are in evaluation units, where a pawn is 90.
+//! The numbers that are worth tuning. Values are in evaluation units, where a pawn is 90.
 
 use super::score::Value;
 

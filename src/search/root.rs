@@ -7,7 +7,7 @@ use smallvec::{SmallVec, smallvec};
 
 use super::params::reduction;
 use super::reduction::by_lateness;
-use super::score::{Bound, INFINITE, Score, Value};
+use super::score::{Bound, INFINITE, Score, Value, is_loss};
 use super::searcher::{Node, Searcher};
 use super::{Line, Task, exchange};
 use crate::board::Move;
@@ -129,6 +129,11 @@ impl Searcher<'_> {
             }
         }
         moves.sort_by_key(|root_move| Reverse(root_move.standing));
+        // A loss is proved only once every move has been tried.
+        let is_partial_loss = self.aborted && best > -INFINITE && is_loss(best);
+        if is_partial_loss && moves[0].bound == Bound::Exact {
+            moves[0].bound = Bound::Lower;
+        }
         self.avoid_mate(moves);
         best
     }

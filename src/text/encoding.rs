@@ -11,9 +11,15 @@ pub fn decode(bytes: &[u8]) -> Result<String> {
         Some((encoding, bom_length)) => (vec![encoding], &bytes[bom_length..]),
         None => (vec![UTF_8, SHIFT_JIS, EUC_JP], bytes),
     };
-    let decoded = encodings
-        .iter()
-        .find_map(|encoding| encoding.decode_without_bom_handling_and_without_replacement(body));
+    let read = |encoding: &'static Encoding| {
+        encoding.decode_without_bom_handling_and_without_replacement(body)
+    };
+    // Short EUC-JP is often sound Shift_JIS too, where it turns into half-width katakana.
+    let has_narrow_kana = |text: &str| text.contains(|symbol| ('｡'..='ﾟ').contains(&symbol));
+    let decoded = encodings.iter().find_map(|&encoding| match read(encoding)? {
+        text if encoding == SHIFT_JIS && has_narrow_kana(&text) => read(EUC_JP).or(Some(text)),
+        text => Some(text),
+    });
     match decoded {
         Some(text) if text.contains('\0') => {}
         Some(text) if text.contains('\r') => {
@@ -24,6 +30,11 @@ pub fn decode(bytes: &[u8]) -> Result<String> {
     }
     let line = encodings.iter().map(|encoding| first_bad_line(encoding, body)).max().unwrap_or(1);
     bail!("line {line} is not UTF-8, Shift_JIS, EUC-JP or marked UTF-16 text")
+}
+
+/// Reads a line as UTF-8, or else as the Shift_JIS of Japanese Windows.
+pub fn decode_line(bytes: &[u8]) -> Cow<'_, str> {
+    str::from_utf8(bytes).map_or_else(|_| SHIFT_JIS.decode(bytes).0, Cow::from)
 }
 
 fn first_bad_line(encoding: &'static Encoding, mut bytes: &[u8]) -> usize {
@@ -82,6 +93,12 @@ mod tests {
         {
             assert_eq!(decode(bytes).unwrap(), "平手\nb");
         }
+    }
+
+    #[test]
+    fn names_in_euc_jp_are_not_taken_for_narrow_katakana() {
+        assert_eq!(decode(&EUC_JP.encode("N+佐藤\nN-中村").0).unwrap(), "N+佐藤\nN-中村");
+        assert_eq!(decode(&SHIFT_JIS.encode("先手：ｻﾄｳ").0).unwrap(), "先手：ｻﾄｳ");
     }
 
     #[test]

@@ -39,6 +39,10 @@ pub fn write_atomically(path: &Path, bytes: &[u8]) -> Result<()> {
 pub fn replace_atomically<T>(path: &Path, fill: impl FnOnce(&mut File) -> Result<T>) -> Result<T> {
     let write = || -> Result<T> {
         let (mut file, target) = temporary_for(path)?;
+        if let Ok(old) = target.metadata() {
+            // Some file systems have no permissions to keep.
+            let _ = file.as_file().set_permissions(old.permissions());
+        }
         let result = fill(file.as_file_mut())?;
         file.as_file().sync_all()?;
         file.persist(target).map_err(std::io::Error::from)?;
@@ -62,6 +66,11 @@ fn temporary_for(path: &Path) -> Result<(NamedTempFile, PathBuf)> {
     Ok((tempfile::Builder::new().make_in(folder.unwrap_or(Path::new(".")), create)?, target))
 }
 
+/// Whether the two names lead to one file that exists.
+pub fn is_same_file(a: &Path, b: &Path) -> bool {
+    a.canonicalize().is_ok_and(|a| b.canonicalize().is_ok_and(|b| a == b))
+}
+
 fn unwritable(path: &Path) -> String {
     format!("cannot write {}", path.display())
 }
@@ -78,7 +87,9 @@ mod tests {
 
     #[test]
     #[cfg(unix)]
-    fn only_a_regular_file_is_replaced() {
+    fn only_a_regular_file_is_replaced_and_it_keeps_its_links_and_permissions() {
+        use std::os::unix::fs::PermissionsExt;
+
         let folder = tempfile::tempdir().unwrap();
         let path = folder.path().join("socket");
         std::os::unix::net::UnixListener::bind(&path).unwrap();
@@ -89,7 +100,9 @@ mod tests {
         let [link, target] = ["link", "target"].map(|name| folder.path().join(name));
         write_atomically(&target, b"old").unwrap();
         std::os::unix::fs::symlink(&target, &link).unwrap();
+        std::fs::set_permissions(&target, PermissionsExt::from_mode(0o600)).unwrap();
         write_atomically(&link, b"new").unwrap();
+        assert_eq!(target.metadata().unwrap().permissions().mode() & 0o777, 0o600);
         assert!(link.is_symlink() && read_file(&target, 3).unwrap() == "new");
     }
 

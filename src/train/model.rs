@@ -229,19 +229,26 @@ mod tests {
         Sample::new(&position, mv, 0.4)
     }
 
+    /// One for each way of walking a row.
+    const WIDTHS: [usize; 3] = [64, 96, 256];
+
     /// Weights large enough for some sums to be clipped at each end.
-    fn lively_model() -> Model {
-        let mut model = Model::random(64, &mut Rng::with_seed(1));
-        model.numbers_mut()[..BIAS * 64].iter_mut().for_each(|weight| *weight *= 6.0);
-        model.numbers_mut()[FIRST_MOTIF * 64..].iter_mut().for_each(|weight| *weight *= 6.0);
-        model.numbers_mut()[OUTPUT_BIAS * 64] = 0.2;
+    fn lively_model(width: usize) -> Model {
+        let mut model = Model::random(width, &mut Rng::with_seed(1));
+        model.numbers_mut()[..BIAS * width].iter_mut().for_each(|weight| *weight *= 6.0);
+        model.numbers_mut()[FIRST_MOTIF * width..].iter_mut().for_each(|weight| *weight *= 6.0);
+        model.numbers_mut()[OUTPUT_BIAS * width] = 0.2;
         model
     }
 
     #[test]
     fn the_gradient_agrees_with_finite_differences() {
+        WIDTHS.into_iter().for_each(check_gradient);
+    }
+
+    fn check_gradient(width: usize) {
         let samples = [Position::start(), Handicap::Rook.position()].map(|at| sample(at).unwrap());
-        let (model, mut gradient) = (lively_model(), Model::zeros(64));
+        let (model, mut gradient) = (lively_model(width), Model::zeros(width));
         model.loss(&samples, Some(&mut gradient));
         let rows = [
             0,
@@ -255,7 +262,7 @@ mod tests {
             OUTPUT_BIAS,
         ];
         let mut steep = 0;
-        for index in rows.into_iter().flat_map(|row| row * 64..(row + 1) * 64) {
+        for index in rows.into_iter().flat_map(|row| row * width..(row + 1) * width) {
             let loss = |step: f32| {
                 let mut moved = model.clone();
                 moved.numbers_mut()[index] += step;
@@ -274,7 +281,11 @@ mod tests {
 
     #[test]
     fn the_search_evaluates_as_the_trainer_does() {
-        let model = lively_model();
+        WIDTHS.into_iter().for_each(check_search);
+    }
+
+    fn check_search(width: usize) {
+        let model = lively_model(width);
         let weights = Weights::read(&model.quantised().to_bytes()[..]).unwrap();
         let rounded = Model::from(&weights);
         assert_eq!(rounded.quantised(), weights);
@@ -285,12 +296,17 @@ mod tests {
             for _ in 0..200 {
                 if let Some(sample) = sample(position) {
                     let eval = |model: &Model| {
-                        model.logit(&rows_of(&sample), &mut [[Part::zeroed()]; 4])
-                            * EVAL_PER_LOGIT as f32
+                        model.logit(
+                            &rows_of(&sample),
+                            &mut vec![[Part::zeroed()]; 2 * width / WIDTH_STEP],
+                        ) * EVAL_PER_LOGIT as f32
                     };
                     let output = sums.output(&position);
                     assert!((eval(&rounded) - output as f32).abs() < 1.5, "{position}");
-                    assert!((eval(&model) - output as f32).abs() < 45.0, "{position}");
+                    assert!(
+                        (eval(&model) - output as f32).abs() < 6.0 * (width as f32).sqrt(),
+                        "{position}"
+                    );
                     spread = spread.max(output.abs());
                 }
                 let Some((mv, next)) = random.choice(position.children().collect::<Vec<_>>())

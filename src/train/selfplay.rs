@@ -5,7 +5,7 @@ use anyhow::Result;
 use super::game_file::PlayedGame;
 use super::starts::{self, Kind};
 use crate::board::{Color, Game};
-use crate::engine::{Engine, Limits};
+use crate::engine::Engine;
 
 const MAX_PLIES: usize = 400;
 /// A game is given up when both sides have seen this score for this many plies in a row.
@@ -44,10 +44,10 @@ impl Selfplay<'_> {
                 break Some(us);
             } else if streak.abs() >= DECISIVE_PLIES && !is_played_out {
                 break Some(if streak > 0 { Color::Black } else { Color::White });
+            } else if moves.len() >= MAX_PLIES {
+                break None;
             }
-            let limits = Limits { nodes: Some(self.nodes), ..Limits::default() };
-            let line = if moves.len() < MAX_PLIES { engine.think(&game, limits)? } else { None };
-            let Some(line) = line else { break None };
+            let line = engine.best_line(&game, self.nodes)?;
             let score = line.score.centipawns().clamp(-WON, WON);
             let leader = score / DECISIVE_CENTIPAWNS * if us == Color::Black { 1 } else { -1 };
             streak = leader.signum() + if leader * streak > 0 { streak } else { 0 };

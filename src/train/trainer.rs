@@ -70,7 +70,10 @@ impl Trainer {
             }
             (positions, start) = (positions + samples.len() as u64, end);
         })?;
-        ensure!(positions > 0, "the files hold no quiet position to learn from");
+        ensure!(
+            positions > 0,
+            "the files hold no quiet position, with its best move, to learn from"
+        );
         self.state.epochs_done += 1;
         let model = &self.state.model;
         let losses: Vec<_> =

@@ -11,7 +11,7 @@ mod session;
 
 use std::io;
 
-use crate::text::{LineError, LineReader};
+use crate::text::{LineError, LineReader, decode_line};
 use session::Session;
 
 /// Enough for a game of 100,000 plies.
@@ -24,7 +24,7 @@ pub fn run() {
         let flow = match line {
             Ok(line) => session.handle(&line),
             Err(LineError::NotUtf8 { bytes, .. }) if command::is_shift_jis_option(&bytes) => {
-                session.handle(&encoding_rs::SHIFT_JIS.decode(&bytes).0)
+                session.handle(&decode_line(&bytes))
             }
             Err(error) => session.handle_unreadable(&error),
         };

@@ -152,9 +152,9 @@ mod tests {
 
     #[test]
     fn a_search_gives_its_move_and_last_info() {
-        let best = answer("echo info depth 1; echo info depth 2; echo bestmove 7g7f ponder 3c3d");
+        let best = answer("echo info nodes 1; echo info nodes 2; echo bestmove 7g7f ponder 3c3d");
         let BestMove { choice, ponder, info, .. } = best.unwrap();
-        assert_eq!((&*choice, ponder.as_deref(), info.depth), ("7g7f", Some("3c3d"), Some(2)));
+        assert_eq!((&*choice, ponder.as_deref(), info.nodes), ("7g7f", Some("3c3d"), Some(2)));
     }
 
     #[test]

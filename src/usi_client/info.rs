@@ -4,11 +4,7 @@
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Score {
     Centipawns(i32),
-    /// A forced mate; `plies` is 0 if the engine did not count them.
-    Mate {
-        winning: bool,
-        plies: u32,
-    },
+    Mate { winning: bool },
 }
 
 impl Score {
@@ -16,8 +12,10 @@ impl Score {
         let winning = !value.starts_with('-');
         match (unit, value.trim_start_matches(['+', '-'])) {
             ("cp", _) => value.parse().ok().map(Self::Centipawns),
-            ("mate", "") => Some(Self::Mate { winning, plies: 0 }),
-            ("mate", plies) => Some(Self::Mate { winning, plies: plies.parse().ok()? }),
+            // Some engines give only the sign.
+            ("mate", plies) if plies.bytes().all(|digit| digit.is_ascii_digit()) => {
+                Some(Self::Mate { winning })
+            }
             _ => None,
         }
     }
@@ -27,7 +25,6 @@ impl Score {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Info {
     pub score: Option<Score>,
-    pub depth: Option<u32>,
     pub nodes: Option<u64>,
     pub nps: Option<u64>,
 }
@@ -42,7 +39,6 @@ impl Info {
             let mut value = || words.next().unwrap_or_default();
             match word {
                 "score" => new.score = Score::parse(value(), value()).or(new.score),
-                "depth" => new.depth = value().parse().ok().or(new.depth),
                 "nodes" => new.nodes = value().parse().ok().or(new.nodes),
                 "nps" => new.nps = value().parse().ok().or(new.nps),
                 "multipv" => is_best_line = matches!(value(), "0" | "1"),
@@ -66,15 +62,15 @@ mod tests {
         info.update("string depth 9 score cp 1");
         info.update("nodes many score");
         let score = Some(Score::Centipawns(-12));
-        assert_eq!(info, Info { score, depth: Some(3), nodes: Some(20), nps: Some(5) });
+        assert_eq!(info, Info { score, nodes: Some(20), nps: Some(5) });
     }
 
     #[test]
     fn a_mate_keeps_its_sign_without_a_length() {
-        let cases =
-            [("+", true, 0), ("-", false, 0), ("-0", false, 0), ("-4", false, 4), ("7", true, 7)];
-        for (text, winning, plies) in cases {
-            assert_eq!(Score::parse("mate", text), Some(Score::Mate { winning, plies }));
+        for (text, winning) in
+            [("+", true), ("-", false), ("-0", false), ("-4", false), ("7", true)]
+        {
+            assert_eq!(Score::parse("mate", text), Some(Score::Mate { winning }));
         }
     }
 }

@@ -9,11 +9,10 @@ use std::thread;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, ensure};
-use encoding_rs::SHIFT_JIS;
 
 use super::Info;
 use super::process_tree::ProcessTree;
-use crate::text::{LineError, LineReader, one_line};
+use crate::text::{LineError, LineReader, decode_line, one_line};
 
 const MAX_LINE_BYTES: usize = 64 << 10;
 /// The most output allowed between two commands of ours.
@@ -209,7 +208,7 @@ fn read_stdout(
         let text = match line {
             Ok(text) => text,
             // Engines built on Japanese Windows write their names and messages in Shift_JIS.
-            Err(LineError::NotUtf8 { bytes, .. }) => SHIFT_JIS.decode(&bytes).0.trim().to_owned(),
+            Err(LineError::NotUtf8 { bytes, .. }) => decode_line(&bytes).trim().to_owned(),
             Err(error) => return Err(Fault::Flood(error.to_string())),
         };
         let mut shared = lock(shared);

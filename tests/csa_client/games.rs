@@ -2,7 +2,8 @@
 
 use hisshi::board::{Color, Move, Position};
 
-use crate::mock::{PASSWORD, QUICK, Site, summary, wait_for};
+use crate::mock::{PASSWORD, QUICK, Site, summary};
+use crate::program::wait_for;
 use crate::{FORCED, FORCED_MOVE, MATED, assert_all};
 
 /// The legal moves, each with its CSA text.

@@ -4,6 +4,8 @@
 mod faults;
 mod games;
 mod mock;
+#[path = "../program/mod.rs"]
+mod program;
 
 /// The client, as Black, must take the gold on 2b with its king: it has no other move.
 const FORCED: &str = "P-22KI\nP-59OU\nP+11OU\n+";

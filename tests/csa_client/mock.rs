@@ -5,25 +5,14 @@ use std::net::{TcpListener, TcpStream};
 use std::path::PathBuf;
 use std::process::{Child, Command, Stdio};
 use std::thread::sleep;
-use std::time::{Duration, Instant};
+use std::time::Duration;
+
+use crate::program::{PATIENCE, wait_for};
 
 pub const SECRET: &str = "s3cret";
 pub const PASSWORD: &str = "test-600-10F,s3cret";
 /// A clock that keeps the engine quick. The mock never enforces it.
 pub const QUICK: &str = "Time_Unit:1msec\nByoyomi:20";
-/// Only a broken client is ever this slow.
-const PATIENCE: Duration = Duration::from_secs(60);
-
-pub fn wait_for<T>(what: &str, mut attempt: impl FnMut() -> Option<T>) -> T {
-    let began = Instant::now();
-    std::iter::repeat_with(|| {
-        assert!(began.elapsed() < PATIENCE, "waited in vain for {what}");
-        sleep(Duration::from_millis(2));
-        attempt()
-    })
-    .find_map(|found| found)
-    .unwrap()
-}
 
 /// A listening socket, and a folder for the client to run in.
 pub struct Site {

@@ -17,16 +17,13 @@ fn with_file<T>(content: impl AsRef<[u8]>, run: impl FnOnce(&str) -> T) -> T {
 /// The exit status, and the output without its lines of timing.
 fn text(arguments: &[&str]) -> (i32, String) {
     let output = mate(arguments);
-    let text = String::from_utf8(output.stdout).unwrap();
-    let lines: Vec<_> = text.lines().filter(|line| !line.starts_with("Time: ")).collect();
-    (output.status.code().unwrap(), lines.join("\n"))
+    let lines: Vec<_> = output.stdout.lines().filter(|line| !line.starts_with("Time: ")).collect();
+    (output.status, lines.join("\n"))
 }
 
 #[track_caller]
 fn assert_refused(arguments: &[&str], cause: &str) {
-    let output = mate(arguments);
-    assert!(matches!(output.status.code(), Some(1 | 2)) && output.stdout.is_empty(), "{output:?}");
-    assert!(String::from_utf8_lossy(&output.stderr).contains(cause), "no {cause:?} in {output:?}");
+    mate(arguments).assert_refused(cause);
 }
 
 #[test]

@@ -7,28 +7,30 @@ mod examples;
 #[path = "../naive/mod.rs"]
 mod naive;
 mod play;
+#[path = "../program/mod.rs"]
+mod program;
 mod random;
 mod reference;
 mod shared;
 
 use std::path::Path;
-use std::process::{Command, Output};
+use std::process::Command;
 
 use serde_json::Value;
 
 use naive::Board;
+use program::{HISSHI, Run};
 
-fn mate(arguments: &[&str]) -> Output {
-    Command::new(env!("CARGO_BIN_EXE_hisshi")).arg("mate").args(arguments).output().unwrap()
+fn mate(arguments: &[&str]) -> Run {
+    Run::of(Command::new(HISSHI).arg("mate").args(arguments))
 }
 
 /// The JSON report of each problem that `problems` gives or names.
 fn reports(problems: &str, options: &[&str]) -> Vec<Value> {
     // Tests are limited by nodes, never by the clock.
     let output = mate(&[&[problems, "--json", "--timeout", "100000"], options].concat());
-    assert!(matches!(output.status.code(), Some(0 | 3)) && output.stderr.is_empty(), "{output:?}");
-    let text = String::from_utf8(output.stdout).unwrap();
-    text.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
+    assert!(matches!(output.status, 0 | 3) && output.stderr.is_empty(), "{output:?}");
+    output.stdout.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
 }
 
 fn report(sfen: &str, options: &[&str]) -> Value {

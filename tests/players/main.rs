@@ -4,7 +4,6 @@
 
 mod annotating;
 mod playing;
-#[allow(dead_code, reason = "no sample file is needed here")]
 #[path = "../program/mod.rs"]
 mod program;
 mod reviewing;

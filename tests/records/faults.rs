@@ -5,6 +5,15 @@ use crate::{DIAGRAM, KIF, assert_refused, convert};
 const TO_USI: &str = "convert game --to usi";
 
 #[test]
+fn a_game_in_a_second_format_is_never_dropped() {
+    let finished = "startpos moves 7g7f 3c3d resign";
+    let [kif, ki2, csa, usi] = ["kif", "ki2", "csa", "usi"].map(|format| convert(finished, format));
+    for (first, second) in [(&kif, &csa), (&ki2, &usi), (&csa, &kif), (&csa, &ki2)] {
+        assert_refused(format!("{first}/\n{second}"), TO_USI, "of a game in another format");
+    }
+}
+
+#[test]
 fn a_fault_in_kif_or_ki2_names_its_line_and_cause() {
     for (text, cause) in [
         (

@@ -4,11 +4,14 @@
 
 mod commands;
 mod faults;
+#[path = "../program/mod.rs"]
+mod program;
 mod reading;
 mod writing;
 
 use std::path::Path;
-use std::process::{Command, Output};
+
+use program::Run;
 
 /// A short game with a time, a comment, a recapture, a drop, an ending and a variation.
 const KIF: &str = "\
@@ -51,17 +54,16 @@ const DIAGRAM: &str = "\
 const DIAGRAM_SFEN: &str = "4k4/9/4+P4/9/9/9/9/9/9 b G2r2b3g4s4n4l17p 1";
 
 /// Runs in `folder`, where `content` is the file `game`. `arguments` are split at spaces.
-fn run_in(folder: &Path, content: impl AsRef<[u8]>, arguments: &str) -> Output {
+fn run_in(folder: &Path, content: impl AsRef<[u8]>, arguments: &str) -> Run {
     std::fs::write(folder.join("game"), content).unwrap();
-    let mut command = Command::new(env!("CARGO_BIN_EXE_hisshi"));
-    command.current_dir(folder).args(arguments.split(' ')).output().unwrap()
+    program::run_in(folder, arguments)
 }
 
 #[track_caller]
 fn printed(content: impl AsRef<[u8]>, arguments: &str) -> String {
     let output = run_in(tempfile::tempdir().unwrap().path(), content, arguments);
-    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
-    String::from_utf8(output.stdout).unwrap()
+    assert_eq!(output.status, 0, "{output:?}");
+    output.stdout
 }
 
 #[track_caller]
@@ -71,8 +73,5 @@ fn convert(content: impl AsRef<[u8]>, format: &str) -> String {
 
 #[track_caller]
 fn assert_refused(content: impl AsRef<[u8]>, arguments: &str, cause: &str) {
-    let output = run_in(tempfile::tempdir().unwrap().path(), content, arguments);
-    let error = String::from_utf8_lossy(&output.stderr);
-    assert!(matches!(output.status.code(), Some(1 | 2)), "{cause}: {output:?}");
-    assert!(error.contains(cause) && output.stdout.is_empty(), "no {cause:?} in {error}");
+    run_in(tempfile::tempdir().unwrap().path(), content, arguments).assert_refused(cause);
 }

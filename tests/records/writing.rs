@@ -42,9 +42,9 @@ fn the_name_of_the_file_chooses_the_encoding_and_no_character_is_lost() {
     let folder = tempfile::tempdir().unwrap();
     let save = |content: &str, options: &str| {
         let output = run_in(folder.path(), content, &format!("convert game --output {options}"));
-        assert!(output.status.success() && output.stdout.is_empty(), "{output:?}");
+        assert!(output.status == 0 && output.stdout.is_empty(), "{output:?}");
         let bytes = std::fs::read(folder.path().join(options.split(' ').next().unwrap()));
-        (bytes.unwrap(), String::from_utf8(output.stderr).unwrap())
+        (bytes.unwrap(), output.stderr)
     };
     let shift_jis = SHIFT_JIS.encode(&KIF.replace("UTF-8", "Shift_JIS")).0.into_owned();
     assert_eq!(save(KIF, "a.KIF"), (shift_jis.clone(), String::new()));
@@ -67,6 +67,6 @@ fn a_fault_leaves_the_old_output() {
     std::fs::write(folder.path().join("a.csa"), "old").unwrap();
     let output =
         run_in(folder.path(), format!("{USI}startpos moves 1a1b"), "convert game -o a.csa");
-    assert_eq!(output.status.code(), Some(1));
+    assert_eq!(output.status, 1);
     assert_eq!(std::fs::read_to_string(folder.path().join("a.csa")).unwrap(), "old");
 }

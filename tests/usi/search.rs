@@ -130,3 +130,19 @@ fn whole_games_have_only_legal_lines_and_true_mates() {
         }
     }
 }
+
+#[test]
+fn a_loss_is_not_given_as_proved_before_every_move_has_been_tried() {
+    // The capture that is tried first leaves the gold's drop a mate. Threads would vote for a proof.
+    let (mut gui, mut losses) = (Gui::new(), 0);
+    gui.set("EvalFile", "<material>");
+    for nodes in 1..40 {
+        gui.send("usinewgame");
+        let position = "sfen 4k4/9/7b1/9/9/9/4p4/7R1/4K4 b GSNLg 1";
+        for info in gui.search(position, &format!("nodes {nodes}")).infos {
+            assert_ne!(info.score, "mate -2", "{nodes} nodes");
+            losses += usize::from(info.score == "mate -2 lowerbound");
+        }
+    }
+    assert!(losses > 0);
+}

@@ -136,9 +136,7 @@ impl View<'_> {
         let holds = guard.twice | (guard.once - attack.all.twice);
         for square in (self.friends & attack.all.once) - king.map_or(Bitboard::EMPTY, Into::into) {
             let has = |set: Bitboard| usize::from(set.contains(square));
-            let is_near = king.is_some_and(|king| {
-                king.file().abs_diff(square.file()).max(king.rank().abs_diff(square.rank())) <= 2
-            });
+            let is_near = king.is_some_and(|king| king.distance(square) <= 2);
             let region = if is_near { 3 } else { (square.relative_rank(self.us) - 1) / 3 };
             let kind = self.position.piece_on(square).map_or(0, |piece| kind_order(piece.kind()));
             let attacker = has(attack.by_small_pieces) + has(attack.by_pawns);
@@ -167,8 +165,8 @@ mod tests {
         // 5h is attacked once, four steps are left, and a gold can check beside the king. The bishop
         // has 9 safe squares, and is attacked by a pawn near the king. A pawn and the rook can promote.
         assert_eq!(black, [54, 166, 179, 189, 232, 235, 530]);
-        // Five steps, and 12 or more squares for the rook.
-        assert_eq!(white, [167, 218]);
+        // Five steps, 11 safe squares for the rook, and the bishop can promote.
+        assert_eq!(white, [167, 217, 234]);
         assert_eq!(MOTIFS, 560);
     }
 

@@ -112,8 +112,12 @@ impl TryFrom<&Weights> for Network {
             cast_slice_mut(&mut blocks).copy_from_slice(numbers);
             blocks
         };
+        let mut checksum = crc32fast::Hasher::new();
+        for part in [&weights.rows, &weights.output, &weights.motifs] {
+            checksum.update(cast_slice(part));
+        }
         Ok(Self {
-            name: format!("Hisshi {width}x2 {:08x}", crc32fast::hash(cast_slice(&weights.rows))),
+            name: format!("Hisshi {width}x2 {:08x}", checksum.finalize()),
             features: Features::Mirrored,
             kernel: AnyKernel::active(),
             bias: blocks(row(PLACES)),

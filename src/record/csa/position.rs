@@ -7,11 +7,6 @@ use crate::board::{Color, Piece, PieceKind, Position, Setup, Square, excerpt};
 use crate::record::starts::hold_the_rest;
 use crate::text::narrow;
 
-/// The squares of a rank, in the order written.
-fn row(rank: u8) -> impl Iterator<Item = Square> {
-    (1..=9).rev().filter_map(move |file| Square::new(file, rank))
-}
-
 /// Lines that each end with a line break.
 pub fn position_text(position: &Position) -> String {
     let mut text = String::new();
@@ -22,9 +17,9 @@ pub fn position_text(position: &Position) -> String {
             Some(piece) => [sign(piece.color()), code(piece.kind())].concat(),
             None => " * ".to_owned(),
         };
-        text.extend(
-            (1..=9).map(|rank| format!("P{rank}{}\n", row(rank).map(cell).collect::<String>())),
-        );
+        text.extend((1..=9).map(|rank| {
+            format!("P{rank}{}\n", Square::along_rank(rank).map(cell).collect::<String>())
+        }));
         for color in Color::ALL.into_iter().filter(|&color| !position.hand(color).is_empty()) {
             let held = |kind| {
                 [IN_HAND, code(kind)].concat().repeat(position.hand(color).count(kind).into())
@@ -91,7 +86,7 @@ fn start_without(removed: &str) -> Option<Setup> {
 }
 
 fn place_row(setup: &mut Setup, rank: u8, mut cells: &str) -> Option<()> {
-    for square in row(rank) {
+    for square in Square::along_rank(rank) {
         let (cell, rest) = cells.split_at_checked(if cells.starts_with('*') { 1 } else { 3 })?;
         let piece = match cell {
             "*" => None,

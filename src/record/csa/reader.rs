@@ -64,7 +64,10 @@ pub fn read_game(source: &mut Source) -> Result<Option<Record>> {
         match game.stage {
             Stage::Title if line == "/" => continue,
             Stage::Title if is_csa(line) => game.stage = Stage::Head,
-            Stage::Title if !line.starts_with('\'') => continue,
+            Stage::Title if !line.starts_with('\'') => {
+                source.pass_over(line)?;
+                continue;
+            }
             _ if line == "/" => break,
             // Files that were joined together have no separator.
             Stage::Moves if starts_game() => {

@@ -104,7 +104,7 @@ impl Start {
         let ranks = self.rows.len();
         ensure!(ranks == 0 || ranks == 9, "the board has {ranks} ranks, not 9");
         for (rank, row) in (1..).zip(&self.rows) {
-            for (square, &piece) in squares(rank).zip(row) {
+            for (square, &piece) in Square::along_rank(rank).zip(row) {
                 setup.place(square, piece);
             }
         }
@@ -127,11 +127,6 @@ impl Start {
         }
         Position::try_from(&setup).context(impossible)
     }
-}
-
-/// The squares of a rank, in the order drawn.
-fn squares(rank: u8) -> impl Iterator<Item = Square> {
-    (1..=9).rev().filter_map(move |file| Square::new(file, rank))
 }
 
 fn parse_row(text: &str, rank: u8) -> Result<[Option<Piece>; 9]> {
@@ -193,7 +188,7 @@ pub fn board_text(position: &Position, sides: [&str; 2], played: u32) -> String 
     text.extend(FILES.iter().rev().flat_map(|&file| [' ', file]));
     text = text + "\n" + FRAME;
     for (rank, numeral) in (1..).zip(NUMERALS) {
-        let cells = squares(rank).flat_map(|square| match position.piece_on(square) {
+        let cells = Square::along_rank(rank).flat_map(|square| match position.piece_on(square) {
             Some(piece) => [[" ", "v"][piece.color().index()], one_kanji(piece.kind())],
             None => [" ", "・"],
         });

@@ -8,5 +8,5 @@ mod writer;
 
 pub use diagram::{diagram_text, hand_text};
 pub use reader::read_game;
-pub use token::{is_kif, safe_key};
+pub use token::{is_kif, is_move, safe_key};
 pub use writer::{KI2_DECLARATION, KIF_DECLARATION, ki2_text, kif_text};

@@ -37,6 +37,9 @@ pub fn read_game(source: &mut Source) -> Result<Option<Record>> {
         }
         has_looked_ahead = is_filler
             || has_looked_ahead && matches!(token, Token::Comment(_) | Token::Bookmark(_));
+        if token == Token::Text {
+            source.pass_over(line)?;
+        }
         body.read(token, line, source.offset)?;
     }
     body.builder.finish().map(Some)
@@ -72,6 +75,7 @@ fn read_head(source: &mut Source) -> Result<Option<(Record, bool)>> {
             Token::Summary(_) if is_game => break,
             Token::Start(line) => start.add(line, source.offset)?,
             Token::Header(key, value) => record.add_header(key, value),
+            Token::Text => source.pass_over(line)?,
             _ => add_note(&mut record.notes, token),
         }
         is_game |= matches!(token, Token::Declaration | Token::Start(_) | Token::Header(..));

@@ -150,6 +150,11 @@ pub fn is_kif(line: &str) -> bool {
     }
 }
 
+/// Whether `line` starts with a move or an ending.
+pub fn is_move(line: &str) -> bool {
+    matches!(token(line, &narrow(line)), Token::Numbered(..) | Token::Moves(_))
+}
+
 /// `key`, changed if any program could take its line for something other than a header.
 pub fn safe_key(key: &str) -> String {
     let key = one_line(key).replace(|c: char| c.is_whitespace() || ":：".contains(c), "_");
