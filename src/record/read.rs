@@ -80,11 +80,12 @@ impl RecordFile {
     }
 }
 
-fn holds_moves(line: &str) -> bool {
+fn holds_moves(text: &str) -> bool {
+    let line = text.lines().next().unwrap_or_default().trim_end();
     (line.starts_with(['+', '-']) && csa::is_csa(line))
         || (usi::is_usi(line) && line.contains(" moves "))
         || kif::is_move(line)
-        || jkf::is_jkf(line)
+        || jkf::is_jkf(text)
 }
 
 fn line_breaks(text: &str) -> usize {

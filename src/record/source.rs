@@ -20,7 +20,7 @@ pub struct Source<'a> {
     pub offset: usize,
     pub game_offset: usize,
     game_bytes: usize,
-    /// Whether a line holds moves, in any format.
+    /// Whether a text starts with moves, in any format.
     holds_moves: fn(&str) -> bool,
 }
 
@@ -35,9 +35,10 @@ impl<'a> Source<'a> {
         Self { text, rest, offset: 0, game_offset: 0, game_bytes: 0, holds_moves }
     }
 
-    /// A reader may take `line` for a title or a remark, unless a game would be lost with it.
-    pub fn pass_over(&self, line: &str) -> Result<()> {
-        ensure!(!(self.holds_moves)(line), "these moves are of a game in another format");
+    /// A reader may take the last line for a title or a remark, unless a game would be lost with it.
+    pub fn pass_over(&self) -> Result<()> {
+        let text = &self.text[self.offset..];
+        ensure!(!(self.holds_moves)(text), "these moves are of a game in another format");
         Ok(())
     }
 

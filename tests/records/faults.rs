@@ -7,8 +7,12 @@ const TO_USI: &str = "convert game --to usi";
 #[test]
 fn a_game_in_a_second_format_is_never_dropped() {
     let finished = "startpos moves 7g7f 3c3d resign";
-    let [kif, ki2, csa, usi] = ["kif", "ki2", "csa", "usi"].map(|format| convert(finished, format));
-    for (first, second) in [(&kif, &csa), (&ki2, &usi), (&csa, &kif), (&csa, &ki2)] {
+    let [kif, ki2, csa, usi, jkf] =
+        ["kif", "ki2", "csa", "usi", "jkf"].map(|format| convert(finished, format));
+    let (listed, indented) = (format!("[{jkf}]"), jkf.replace('{', "{\n  "));
+    let in_json = [&jkf, &listed, &indented].map(|json| [(&kif, json), (&ki2, json), (&csa, json)]);
+    let others = [(&kif, &csa), (&ki2, &usi), (&csa, &kif), (&csa, &ki2)];
+    for (first, second) in others.iter().chain(in_json.as_flattened()) {
         assert_refused(format!("{first}/\n{second}"), TO_USI, "of a game in another format");
     }
 }

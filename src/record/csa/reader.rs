@@ -65,7 +65,7 @@ pub fn read_game(source: &mut Source) -> Result<Option<Record>> {
             Stage::Title if line == "/" => continue,
             Stage::Title if is_csa(line) => game.stage = Stage::Head,
             Stage::Title if !line.starts_with('\'') => {
-                source.pass_over(line)?;
+                source.pass_over()?;
                 continue;
             }
             _ if line == "/" => break,

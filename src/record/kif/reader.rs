@@ -38,7 +38,7 @@ pub fn read_game(source: &mut Source) -> Result<Option<Record>> {
         has_looked_ahead = is_filler
             || has_looked_ahead && matches!(token, Token::Comment(_) | Token::Bookmark(_));
         if token == Token::Text {
-            source.pass_over(line)?;
+            source.pass_over()?;
         }
         body.read(token, line, source.offset)?;
     }
@@ -75,7 +75,7 @@ fn read_head(source: &mut Source) -> Result<Option<(Record, bool)>> {
             Token::Summary(_) if is_game => break,
             Token::Start(line) => start.add(line, source.offset)?,
             Token::Header(key, value) => record.add_header(key, value),
-            Token::Text => source.pass_over(line)?,
+            Token::Text => source.pass_over()?,
             _ => add_note(&mut record.notes, token),
         }
         is_game |= matches!(token, Token::Declaration | Token::Start(_) | Token::Header(..));

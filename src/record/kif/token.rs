@@ -55,6 +55,8 @@ pub fn token<'a>(line: &'a str, plain: &'a str) -> Token<'a> {
     match plain.as_bytes() {
         [b'#', b'K', b'I', b'F' | b'2', b' ', b'v', ..] => return Token::Declaration,
         [b'#', ..] => return Token::Remark,
+        // The colons of JSON make no header.
+        [b'{', b'"', ..] | [b'[', b'{', ..] => return Token::Text,
         [b'*', ..] => return Token::Comment(after_first.as_str()),
         [b'&', ..] => return Token::Bookmark(after_first.as_str()),
         [b'|', ..] => return Token::Start(StartLine::Row(&plain[1..])),
