@@ -51,7 +51,7 @@ mod game;
 mod hand;
 mod handicap;
 mod influence;
-mod keys;
+pub(crate) mod keys;
 mod legality;
 mod mate_in_one;
 mod movegen;

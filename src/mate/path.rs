@@ -1,8 +1,9 @@
 //! The positions between the root and the node being searched, for finding repetitions.
 
-use super::key::{Key, scramble};
+use super::key::Key;
 use super::pieces::Pieces;
 use super::value::{Cycle, Depth};
+use crate::board::keys::mix;
 
 const CHAINS: usize = 1 << 12;
 
@@ -40,7 +41,7 @@ impl Path {
 
     pub fn push(&mut self, key: Key) {
         let above = self.steps[usize::from(self.depth())].signature;
-        let signature = scramble(above ^ key.board ^ key.hand.bits());
+        let signature = mix(above ^ key.board ^ key.hand.bits());
         self.steps.push(Step { key, signature, previous: self.heads[chain(key)] });
         self.heads[chain(key)] = self.depth();
     }

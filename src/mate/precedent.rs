@@ -7,10 +7,10 @@
 use anyhow::Result;
 use bytemuck::Zeroable;
 
-use super::key::scramble;
 use super::node::Node;
 use super::pieces::Pieces;
 use super::value::{Checks, Value};
+use crate::board::keys::mix;
 use crate::board::{Bitboard, Group};
 use crate::memory::{LargeArray, prefetch};
 
@@ -90,8 +90,8 @@ fn hash_shape(node: &Node) -> u64 {
         of(StraightSliders),
     ];
     let start = king << 1 | u64::from(node.attacker_moves);
-    let mix = |hash: u64, set: Bitboard| hash.wrapping_mul(MIXER).rotate_left(32) ^ set.digest();
-    scramble(sets.into_iter().fold(start, mix))
+    let add = |hash: u64, set: Bitboard| hash.wrapping_mul(MIXER).rotate_left(32) ^ set.digest();
+    mix(sets.into_iter().fold(start, add))
 }
 
 #[cfg(test)]
