@@ -125,6 +125,10 @@ mod tests {
         system.refresh_memory();
         assert!(check_available((system.total_memory() + system.total_swap()) as usize).is_err());
         assert!(check_available(1 << 20).is_ok());
+        assert!(
+            within_reach(usize::MAX) as u64 <= (system.total_memory() + system.total_swap()) >> 21
+        );
+        assert_eq!(within_reach(1), 1);
     }
 
     #[test]

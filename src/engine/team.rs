@@ -54,4 +54,10 @@ mod tests {
         );
         assert_eq!(done, [2; 3]);
     }
+
+    #[test]
+    fn a_panic_in_a_job_is_an_error() {
+        let error = share_out(&mut [()], &[0], |(), _| -> Result<()> { panic!("a bug") });
+        assert!(error.unwrap_err().to_string().contains("report this bug"));
+    }
 }
