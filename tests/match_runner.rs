@@ -324,6 +324,8 @@ fn mistakes_stop_the_match_before_it_starts() {
         assert_has(&arena.error(&format!("{} {flags}", pair("7g7f"))), expected);
     }
     assert_eq!(arena.read("notes"), "my notes");
+    let output = arena.bare_command(&format!("{} -maxmoves 9", pair("7g7f"))).output().unwrap();
+    assert_has(&String::from_utf8_lossy(&output.stderr), "too low for the built-in openings");
 }
 
 #[test]

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Context, Result, bail, ensure};
 
 use super::state::State;
 use crate::board::{Game, Position, Rules};
@@ -23,9 +23,11 @@ impl Openings {
     }
 
     /// The positions of `book/openings.sfen`.
-    pub fn built_in(rules: Rules) -> Self {
-        let lines = include_str!("../../book/openings.sfen").lines();
-        Self { lines: lines.map(|sfen| format!("sfen {sfen}")).collect(), rules }
+    pub fn built_in(rules: Rules) -> Result<Self> {
+        let sfens = include_str!("../../book/openings.sfen").lines();
+        let lines = sfens.map(|sfen| checked(sfen.parse()?, rules)).collect::<Result<_>>();
+        let hint = "-maxmoves is too low for the built-in openings; try -openings startpos";
+        Ok(Self { lines: lines.context(hint)?, rules })
     }
 
     /// Reads the main line of each game in a file of any format, keeping at most `plies` moves.
@@ -79,13 +81,13 @@ impl Openings {
 
 /// The built-in openings, unless `state` holds games from the start position. Commands that name no
 /// openings have made such files, and must still resume them.
-pub fn default_openings(state: Option<&Path>, rules: Rules) -> Openings {
+pub fn default_openings(state: Option<&Path>, rules: Rules) -> Result<Openings> {
     let start = Openings::start_position(rules);
     match state.map(State::read) {
         Some(Ok(State { settings, games }))
             if !games.is_empty() && settings.openings == start.fingerprint() =>
         {
-            start
+            Ok(start)
         }
         _ => Openings::built_in(rules),
     }

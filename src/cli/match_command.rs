@@ -182,7 +182,7 @@ pub fn run(args: Arguments) -> Result<ExitCode> {
     let rules = arena::rules(&args.entering_king, args.maxmoves).context("-entering-king")?;
     let openings = match &args.openings {
         Some(words) => match_values::openings(words, args.srand, rules).context("-openings")?,
-        None => arena::default_openings(args.state.as_deref(), rules),
+        None => arena::default_openings(args.state.as_deref(), rules)?,
     };
     let settings = Settings {
         engines: entrants(&args)?,

@@ -156,7 +156,7 @@ pub fn openings(words: &[String], seed: u64, rules: Rules) -> Result<Openings> {
         (Some(_), true) => bail!("give file= or startpos, not both"),
         (Some(file), false) => Openings::read(&file, plies, rules)?,
         (None, true) => Openings::start_position(rules),
-        (None, false) => Openings::built_in(rules),
+        (None, false) => Openings::built_in(rules)?,
     };
     if is_random == Some(true) {
         openings.shuffle(seed);
