@@ -13,7 +13,7 @@ pub struct Clock {
     pub byoyomi: Duration,
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Default)]
 pub struct ClockSettings {
     /// What each move costs beyond the thinking, on average.
     pub delay: Duration,

@@ -195,3 +195,46 @@ impl Searcher<'_> {
             && mate_distance(mate_at(end)).is_some()
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use std::time::{Duration, Instant};
+
+    use super::*;
+    use crate::eval::Model;
+    use crate::search::control::Control;
+    use crate::search::searcher::Memory;
+    use crate::search::table::Table;
+    use crate::search::{ClockSettings, Level, Score, Settings};
+
+    /// The solver's nodes on a problem that is too hard for it, late in a search.
+    fn solver_nodes(is_stopped: bool) -> u64 {
+        let settings = Settings {
+            lines: 1,
+            clock: ClockSettings::default(),
+            draw: [Score(0); 2],
+            resign: Score(0),
+            report_interval: Duration::ZERO,
+            all_moves: false,
+            level: Level::FULL,
+            seed: 0,
+        };
+        let game = "9/9/9/9/4k4/9/9/9/9 b RB2G2S2N2L9Prb2g2s2n2l9p 1".parse().unwrap();
+        let task = Task { game, limits: Default::default(), settings };
+        let (control, table) = (Control::new(&task, Instant::now()), Table::new(1).unwrap());
+        let mut memory = Memory::new(&Model::Material).unwrap();
+        let mut searcher = Searcher::new(&task, &control, &table, &mut memory, None);
+        searcher.nodes = 5000 * EFFORT_DIVISOR;
+        if is_stopped {
+            control.stop();
+        }
+        searcher.ask(None);
+        searcher.foresight.pursuit.nodes()
+    }
+
+    #[test]
+    fn a_stop_ends_a_question() {
+        assert_eq!(solver_nodes(false), 5000);
+        assert_eq!(solver_nodes(true), 1, "only the root is counted");
+    }
+}
