@@ -27,7 +27,7 @@ fn giving_away_a_bishop_is_the_turning_point_in_either_notation() {
     assert_eq!(row(&western, "Blunders"), "1 0");
     let accuracy: Vec<u8> = row(&western, "Accuracy")
         .split(' ')
-        .map(|figure| figure.replace('%', "").parse().unwrap())
+        .map(|figure| figure.replace('%', "").parse::<u8>().unwrap())
         .collect();
     assert!(accuracy[0] < 60 && accuracy[1] > 70, "{western}");
 }
