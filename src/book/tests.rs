@@ -148,9 +148,10 @@ fn a_written_book_is_sorted_and_reads_back_whole() {
             mv,
         });
     }
-    let (file, mut read) = (file(""), Table::default());
-    table.write(file.path()).unwrap();
-    assert!(read.add_file(file.path()).unwrap().is_empty());
+    // Closed, as Windows does not replace an open file.
+    let (file, mut read) = (file("").into_temp_path(), Table::default());
+    table.write(&file).unwrap();
+    assert!(read.add_file(&file).unwrap().is_empty());
     assert_eq!(read, table);
     let text = std::fs::read_to_string(&file).unwrap();
     assert!(text.lines().filter(|line| line.starts_with("sfen")).is_sorted());
