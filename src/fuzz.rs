@@ -4,12 +4,12 @@
 //! says whether anything was accepted.
 
 pub use crate::board::fuzz::sfen;
-pub use crate::book::fuzz::book;
-pub use crate::csa::fuzz::csa;
-pub use crate::eval::nnue::fuzz::network;
-pub use crate::record::fuzz::record;
-pub use crate::train::fuzz::training;
-pub use crate::usi::fuzz::usi;
+pub use crate::engine::eval::nnue::fuzz::network;
+pub use crate::engine::usi::fuzz::usi;
+pub use crate::formats::book::fuzz::book;
+pub use crate::formats::record::fuzz::record;
+pub use crate::tools::csa::fuzz::csa;
+pub use crate::tools::train::fuzz::training;
 
 #[cfg(test)]
 mod tests {

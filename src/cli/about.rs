@@ -7,7 +7,7 @@ use anyhow::Result;
 use clap_complete::Shell;
 
 use crate::board::CodePath;
-use crate::eval::Network;
+use crate::engine::eval::Network;
 
 pub const EXAMPLES: &str = "\
 Examples:

@@ -12,9 +12,9 @@ use indicatif::{ProgressBar, ProgressStyle};
 
 use super::engine_options::EngineOptions;
 use crate::board::{Game, Position};
-use crate::book::{Book, Faults, Table};
-use crate::book_tools::{self, Grower};
-use crate::record::read_games;
+use crate::formats::book::{Book, Faults, Table};
+use crate::formats::record::read_games;
+use crate::tools::book_builder::{self, Grower};
 
 /// What an interrupted build can lose.
 const SAVE_INTERVAL: Duration = Duration::from_secs(20);
@@ -89,7 +89,7 @@ pub fn run(command: &Command) -> Result<ExitCode> {
             check_output(output)?;
             for file in files {
                 read_games(file, |record| {
-                    book_tools::import(&mut table, &record.game(), *plies);
+                    book_builder::import(&mut table, &record.game(), *plies);
                     Ok(())
                 })?;
             }
@@ -124,7 +124,7 @@ fn check_output(output: &Path) -> Result<()> {
 /// Damaged lines are skipped, unless writing `output` would then destroy them.
 fn add_file(table: &mut Table, file: &Path, output: &Path) -> Result<()> {
     let faults = table.add_file(file)?;
-    let would_lose = !faults.is_empty() && crate::text::is_same_file(file, output);
+    let would_lose = !faults.is_empty() && crate::util::text::is_same_file(file, output);
     warn(faults);
     ensure!(!would_lose, "writing {} again would lose those lines", output.display());
     Ok(())

@@ -6,7 +6,7 @@ use std::process::ExitCode;
 
 use anyhow::{Context, Result};
 
-use crate::record::{Encoding, Format, Output, read_games};
+use crate::formats::record::{Encoding, Format, Output, read_games};
 
 #[derive(clap::Args)]
 pub struct Arguments {

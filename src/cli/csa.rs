@@ -11,8 +11,8 @@ use clap::value_parser;
 
 use super::engine_options::EngineOptions;
 use super::positive_seconds;
-use crate::csa::{Client, Log, Login, Player, Retry, Server};
-use crate::text::read_file;
+use crate::tools::csa::{Client, Log, Login, Player, Retry, Server};
+use crate::util::text::read_file;
 
 /// There is no flag for the password itself, as other users can read a command line.
 const PASSWORD_VARIABLE: &str = "HISSHI_CSA_PASSWORD";

@@ -6,7 +6,7 @@ use std::path::Path;
 use anyhow::{Context, Result, ensure};
 
 use crate::board::{Game, Position};
-use crate::record::{Record, is_usi, parse_usi, read_games};
+use crate::formats::record::{Record, is_usi, parse_usi, read_games};
 
 /// `argument`, if it names no file and is more likely a position than a mistyped path.
 pub fn written_position(argument: &OsStr) -> Option<&str> {

@@ -9,7 +9,7 @@ use anyhow::{Context, Result, bail, ensure};
 use clap::{Arg, ArgAction, ArgMatches, Command, FromArgMatches, ValueEnum, value_parser};
 
 use super::match_values;
-use crate::arena::{self, Adjudication, Entrant, Match, Settings, Shard, Tournament};
+use crate::tools::arena::{self, Adjudication, Entrant, Match, Settings, Shard, Tournament};
 
 const MAX_ENGINES: usize = 256;
 

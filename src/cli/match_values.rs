@@ -7,8 +7,8 @@ use std::str::FromStr;
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
 
-use crate::arena::{DrawRule, EloModel, Entrant, Openings, ResignRule, Sprt, TimeControl};
 use crate::board::Rules;
+use crate::tools::arena::{DrawRule, EloModel, Entrant, Openings, ResignRule, Sprt, TimeControl};
 
 const DEFAULT_TIMEOUT_MS: u32 = 60_000;
 const MAX_SECONDS: f64 = 1e6;
@@ -125,7 +125,7 @@ pub fn entrant(words: &[String]) -> Result<Entrant> {
         }
         values.choose("proto", &[("usi", ())])?;
         Ok(Entrant {
-            name: crate::text::one_line(&values.take("name")?.unwrap_or(file_name)),
+            name: crate::util::text::one_line(&values.take("name")?.unwrap_or(file_name)),
             cmd,
             args,
             dir: values.take("dir")?,

@@ -16,13 +16,27 @@ use anyhow::{Context, Result};
 use clap::value_parser;
 use indicatif::{ProgressBar, ProgressStyle};
 
-use crate::mate::{Answer, Limits, Progress, Solver};
+use crate::engine::mate::{Answer, Limits, Progress, Solver};
 use problems::Problem;
 use report::{Check, Report, Totals};
 
 /// The exit status when a limit left a problem undecided. Errors have 1, and bad arguments 2.
 const UNDECIDED: u8 = 3;
 const MAX_MEGABYTES: i64 = 1 << 20;
+
+#[derive(clap::Subcommand)]
+pub enum Command {
+    /// Solve mating problems (tsume)
+    Mate(Arguments),
+}
+
+impl Command {
+    pub fn run(&self) -> Result<ExitCode> {
+        match self {
+            Self::Mate(arguments) => run(arguments),
+        }
+    }
+}
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -53,7 +67,7 @@ pub struct Arguments {
     json: bool,
 }
 
-pub fn run(arguments: &Arguments) -> Result<ExitCode> {
+fn run(arguments: &Arguments) -> Result<ExitCode> {
     let problems = problems::read(&arguments.problems)?;
     let mut totals = Totals::default();
     solve_all(arguments, &problems, |report| {
@@ -73,7 +87,7 @@ fn solve_all(
     problems: &[Problem],
     mut print: impl FnMut(&Report) -> Result<()>,
 ) -> Result<()> {
-    let megabytes = crate::memory::within_reach(arguments.hash as usize);
+    let megabytes = crate::util::memory::within_reach(arguments.hash as usize);
     let threads = super::thread_count(arguments.threads).min(problems.len()).min(megabytes);
     let solvers: Result<Vec<_>> = (0..threads).map(|_| Solver::new(megabytes / threads)).collect();
     let (next, abandoned) = (AtomicUsize::new(0), AtomicBool::new(false));

@@ -48,8 +48,8 @@ enum Command {
     Genfens(openbench::GenfensArguments),
     /// Count the move sequences of a given length
     Perft(Box<perft::Arguments>),
-    /// Solve mating problems (tsume)
-    Mate(mate::Arguments),
+    #[command(flatten)]
+    Solve(mate::Command),
     /// Convert game records between KIF, KI2, CSA, JKF, USI and SFEN
     Convert(convert::Arguments),
     /// Build, import, merge and probe opening books
@@ -91,13 +91,13 @@ fn run(arguments: Arguments) -> Result<ExitCode> {
         Some(Command::Selfplay(arguments)) => selfplay::run(&arguments),
         Some(Command::Train(arguments)) => train::run(&arguments),
         None => {
-            crate::usi::run();
+            crate::engine::usi::run();
             Ok(ExitCode::SUCCESS)
         }
         Some(Command::Play(arguments)) => play::run(&arguments),
         Some(Command::Review(arguments)) => review::run(&arguments),
         Some(Command::Perft(arguments)) => perft::run(&arguments),
-        Some(Command::Mate(arguments)) => mate::run(&arguments),
+        Some(Command::Solve(command)) => command.run(),
         Some(Command::Convert(arguments)) => convert::run(&arguments),
         Some(Command::Book(command)) => book::run(&command),
         Some(Command::Match(arguments)) => match_command::run(*arguments),

@@ -9,9 +9,9 @@ use anyhow::{Context, Result, bail};
 use clap::value_parser;
 
 use super::engine_options::EngineOptions;
-use crate::arena;
 use crate::board::{Position, Rules};
 use crate::engine::{self, BENCH_DEPTH, Openings};
+use crate::tools::arena;
 
 #[derive(clap::Args)]
 pub struct BenchArguments {

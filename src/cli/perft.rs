@@ -20,7 +20,7 @@ use serde::Serialize;
 
 use super::inputs::read_position;
 use crate::board::{Leaves, Perft, Position};
-use crate::usi_client::Launch;
+use crate::tools::usi_client::Launch;
 use engine::Engine;
 
 /// The version of what `--json` prints. New fields do not change it.

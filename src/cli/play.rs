@@ -11,9 +11,11 @@ use super::engine_options::EngineOptions;
 use super::inputs::read_only_game;
 use crate::board::{Color, Position};
 use crate::engine::Level;
-use crate::play::{Furigoma, Keeper, Opponent, Screen, Seating, Session, Table, parse_level};
-use crate::record::picture::Script;
-use crate::record::{Record, parse_handicap};
+use crate::formats::record::picture::Script;
+use crate::formats::record::{Record, parse_handicap};
+use crate::tools::play::{
+    Furigoma, Keeper, Opponent, Screen, Seating, Session, Table, parse_level,
+};
 
 const DEFAULT_LEVEL: &str = "10 kyu";
 const DEFAULT_NAME: &str = "Player";

@@ -10,10 +10,10 @@ use clap::value_parser;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
 use super::engine_options::EngineOptions;
-use crate::record::notation::Notation;
-use crate::record::{Format, Output, Record, RecordFile};
-use crate::review::{Analyst, MAX_MOVES, Progress, Review, comments, page, report, study};
-use crate::text::{check_writable, is_same_file, write_atomically};
+use crate::formats::record::notation::Notation;
+use crate::formats::record::{Format, Output, Record, RecordFile};
+use crate::tools::review::{Analyst, MAX_MOVES, Progress, Review, comments, page, report, study};
+use crate::util::text::{check_writable, is_same_file, write_atomically};
 
 const MAX_FILE_BYTES: u64 = 16 << 20;
 const MAX_GAMES: usize = 1000;

@@ -12,10 +12,10 @@ use clap::value_parser;
 use indicatif::{ProgressBar, ProgressStyle};
 
 use super::engine_options::EngineOptions;
-use crate::arena::Shard;
 use crate::engine::Engine;
-use crate::text::replace_atomically;
-use crate::train::{self, GameReader, GameWriter, Selfplay};
+use crate::tools::arena::Shard;
+use crate::tools::train::{self, GameReader, GameWriter, Selfplay};
+use crate::util::text::replace_atomically;
 
 /// A game of short searches fills little, and a small table is quick to clear and stays in cache.
 const TABLE_MEGABYTES: &str = "8";

@@ -10,8 +10,8 @@ use anyhow::{Context, Result, ensure};
 use clap::value_parser;
 use indicatif::{ProgressBar, ProgressStyle};
 
-use crate::text::{check_writable, is_same_file, write_atomically};
-use crate::train::{Blend, Checkpoint, Dataset, Schedule, Trainer};
+use crate::tools::train::{Blend, Checkpoint, Dataset, Schedule, Trainer};
+use crate::util::text::{check_writable, is_same_file, write_atomically};
 
 #[derive(clap::Args)]
 pub struct Arguments {

@@ -8,8 +8,8 @@ use anyhow::Result;
 use super::files::locate;
 use super::{Decision, Event, Limits};
 use crate::board::Game;
-use crate::book::{self, Book, BookMove, Faults};
-use crate::search::{Candidate, Listener};
+use crate::engine::search::{Candidate, Listener};
+use crate::formats::book::{self, Book, BookMove, Faults};
 
 #[derive(Clone, PartialEq, Eq)]
 pub enum BookName {

@@ -1,15 +1,18 @@
-//! The one face that front ends use: options, go, stop and events.
+//! The engine: evaluation, search and mate solver, behind the [`Engine`] that front ends call.
 
 mod bench;
 mod book;
+pub(crate) mod eval;
 mod files;
 mod lag;
+pub(crate) mod mate;
 mod network;
 mod openings;
 mod options;
-mod team;
+pub(crate) mod search;
 #[cfg(test)]
 mod tests;
+pub(crate) mod usi;
 
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Instant;
@@ -19,14 +22,13 @@ use anyhow::{Context, Error, Result};
 pub use bench::{BENCH_DEPTH, bench};
 pub use openings::{Openings, below, wander};
 pub use options::{EMPTY, Kind, OPTIONS, entering_king_names, entering_king_rule};
-pub use team::share_out;
 
 use crate::board::{Game, Position, Rules};
-use crate::eval::{Evaluator, Model};
-use crate::mate::Solver;
-use crate::memory::within_reach;
-pub use crate::search::{Bound, Candidate, Clock, Decision, Event, Level, Limits, Line};
-use crate::search::{Listener, Pool, Search, Task};
+use crate::engine::eval::{Evaluator, Model};
+use crate::engine::mate::Solver;
+pub use crate::engine::search::{Bound, Candidate, Clock, Decision, Event, Level, Limits, PvLine};
+use crate::engine::search::{Listener, Pool, Search, Task};
+use crate::util::memory::within_reach;
 use book::BookCache;
 use lag::Lag;
 use network::{NetworkCache, NetworkName};
@@ -192,12 +194,12 @@ impl Engine {
     }
 
     /// Searches within `limits`, which must end it, and gives the best line instead of events.
-    pub fn think(&mut self, game: &Game, limits: Limits) -> Result<Option<Line>> {
+    pub fn think(&mut self, game: &Game, limits: Limits) -> Result<Option<PvLine>> {
         Ok(self.analyse(game, limits)?.into_iter().next())
     }
 
     /// The best line in about `nodes` nodes, for a game that is not over.
-    pub fn best_line(&mut self, game: &Game, nodes: u64) -> Result<Line> {
+    pub fn best_line(&mut self, game: &Game, nodes: u64) -> Result<PvLine> {
         let mut line = self.think(game, Limits { nodes: Some(nodes), ..Limits::default() })?;
         // In a wild position a few nodes may not be enough for even one move.
         if line.is_none() {
@@ -207,7 +209,7 @@ impl Engine {
     }
 
     /// As [`Engine::think`], with as many lines as `MultiPV` asks for, the best first.
-    pub fn analyse(&mut self, game: &Game, limits: Limits) -> Result<Vec<Line>> {
+    pub fn analyse(&mut self, game: &Game, limits: Limits) -> Result<Vec<PvLine>> {
         self.stop();
         self.prepare()?;
         let outcome = Arc::new(Mutex::new(Ok(Vec::new())));

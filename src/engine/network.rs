@@ -7,8 +7,8 @@ use anyhow::Result;
 
 use super::Event;
 use super::files::locate;
-use crate::eval::Network;
-use crate::search::Listener;
+use crate::engine::eval::Network;
+use crate::engine::search::Listener;
 
 #[derive(PartialEq, Eq)]
 pub enum NetworkName {

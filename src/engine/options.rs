@@ -8,7 +8,7 @@ use anyhow::{Context, Result, bail};
 use super::book::BookName;
 use super::network::NetworkName;
 use crate::board::{EnteringKingRule, Position, Rules, excerpt};
-use crate::search::{ClockSettings, Level, MAX_DEPTH, Score, Settings};
+use crate::engine::search::{ClockSettings, Level, MAX_DEPTH, Score, Settings};
 
 /// What USI writes for an empty string.
 pub const EMPTY: &str = "<empty>";

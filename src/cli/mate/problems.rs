@@ -7,8 +7,8 @@ use anyhow::{Result, ensure};
 
 use crate::board::{Game, Position};
 use crate::cli::inputs::written_position;
-use crate::record::{Record, RecordFile, parse_usi};
-use crate::text::one_line;
+use crate::formats::record::{Record, RecordFile, parse_usi};
+use crate::util::text::one_line;
 
 /// Room for some 150,000 problems, all of which are held in memory.
 const MAX_FILE_BYTES: u64 = 16 << 20;

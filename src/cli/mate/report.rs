@@ -8,7 +8,7 @@ use serde::Serialize;
 
 use super::Problem;
 use crate::board::{Move, PieceKind, Position};
-use crate::mate::{Answer, FirstMoves};
+use crate::engine::mate::{Answer, FirstMoves};
 
 /// The version of what `--json` prints. New fields do not change it.
 const JSON_VERSION: u32 = 1;

@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 use anyhow::{Context, Result, bail, ensure};
 
 use crate::board::{Move, Position, excerpt};
-use crate::usi_client::{Client, Fault, Launch};
+use crate::tools::usi_client::{Client, Fault, Launch};
 
 /// Perft needs neither threads nor a table, and some engines take a gigabyte unless told.
 const OPTIONS: [(&str, &str); 3] =

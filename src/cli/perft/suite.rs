@@ -11,7 +11,7 @@ use super::Progress;
 use super::against::{self, Difference};
 use super::engine::Engine;
 use crate::board::{Game, Perft, Position, excerpt};
-use crate::text::{content_lines, read_file};
+use crate::util::text::{content_lines, read_file};
 
 const MAX_FILE_BYTES: u64 = 16 << 20;
 

@@ -1,0 +1,307 @@
+//! The state of one thread during one search, and the steps that every kind of node shares.
+
+use anyhow::Result;
+use bytemuck::Zeroable;
+
+use super::Task;
+use super::control::Control;
+use super::correction::{Correction, Slots};
+use super::foresight::Foresight;
+use super::frames::{Frames, Played};
+use super::history::{Action, Context, History};
+use super::promotion::Declines;
+use super::repetition::{Repetition, Trail};
+use super::score::{
+    MAX_PLY, MAX_RAW_EVAL, PERPETUAL_CHECK, SUPERIOR, Value, mate_at, mate_distance,
+};
+use super::table::{Entry, Table};
+use super::throttle::Throttle;
+use crate::board::cpu::Cpu;
+use crate::board::{Bitboard, Move, Position, Rules};
+use crate::engine::eval::{Evaluator, Model};
+use crate::util::memory::LargeArray;
+
+#[derive(Zeroable)]
+struct Lessons {
+    history: History,
+    correction: Correction,
+}
+
+/// What a thread keeps from one search to the next.
+pub struct Memory {
+    /// One element, for the sake of large pages.
+    lessons: LargeArray<Lessons>,
+    pub evaluator: Evaluator,
+    foresight: Foresight,
+}
+
+impl Memory {
+    /// What every thread fills.
+    pub const BYTES: usize = size_of::<Lessons>();
+
+    pub fn new(model: &Model) -> Result<Self> {
+        let foresight = Foresight::new()?;
+        Ok(Self { lessons: LargeArray::zeroed(1)?, evaluator: Evaluator::new(model), foresight })
+    }
+
+    pub fn forget(&mut self) {
+        bytemuck::write_zeroes(&mut self.lessons[0]);
+        self.foresight.forget();
+    }
+}
+
+/// Where a node is, and what is asked of it.
+#[derive(Clone, Copy)]
+pub struct Node {
+    pub ply: usize,
+    pub depth: i32,
+    pub alpha: Value,
+    pub beta: Value,
+    /// A cutoff is expected here.
+    pub cut: bool,
+    /// The node is searched without this move, to see how much it stands out.
+    pub excluded: Option<Move>,
+}
+
+impl Node {
+    /// A child that is asked for its value within our window.
+    #[inline(always)]
+    pub fn child(self, depth: i32) -> Self {
+        Self {
+            ply: self.ply + 1,
+            depth,
+            alpha: -self.beta,
+            beta: -self.alpha,
+            cut: false,
+            excluded: None,
+        }
+    }
+
+    /// A child that is asked only whether its move gives us more than `bar`.
+    #[inline(always)]
+    pub fn scout(self, depth: i32, bar: Value, cut: bool) -> Self {
+        Self { ply: self.ply + 1, depth, alpha: -bar - 1, beta: -bar, cut, excluded: None }
+    }
+}
+
+pub struct Searcher<'a> {
+    pub task: &'a Task,
+    pub control: &'a Control,
+    pub table: &'a Table,
+    pub history: &'a mut History,
+    pub correction: &'a mut Correction,
+    evaluator: &'a mut Evaluator,
+    pub foresight: &'a mut Foresight,
+    /// Only the main thread reports, and decides when the search has had enough.
+    pub throttle: Option<Throttle<'a>>,
+    pub frames: Frames,
+    /// For each ply, the best line from there.
+    pub lines: Vec<Vec<Move>>,
+    trail: Trail,
+    rules: Rules,
+    drawing_ply: usize,
+    /// What a draw is worth to the side to move, at even and at odd plies.
+    draw: [Value; 2],
+    pub declines: Declines,
+    pub nodes: u64,
+    nodes_at_last_poll: u64,
+    next_poll: u64,
+    /// Once it is set, no value that a node returns means anything.
+    pub aborted: bool,
+    pub iteration: u32,
+    pub selective_depth: usize,
+}
+
+impl<'a> Searcher<'a> {
+    pub fn new(
+        task: &'a Task,
+        control: &'a Control,
+        table: &'a Table,
+        memory: &'a mut Memory,
+        throttle: Option<Throttle<'a>>,
+    ) -> Self {
+        let draw = task.settings.draw[task.game.position().turn().index()].0;
+        let Lessons { history, correction } = &mut memory.lessons[0];
+        memory.evaluator.reset(task.game.position());
+        Self {
+            task,
+            control,
+            table,
+            history,
+            correction,
+            evaluator: &mut memory.evaluator,
+            foresight: memory.foresight.begin(),
+            throttle,
+            frames: Frames::new(),
+            lines: vec![Vec::new(); MAX_PLY + 2],
+            trail: Trail::new(&task.game.positions()[..task.game.moves().len()]),
+            rules: task.game.rules,
+            drawing_ply: task.drawing_ply().unwrap_or(usize::MAX),
+            draw: [draw, -draw],
+            declines: task.declines(),
+            nodes: 0,
+            nodes_at_last_poll: 0,
+            next_poll: 0,
+            aborted: false,
+            iteration: 0,
+            selective_depth: 0,
+        }
+    }
+
+    /// Shares the node count, checks the limits, and sends lines that are due.
+    #[cold]
+    pub fn poll(&mut self) {
+        // A move that is made on the way out is not searched, and must not overrun a node limit.
+        let searched = if self.aborted { 0 } else { self.nodes - self.nodes_at_last_poll };
+        let allowance = self.control.poll(searched);
+        (self.nodes_at_last_poll, self.next_poll) = (self.nodes, self.nodes + allowance);
+        self.aborted = allowance == 0;
+        if let Some(throttle) = &mut self.throttle {
+            throttle.send_if_due();
+        }
+    }
+
+    /// Writes the position after `mv` to `child`, and follows the move until [`Self::unmake`].
+    #[inline(always)]
+    pub fn make(
+        &mut self,
+        cpu: impl Cpu,
+        (position, in_check): (&Position, bool),
+        ply: usize,
+        mv: Move,
+        child: &mut Position,
+    ) {
+        position.write_after(cpu, mv, child);
+        self.table.prefetch(child.key());
+        self.nodes += 1;
+        let (frame, arriving) =
+            (self.frames.at(ply), position.mover(mv).promoted_if(mv.is_promotion()));
+        let (action, victim) = (Action::of(arriving, mv), position.piece_on(mv.to()));
+        (frame.played, frame.context) =
+            (Some(Played { mv, action, victim }), Context::new(arriving, mv.to()));
+        self.trail.push(position, in_check, false);
+        self.evaluator.push(position, mv);
+    }
+
+    #[inline(always)]
+    pub fn unmake(&mut self) {
+        self.trail.pop();
+        self.evaluator.pop();
+    }
+
+    /// The position after a pass, which is followed until [`Self::unpass`].
+    #[inline(always)]
+    pub fn pass(&mut self, position: &Position, ply: usize) -> Position {
+        let child = position.after_pass();
+        self.table.prefetch(child.key());
+        let frame = self.frames.at(ply);
+        (frame.played, frame.context) = (None, Context::default());
+        self.trail.push(position, false, true);
+        child
+    }
+
+    #[inline(always)]
+    pub fn unpass(&mut self) {
+        self.trail.pop();
+    }
+
+    /// Begins a node below the root. Gives its value if it needs no search: the rules end the game
+    /// here, or the search must stop.
+    #[inline(always)]
+    pub fn enter<const PV: bool>(
+        &mut self,
+        position: &Position,
+        in_check: bool,
+        ply: usize,
+    ) -> Option<Value> {
+        if PV {
+            self.lines[ply].clear();
+            self.selective_depth = self.selective_depth.max(ply);
+        }
+        if self.nodes >= self.next_poll {
+            self.poll();
+        }
+        if self.aborted {
+            return Some(0);
+        }
+        if self.rules.is_try(position) {
+            return Some(-mate_at(ply));
+        }
+        match self.trail.repetition(position, in_check) {
+            Some(Repetition::Draw) => return Some(self.draw[ply % 2]),
+            Some(Repetition::Win) => return Some(PERPETUAL_CHECK),
+            Some(Repetition::Loss) => return Some(-PERPETUAL_CHECK),
+            // These only steer the search. On a line that is shown they would hide a mate.
+            Some(Repetition::Superior) if !PV => return Some(SUPERIOR),
+            Some(Repetition::Inferior) if !PV => return Some(-SUPERIOR),
+            _ => {}
+        }
+        if ply >= self.drawing_ply.min(MAX_PLY) {
+            return Some(self.draw[ply % 2]);
+        }
+        position.declaration(self.rules.entering_king).is_ok().then(|| mate_at(ply + 1))
+    }
+
+    /// Whether the opponent could declare a win if we passed.
+    #[inline(always)]
+    pub fn faces_declaration(&self, position: &Position) -> bool {
+        let them = !position.turn();
+        position.king(them).is_some_and(|king| Bitboard::promotion_zone(them).contains(king))
+            && position.after_pass().declaration(self.rules.entering_king).is_ok()
+    }
+
+    /// Gives the correction of the evaluation, and starts on the evaluation itself. It is work to
+    /// do before [`Self::probe`], while the table's entry is on its way from memory.
+    #[inline(always)]
+    pub fn warm_up(&mut self, position: &Position, slots: Slots, in_check: bool) -> Value {
+        if in_check {
+            return 0;
+        }
+        let correction = self.correction.get(slots);
+        self.evaluator.prepare(position);
+        correction
+    }
+
+    /// The table's entry, without a mate that would come after the move limit.
+    #[inline(always)]
+    pub fn probe(&self, key: u64, ply: usize) -> Option<Entry> {
+        let mut entry = self.table.get(key, ply)?;
+        let is_too_late = |value| mate_distance(value).is_some_and(|end| end >= self.drawing_ply);
+        entry.result = entry.result.filter(|&(value, _)| !is_too_late(value));
+        Some(entry)
+    }
+
+    /// The value of a mate in one, if one is found. The side to move must not be in check.
+    #[inline(always)]
+    pub fn find_mate<const PV: bool>(
+        &mut self,
+        cpu: impl Cpu,
+        position: &Position,
+        ply: usize,
+    ) -> Option<Value> {
+        let mv = cpu
+            .enter(
+                #[inline(always)]
+                || position.mate_in_one(cpu),
+            )
+            .filter(|_| ply + 1 < self.drawing_ply)?;
+        if PV {
+            self.lines[ply].push(mv);
+        }
+        Some(mate_at(ply + 1))
+    }
+
+    #[inline(always)]
+    pub fn evaluate(&mut self, position: &Position) -> Value {
+        self.evaluator.evaluate(position).clamp(-MAX_RAW_EVAL, MAX_RAW_EVAL)
+    }
+
+    /// Makes `mv`, followed by its child's line, the line of `ply`.
+    pub fn adopt_line(&mut self, ply: usize, mv: Move) {
+        if let [line, rest, ..] = &mut self.lines[ply..] {
+            line.clear();
+            line.push(mv);
+            line.extend_from_slice(rest);
+        }
+    }
+}

@@ -1,0 +1,70 @@
+//! The kinds of `go` that are not a search for a move. They run beside the loop, to hear `stop`.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::thread::{self, JoinHandle};
+use std::time::Duration;
+
+use anyhow::{Context, Result};
+
+use super::output::{self, message, say};
+use crate::board::{Perft, Position};
+use crate::engine::mate::{Limits, Solver};
+
+/// Dropping a job waits for it.
+pub struct Job {
+    stop: Arc<AtomicBool>,
+    thread: Option<JoinHandle<()>>,
+}
+
+impl Job {
+    fn start(work: impl FnOnce(&AtomicBool) + Send + 'static) -> Result<Self> {
+        let stop = Arc::new(AtomicBool::new(false));
+        let flag = stop.clone();
+        let thread = thread::Builder::new().spawn(move || work(&flag));
+        Ok(Self { stop, thread: Some(thread.context("cannot start a thread")?) })
+    }
+
+    pub fn perft(position: Position, depth: u32, threads: usize) -> Result<Self> {
+        Self::start(move |stop| {
+            match (Perft { threads, stop: Some(stop), ..Perft::default() }).run(&position, depth) {
+                Ok(counts) => {
+                    let mut lines: Vec<_> = counts
+                        .by_move
+                        .iter()
+                        .map(|(mv, count)| format!("{mv}: {count}\n"))
+                        .collect();
+                    lines.sort();
+                    say(format_args!("{}Nodes searched: {}", lines.concat(), counts.total));
+                }
+                Err(error) => message(format_args!("go perft: {error}")),
+            }
+        })
+    }
+
+    /// Answers with exactly one `checkmate` line. With no `time`, only an answer or a stop ends it.
+    pub fn mate(mut solver: Solver, position: Position, time: Option<Duration>) -> Result<Self> {
+        Self::start(move |stop| {
+            let (stop, progress) = (|| stop.load(Relaxed), output::mate_progress);
+            let limits =
+                Limits { time, stop: Some(&stop), progress: Some(&progress), ..Limits::default() };
+            output::mate_answer(&solver.solve(&position, limits));
+        })
+    }
+
+    pub fn is_running(&self) -> bool {
+        self.thread.as_ref().is_some_and(|thread| !thread.is_finished())
+    }
+
+    pub fn stop(self) {
+        self.stop.store(true, Relaxed);
+    }
+}
+
+impl Drop for Job {
+    fn drop(&mut self) {
+        if let Some(thread) = self.thread.take() {
+            let _ = thread.join();
+        }
+    }
+}

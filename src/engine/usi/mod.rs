@@ -1,0 +1,36 @@
+//! The engine's side of USI, the protocol of the GUIs.
+
+mod command;
+mod diagram;
+#[cfg(any(test, fuzzing))]
+pub mod fuzz;
+mod go;
+mod job;
+mod output;
+mod session;
+
+use std::io;
+
+use crate::util::text::{LineError, LineReader, decode_line};
+use session::Session;
+
+/// Enough for a game of 100,000 plies.
+const MAX_LINE_BYTES: usize = 1 << 20;
+
+/// Speaks USI on standard input and output, until `quit` or the end of the input.
+pub fn run() {
+    let mut session = Session::new();
+    for line in LineReader::new(io::stdin().lock(), MAX_LINE_BYTES) {
+        let flow = match line {
+            Ok(line) => session.handle(&line),
+            Err(LineError::NotUtf8 { bytes, .. }) if command::is_shift_jis_option(&bytes) => {
+                session.handle(&decode_line(&bytes))
+            }
+            Err(error) => session.handle_unreadable(&error),
+        };
+        if flow.is_break() {
+            return;
+        }
+    }
+    session.finish();
+}

@@ -1,0 +1,116 @@
+//! What the engine says.
+
+use std::fmt::Display;
+use std::io::{self, Write};
+use std::time::Duration;
+
+use crate::board::Move;
+use crate::engine::mate::{Answer, Progress};
+use crate::engine::{
+    Bound, Candidate, Decision, EMPTY, Event, Kind, OPTIONS, PvLine, entering_king_names,
+};
+use crate::util::text::one_line;
+
+/// Writes `text` and a line break in one piece. If nobody reads any more, the process ends.
+pub fn say(text: impl Display) {
+    let mut output = io::stdout().lock();
+    if output.write_all(format!("{text}\n").as_bytes()).and_then(|()| output.flush()).is_err() {
+        std::process::exit(0);
+    }
+}
+
+pub fn message(text: impl Display) {
+    say(format_args!("info string {}", one_line(&format!("{text:#}"))));
+}
+
+pub fn identify() {
+    say(concat!("id name Hisshi ", env!("CARGO_PKG_VERSION")));
+    say("id author the Hisshi developers");
+    for (name, kind) in OPTIONS {
+        let details = match kind {
+            Kind::Spin { default, min, max, .. } => {
+                format!("spin default {default} min {min} max {max}")
+            }
+            Kind::Check(default, _) => format!("check default {default}"),
+            Kind::Folder(_) => format!("string default {EMPTY}"),
+            Kind::File(_) => format!("filename default {EMPTY}"),
+            Kind::EnteringKing => {
+                let (names, default) = entering_king_names();
+                format!("combo default {default} var {}", names.join(" var "))
+            }
+        };
+        say(format_args!("option name {name} type {details}"));
+    }
+    say("usiok");
+}
+
+pub fn event(event: Event) {
+    match event {
+        Event::Line(line) => say(info(&line)),
+        Event::Candidate(Candidate { rank, depth, centipawns, pv }) => say(format_args!(
+            "info depth {depth} multipv {rank} score cp {centipawns} nodes 0 time 0 pv {}",
+            joined(&pv)
+        )),
+        Event::Message(text) => message(text),
+        Event::Decision(Decision::Move { best, ponder: Some(reply) }) => {
+            say(format_args!("bestmove {best} ponder {reply}"));
+        }
+        Event::Decision(Decision::Move { best, .. }) => say(format_args!("bestmove {best}")),
+        Event::Decision(Decision::Resign) => say("bestmove resign"),
+        Event::Decision(Decision::Declare) => say("bestmove win"),
+    }
+}
+
+pub fn mate_progress(progress: &Progress) {
+    let Progress { nodes, elapsed, depth, permille_full, line } = *progress;
+    let mate = if line.is_empty() {
+        String::new()
+    } else {
+        format!(" score mate {} pv {}", line.len(), joined(line))
+    };
+    say(format_args!(
+        "info depth {depth} {}{mate}",
+        totals(nodes, permille_full as usize, elapsed)
+    ));
+}
+
+pub fn mate_answer(answer: &Answer) {
+    match answer {
+        Answer::Mate(mate) => {
+            if !mate.is_shortest {
+                message("this mate is not proved to be the shortest");
+            }
+            say(format_args!("checkmate {}", joined(&mate.line)));
+        }
+        Answer::NoMate => say("checkmate nomate"),
+        Answer::Unknown => say("checkmate timeout"),
+    }
+}
+
+fn totals(nodes: u64, table_use: usize, time: Duration) -> String {
+    let speed = u128::from(nodes) * 1_000_000 / time.as_micros().max(1);
+    format!("nodes {nodes} nps {speed} hashfull {table_use} time {}", time.as_millis())
+}
+
+fn joined(moves: &[Move]) -> String {
+    moves.iter().map(Move::to_string).collect::<Vec<_>>().join(" ")
+}
+
+/// `depth` comes first and a mate always has a number, as lishogi's tools need.
+fn info(line: &PvLine) -> String {
+    let PvLine { depth, selective_depth, rank, nodes, table_use, time, .. } = *line;
+    let score = match line.score.mate_plies() {
+        Some(plies) => format!("mate {plies}"),
+        None => format!("cp {}", line.score.centipawns()),
+    };
+    let bound = match line.bound {
+        Bound::Lower => " lowerbound",
+        Bound::Upper => " upperbound",
+        Bound::Exact => "",
+    };
+    format!(
+        "info depth {depth} seldepth {selective_depth} multipv {rank} score {score}{bound} {} pv {}",
+        totals(nodes, table_use, time),
+        joined(&line.pv)
+    )
+}

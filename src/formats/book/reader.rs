@@ -1,0 +1,155 @@
+//! Reading entries from any place in a book, in bounded memory.
+
+use std::io::{BufRead, Read, SeekFrom};
+
+use anyhow::{Result, bail};
+
+use super::entry::{BookMove, Entry};
+use super::faults::Faults;
+use super::source::{Input, SIGNATURE, Source};
+use crate::board::Position;
+use crate::util::text::decode_line;
+
+const MAX_LINE_BYTES: u64 = 64 << 10;
+
+enum Line {
+    /// `None` if it is damaged. The moves that follow then belong to nothing.
+    Position(Option<Box<Position>>),
+    /// A move, a comment, both or neither.
+    Other { columns: String, comment: Option<String> },
+}
+
+pub struct Reader<'a> {
+    input: Box<dyn Input + 'a>,
+    /// Where the next line starts.
+    offset: u64,
+    /// The line that ended the last entry.
+    unread: Option<(u64, Line)>,
+    pub faults: Faults,
+}
+
+impl<'a> Reader<'a> {
+    pub fn new(source: &'a Source) -> Result<Self> {
+        Ok(Self { input: source.input()?, offset: 0, unread: None, faults: Faults::new(source) })
+    }
+
+    /// The size of the book. The place of reading is lost.
+    pub fn size(&mut self) -> Result<u64> {
+        Ok(self.input.seek(SeekFrom::End(0))?)
+    }
+
+    /// Goes to the first line that starts at `offset` or later.
+    pub fn go_to(&mut self, offset: u64) -> Result<()> {
+        (self.offset, self.unread) = (offset.saturating_sub(1), None);
+        self.input.seek(SeekFrom::Start(self.offset))?;
+        if offset > 0 {
+            self.offset += self.input.skip_until(b'\n')? as u64;
+        }
+        Ok(())
+    }
+
+    /// Gives `keep` each entry of the book, with its offset and position.
+    pub fn read_all(mut self, mut keep: impl FnMut(u64, &Position, Entry)) -> Result<Faults> {
+        self.go_to(0)?;
+        while let Some((offset, line)) = self.next_line()? {
+            match line {
+                Line::Other { columns, .. } if columns.is_empty() => {}
+                Line::Other { .. } => {
+                    self.faults.add(offset, "no sfen line comes before it".into())
+                }
+                Line::Position(_) => {
+                    self.unread = Some((offset, line));
+                    break;
+                }
+            }
+        }
+        let mut has_entries = false;
+        while let Some((offset, position, entry)) = self.next_entry()? {
+            has_entries = true;
+            keep(offset, &position, entry);
+        }
+        if !has_entries && !self.faults.is_empty() {
+            bail!("it has no position, and {}", self.faults.messages()[0]);
+        }
+        Ok(self.faults)
+    }
+
+    /// The next position and its offset, without its moves.
+    pub fn next_position(&mut self) -> Result<Option<(u64, Position)>> {
+        while let Some((offset, line)) = self.next_line()? {
+            if let Line::Position(Some(position)) = line {
+                return Ok(Some((offset, *position)));
+            }
+        }
+        Ok(None)
+    }
+
+    pub fn next_entry(&mut self) -> Result<Option<(u64, Position, Entry)>> {
+        let Some((start, position)) = self.next_position()? else { return Ok(None) };
+        let (mut entry, mut last_move) = (Entry::new(&position), None);
+        while let Some((offset, line)) = self.next_line()? {
+            let Line::Other { columns, comment } = line else {
+                self.unread = Some((offset, line));
+                break;
+            };
+            match BookMove::parse(&columns, &position) {
+                Ok(Some(new)) => {
+                    last_move = Some(new.mv);
+                    entry.add(new);
+                }
+                Ok(None) => {}
+                Err(cause) => {
+                    last_move = None;
+                    self.faults.add(offset, format!("{cause:#}"));
+                }
+            }
+            // A comment is about what stands above it.
+            let subject = entry.moves.iter_mut().find(|known| Some(known.mv) == last_move);
+            let subject = subject.map(|known| &mut known.comments);
+            subject.unwrap_or(&mut entry.comments).extend(comment);
+        }
+        Ok(Some((start, position, entry)))
+    }
+
+    fn next_line(&mut self) -> Result<Option<(u64, Line)>> {
+        if self.unread.is_some() {
+            return Ok(self.unread.take());
+        }
+        let (offset, mut bytes) = (self.offset, Vec::new());
+        self.offset += (&mut self.input).take(MAX_LINE_BYTES).read_until(b'\n', &mut bytes)? as u64;
+        if bytes.is_empty() {
+            return Ok(None);
+        } else if bytes.len() as u64 == MAX_LINE_BYTES && !bytes.ends_with(b"\n") {
+            self.offset += self.input.skip_until(b'\n')? as u64;
+            self.faults.add(offset, format!("it is longer than {MAX_LINE_BYTES} bytes"));
+            // Anything but a comment could be a position, whose moves must go to no other.
+            let comment = Line::Other { columns: String::new(), comment: None };
+            let is_comment = bytes.starts_with(b"#") || bytes.starts_with(b"//");
+            return Ok(Some((offset, if is_comment { comment } else { Line::Position(None) })));
+        }
+        let text = decode_line(&bytes);
+        Ok(Some((offset, self.classify(offset, text.trim_start_matches('\u{feff}').trim()))))
+    }
+
+    fn classify(&mut self, offset: u64, text: &str) -> Line {
+        let (columns, comment) = split_comment(text);
+        // Slashes betray a position even if the word before it is damaged. A date has only two.
+        if !columns.starts_with("sfen") && columns.matches('/').count() <= 2 {
+            let comment = comment.filter(|_| !text.starts_with(SIGNATURE)).map(str::to_owned);
+            return Line::Other { columns: columns.to_owned(), comment };
+        }
+        let parsed = columns.trim_start_matches("sfen").parse::<Position>();
+        let parsed = parsed.inspect_err(|cause| self.faults.add(offset, cause.to_string()));
+        Line::Position(parsed.ok().map(Box::new))
+    }
+}
+
+/// A comment starts with `#` or `//`, at the start of a word.
+fn split_comment(text: &str) -> (&str, Option<&str>) {
+    let starts_word = |at: usize| at == 0 || text[..at].ends_with(char::is_whitespace);
+    let mut marks = text.match_indices(['#', '/']).filter(|&(at, _)| starts_word(at));
+    let comment = |at: usize| text[at..].strip_prefix('#').or(text[at..].strip_prefix("//"));
+    marks
+        .find_map(|(at, _)| Some((text[..at].trim_end(), Some(comment(at)?))))
+        .unwrap_or((text, None))
+}

@@ -1,0 +1,4 @@
+//! The files that shogi programs exchange: game records and opening books.
+
+pub(crate) mod book;
+pub(crate) mod record;

@@ -1,0 +1,150 @@
+//! Moves, such as `+7776FU`: the player, the two squares, and the piece as it arrives.
+
+use anyhow::{Context, Result, ensure};
+
+use crate::board::{Color, IllegalMove, Move, PieceKind, Position, Square, excerpt};
+use crate::formats::record::model::Evaluation;
+
+/// The square of a piece in hand.
+pub const IN_HAND: &str = "00";
+
+pub fn sign(color: Color) -> &'static str {
+    ["+", "-"][color.index()]
+}
+
+pub fn parse_sign(text: &str) -> Option<Color> {
+    Color::ALL.into_iter().find(|&color| sign(color) == text)
+}
+
+pub fn code(kind: PieceKind) -> &'static str {
+    match kind {
+        PieceKind::Pawn => "FU",
+        PieceKind::Lance => "KY",
+        PieceKind::Knight => "KE",
+        PieceKind::Silver => "GI",
+        PieceKind::Gold => "KI",
+        PieceKind::Bishop => "KA",
+        PieceKind::Rook => "HI",
+        PieceKind::King => "OU",
+        PieceKind::Tokin => "TO",
+        PieceKind::PromotedLance => "NY",
+        PieceKind::PromotedKnight => "NK",
+        PieceKind::PromotedSilver => "NG",
+        PieceKind::Horse => "UM",
+        PieceKind::Dragon => "RY",
+    }
+}
+
+pub fn parse_code(text: &str) -> Option<PieceKind> {
+    PieceKind::ALL.into_iter().find(|&kind| code(kind) == text)
+}
+
+pub fn parse_square(text: &str) -> Option<Square> {
+    let [file, rank] = *text.as_bytes() else { return None };
+    Square::new(file.wrapping_sub(b'0'), rank.wrapping_sub(b'0'))
+}
+
+/// `mv`, which must start on a piece or be a drop.
+pub fn move_text(position: &Position, mv: Move) -> String {
+    let square = |square: Square| format!("{}{}", square.file(), square.rank());
+    let moved = mv.from().and_then(|from| position.piece_on(from)).map(|piece| piece.kind());
+    let arrives = if mv.is_promotion() { moved.and_then(PieceKind::promoted) } else { moved };
+    let from = mv.from().map_or(IN_HAND.to_owned(), square);
+    let piece = arrives.or(mv.dropped()).map_or("", code);
+    format!("{}{from}{}{piece}", sign(position.turn()), square(mv.to()))
+}
+
+/// Reads a move, which must be legal in `position`.
+pub fn parse_move(position: &Position, text: &str) -> Result<Move> {
+    let mv = read_move(position, text)?;
+    position.play(mv).with_context(|| format!("{text} is illegal"))?;
+    Ok(mv)
+}
+
+/// Reads a move that may be illegal, but names the side to move and the piece that is there.
+pub fn read_move(position: &Position, text: &str) -> Result<Move> {
+    let parse = || {
+        let (to, arrives) = (parse_square(text.get(3..5)?)?, parse_code(text.get(5..)?)?);
+        match text.get(1..3)? {
+            IN_HAND => Move::drop(arrives, to),
+            from => {
+                let from = parse_square(from)?;
+                let promotes = position
+                    .piece_on(from)
+                    .is_some_and(|piece| piece.kind().promoted() == Some(arrives));
+                Some(Move::new(from, to, promotes))
+            }
+        }
+    };
+    let mv = parse()
+        .with_context(|| format!("{:?} is not a CSA move, such as +7776FU", excerpt(text)))?;
+    if let Some(from) = mv.from() {
+        let piece = position.piece_on(from).ok_or(IllegalMove::NoPiece(from));
+        piece.with_context(|| format!("{text} is illegal"))?;
+    }
+    let written = move_text(position, mv);
+    ensure!(written == text, "{text} names the wrong player or piece: that move is {written}");
+    Ok(mv)
+}
+
+/// The score from Black's side, the expected moves and the nodes, as floodgate's comments have them.
+pub fn evaluation_text(before: &Position, mv: Move, evaluation: &Evaluation) -> Option<String> {
+    let Evaluation { score, line, nodes } = evaluation;
+    let is_black = before.turn() == Color::Black;
+    let mut text = if is_black { *score } else { score.saturating_neg() }.to_string();
+    let mut position = before.play(mv).ok()?;
+    for &mv in line {
+        let Ok(next) = position.play(mv) else { break };
+        text += &format!(" {}", move_text(&position, mv));
+        position = next;
+    }
+    text.extend(nodes.map(|nodes| format!(" #{nodes}")));
+    Some(text)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::board::Game;
+    use crate::formats::record::csa::position::{parse_position, position_text};
+
+    #[test]
+    fn moves_and_positions_of_random_games_read_back() {
+        let mut rng = fastrand::Rng::with_seed(1);
+        for _ in 0..10 {
+            let mut position = Position::start();
+            for _ in 0..200 {
+                let text = position_text(&position);
+                assert_eq!(parse_position(text.lines()).unwrap(), position, "{text}");
+                let moves = position.legal_moves();
+                for &mv in moves.iter() {
+                    assert_eq!(
+                        parse_move(&position, &move_text(&position, mv)).unwrap(),
+                        mv,
+                        "{position}"
+                    );
+                }
+                let Some(&mv) = rng.choice(moves.iter()) else { break };
+                position = position.play(mv).unwrap();
+            }
+        }
+    }
+
+    #[test]
+    fn a_wrong_move_is_refused_with_its_reason() {
+        let game: Game = "startpos moves 7g7f 3c3d".parse().unwrap();
+        assert_eq!(parse_move(game.position(), "+8822UM").unwrap().to_string(), "8h2b+");
+        for (text, reason) in [
+            ("-2726FU", "wrong player or piece"),
+            ("+8822RY", "that move is +8822KA"),
+            ("+2726TO", "is illegal"),
+            ("+0055FU", "is illegal"),
+            ("+0055OU", "not a CSA move"),
+            ("+27２6FU", "not a CSA move"),
+            ("", "not a CSA move"),
+        ] {
+            let error = parse_move(game.position(), text).unwrap_err().to_string();
+            assert!(error.contains(reason), "{text}: {error}");
+        }
+    }
+}

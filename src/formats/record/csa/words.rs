@@ -1,0 +1,64 @@
+//! CSA's words for endings, which JKF shares, and for headers.
+
+use crate::board::Color;
+use crate::formats::record::model::{EVENT, Ending};
+
+pub const ILLEGAL_MOVE: &str = "ILLEGAL_MOVE";
+
+/// An ending that CSA has no word for gets one that names the same winner.
+pub fn ending_word(ending: Ending) -> &'static str {
+    match ending {
+        Ending::Resignation | Ending::Try => "TORYO",
+        Ending::Mated => "TSUMI",
+        Ending::Declaration => "KACHI",
+        Ending::TimeUp => "TIME_UP",
+        Ending::IllegalMove => ILLEGAL_MOVE,
+        Ending::Foul(Color::Black) | Ending::Absence(Color::Black) => "+ILLEGAL_ACTION",
+        Ending::Foul(Color::White) | Ending::Absence(Color::White) => "-ILLEGAL_ACTION",
+        Ending::Repetition => "SENNICHITE",
+        Ending::Impasse => "JISHOGI",
+        Ending::MoveLimit => "MAX_MOVES",
+        Ending::Draw => "HIKIWAKE",
+        Ending::NoMate => "FUZUMI",
+        Ending::Interrupted | Ending::Sealed => "CHUDAN",
+        Ending::TakeBack => "MATTA",
+        Ending::Error => "ERROR",
+    }
+}
+
+pub fn parse_ending(word: &str) -> Option<Ending> {
+    use Ending::*;
+    #[rustfmt::skip]
+    let endings = [
+        Resignation, Mated, Declaration, TimeUp, IllegalMove, Foul(Color::Black), Foul(Color::White),
+        Repetition, Impasse, MoveLimit, Draw, NoMate, Interrupted, TakeBack, Error,
+    ];
+    endings.into_iter().find(|&ending| ending_word(ending) == word)
+}
+
+/// CSA's key, KIF's key, and what besides digits the value may have, if CSA restricts it.
+const HEADERS: [(&str, &str, Option<&str>); 12] = [
+    ("EVENT", EVENT, None),
+    ("SITE", "場所", None),
+    ("OPENING", "戦型", None),
+    ("NOTE", "備考", None),
+    ("START_TIME", "開始日時", Some("/: ")),
+    ("END_TIME", "終了日時", Some("/: ")),
+    ("TIME", "持ち時間", Some("+.")),
+    ("TIME_LIMIT", "持ち時間", Some("+:")),
+    ("TIME+", "先手持ち時間", Some("+.")),
+    ("TIME-", "後手持ち時間", Some("+.")),
+    ("MAX_MOVES", "最大手数", Some("")),
+    ("JISHOGI", "持将棋", Some("")),
+];
+
+pub fn kif_key(key: &str) -> &str {
+    HEADERS.iter().find(|(csa, ..)| *csa == key).map_or(key, |(_, kif, _)| kif)
+}
+
+/// A value that CSA's own key may not have, such as a time limit in words, keeps KIF's key.
+pub fn csa_key<'a>(key: &'a str, value: &str) -> &'a str {
+    let fits = |signs: &str| value.chars().all(|c| c.is_ascii_digit() || signs.contains(c));
+    let header = HEADERS.iter().find(|&&(_, kif, signs)| kif == key && signs.is_none_or(fits));
+    header.map_or(key, |(csa, ..)| csa)
+}

@@ -1,0 +1,48 @@
+//! The fuzz target for game records, and for moves as people type them.
+
+use std::path::Path;
+
+use anyhow::Result;
+use clap::ValueEnum;
+
+use super::{Encoding, Format, Output, Record, RecordFile, notation};
+use crate::board::Position;
+use crate::util::text::decode;
+
+pub(super) fn written(records: &[Record], format: Format) -> String {
+    let mut output = Output::new(format);
+    records.iter().for_each(|record| output.push(record));
+    String::from_utf8(output.into_bytes(Encoding::Utf8).unwrap()).unwrap()
+}
+
+pub(super) fn read(text: &str) -> Result<Vec<Record>> {
+    let mut records = Vec::new();
+    RecordFile::new(Path::new("file"), text.to_owned()).for_each(|_, record| {
+        records.push(record);
+        Ok(())
+    })?;
+    Ok(records)
+}
+
+/// What is read in one format keeps its games through every other.
+pub fn record(bytes: &[u8]) -> bool {
+    let Ok(text) = decode(bytes) else { return false };
+    if let Ok(mv) = notation::parse_move(&Position::start(), &text, None) {
+        Position::start().play(mv).unwrap();
+    }
+    let Ok(records) = read(&text) else { return false };
+    // A board and its moves, without the move number, which some formats do not have.
+    let outline = |record: &Record, format| {
+        let game = record.game();
+        let has_moves = !matches!(format, Format::Sfen | Format::Bod);
+        (game.position().key(), has_moves.then(|| game.moves().to_vec()))
+    };
+    for &format in Format::value_variants() {
+        let text = written(&records, format);
+        let again = read(&text).unwrap_or_else(|error| panic!("{error:#}\n{text}"));
+        let [before, after] = [&records, &again]
+            .map(|records| Vec::from_iter(records.iter().map(|record| outline(record, format))));
+        assert_eq!(before, after, "{text}");
+    }
+    true
+}

@@ -1,0 +1,175 @@
+//! A game with its players, comments, times and variations, whatever format it came in.
+
+use std::collections::BTreeMap;
+use std::time::Duration;
+
+use crate::board::{Color, Game, Move, Position};
+
+/// The score that records give to a forced mate, in place of centipawns.
+pub const MATE_SCORE: i32 = 100_000;
+
+/// The header that names the tournament.
+pub const EVENT: &str = "棋戦";
+pub const TITLE: &str = "表題";
+const PROBLEM_TITLE: &str = "作品名";
+
+/// The words for Black and White in an even game, then in a handicap game.
+pub const SIDES: [[&str; 2]; 2] = [["先手", "後手"], ["下手", "上手"]];
+
+pub fn parse_side(word: &str) -> Option<Color> {
+    Color::ALL.into_iter().find(|color| SIDES.iter().any(|sides| sides[color.index()] == word))
+}
+
+/// A game, with what is known about how it was played. Any text may go in its strings.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Record {
+    /// Black's, then White's; empty if unknown.
+    pub names: [String; 2],
+    /// The date, the place and the like, under the keys that KIF gives them.
+    pub headers: Vec<(String, String)>,
+    /// Lines for whoever opens the file in an editor. Programs do not show them.
+    pub remarks: Vec<String>,
+    pub start: Position,
+    /// On the start position.
+    pub notes: Notes,
+    pub main: Variation,
+}
+
+impl Record {
+    pub fn new(start: Position) -> Self {
+        Self {
+            names: Default::default(),
+            headers: Vec::new(),
+            remarks: Vec::new(),
+            start,
+            notes: Notes::default(),
+            main: Variation::default(),
+        }
+    }
+
+    /// The legal moves of the main line, and the positions between them.
+    pub fn game(&self) -> Game {
+        let mut game = Game::new(self.start);
+        for played in &self.main.moves {
+            game.play(played.mv).expect("the moves of a line are legal");
+        }
+        game
+    }
+
+    /// The name of the problem or the game.
+    pub fn title(&self) -> Option<&str> {
+        let find = |wanted| self.headers.iter().find(|(key, _)| key == wanted);
+        find(PROBLEM_TITLE).or_else(|| find(TITLE)).map(|(_, value)| value.as_str())
+    }
+
+    /// Adds a header, or sets the name that it gives. One with no value says nothing.
+    pub fn add_header(&mut self, key: &str, value: &str) {
+        let (key, value) = (key.trim(), value.trim());
+        match parse_side(key) {
+            _ if value.is_empty() => {}
+            Some(color) => self.names[color.index()] = value.to_owned(),
+            None => self.headers.push((key.to_owned(), value.to_owned())),
+        }
+    }
+}
+
+/// Moves that follow one another: the game itself, or a variation.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Variation {
+    /// Each must be legal after those before it.
+    pub moves: Vec<RecordedMove>,
+    pub end: Option<End>,
+    /// The lines that replace the move with this index, or `end` if the index is one past the last.
+    pub variations: BTreeMap<usize, Vec<Variation>>,
+}
+
+impl Variation {
+    pub fn new(moves: Vec<RecordedMove>, ending: Option<Ending>) -> Self {
+        Self { moves, end: ending.map(End::new), variations: BTreeMap::new() }
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.moves.is_empty() && self.end.is_none()
+    }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct RecordedMove {
+    pub mv: Move,
+    pub notes: Notes,
+    /// Written as the first comment, and read back as one.
+    pub evaluation: Option<Evaluation>,
+}
+
+impl RecordedMove {
+    pub fn new(mv: Move, time: Option<Duration>) -> Self {
+        Self { mv, notes: Notes { time, ..Notes::default() }, evaluation: None }
+    }
+
+    /// The moves of `game`, with nothing known about them.
+    pub fn all_of(game: &Game) -> Vec<Self> {
+        game.moves().iter().map(|&mv| Self::new(mv, None)).collect()
+    }
+}
+
+/// What a record says about a move, an ending or the start.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Notes {
+    /// How long the player thought.
+    pub time: Option<Duration>,
+    /// One for each line of text.
+    pub comments: Vec<String>,
+    pub bookmark: Option<String>,
+}
+
+/// What the engine that chose a move thought of it.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Evaluation {
+    /// Centipawns, from the side of the player who moved.
+    pub score: i32,
+    /// The moves expected after this one.
+    pub line: Vec<Move>,
+    pub nodes: Option<u64>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct End {
+    pub ending: Ending,
+    /// With [`Ending::IllegalMove`], the move itself, where the record gives it.
+    pub illegal_move: Option<RecordedMove>,
+    pub notes: Notes,
+}
+
+impl End {
+    pub fn new(ending: Ending) -> Self {
+        Self { ending, illegal_move: None, notes: Notes::default() }
+    }
+}
+
+/// How a line ends. Unless a colour is named, it concerns the side to move.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Ending {
+    Resignation,
+    Mated,
+    /// The other king has reached this one's starting square.
+    Try,
+    Declaration,
+    TimeUp,
+    IllegalMove,
+    /// This player lost by a foul that is not an illegal move, such as perpetual check.
+    Foul(Color),
+    /// This player lost by not turning up.
+    Absence(Color),
+    Repetition,
+    /// A draw with both kings out of reach.
+    Impasse,
+    MoveLimit,
+    Draw,
+    /// A mating problem has no solution.
+    NoMate,
+    Interrupted,
+    /// Adjourned, with the next move in an envelope.
+    Sealed,
+    TakeBack,
+    Error,
+}

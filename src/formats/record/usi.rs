@@ -1,0 +1,66 @@
+//! A game on each line, in the words of USI's `position` command or as a bare SFEN.
+
+use anyhow::{Context, Result, ensure};
+
+use super::builder::Builder;
+use super::model::{Ending, Record, TITLE};
+use super::notation::parse_move;
+use super::source::Source;
+use crate::board::{Game, Move, excerpt};
+use crate::util::text::narrow;
+
+/// What OpenBench has an engine's `genfens` print before each position.
+const GENFENS_PREFIX: &str = "info string genfens ";
+
+/// Whether `text` is more likely a position, right or wrong, than a title or the name of a file.
+pub fn is_usi(text: &str) -> bool {
+    let text = narrow(text);
+    let mut words = text.strip_prefix(GENFENS_PREFIX).unwrap_or(&text).split_whitespace();
+    let first = words.next().unwrap_or_default();
+    let is_board = first.matches('/').count() >= 4
+        && first.chars().all(|symbol| symbol.is_ascii_alphanumeric() || "/+".contains(symbol))
+        && !first.starts_with('/');
+    is_board
+        || matches!(first, "position" | "sfen" | "startpos")
+        || !first.starts_with(['#', '*', '\''])
+            && words.any(|word| word == "moves")
+            && has_move(&text)
+}
+
+fn has_move(text: &str) -> bool {
+    text.split_whitespace().any(|word| word.parse::<Move>().is_ok())
+}
+
+pub fn read_game(source: &mut Source) -> Result<Option<Record>> {
+    loop {
+        source.begin_game();
+        match source.next_line()? {
+            Some(line) if line.starts_with('#') => {}
+            line => return line.map(parse_usi).transpose(),
+        }
+    }
+}
+
+/// Reads one line. What follows `;` or `#` is its title.
+pub fn parse_usi(line: &str) -> Result<Record> {
+    let (text, title) = line.split_once([';', '#']).unwrap_or((line, ""));
+    let text = narrow(text);
+    let mut words = text.strip_prefix(GENFENS_PREFIX).unwrap_or(&text).split_whitespace();
+    let start: Vec<_> = words.by_ref().take_while(|&word| word != "moves").collect();
+    let mut builder = Builder::new(Record::new(*start.join(" ").parse::<Game>()?.position()));
+    builder.record.add_header(TITLE, title);
+    for word in words {
+        ensure!(!builder.has_ended(), "{:?} comes after the end of the game", excerpt(word));
+        match word {
+            "resign" => builder.end(Ending::Resignation)?,
+            "win" => builder.end(Ending::Declaration)?,
+            _ => {
+                // USI has no way to say that a game was lost by an illegal move.
+                let mv = parse_move(builder.position(), word, builder.previous())
+                    .with_context(|| format!("move {}", builder.plies() + 1))?;
+                builder.play(|| excerpt(word), 0, |_, _| Ok(mv))?;
+            }
+        }
+    }
+    builder.finish()
+}

@@ -1,0 +1,222 @@
+//! Running a match: workers play games, and one thread saves and counts them.
+
+use std::collections::{BTreeMap, HashSet};
+use std::num::NonZeroU64;
+use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Mutex, mpsc};
+use std::thread;
+
+use anyhow::{Context, Result, bail, ensure};
+
+use super::csa_file::CsaFile;
+use super::player::Player;
+use super::referee::Referee;
+use super::report::report;
+use super::result::GameResult;
+use super::schedule::Schedule;
+use super::standings::Standings;
+use super::state::{Journal, State};
+use super::{Openings, Settings, Shard, Sprt};
+use crate::formats::record::csa::GAME_SEPARATOR;
+use crate::util::text::write_atomically;
+
+/// A match, and how to run it this time. All but `settings` and `openings` may change on resuming.
+pub struct Match {
+    pub settings: Settings,
+    pub openings: Openings,
+    pub rounds: u32,
+    pub shard: Shard,
+    pub concurrency: usize,
+    pub sprt: Option<Sprt>,
+    /// The games between two reports; 0 for only the last one.
+    pub report_interval: u64,
+    pub event: Option<String>,
+    pub state: Option<PathBuf>,
+    pub records: Option<PathBuf>,
+}
+
+impl Match {
+    /// Plays the games that are not in the state file yet, telling `print` how it goes.
+    pub fn run(&self, print: &mut dyn FnMut(&str)) -> Result<()> {
+        let entrants = &self.settings.engines;
+        let schedule = schedule(&self.settings, self.sprt.as_ref())?;
+        let (mut files, earlier) = Files::open(self)?;
+        let mut standings = Standings::new(&schedule, entrants.len());
+        earlier.iter().for_each(|result| standings.add(result));
+        let done: HashSet<u64> = earlier.into_iter().map(|result| result.game.get()).collect();
+        if !done.is_empty() {
+            print(&format!("Resuming after {} games", done.len()));
+        }
+        if self.rounds as usize > self.openings.len() {
+            let (rounds, openings) = (self.rounds, self.openings.len());
+            print(&format!(
+                "Warning: {rounds} rounds share {openings} opening(s); repeated games make the error bars too narrow"
+            ));
+        }
+
+        let is_decided = |standings: &Standings| {
+            self.sprt.is_some_and(|sprt| sprt.verdict(standings.pairings[0].pairs).is_some())
+        };
+        let waiting = schedule.games(self.rounds, self.shard).filter(|game| !done.contains(game));
+        let waiting = Mutex::new(waiting.filter_map(NonZeroU64::new));
+        let stop = AtomicBool::new(is_decided(&standings));
+        let outcome = thread::scope(|scope| {
+            let (sender, results) = mpsc::channel();
+            let referee = Referee { plan: self, schedule: &schedule, stop: &stop };
+            let waiting = &waiting;
+            let collect = || -> Result<()> {
+                for _ in 0..self.concurrency {
+                    let sender = sender.clone();
+                    let next_game = move || waiting.lock().ok()?.next();
+                    let work = move || work(referee, next_game, &sender);
+                    thread::Builder::new()
+                        .spawn_scoped(scope, work)
+                        .context("cannot start a thread")?;
+                }
+                drop(sender);
+                for (index, result) in results.into_iter().enumerate() {
+                    let mut result: GameResult = result?;
+                    files.save(&mut result)?;
+                    // Reported only now, so that the final report is not printed twice.
+                    if index > 0 && standings.games().is_multiple_of(self.report_interval) {
+                        print(&format!("\n{}\n", report(&standings, entrants, self.sprt.as_ref())));
+                    }
+                    standings.add(&result);
+                    let [black, white] =
+                        schedule.slot(result.game.get()).engines.map(|i| &entrants[i].name);
+                    print(&format!(
+                        "Game {} ({black} vs {white}): {}",
+                        result.game, result.summary
+                    ));
+                    if is_decided(&standings) {
+                        break;
+                    }
+                }
+                Ok(())
+            };
+            let outcome = collect();
+            stop.store(true, Ordering::Relaxed);
+            outcome
+        });
+        if standings.games() > 0 {
+            print(&format!("\n{}", report(&standings, entrants, self.sprt.as_ref())));
+        } else if outcome.is_ok() {
+            print("This shard has no games: the match has fewer pairs than shards");
+        }
+        outcome
+    }
+}
+
+fn schedule(settings: &Settings, sprt: Option<&Sprt>) -> Result<Schedule> {
+    ensure!(sprt.is_none() || settings.engines.len() <= 2, "an SPRT compares exactly two engines");
+    Schedule::new(settings.tournament, settings.engines.len())
+}
+
+/// Plays games until none is left, keeping engines running from one to the next.
+fn work(
+    referee: Referee,
+    next_game: impl Fn() -> Option<NonZeroU64>,
+    results: &mpsc::Sender<Result<GameResult>>,
+) {
+    let settings = &referee.plan.settings;
+    let mut players: Vec<Player> =
+        settings.engines.iter().map(|entrant| Player::new(entrant, settings)).collect();
+    while let Some(result) =
+        next_game().and_then(|game| referee.play(game, &mut players).transpose())
+    {
+        let failed = result.is_err();
+        if results.send(result).is_err() || failed {
+            break;
+        }
+    }
+    players.iter_mut().for_each(Player::quit);
+}
+
+/// The files that a match writes.
+struct Files {
+    journal: Option<Journal>,
+    records: Option<CsaFile>,
+}
+
+impl Files {
+    /// Also gives the games that were played before.
+    fn open(plan: &Match) -> Result<(Self, Vec<GameResult>)> {
+        let opened = plan.state.as_deref().map(|path| Journal::open(path, &plan.settings));
+        let (journal, games) = opened.transpose()?.unzip();
+        let games = games.unwrap_or_default();
+        let mut files =
+            Self { journal, records: plan.records.as_deref().map(CsaFile::open).transpose()? };
+        games.last().map(|last| files.write_record(last)).transpose()?;
+        Ok((files, games))
+    }
+
+    /// The state goes first, and has the record too: a kill between the two writes loses nothing.
+    fn save(&mut self, result: &mut GameResult) -> Result<()> {
+        result.record_offset = self.records.as_mut().map(CsaFile::next_offset).transpose()?;
+        if let Some(journal) = &mut self.journal {
+            journal.append(result)?;
+        }
+        self.write_record(result)
+    }
+
+    fn write_record(&mut self, result: &GameResult) -> Result<()> {
+        match (&mut self.records, result.record_offset) {
+            (Some(records), Some(offset)) => records.complete(offset, &result.record),
+            _ => Ok(()),
+        }
+    }
+}
+
+/// Joins the state files of one match into a report and, if asked, a new state and new records.
+pub fn merge(
+    inputs: &[PathBuf],
+    sprt: Option<&Sprt>,
+    state: Option<&Path>,
+    records: Option<&Path>,
+) -> Result<String> {
+    for path in state.iter().chain(&records) {
+        ensure!(!path.exists(), "{} exists, and a merge writes only new files", path.display());
+    }
+    let (mut settings, mut games, mut repeats) = (None, BTreeMap::new(), 0);
+    for path in inputs {
+        let part = State::read(path)?;
+        let first: &Settings = settings.get_or_insert_with(|| part.settings.clone());
+        if let Some(difference) = part.settings.difference(first) {
+            bail!(
+                "{} holds another match than {}: {difference}",
+                path.display(),
+                inputs[0].display()
+            );
+        }
+        for game in part.games {
+            repeats += usize::from(games.contains_key(&game.game));
+            games.entry(game.game).or_insert(GameResult { record_offset: None, ..game });
+        }
+    }
+    let gaps = games.keys().last().map_or(0, |last| last.get() - games.len() as u64);
+    let merged = State {
+        settings: settings.context("nothing to merge")?,
+        games: games.into_values().collect(),
+    };
+
+    let schedule = schedule(&merged.settings, sprt)?;
+    let mut standings = Standings::new(&schedule, merged.settings.engines.len());
+    merged.games.iter().for_each(|result| standings.add(result));
+    if let Some(path) = state {
+        merged.write(path)?;
+    }
+    if let Some(path) = records {
+        let texts: Vec<&str> = merged.games.iter().map(|result| result.record.as_str()).collect();
+        write_atomically(path, texts.join(GAME_SEPARATOR).as_bytes())?;
+    }
+
+    let mut text = report(&standings, &merged.settings.engines, sprt);
+    if repeats > 0 {
+        text += &format!("\nWarning: {repeats} games were in more than one file, and count once");
+    }
+    if gaps > 0 {
+        text += &format!("\nWarning: {gaps} games before the last one are missing");
+    }
+    Ok(text)
+}

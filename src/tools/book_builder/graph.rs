@@ -1,0 +1,235 @@
+//! The positions of a growing book, linked by their moves.
+
+use std::cmp::Reverse;
+use std::collections::{BinaryHeap, HashMap, HashSet};
+
+use crate::board::{Move, Position};
+use crate::engine::search::Declines;
+use crate::formats::book::{BookMove, Table};
+
+/// The score of a side that has no move.
+const MATED: i32 = -32_000;
+/// A move is taken to be played e times less often for each such loss, in centipawns.
+const TEMPERATURE: f64 = 50.0;
+/// How much rarer the moves that a position lacks are taken to be than the rarest that it has.
+const NEXT_BEST_ODDS: f64 = 8.0;
+/// Scores that feed on each other around a cycle need not settle.
+const MAX_PASSES: usize = 32;
+
+pub struct Node {
+    pub position: Position,
+    pub moves: Vec<BookMove>,
+    /// The key of the position after each move.
+    children: Vec<u64>,
+}
+
+/// A search that would add to the book: of a new position, or of a known one's other moves.
+pub struct Bud {
+    pub position: Position,
+    pub moves: Vec<Move>,
+}
+
+/// Where a line goes next. The numbers are those of nodes.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+enum Step {
+    Enter(usize),
+    /// By a move to a position that the book lacks.
+    Leave(usize, Move),
+    /// By a move that the node lacks.
+    Widen(usize),
+}
+
+#[derive(Default)]
+pub struct Graph {
+    pub nodes: Vec<Node>,
+    numbers: HashMap<u64, usize>,
+}
+
+impl Graph {
+    pub fn contains(&self, position: &Position) -> bool {
+        self.numbers.contains_key(&position.key())
+    }
+
+    /// Adds all that `table` has from `root` on.
+    pub fn load(&mut self, table: &Table, root: Position) {
+        let mut waiting = std::collections::VecDeque::from([root]);
+        while let Some(position) = waiting.pop_front() {
+            if !self.contains(&position)
+                && let Some(entry) = table.get(&position)
+            {
+                waiting.extend(entry.moves.iter().map(|one| position.after(one.mv)));
+                self.add(position, entry.moves.clone());
+            }
+        }
+    }
+
+    /// Gives `position` those of `moves` that it lacks, and the others any higher count.
+    pub fn add(&mut self, position: Position, moves: Vec<BookMove>) {
+        let number = *self.numbers.entry(position.key()).or_insert_with(|| {
+            self.nodes.push(Node { position, moves: Vec::new(), children: Vec::new() });
+            self.nodes.len() - 1
+        });
+        let node = &mut self.nodes[number];
+        for new in moves {
+            if let Some(known) = node.moves.iter_mut().find(|known| known.mv == new.mv) {
+                known.count = known.count.max(new.count);
+            } else {
+                node.children.push(position.after(new.mv).key());
+                node.moves.push(new);
+            }
+        }
+    }
+
+    fn best(&self, number: usize) -> Option<&BookMove> {
+        self.nodes[number].moves.iter().max_by_key(|one| (one.value(), Reverse(one.mv)))
+    }
+
+    /// Gives each move into the book the score and the reply of the best move there. A cycle
+    /// starts from a draw.
+    pub fn back_up(&mut self) {
+        let mut order: Vec<_> = (0..self.nodes.len()).collect();
+        order.sort_by_key(|&number| Reverse(self.nodes[number].position.move_number()));
+        for node in &mut self.nodes {
+            let inner = node.moves.iter_mut().zip(&node.children);
+            inner
+                .filter(|(_, key)| self.numbers.contains_key(key))
+                .for_each(|(one, _)| one.score = Some(0));
+        }
+        for _ in 0..MAX_PASSES {
+            let mut is_settled = true;
+            for &number in &order {
+                for index in 0..self.nodes[number].moves.len() {
+                    let Some(&child) = self.numbers.get(&self.nodes[number].children[index]) else {
+                        continue;
+                    };
+                    let best = self.best(child);
+                    let score = best.map_or(MATED, BookMove::value).saturating_neg();
+                    let reply = best.map(|best| best.mv);
+                    let one = &mut self.nodes[number].moves[index];
+                    is_settled &= one.score == Some(score);
+                    (one.score, one.reply) = (Some(score), reply);
+                }
+            }
+            if is_settled {
+                break;
+            }
+        }
+    }
+
+    /// The `count` searches at the ends of the likeliest lines from `roots`, within `max_plies`.
+    pub fn buds(&self, roots: &[Position], max_plies: u32, count: usize) -> Vec<Bud> {
+        let start = |root: &Position| Some(Step::Enter(*self.numbers.get(&root.key())?));
+        let mut queue: BinaryHeap<_> =
+            roots.iter().filter_map(start).map(|step| Reverse((0, 0, step))).collect();
+        let (mut seen, mut buds) = (HashSet::new(), Vec::new());
+        while let Some(Reverse((surprise, plies, step))) = queue.pop() {
+            match step {
+                _ if buds.len() == count => break,
+                _ if plies >= max_plies => {}
+                Step::Enter(number) if seen.insert(self.nodes[number].position.key()) => {
+                    queue.extend(self.steps(number).map(|(more, step)| {
+                        let plies = plies + u32::from(step != Step::Widen(number));
+                        Reverse((more.saturating_add(surprise), plies, step))
+                    }));
+                }
+                Step::Enter(_) => {}
+                Step::Leave(number, mv) => {
+                    let position = self.nodes[number].position.after(mv);
+                    let moves = unlisted(&position, &[]);
+                    buds.extend(seen.insert(position.key()).then_some(Bud { position, moves }));
+                }
+                Step::Widen(number) => {
+                    let Node { position, moves, .. } = &self.nodes[number];
+                    let moves = unlisted(position, moves);
+                    buds.extend((!moves.is_empty()).then_some(Bud { position: *position, moves }));
+                }
+            }
+        }
+        buds
+    }
+
+    /// The ways on from a node, each with how unlikely it is: -ln(chance), in thousandths.
+    fn steps(&self, number: usize) -> impl Iterator<Item = (u32, Step)> {
+        let Node { moves, children, .. } = &self.nodes[number];
+        let best = self.best(number).map_or(0, BookMove::value);
+        let odds = move |one: &BookMove| {
+            one.weight() as f64 * (-f64::from(best.abs_diff(one.value())) / TEMPERATURE).exp()
+        };
+        let total: f64 = moves.iter().map(odds).sum();
+        let surprise = move |odds: f64| (1000.0 * (total / odds).ln()) as u32;
+        let step = move |(one, child): (&BookMove, &u64)| {
+            let known = self.numbers.get(child).map(|&child| Step::Enter(child));
+            (surprise(odds(one)), known.unwrap_or(Step::Leave(number, one.mv)))
+        };
+        // Once every move has been followed, all may have turned out worse than the next best.
+        let is_spent = children.iter().all(|child| self.numbers.contains_key(child));
+        let least = moves.iter().map(odds).reduce(f64::min).filter(|_| is_spent);
+        let widen = least.map(|odds| (surprise(odds / NEXT_BEST_ODDS), Step::Widen(number)));
+        moves.iter().zip(children).map(step).chain(widen)
+    }
+}
+
+/// The legal moves that `listed` lacks, without the promotions that nobody declines.
+pub fn unlisted(position: &Position, listed: &[BookMove]) -> Vec<Move> {
+    let is_wanted = |&mv: &Move| {
+        Declines::None.allow(position, mv) && listed.iter().all(|known| known.mv != mv)
+    };
+    position.legal_moves().into_iter().filter(is_wanted).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::board::Game;
+
+    fn at(moves: &str) -> Position {
+        *format!("startpos moves {moves}").parse::<Game>().unwrap().position()
+    }
+
+    fn graph(entries: &[(&str, &[(&str, i32)])]) -> Graph {
+        let mut graph = Graph::default();
+        for (line, moves) in entries {
+            let scored = |&(mv, score): &(&str, i32)| BookMove {
+                score: Some(score),
+                ..BookMove::new(mv.parse().unwrap())
+            };
+            graph.add(at(line), moves.iter().map(scored).collect());
+        }
+        graph.back_up();
+        graph
+    }
+
+    fn scores(graph: &Graph) -> Vec<i32> {
+        graph.nodes[0].moves.iter().map(BookMove::value).collect()
+    }
+
+    #[test]
+    fn scores_back_up_through_transpositions_and_the_likeliest_line_grows_first() {
+        let graph = graph(&[
+            ("", &[("7g7f", 1), ("2g2f", 2), ("1g1f", -90)]),
+            ("7g7f", &[("3c3d", 3), ("8c8d", -50)]),
+            ("2g2f", &[("3c3d", 4), ("8c8d", -20)]),
+            ("7g7f 3c3d", &[("2g2f", 5), ("1g1f", -300)]),
+            ("2g2f 3c3d", &[("7g7f", 6), ("1g1f", -300)]),
+            ("7g7f 3c3d 2g2f", &[("8c8d", -40), ("4c4d", -70)]),
+        ]);
+        assert_eq!(scores(&graph), [40, 20, -90]);
+        let buds = graph.buds(&[Position::start()], 99, 3);
+        let expected = ["7g7f 8c8d", "2g2f 8c8d", "7g7f 3c3d 2g2f 8c8d"].map(at);
+        assert_eq!(buds.iter().map(|bud| bud.position).collect::<Vec<_>>(), expected);
+        assert_eq!(graph.buds(&[Position::start()], 2, 9).len(), 1);
+    }
+
+    #[test]
+    fn a_cycle_is_a_draw_and_asks_for_other_moves() {
+        let graph = graph(&[
+            ("", &[("5i5h", 70), ("1g1f", -9)]),
+            ("5i5h", &[("5a5b", -70)]),
+            ("5i5h 5a5b", &[("5h5i", 70)]),
+            ("5i5h 5a5b 5h5i", &[("5b5a", -70)]),
+        ]);
+        assert_eq!(scores(&graph), [0, -9]);
+        let buds = graph.buds(&[Position::start()], 99, 2);
+        assert_eq!((buds[1].position, buds[1].moves.len()), (at("5i5h"), 29));
+    }
+}

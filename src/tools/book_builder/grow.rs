@@ -1,0 +1,107 @@
+//! Growing a book by search, the likeliest lines first.
+
+use std::collections::{HashMap, HashSet};
+
+use anyhow::{Result, ensure};
+
+use super::LEAST_DEPTH;
+use super::graph::{Bud, Graph, unlisted};
+use crate::board::Game;
+use crate::engine::{Engine, Limits, PvLine};
+use crate::formats::book::{BookMove, Table};
+use crate::util::workers::share_out;
+
+/// The searches between two backings-up. It is fixed so that the threads do not change the book.
+const BATCH: usize = 64;
+/// What each seed adds to the count of its moves, so that play follows them but now and then strays.
+const SEED_COUNT: u64 = 8;
+
+pub struct Grower {
+    /// The book as it was last saved, with any positions that no line reaches.
+    table: Table,
+    graph: Graph,
+    seeds: Vec<Game>,
+    nodes: u64,
+    max_plies: u32,
+}
+
+impl Grower {
+    /// Every move of `seeds` will be in the book, and lines grow from where they start.
+    pub fn new(table: Table, seeds: Vec<Game>, nodes: u64, max_plies: u32) -> Self {
+        let mut graph = Graph::default();
+        seeds.iter().flat_map(Game::positions).for_each(|&position| graph.load(&table, position));
+        Self { table, graph, seeds, nodes, max_plies }
+    }
+
+    /// The positions that the lines reach.
+    pub fn len(&self) -> usize {
+        self.graph.nodes.len()
+    }
+
+    /// Makes some searches, one on each of `engines` at a time. False once the book holds the seeds
+    /// and `positions`, or nothing is left to add.
+    pub fn grow(&mut self, engines: &mut [Engine], positions: usize) -> Result<bool> {
+        let mut buds = self.unsearched_seeds();
+        if buds.is_empty() {
+            self.join_seeds();
+            self.graph.back_up();
+            let roots: Vec<_> = self.seeds.iter().map(|game| game.positions()[0]).collect();
+            let count = BATCH.min(positions.saturating_sub(self.len()));
+            buds = self.graph.buds(&roots, self.max_plies, count);
+        }
+        let nodes = self.nodes;
+        let found = share_out(engines, &buds, |engine, bud| search(engine, bud, nodes))?;
+        buds.iter().zip(found).for_each(|(bud, moves)| self.graph.add(bud.position, moves));
+        Ok(!buds.is_empty())
+    }
+
+    fn unsearched_seeds(&self) -> Vec<Bud> {
+        let mut seen = HashSet::new();
+        let positions = self.seeds.iter().flat_map(Game::positions);
+        let new =
+            positions.filter(|&position| !self.graph.contains(position) && seen.insert(position));
+        new.take(BATCH).map(|&position| Bud { position, moves: unlisted(&position, &[]) }).collect()
+    }
+
+    /// Their scores come from the positions that they lead to. A seed's last move is there only to
+    /// be answered, so it earns no count.
+    fn join_seeds(&mut self) {
+        let mut counts = HashMap::new();
+        for game in &self.seeds {
+            for (ply, (&position, &mv)) in (1..).zip(game.positions().iter().zip(game.moves())) {
+                let count = counts.entry((position.key(), mv)).or_insert(0);
+                *count += if ply < game.moves().len() { SEED_COUNT } else { 0 };
+                let (depth, count) = (Some(LEAST_DEPTH), (*count > 0).then_some(*count));
+                self.graph.add(position, vec![BookMove { depth, count, ..BookMove::new(mv) }]);
+            }
+        }
+    }
+
+    /// The book so far.
+    pub fn table(&mut self) -> &mut Table {
+        self.graph.back_up();
+        for node in &self.graph.nodes {
+            self.table.entry(&node.position).moves.clone_from(&node.moves);
+        }
+        &mut self.table
+    }
+}
+
+/// The best moves of a new position, or the next best of a known one.
+fn search(engine: &mut Engine, Bud { position, moves }: &Bud, nodes: u64) -> Result<Vec<BookMove>> {
+    engine.new_game();
+    // Naming the moves also keeps the search from ending in a declaration, which a book cannot hold.
+    let limits = Limits { nodes: Some(nodes), moves: moves.clone(), ..Limits::default() };
+    let book_move = |line: &PvLine| BookMove {
+        reply: line.pv.get(1).copied(),
+        score: Some(line.score.centipawns()),
+        depth: Some(line.depth.max(LEAST_DEPTH)),
+        ..BookMove::new(line.pv[0])
+    };
+    let lines = engine.analyse(&Game::new(*position), limits)?;
+    ensure!(
+        !lines.is_empty() || !position.has_legal_move(),
+        "{nodes} nodes are too few for {position}"
+    );
+    Ok(lines.iter().map(book_move).collect())
+}

@@ -1,0 +1,9 @@
+//! The programs around the engine: matches, server play, training, books, review and terminal play.
+
+pub mod arena;
+pub mod book_builder;
+pub mod csa;
+pub mod play;
+pub mod review;
+pub mod train;
+pub mod usi_client;

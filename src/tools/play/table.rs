@@ -1,0 +1,113 @@
+//! The game being played, kept as its record so that it can be saved at any moment.
+
+use std::time::Duration;
+
+use anyhow::{Context, Result, ensure};
+
+use super::rank::all_levels;
+use crate::board::{Color, Game, Move, Outcome, Rules};
+use crate::engine::Level;
+use crate::formats::record::{End, Ending, Record, RecordedMove};
+
+/// The header by which a saved game is known for ours, and resumed as it was.
+const HEADER: &str = "Hisshi";
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Seating {
+    /// The person's side.
+    pub side: Color,
+    pub level: Level,
+}
+
+impl Seating {
+    /// That of a record that `play` wrote.
+    pub fn of(record: &Record) -> Option<Self> {
+        let (_, value) = record.headers.iter().find(|(key, _)| key.eq_ignore_ascii_case(HEADER))?;
+        let mut all = all_levels().flat_map(|level| Color::ALL.map(|side| Self { side, level }));
+        all.find(|seating| seating.header() == *value)
+    }
+
+    fn header(self) -> String {
+        format!("plays {} at level {}", !self.side, self.level.number())
+    }
+}
+
+pub struct Table {
+    pub seating: Seating,
+    /// It has an ending only once the game is over.
+    record: Record,
+    rules: Rules,
+}
+
+impl Table {
+    /// Goes on from the end of `record`, with `name` as the person's.
+    pub fn new(mut record: Record, seating: Seating, name: &str, rules: Rules) -> Self {
+        record.names[seating.side.index()] = name.to_owned();
+        record.headers.retain(|(key, _)| !key.eq_ignore_ascii_case(HEADER));
+        record.main.end.take_if(|end| end.ending.is_pause());
+        let mut table = Self { seating, record, rules };
+        table.apply_rules();
+        table
+    }
+
+    pub fn game(&self) -> Game {
+        let mut game = self.record.game();
+        game.rules = self.rules;
+        game
+    }
+
+    pub fn is_over(&self) -> bool {
+        self.record.main.end.is_some()
+    }
+
+    /// The record to save.
+    pub fn record(&self) -> Record {
+        let mut record = self.record.clone();
+        record.names[(!self.seating.side).index()] = format!("Hisshi {}", self.seating.level);
+        record.add_header(HEADER, &self.seating.header());
+        record.main.end.get_or_insert(End::new(Ending::Interrupted));
+        record
+    }
+
+    /// Refuses the one foul that a position alone does not show.
+    pub fn forbid_perpetual_check(&self, mv: Move) -> Result<()> {
+        let mut game = self.game();
+        let winner = !game.position().turn();
+        game.play(mv)?;
+        ensure!(
+            game.outcome() != Some(Outcome::PerpetualCheck { winner }),
+            "perpetual check may not bring about a position for the fourth time"
+        );
+        Ok(())
+    }
+
+    /// `mv` must be legal.
+    pub fn play(&mut self, mv: Move, time: Duration) {
+        self.record.main.moves.push(RecordedMove::new(mv, Some(time)));
+        self.apply_rules();
+    }
+
+    pub fn end(&mut self, ending: Ending) {
+        self.record.main.end.get_or_insert(End::new(ending));
+    }
+
+    fn apply_rules(&mut self) {
+        if let Some(outcome) = self.game().outcome() {
+            self.end(outcome.into());
+        }
+    }
+
+    /// Goes back to the person's last choice: a move, or ending the game.
+    pub fn undo(&mut self) -> Result<()> {
+        let game = self.game();
+        let chose_ending = self.is_over() && game.outcome().is_none();
+        let choices = &game.positions()[..game.moves().len() + usize::from(chose_ending)];
+        let kept = choices.iter().rposition(|position| position.turn() == self.seating.side);
+        let kept = kept.context("you have no move to take back")?;
+        let main = &mut self.record.main;
+        main.moves.truncate(kept);
+        main.variations.retain(|&index, _| index <= kept);
+        main.end = None;
+        Ok(())
+    }
+}

@@ -1,0 +1,57 @@
+//! The fuzz target for games, PackedSfenValue and checkpoints.
+
+use std::io::Write;
+
+use super::checkpoint::{Checkpoint, VERSION};
+use super::game_file::{GameReader, Labelled, PlayedGame};
+use super::packed;
+use super::sample::Sample;
+use super::target::Blend;
+use crate::engine::eval::nnue::own::{WIDTH_STEP, Weights};
+
+/// The first byte picks the format. A game's body and a checkpoint's come without their checksums,
+/// which no fuzzer would get past.
+pub fn training(bytes: &[u8]) -> bool {
+    match bytes {
+        [b'g', body @ ..] => PlayedGame::decode(body)
+            .and_then(|game| game.positions().ok())
+            .is_some_and(|positions| learn_from(&positions)),
+        [b'p', records @ ..] => {
+            let unpacked =
+                records.as_chunks().0.iter().filter_map(|one| packed::unpack(one).ok()?);
+            learn_from(&Vec::from_iter(unpacked))
+        }
+        [b'c', body @ ..] => resume_from(body),
+        _ => {
+            let mut file = tempfile::NamedTempFile::new().unwrap();
+            file.write_all(bytes).unwrap();
+            let export = |games| packed::export(games, &mut Vec::new());
+            GameReader::open(file.path()).and_then(export).is_ok()
+        }
+    }
+}
+
+/// Any weights round to a network that loads. A short body is also tried at the smallest full size.
+fn resume_from(body: &[u8]) -> bool {
+    let mut padded = body.to_vec();
+    padded.resize(Checkpoint::body_bytes(WIDTH_STEP), 0);
+    let checkpoint = Checkpoint::decode(1, body).or_else(|_| Checkpoint::decode(VERSION, &padded));
+    checkpoint.map(|checkpoint| Weights::read(&checkpoint.network()[..]).unwrap()).is_ok()
+}
+
+/// Every target is a chance, and every position that can be packed unpacks as itself.
+fn learn_from(positions: &[Labelled]) -> bool {
+    let targets = Blend { lookahead: 0.5, result_share: Some(0.25) }.targets(positions, true);
+    for (labelled, target) in positions.iter().zip(targets) {
+        let Labelled { position, mv, .. } = *labelled;
+        if let Some(sample) = target.and_then(|target| Sample::new(&position, mv, target)) {
+            assert!((0.0..=1.0).contains(&sample.target));
+            sample.places();
+        }
+        if let Some(record) = packed::pack(labelled) {
+            let again = packed::unpack(&record).unwrap().unwrap();
+            assert_eq!((again.position.key(), again.mv), (position.key(), mv));
+        }
+    }
+    !positions.is_empty()
+}

@@ -1,0 +1,6 @@
+//! Plumbing that knows nothing of shogi: text and files, binary containers, memory and threads.
+
+pub mod container;
+pub mod memory;
+pub mod text;
+pub mod workers;
