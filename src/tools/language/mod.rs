@@ -1,0 +1,1 @@
+//! What players read, in Japanese or English.
