@@ -9,9 +9,9 @@ pub mod board;
 #[doc(hidden)]
 pub mod cli;
 #[cfg(feature = "engine")]
-mod engine;
+pub mod engine;
 #[cfg(feature = "engine")]
-mod formats;
+pub mod formats;
 #[cfg(all(feature = "engine", any(test, fuzzing)))]
 pub mod fuzz;
 #[cfg(feature = "engine")]

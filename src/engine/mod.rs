@@ -1,4 +1,4 @@
-//! The engine: evaluation, search and mate solver, behind the [`Engine`] that front ends call.
+//! The engine: evaluation, search and mate solver, behind the `Engine` that front ends call.
 
 mod bench;
 mod book;
@@ -19,14 +19,16 @@ use std::time::Instant;
 
 use anyhow::{Context, Error, Result};
 
-pub use bench::{BENCH_DEPTH, bench};
-pub use openings::{Openings, below, wander};
-pub use options::{EMPTY, Kind, OPTIONS, entering_king_names, entering_king_rule};
+pub(crate) use bench::{BENCH_DEPTH, bench};
+pub(crate) use openings::{Openings, below, wander};
+pub(crate) use options::{EMPTY, Kind, OPTIONS, entering_king_names, entering_king_rule};
 
 use crate::board::{Game, Position, Rules};
 use crate::engine::eval::{Evaluator, Model};
 use crate::engine::mate::Solver;
-pub use crate::engine::search::{Bound, Candidate, Clock, Decision, Event, Level, Limits, PvLine};
+pub(crate) use crate::engine::search::{
+    Bound, Candidate, Clock, Decision, Event, Level, Limits, PvLine,
+};
 use crate::engine::search::{Listener, Pool, Search, Task};
 use crate::util::memory::within_reach;
 use book::BookCache;
@@ -42,7 +44,7 @@ struct Recipe {
     network: (NetworkName, i32),
 }
 
-pub struct Engine {
+pub(crate) struct Engine {
     listener: Listener,
     options: Options,
     // Declared before the pool, so that it is stopped first.
