@@ -3,6 +3,7 @@
 pub mod arena;
 pub mod book_builder;
 pub mod csa;
+pub mod language;
 pub mod play;
 pub mod review;
 pub mod train;
