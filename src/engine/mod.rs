@@ -12,6 +12,7 @@ mod options;
 pub(crate) mod search;
 #[cfg(test)]
 mod tests;
+mod tunable;
 pub(crate) mod usi;
 
 use std::sync::{Arc, Mutex, PoisonError};
@@ -130,7 +131,7 @@ impl Engine {
         if let Some((_, pool)) = &self.pool
             && std::mem::take(&mut self.has_searched)
         {
-            pool.forget();
+            pool.clear();
         }
     }
 

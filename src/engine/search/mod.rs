@@ -1,44 +1,26 @@
-//! The parallel iterative-deepening search.
+//! The parallel iterative-deepening search. Start reading at `tree/node.rs`.
 //!
-//! A [`Pool`] runs one [`Task`] on all its threads, which share the table and the `Control`. On each, a
-//! `Searcher` goes from `deepening` through `node` down to `quiescence`.
+//! Each module uses only those before it:
+//!
+//! - `score`, `params`: values, and the numbers that are tuned.
+//! - `ordering`: SEE, the histories and the move picker.
+//! - `tables`: the transposition table, correction history and the key history.
+//! - `control`: limits, time management, skill levels, stop signals and reports.
+//! - `tree`: iterative deepening, the root, PVS and quiescence, on one thread.
+//! - `threads`: Lazy SMP. A [`Pool`] runs one [`Task`] on all its threads.
 
-mod clock;
 mod control;
-mod correction;
-mod decision;
-mod deepening;
-mod exchange;
-mod extension;
-mod facts;
-mod foresight;
-mod frames;
-mod history;
-mod learning;
-mod move_loop;
-mod node;
+mod ordering;
 mod params;
-mod picker;
-mod pool;
-mod promotion;
-mod pruning;
-mod quiescence;
-mod ranking;
-mod reduction;
-mod repetition;
-mod report;
-mod root;
 mod score;
-mod searcher;
-mod skill;
-mod table;
-mod task;
-mod throttle;
+mod tables;
+mod threads;
+mod tree;
 
-pub use clock::{Clock, ClockSettings};
-pub use pool::{Pool, Search};
-pub use promotion::Declines;
-pub use report::{Candidate, Decision, Event, Listener, PvLine};
+pub use control::clock::{Clock, ClockSettings};
+pub use control::report::{Candidate, Decision, Event, Listener, PvLine};
+pub use control::skill::Level;
+pub use control::task::{Limits, Settings, Task};
+pub use ordering::non_promotions::NonPromotions;
 pub use score::{Bound, MAX_DEPTH, Score};
-pub use skill::Level;
-pub use task::{Limits, Settings, Task};
+pub use threads::pool::{Pool, Search};

@@ -1,188 +1,125 @@
 //! The numbers that are worth tuning. Values are in evaluation units, where a pawn is 90.
 
-use super::score::Value;
+use crate::engine::tunable::tunables;
 
-pub mod aspiration {
-    use super::Value;
-
-    pub const MIN_DEPTH: u32 = 4;
-    pub const WINDOW: Value = 24;
+tunables! {
+    aspiration_window = 24, 8..=60;
     /// The window also has this fraction of the score, as large scores swing more.
-    pub const SCORE_DIVISOR: Value = 24;
-    pub const GROWTH_PERCENT: Value = 50;
-    /// How much shallower than its iteration a pass may be, after failing high.
-    pub const MAX_SHORTFALL: i32 = 3;
-}
+    aspiration_score_divisor = 24, 8..=80;
+    aspiration_growth_percent = 50, 20..=120;
 
-pub mod razoring {
-    use super::Value;
+    razor_margin = 450, 200..=900;
+    /// For each depth squared.
+    razor_per_depth = 280, 100..=600;
 
-    pub const MARGIN: Value = 450;
-    pub const PER_DEPTH_SQUARED: Value = 280;
-}
-
-pub mod reverse_futility {
-    use super::Value;
-
-    pub const MAX_DEPTH: i32 = 12;
-    pub const PER_DEPTH: Value = 62;
-    pub const IMPROVING: Value = 70;
-    pub const MIN_MARGIN: Value = 20;
-}
-
-pub mod null_move {
-    use super::Value;
+    rfp_max_depth = 12, 6..=20;
+    rfp_per_depth = 62, 30..=140;
+    rfp_improving = 70, 0..=240;
+    rfp_min_margin = 20, 0..=80;
 
     /// How far above beta the evaluation must be. Deeper searches ask for less.
-    pub const MARGIN: Value = 180;
-    pub const MARGIN_PER_DEPTH: Value = 20;
-    pub const REDUCTION: i32 = 5;
-    pub const DEPTH_DIVISOR: i32 = 3;
+    nmp_margin = 180, 0..=600;
+    nmp_margin_per_depth = 20, 5..=40;
+    nmp_reduction = 5, 3..=9;
     /// Each such lead over beta reduces by another ply.
-    pub const LEAD_PER_PLY: Value = 250;
-    pub const MAX_LEAD_PLIES: i32 = 4;
-}
+    nmp_lead_per_ply = 250, 100..=800;
 
-pub mod probcut {
-    use super::Value;
+    probcut_reduction = 4, 3..=6;
+    probcut_margin = 180, 100..=400;
+    probcut_improving = 60, 0..=100;
 
-    pub const MIN_DEPTH: i32 = 3;
-    pub const REDUCTION: i32 = 4;
-    pub const MARGIN: Value = 180;
-    pub const IMPROVING: Value = 60;
-}
+    /// The moves that a node tries, in sixteenths: the base, and a growth for each depth squared.
+    lmp_base = 96, 16..=160;
+    lmp_growth = 19, 4..=40;
+    lmp_improving_growth = 35, 8..=64;
 
-/// The moves that a node tries, in sixteenths: the base, and a growth for each depth squared.
-pub mod late_moves {
-    pub const BASE: i32 = 96;
-    pub const GROWTH: i32 = 19;
-    pub const IMPROVING_GROWTH: i32 = 35;
-}
-
-pub mod futility {
-    use super::Value;
-
-    pub const MAX_DEPTH: i32 = 9;
+    futility_max_depth = 9, 5..=16;
     /// What a quiet move might gain.
-    pub const MARGIN: Value = 140;
-    pub const PER_DEPTH: Value = 130;
+    futility_margin = 140, 40..=340;
+    futility_per_depth = 130, 60..=240;
     /// What the best of them might gain.
-    pub const ALL_MARGIN: Value = 50;
-    pub const ALL_PER_DEPTH: Value = 115;
+    futility_all_margin = 50, 0..=300;
+    futility_all_per_depth = 115, 60..=240;
     /// What a capture might gain beyond its victim.
-    pub const CAPTURE_MARGIN: Value = 220;
-    pub const CAPTURE_PER_DEPTH: Value = 210;
-    /// How much a quiet move may lose in the exchange that follows, and a capture or a check.
-    pub const LOSS_PER_DEPTH_SQUARED: Value = 30;
-    pub const CAPTURE_LOSS_PER_DEPTH: Value = 285;
-    /// A quiet move is dropped if its history is below zero by this much.
-    pub const HISTORY_PER_DEPTH: i32 = 3400;
+    futility_capture_margin = 220, 60..=460;
+    futility_capture_per_depth = 210, 80..=400;
+    /// How much a quiet move may lose by SEE, for each depth squared; and a capture or a check.
+    see_quiet_per_depth = 30, 10..=70;
+    see_capture_per_depth = 285, 100..=500;
+    /// A quiet move is pruned if its history is below zero by this much.
+    history_pruning_per_depth = 3400, 1000..=7000;
     /// This much history counts as a ply of depth in the margins.
-    pub const HISTORY_PER_PLY: i32 = 3000;
-}
+    history_per_ply = 3000, 1500..=7000;
 
-/// Changes to the depth of a node.
-pub mod depth {
-    use super::Value;
-
-    /// From this depth on, a node with no move from the table loses a ply.
-    pub const UNGUIDED: i32 = 3;
+    iir_depth = 3, 2..=9;
     /// A move that was reduced this much gets a ply back if it improves the evaluation.
-    pub const UNDONE_REDUCTION: i32 = 3;
+    hindsight_reduction = 3, 1..=5;
     /// A reduced move that loses this much evaluation loses another ply.
-    pub const CLEAR_LOSS: Value = 170;
+    hindsight_loss = 170, 50..=350;
     /// A reduced move is searched again a ply deeper if it leads by more than the first, and a
     /// ply shallower if by less than the second.
-    pub const DEEPER_LEAD: Value = 70;
-    pub const SHALLOWER_LEAD: Value = 10;
-}
+    deeper_lead = 70, 20..=160;
+    shallower_lead = 10, 0..=40;
 
-pub mod singular {
-    use super::Value;
-
-    pub const MIN_DEPTH: i32 = 5;
-    /// How much shallower than the node the table's result may be.
-    pub const MAX_SHORTFALL: i32 = 3;
-    /// In sixteenths.
-    pub const MARGIN_PER_DEPTH: Value = 24;
+    singular_depth = 5, 4..=9;
+    /// In sixteenths, for each depth.
+    singular_margin = 24, 8..=48;
     /// A further lead that earns a second ply, and what a PV node needs beyond it.
-    pub const DOUBLE_MARGIN: Value = 70;
-    pub const PV_MARGIN: Value = 220;
-    pub const NEGATIVE: i32 = 2;
-}
+    singular_double_margin = 70, 0..=160;
+    singular_pv_margin = 220, 50..=450;
 
-/// Late-move reductions, in 1024ths of a ply.
-pub mod reduction {
-    pub const PLY: i32 = 1024;
-    pub const BASE: i32 = 1200;
+    /// The reductions are in 1024ths of a ply.
+    lmr_base = 1200, 0..=2400;
     /// These multiply ln(depth) × ln(move number).
-    pub const SCALE: i32 = 660;
-    pub const IMPROVING_SCALE: i32 = 500;
-    pub const CUT_NODE: i32 = 2000;
-    pub const NO_TABLE_MOVE: i32 = 700;
-    pub const TABLE_CAPTURE: i32 = 900;
-    pub const MANY_CUTOFFS: i32 = 2;
-    pub const OFTEN_REFUTED: i32 = 800;
-    pub const WAS_PV: i32 = 1000;
-    pub const ROOT: i32 = 2100;
-    pub const ON_PV: i32 = 900;
-    pub const CHECK: i32 = 900;
-    pub const CAPTURE: i32 = 900;
+    lmr_scale = 660, 400..=900;
+    lmr_improving_scale = 500, 300..=800;
+    lmr_cut_node = 2000, 500..=4500;
+    lmr_no_tt_move = 700, 0..=2000;
+    lmr_tt_capture = 900, 0..=2000;
+    lmr_many_cutoffs = 800, 0..=2000;
+    lmr_tt_pv = 1000, 0..=3000;
+    lmr_root = 2100, 0..=5000;
+    lmr_pv = 900, 0..=3000;
+    lmr_check = 900, 0..=2000;
+    lmr_capture = 900, 0..=2000;
     /// For 1024 of history.
-    pub const HISTORY_WEIGHT: i32 = 150;
-}
+    lmr_history = 150, 50..=300;
 
-/// The order of moves, on the scale of history.
-pub mod ordering {
-    use super::Value;
-
-    pub const VICTIM_WEIGHT: i32 = 5;
+    /// The order of moves is on the scale of history.
+    victim_weight = 5, 2..=10;
     /// A capture that loses more than this waits until after the quiet moves.
-    pub const BAD_CAPTURE_LOSS: Value = 150;
-    pub const CHECK_BONUS: i32 = 9500;
-    pub const DROP_PENALTY: i32 = 1200;
-}
+    bad_capture_loss = 150, 0..=500;
+    check_bonus = 9500, 2000..=16000;
+    drop_penalty = 1200, 0..=4000;
 
-pub mod history {
-    use super::Value;
-
-    /// No entry passes this, so four of them add up within 16 bits.
-    pub const LIMIT: i32 = 8000;
-    pub const BONUS_PER_DEPTH: i32 = 220;
-    pub const MALUS_PER_DEPTH: i32 = 220;
-    pub const BONUS_OFFSET: i32 = 60;
-    pub const MAX_BONUS: i32 = 1900;
-    pub const MAX_MALUS: i32 = 1600;
-    /// The 64ths of a bonus that go to the sequels of the moves 1, 2 and 4 plies back.
-    pub const SEQUEL_WEIGHTS: [i32; 3] = [64, 48, 32];
-    /// Each sign that a node's failure was a surprise earns the last move these 64ths of a bonus.
-    pub const SURPRISE_WEIGHT: i32 = 24;
-    pub const SURPRISING_DEPTH: i32 = 5;
-    pub const SURPRISING_MOVES: i32 = 8;
-    pub const SURPRISING_FALL: Value = 110;
+    bonus_per_depth = 220, 80..=400;
+    malus_per_depth = 220, 80..=900;
+    bonus_offset = 60, 0..=80;
+    max_bonus = 1900, 800..=3000;
+    max_malus = 1600, 800..=3000;
+    /// The 64ths of a bonus that go to the continuation history of 1, 2 and 4 plies back.
+    continuation_weight_1 = 64, 8..=96;
+    continuation_weight_2 = 48, 8..=96;
+    continuation_weight_4 = 32, 0..=64;
+    /// Each sign that a fail low was a surprise earns the last move these 64ths of a bonus.
+    surprise_weight = 24, 8..=64;
+    surprising_fall = 110, 30..=250;
     /// What the evaluation gives for having the move.
-    pub const TEMPO: Value = 60;
-    pub const MAX_EVAL_GAIN: Value = 180;
+    tempo = 60, 0..=140;
+    max_eval_gain = 180, 60..=360;
     /// In sixteenths.
-    pub const EVAL_GAIN_WEIGHT: i32 = 45;
-}
+    eval_gain_weight = 45, 0..=200;
 
-pub mod correction {
-    pub const LIMIT: i32 = 1024;
-    /// The 1024ths of the entries' sum that are added to the evaluation.
-    pub const WEIGHT: i32 = 85;
+    /// The 1024ths of the correction entries' sum that are added to the evaluation.
+    correction_weight = 85, 20..=180;
     /// The 1024ths of error × depth that an entry learns.
-    pub const RATE: i32 = 128;
-}
-
-pub mod quiescence {
-    use super::Value;
+    correction_rate = 128, 40..=260;
 
     /// After this many plies, or this many moves at a node, only recaptures are tried.
-    pub const FULL_PLIES: i32 = 6;
-    pub const MAX_MOVES: i32 = 2;
-    pub const FUTILITY_MARGIN: Value = 260;
-    pub const MAX_LOSS: Value = 60;
+    qsearch_full_plies = 6, 3..=12;
+    qsearch_max_moves = 2, 1..=5;
+    qsearch_futility_margin = 260, 100..=500;
+    qsearch_max_loss = 60, 0..=200;
 }
 
 pub mod time {

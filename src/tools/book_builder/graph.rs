@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 use std::collections::{BinaryHeap, HashMap, HashSet};
 
 use crate::board::{Move, Position};
-use crate::engine::search::Declines;
+use crate::engine::search::NonPromotions;
 use crate::formats::book::{BookMove, Table};
 
 /// The score of a side that has no move.
@@ -172,7 +172,7 @@ impl Graph {
 /// The legal moves that `listed` lacks, without the promotions that nobody declines.
 pub fn unlisted(position: &Position, listed: &[BookMove]) -> Vec<Move> {
     let is_wanted = |&mv: &Move| {
-        Declines::None.allow(position, mv) && listed.iter().all(|known| known.mv != mv)
+        NonPromotions::None.allow(position, mv) && listed.iter().all(|known| known.mv != mv)
     };
     position.legal_moves().into_iter().filter(is_wanted).collect()
 }

@@ -1,0 +1,118 @@
+//! Playing below full strength, with the faults of a person.
+//!
+//! A weak player thinks only of the few moves that look good at a glance, which does not see the
+//! reply, and then reads those a short way.
+
+use std::cmp::Reverse;
+use std::fmt;
+
+use crate::board::{Move, Position};
+use crate::engine::eval::Evaluator;
+use crate::engine::search::score::INFINITE;
+
+const KYU_LEVELS: u8 = 15;
+const ALL: usize = usize::MAX;
+
+/// For each level below the top: how many moves come to mind, how far the glance typically
+/// misjudges one, and the nodes that are read.
+const LEVELS: [(usize, f32, u64); Level::FULL.0 as usize - 1] = [
+    (1, 300.0, 30),
+    (1, 200.0, 30),
+    (1, 120.0, 30),
+    (2, 300.0, 30),
+    (2, 200.0, 30),
+    (2, 120.0, 40),
+    (3, 130.0, 50),
+    (4, 120.0, 60),
+    (5, 110.0, 80),
+    (7, 100.0, 110),
+    (9, 90.0, 150),
+    (12, 80.0, 200),
+    (16, 70.0, 300),
+    (22, 60.0, 450),
+    (30, 50.0, 700),
+    (40, 50.0, 1100),
+    (60, 50.0, 1800),
+    (ALL, 0.0, 3000),
+    (ALL, 0.0, 5500),
+    (ALL, 0.0, 10_000),
+    (ALL, 0.0, 20_000),
+    (ALL, 0.0, 45_000),
+];
+
+/// From 1, which is called 15 kyu, to [`Level::FULL`], which is called 8 dan.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Level(u8);
+
+impl Level {
+    pub const FULL: Self = Self(23);
+
+    pub fn new(number: u8) -> Option<Self> {
+        (1..=Self::FULL.0).contains(&number).then_some(Self(number))
+    }
+
+    pub const fn number(self) -> u8 {
+        self.0
+    }
+
+    fn settings(self) -> Option<(usize, f32, u64)> {
+        LEVELS.get(usize::from(self.0) - 1).copied()
+    }
+
+    /// The most that a move's search may take.
+    pub fn nodes(self) -> Option<u64> {
+        self.settings().map(|(_, _, nodes)| nodes)
+    }
+
+    /// How many plies of the opening book the player knows.
+    pub fn book_plies(self) -> u32 {
+        self.settings().map_or(u32::MAX, |_| 1 + u32::from(self.0))
+    }
+
+    /// Keeps those of `moves` that the player thinks of.
+    pub fn shortlist(
+        self,
+        moves: &mut Vec<Move>,
+        position: &Position,
+        evaluator: &mut Evaluator,
+        seed: u64,
+    ) {
+        let Some((count, blur, _)) = self.settings().filter(|settings| settings.0 < moves.len())
+        else {
+            return;
+        };
+        let mut random = fastrand::Rng::with_seed(seed);
+        evaluator.reset(position);
+        moves.sort_by_cached_key(|&mv| {
+            let after = position.after(mv);
+            evaluator.push(position, mv);
+            let glance = -evaluator.evaluate(&after);
+            evaluator.pop();
+            // With Gumbel's noise, the odds of a move fall by e for each `blur` that it trails.
+            let noise = -blur * (-random.f32().max(f32::MIN_POSITIVE).ln()).ln();
+            Reverse(if after.has_legal_move() { glance + noise as i32 } else { INFINITE })
+        });
+        moves.truncate(count);
+    }
+}
+
+/// The rank.
+impl fmt::Display for Level {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.0 {
+            number @ ..=KYU_LEVELS => write!(f, "{} kyu", KYU_LEVELS + 1 - number),
+            number => write!(f, "{} dan", number - KYU_LEVELS),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_levels_are_named_from_15_kyu_to_8_dan() {
+        let name = |number| Level::new(number).map(|level| level.to_string()).unwrap_or_default();
+        assert_eq!([0, 1, 15, 16, 23, 24].map(name), ["", "15 kyu", "1 kyu", "1 dan", "8 dan", ""]);
+    }
+}

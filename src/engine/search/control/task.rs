@@ -1,0 +1,101 @@
+//! What one search is asked to do.
+
+use std::cmp::Reverse;
+use std::time::Duration;
+
+use super::clock::{Clock, ClockSettings};
+use super::skill::Level;
+use crate::board::{Game, Move};
+use crate::engine::search::ordering::non_promotions::NonPromotions;
+use crate::engine::search::ordering::see;
+use crate::engine::search::score::Score;
+
+/// When a search ends. It ends at the first limit that it reaches.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Limits {
+    /// The clock of the side to move.
+    pub clock: Option<Clock>,
+    pub move_time: Option<Duration>,
+    pub depth: Option<u32>,
+    pub nodes: Option<u64>,
+    /// The decision waits for a stop.
+    pub infinite: bool,
+    /// The clock starts, and the decision may come, only once the opponent plays as expected.
+    pub ponder: bool,
+    /// The only first moves to search. Illegal ones are ignored, and none means all.
+    pub moves: Vec<Move>,
+}
+
+impl Limits {
+    /// Whether a depth, a node count or a time ends the search, whatever the clock says.
+    pub fn is_fixed(&self) -> bool {
+        self.depth.is_some() || self.nodes.is_some() || self.move_time.is_some()
+    }
+}
+
+/// The choices of the user that last from one search to the next.
+#[derive(Clone, Debug)]
+pub struct Settings {
+    /// How many of the best moves get a line.
+    pub lines: usize,
+    pub clock: ClockSettings,
+    /// What a draw is worth to the engine when it plays Black, and when it plays White.
+    pub draw: [Score; 2],
+    /// Resign at this score or below.
+    pub resign: Score,
+    /// The least time between two reports of the lines.
+    pub report_interval: Duration,
+    /// Search even the declined promotions that seem pointless.
+    pub all_moves: bool,
+    pub level: Level,
+    /// Decides the slips of a level below the top.
+    pub seed: u64,
+}
+
+pub struct Task {
+    /// The position, how it arose, and the rules.
+    pub game: Game,
+    pub limits: Limits,
+    pub settings: Settings,
+}
+
+impl Task {
+    /// Whether someone studies the position, and so wants rare moves more than depth.
+    pub fn is_analysis(&self) -> bool {
+        self.limits.infinite || self.settings.lines > 1
+    }
+
+    pub fn non_promotions(&self) -> NonPromotions {
+        match (self.settings.all_moves, self.is_analysis()) {
+            (true, _) => NonPromotions::All,
+            (false, true) => NonPromotions::NearMate,
+            (false, false) => NonPromotions::None,
+        }
+    }
+
+    /// The moves that are asked for, the likeliest first.
+    pub fn root_moves(&self) -> Vec<Move> {
+        let position = self.game.position();
+        let legal = || position.legal_moves().into_iter();
+        let mut moves: Vec<_> = legal().filter(|mv| self.limits.moves.contains(mv)).collect();
+        if moves.is_empty() {
+            let wants_all = self.settings.lines >= legal().count();
+            moves.extend(
+                legal().filter(|&mv| wants_all || self.non_promotions().allow(position, mv)),
+            );
+        }
+        moves.sort_by_cached_key(|&mv| (Reverse(see::gain(position, mv)), mv));
+        moves
+    }
+
+    pub fn can_declare(&self) -> bool {
+        let position = self.game.position();
+        self.limits.moves.is_empty() && position.declaration(self.game.rules.entering_king).is_ok()
+    }
+
+    /// The ply at which the move limit draws the game, unless the game has gone on past it.
+    pub fn drawing_ply(&self) -> Option<usize> {
+        let limit = self.game.rules.move_limit?;
+        Some(limit.checked_sub(self.game.position().move_number())? as usize + 1)
+    }
+}

@@ -1,0 +1,7 @@
+//! Move ordering: SEE, the histories, and the picker that hands out moves best first.
+
+pub mod history;
+mod move_queue;
+pub mod non_promotions;
+pub mod picker;
+pub mod see;

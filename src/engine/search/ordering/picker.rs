@@ -1,0 +1,273 @@
+//! Handing out moves best first, and generating each kind only when it is needed.
+
+use arrayvec::ArrayVec;
+
+use super::history::{Continuations, History, MoveIndex};
+use super::move_queue::MoveQueue;
+use super::non_promotions::NonPromotions;
+use super::see;
+use crate::board::cpu::Cpu;
+use crate::board::{CheckSquares, Move, MoveList, Position, Stage, Threats};
+use crate::engine::search::params::*;
+
+#[derive(Clone, Copy)]
+enum Step {
+    TtMove,
+    ListCaptures,
+    GoodCaptures,
+    Killer,
+    ListQuiets,
+    Quiets,
+    BadCaptures,
+    ListEvasions,
+    Evasions,
+}
+
+/// What the search already knows about a node. The moves may be illegal.
+#[derive(Clone, Copy, Default)]
+pub struct OrderingHints {
+    pub tt_move: Option<Move>,
+    pub killer: Option<Move>,
+    pub continuations: Continuations,
+}
+
+pub struct Picker<'a> {
+    position: &'a Position,
+    threats: &'a Threats,
+    non_promotions: NonPromotions,
+    hints: OrderingHints,
+    /// `None` if quiet moves are wanted only as evasions.
+    checks: Option<&'a CheckSquares>,
+    only_checks: bool,
+    defers_bad_captures: bool,
+    step: Step,
+    queue: MoveQueue,
+    bad_captures: ArrayVec<Move, 32>,
+    bad_captures_given: usize,
+}
+
+impl<'a> Picker<'a> {
+    /// With `checks`, gives every move. Without, gives only captures, or evasions in check.
+    #[inline(always)]
+    pub fn new(
+        (position, threats): (&'a Position, &'a Threats),
+        checks: Option<&'a CheckSquares>,
+        non_promotions: NonPromotions,
+        hints: OrderingHints,
+    ) -> Self {
+        Self {
+            position,
+            threats,
+            non_promotions,
+            hints,
+            checks,
+            defers_bad_captures: checks.is_some(),
+            only_checks: false,
+            step: Step::TtMove,
+            queue: MoveQueue::new(),
+            bad_captures: ArrayVec::new(),
+            bad_captures_given: 0,
+        }
+    }
+
+    /// From now on, gives no quiet moves but evasions.
+    #[inline(always)]
+    pub fn skip_quiets(&mut self) {
+        self.checks = None;
+    }
+
+    /// Spares the listing of the quiet moves that give no check, unless it is too late for that.
+    #[inline(always)]
+    pub fn skip_quiets_but_checks(&mut self) {
+        self.only_checks = true;
+    }
+
+    /// The next legal move.
+    #[inline(always)]
+    pub fn next(&mut self, cpu: impl Cpu, history: &History) -> Option<Move> {
+        let (position, tt_move) = (self.position, self.hints.tt_move);
+        loop {
+            match (self.step, self.checks) {
+                (Step::TtMove, _) => {
+                    let in_check = self.threats.in_check();
+                    self.step = if in_check { Step::ListEvasions } else { Step::ListCaptures };
+                    if tt_move.is_some_and(|mv| self.is_legal(mv)) {
+                        return tt_move;
+                    }
+                }
+                (Step::ListCaptures, _) => {
+                    self.rank_forcing(Stage::Captures, history);
+                    self.step = Step::GoodCaptures;
+                }
+                (Step::GoodCaptures, _) => match self.take_best() {
+                    Some(mv) => {
+                        if !self.defers_bad_captures
+                            || see::see_ge(cpu, position, mv, -bad_capture_loss())
+                            || self.bad_captures.try_push(mv).is_err()
+                        {
+                            return Some(mv);
+                        }
+                    }
+                    None => self.step = Step::Killer,
+                },
+                (Step::Killer, Some(_)) => {
+                    self.step = Step::ListQuiets;
+                    self.hints.killer = self.hints.killer.filter(|&mv| {
+                        Some(mv) != tt_move
+                            && position.piece_on(mv.to()).is_none()
+                            && self.is_legal(mv)
+                    });
+                    if self.hints.killer.is_some() {
+                        return self.hints.killer;
+                    }
+                }
+                (Step::ListQuiets, Some(checks)) => {
+                    cpu.enter(
+                        #[inline(always)]
+                        || self.rank_quiets(cpu, history, checks),
+                    );
+                    self.step = Step::Quiets;
+                }
+                (Step::Quiets, Some(_)) => match self.take_best() {
+                    None => self.step = Step::BadCaptures,
+                    mv if mv == self.hints.killer => {}
+                    mv => return mv,
+                },
+                (Step::Killer | Step::ListQuiets | Step::Quiets, None) | (Step::BadCaptures, _) => {
+                    self.bad_captures_given += 1;
+                    return self.bad_captures.get(self.bad_captures_given - 1).copied();
+                }
+                (Step::ListEvasions, _) => {
+                    self.rank_forcing(Stage::Evasions, history);
+                    self.step = Step::Evasions;
+                }
+                (Step::Evasions, _) => return self.take_best(),
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn is_legal(&self, mv: Move) -> bool {
+        self.position.test_move(mv, self.threats).is_ok()
+    }
+
+    #[inline(always)]
+    fn take_best(&mut self) -> Option<Move> {
+        loop {
+            let mv = self.queue.take_best()?;
+            if Some(mv) != self.hints.tt_move && self.non_promotions.allow(self.position, mv) {
+                return Some(mv);
+            }
+        }
+    }
+
+    /// Captures go by their victim and their history, and come before all other evasions.
+    #[inline(always)]
+    fn rank_forcing(&mut self, stage: Stage, history: &History) {
+        let (position, continuations, mut moves) =
+            (self.position, self.hints.continuations, MoveList::new());
+        position.list_moves(stage, self.threats, &mut moves);
+        self.queue.add(
+            &moves,
+            #[inline(always)]
+            |mv| {
+                let index = MoveIndex::new(position, mv);
+                match position.piece_on(mv.to()) {
+                    Some(victim) => {
+                        let worth = victim_weight() * see::gain(position, mv)
+                            + history.capture(index, victim);
+                        0x2000 + worth / 4
+                    }
+                    None => history.quiets(position.turn(), continuations).get(index) / 2 - 0x4000,
+                }
+            },
+        );
+    }
+
+    /// Quiet moves go by their history, with a bonus for a check that loses nothing.
+    #[inline(always)]
+    fn rank_quiets(&mut self, cpu: impl Cpu, history: &History, checks: &CheckSquares) {
+        let (position, continuations, mut moves) =
+            (self.position, self.hints.continuations, MoveList::new());
+        let scores = history.quiets(position.turn(), continuations);
+        self.queue.clear();
+        if self.only_checks {
+            position.list_moves(Stage::Checks, self.threats, &mut moves);
+            for &mv in moves.iter().filter(|mv| position.piece_on(mv.to()).is_none()) {
+                let score = scores.get(MoveIndex::new(position, mv));
+                self.queue.add(&[mv], |_| score / 2);
+            }
+            return;
+        }
+        position.list_moves(Stage::Quiets, self.threats, &mut moves);
+        self.queue.add(
+            &moves,
+            #[inline(always)]
+            |mv| {
+                let mover = mv.from().and_then(|from| position.piece_on(from));
+                let Some(mover) = mover else { return 0 };
+                let arriving = mover.promoted_if(mv.is_promotion());
+                let is_direct_check = checks.direct(arriving.kind()).contains(mv.to());
+                (scores.get(MoveIndex::of(arriving, mv))
+                    + safe_check_bonus(cpu, position, mv, is_direct_check))
+                    / 2
+            },
+        );
+
+        position.list_moves(Stage::Drops, self.threats, &mut moves);
+        let mut rest = &moves[..];
+        while let Some(&first) = rest.first() {
+            let count = rest.partition_point(|mv| mv.origin_index() == first.origin_index());
+            let row = scores.row(MoveIndex::new(position, first));
+            let checking = checks.direct(position.mover(first).kind());
+            self.queue.add(
+                &rest[..count],
+                #[inline(always)]
+                |mv| {
+                    let score = i32::from(row[mv.to().index()]) - drop_penalty();
+                    (score + safe_check_bonus(cpu, position, mv, checking.contains(mv.to()))) / 2
+                },
+            );
+            rest = &rest[count..];
+        }
+    }
+}
+
+#[inline(always)]
+fn safe_check_bonus(cpu: impl Cpu, position: &Position, mv: Move, gives_check: bool) -> i32 {
+    if gives_check && see::see_ge(cpu, position, mv, 0) { check_bonus() } else { 0 }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::board::cpu::Portable;
+
+    #[test]
+    fn every_legal_move_comes_once_whatever_the_hints() {
+        let history = crate::util::memory::LargeArray::<History>::zeroed(1).unwrap();
+        let mut random = fastrand::Rng::with_seed(1);
+        let mut seen = vec![];
+        for _ in 0..20 {
+            let mut position = Position::start();
+            for _ in 0..200 {
+                let (mut legal, threats) = (position.legal_moves(), position.threats());
+                let Some(&played) = random.choice(legal.iter()) else { break };
+                seen.push(played);
+                let mut hint = || random.choice(seen.iter().rev().take(9)).copied();
+                let hints =
+                    OrderingHints { tt_move: hint(), killer: hint(), ..OrderingHints::default() };
+                let checks = CheckSquares::new(&position);
+                let mut picker =
+                    Picker::new((&position, &threats), Some(&checks), NonPromotions::All, hints);
+                let mut picked: Vec<_> =
+                    std::iter::from_fn(|| picker.next(Portable, &history[0])).collect();
+                drop(picker);
+                picked.sort();
+                legal.sort();
+                assert_eq!(picked, *legal, "{position}");
+                position = position.after(played);
+            }
+        }
+    }
+}

@@ -1,0 +1,112 @@
+//! Static exchange evaluation (SEE): what a move gains once all captures on its square are played out.
+
+use crate::board::cpu::Cpu;
+use crate::board::{Bitboard, Move, PieceKind, Position, Square};
+use crate::engine::eval::material;
+use crate::engine::search::score::Value;
+
+/// More than any exchange can win back, so a king captures only where it is safe.
+const KING: Value = 20_000;
+
+/// What `mv` gains at once, by capture and promotion.
+#[inline(always)]
+pub fn gain(position: &Position, mv: Move) -> Value {
+    let mut gain = position.piece_on(mv.to()).map_or(0, |piece| material::captured(piece.kind()));
+    if mv.is_promotion() {
+        let mover = position.mover(mv);
+        gain +=
+            material::on_board(mover.promoted_if(true).kind()) - material::on_board(mover.kind());
+    }
+    gain
+}
+
+#[inline(always)]
+fn stake(kind: PieceKind) -> Value {
+    if kind == PieceKind::King { KING } else { material::captured(kind) }
+}
+
+/// Whether the legal move `mv` gains at least `threshold`. Pins and later promotions are ignored.
+#[inline(always)]
+pub fn see_ge(cpu: impl Cpu, position: &Position, mv: Move, threshold: Value) -> bool {
+    // How far ahead of its aim the side that has just captured is.
+    let lead = gain(position, mv) - threshold;
+    let at_stake = stake(position.mover(mv).promoted_if(mv.is_promotion()).kind());
+    if lead < 0 || lead >= at_stake || at_stake == KING {
+        return lead >= 0;
+    }
+    cpu.enter(
+        #[inline(always)]
+        move || survives_recaptures(cpu, position, mv, lead, at_stake),
+    )
+}
+
+#[inline(always)]
+fn survives_recaptures(
+    cpu: impl Cpu,
+    position: &Position,
+    mv: Move,
+    mut lead: Value,
+    mut at_stake: Value,
+) -> bool {
+    let (placement, to, us) = (&position.placement, mv.to(), position.turn());
+    let mut occupied = placement.occupied() - mv.from().map_or(Bitboard::EMPTY, Bitboard::from);
+    let steppers = placement.stepping_attackers(to, us) | placement.stepping_attackers(to, !us);
+    let mut ahead = us;
+    loop {
+        let attackers = (steppers | placement.sliding_attackers(cpu, to, occupied)) & occupied;
+        let Some((value, from)) = cheapest(position, attackers & placement.side(!ahead)) else {
+            return ahead == us;
+        };
+        // A tie goes to the first mover, hence the 1.
+        (lead, at_stake, ahead) = (at_stake - lead - 1, value, !ahead);
+        if lead >= at_stake {
+            return ahead == us;
+        }
+        occupied -= from.into();
+    }
+}
+
+#[inline(always)]
+fn cheapest(position: &Position, pieces: Bitboard) -> Option<(Value, Square)> {
+    let mut cheapest = None;
+    for square in pieces {
+        let value = stake(position.piece_on(square)?.kind());
+        if cheapest.is_none_or(|(least, _)| value < least) {
+            cheapest = Some((value, square));
+        }
+    }
+    cheapest
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::board::PieceKind::*;
+    use crate::board::cpu::Portable;
+    use crate::engine::eval::material::{captured, on_board};
+
+    #[test]
+    fn exchanges_have_their_exact_worth() {
+        let promotion = on_board(Tokin) - on_board(Pawn);
+        for (sfen, mv, worth) in [
+            ("k8/9/9/4p4/4S4/9/9/9/K8 b -", "5e5d", captured(Pawn)),
+            ("k8/9/4g4/4p4/4S4/9/9/9/K8 b -", "5e5d", captured(Pawn) - captured(Silver)),
+            // The lance backs the gold from behind it.
+            (
+                "k8/9/4s4/4p4/4G4/9/4L4/9/K8 b -",
+                "5e5d",
+                captured(Pawn) - captured(Gold) + captured(Silver),
+            ),
+            ("k8/9/9/4p4/9/9/9/9/K8 b G", "G*5e", -captured(Gold)),
+            ("k8/9/9/4P4/9/9/9/9/K8 b -", "5d5c+", promotion),
+            ("k8/4g4/9/4P4/9/9/9/9/K8 b -", "5d5c+", -captured(Pawn)),
+            // A king takes only what is not defended.
+            ("4k4/9/9/9/9/9/9/9/K8 b G", "G*5b", -captured(Gold)),
+            ("4k4/9/4P4/9/9/9/9/9/K8 b G", "G*5b", 0),
+        ] {
+            let (position, mv) = (sfen.parse().unwrap(), mv.parse().unwrap());
+            let holds = |threshold| see_ge(Portable, &position, mv, threshold);
+            assert!(holds(worth) && !holds(worth + 1), "{mv} in {sfen}");
+        }
+    }
+}

@@ -1,0 +1,69 @@
+//! Correction history: by how much searches have lately differed from the static evaluation, in
+//! positions that share a feature with this one.
+
+use bytemuck::Zeroable;
+
+use crate::board::{Color, Group, Position};
+use crate::engine::search::ordering::history::{Continuations, apply_gravity};
+use crate::engine::search::params::*;
+use crate::engine::search::score::Value;
+
+const LIMIT: i32 = 1024;
+const SLOT_BITS: u32 = 12;
+const FEATURES: usize = 5;
+
+#[derive(Zeroable)]
+pub struct CorrectionHistory([[[i16; 1 << SLOT_BITS]; FEATURES]; 2]);
+
+/// A position's slot for each feature.
+#[derive(Clone, Copy)]
+pub struct CorrectionKeys {
+    us: Color,
+    slots: [u16; FEATURES],
+}
+
+impl CorrectionKeys {
+    /// The features are the pawns, the hands, each side's generals and king, and the last two moves.
+    #[inline(always)]
+    pub fn new(position: &Position, [last, before_last, _]: Continuations) -> Self {
+        let placement = &position.placement;
+        let generals =
+            placement.group(Group::GoldSteppers) | placement.group(Group::SilverSteppers);
+        let slot =
+            |word: u64| (word.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> (64 - SLOT_BITS)) as u16;
+        let slots = [
+            slot(placement.group(Group::Pawns).digest()),
+            slot(position.key() ^ position.board_key()),
+            slot((generals & placement.side(Color::Black)).digest()),
+            slot((generals & placement.side(Color::White)).digest()),
+            slot((last.index() << 16 | before_last.index()) as u64),
+        ];
+        Self { us: position.turn(), slots }
+    }
+}
+
+impl CorrectionHistory {
+    /// What to add to the static evaluation.
+    #[inline(always)]
+    pub fn get(&self, CorrectionKeys { us, slots }: CorrectionKeys) -> Value {
+        let mut total = 0;
+        for (table, slot) in self.0[us.index()].iter().zip(slots) {
+            total += Value::from(table[usize::from(slot)]);
+        }
+        total * correction_weight() / 1024
+    }
+
+    /// A search of `depth` has found the position better than its corrected evaluation by `error`.
+    #[inline(always)]
+    pub fn update(
+        &mut self,
+        CorrectionKeys { us, slots }: CorrectionKeys,
+        error: Value,
+        depth: i32,
+    ) {
+        let bonus = (error * depth * correction_rate() / 1024).clamp(-LIMIT / 4, LIMIT / 4);
+        for (table, slot) in self.0[us.index()].iter_mut().zip(slots) {
+            apply_gravity(&mut table[usize::from(slot)], bonus, LIMIT);
+        }
+    }
+}

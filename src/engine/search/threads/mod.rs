@@ -1,0 +1,4 @@
+//! Running one search on many threads.
+
+pub mod pool;
+mod voting;

@@ -1,0 +1,187 @@
+//! Lazy SMP: every thread searches the same root, and they help each other through the table.
+
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::mpsc::{Receiver, channel};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::time::{Duration, Instant};
+
+use anyhow::{Context, Result};
+
+use super::voting;
+use crate::board::cpu::on_path;
+use crate::engine::eval::Model;
+use crate::engine::search::control::report::{Decision, Event, Listener};
+use crate::engine::search::control::signals::Control;
+use crate::engine::search::control::task::{Settings, Task};
+use crate::engine::search::control::throttle::Throttle;
+use crate::engine::search::tables::transposition::TranspositionTable;
+use crate::engine::search::tree::root_move::RootMove;
+use crate::engine::search::tree::searcher::{Searcher, ThreadData};
+use crate::util::memory::check_available;
+
+/// The longest line needs a few megabytes, and more without optimisation. Unused stack is free.
+const STACK_BYTES: usize = 32 << 20;
+/// In a virtual machine, fresh memory can take milliseconds a megabyte to map. The wait for a small
+/// table is capped, so that the engine is ready at once. A large one would cost too much in play.
+const QUICK_START_MEGABYTES: usize = 64;
+const QUICK_START: Duration = Duration::from_millis(50);
+
+/// The threads and the table, which last from one search to the next.
+pub struct Pool {
+    pub threads: Arc<rayon::ThreadPool>,
+    shared: Arc<Shared>,
+}
+
+struct Shared {
+    table: TranspositionTable,
+    /// One for each thread. Only that thread touches it, so its pages lie near its core.
+    thread_data: Vec<Mutex<ThreadData>>,
+}
+
+/// A search that may still be running. Dropping it stops it, and waits for its decision.
+pub struct Search {
+    control: Arc<Control>,
+    /// Nothing is sent: it disconnects when the decision has been reported.
+    running: Receiver<()>,
+}
+
+impl Search {
+    pub fn ponder_hit(&self) {
+        self.control.ponder_hit();
+    }
+
+    pub fn stop(&self) {
+        self.control.stop();
+    }
+
+    /// Waits for the decision, without hastening it. Gives the time spent, if our clock ran.
+    pub fn wait(&self) -> Option<Duration> {
+        let _ = self.running.recv();
+        self.control.time_spent.get().copied().flatten()
+    }
+
+    pub fn is_running(&self) -> bool {
+        self.running.try_recv() == Err(std::sync::mpsc::TryRecvError::Empty)
+    }
+}
+
+impl Drop for Search {
+    fn drop(&mut self) {
+        self.stop();
+        self.wait();
+    }
+}
+
+impl Pool {
+    pub fn new(threads: usize, table_megabytes: usize, model: &Model) -> Result<Self> {
+        let table_bytes = table_megabytes.saturating_mul(1 << 20);
+        let table =
+            check_available(table_bytes).and_then(|()| TranspositionTable::new(table_megabytes));
+        let table = table.context("no memory for the hash table")?;
+        let thread_data = check_available(table_bytes + threads * ThreadData::BYTES)
+            .and_then(|()| (0..threads).map(|_| ThreadData::new(model).map(Mutex::new)).collect());
+        let thread_data = thread_data.context("no memory for the search threads")?;
+        let builder = rayon::ThreadPoolBuilder::new().num_threads(threads).stack_size(STACK_BYTES);
+        let threads = Arc::new(builder.build().context("cannot start the search threads")?);
+        let pool = Self { threads, shared: Arc::new(Shared { table, thread_data }) };
+        if table_megabytes <= QUICK_START_MEGABYTES {
+            pool.map_memory_briefly();
+        } else {
+            pool.clear();
+        }
+        Ok(pool)
+    }
+
+    /// Has the system map the new memory, and leaves the rest to the background if that is slow.
+    fn map_memory_briefly(&self) {
+        let (started, shared, (sender, mapped)) = (Instant::now(), self.shared.clone(), channel());
+        // Without the thread, the search maps each page as it first needs it.
+        let _ = std::thread::Builder::new().spawn(move || {
+            shared.table.map_pages();
+            sender.send(())
+        });
+        self.clear_thread_data();
+        let _ = mapped.recv_timeout(QUICK_START.saturating_sub(started.elapsed()));
+    }
+
+    /// Forgets all that earlier searches learned. None may be running.
+    pub fn clear(&self) {
+        self.threads.install(|| self.shared.table.clear());
+        self.clear_thread_data();
+    }
+
+    fn clear_thread_data(&self) {
+        self.threads.broadcast(|thread| self.shared.data(thread.index()).clear());
+    }
+
+    /// Starts `task`, whose time runs from `started`. No other search may be running. A caller on
+    /// one of the pool's own threads does the search itself, to its end.
+    pub fn start(&self, task: Task, started: Instant, listener: Listener) -> Search {
+        let control = Arc::new(Control::new(&task, started));
+        let (sender, running) = channel();
+        let search = Search { control: control.clone(), running };
+        let shared = self.shared.clone();
+        let job = move || {
+            let decision = shared.run(&task, &control, &listener);
+            drop(shared);
+            control.wait_for_release();
+            control.time_spent.get_or_init(|| control.time_meant());
+            listener(Event::Decision(decision));
+            drop(sender);
+        };
+        match self.threads.current_thread_index() {
+            Some(_) => job(),
+            None => self.threads.spawn(job),
+        }
+        search
+    }
+}
+
+impl Shared {
+    fn data(&self, thread: usize) -> MutexGuard<'_, ThreadData> {
+        self.thread_data[thread].lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// Runs on a thread of the pool, which takes its share of the search.
+    fn run(&self, task: &Task, control: &Control, listener: &Listener) -> Decision {
+        let mut moves = task.root_moves();
+        if moves.is_empty() || task.can_declare() {
+            return voting::decide(task, &self.table, None);
+        }
+        let Settings { level, seed, .. } = task.settings;
+        level.shortlist(&mut moves, task.game.position(), &mut self.data(0).evaluator, seed);
+        let moves: Vec<_> = moves.into_iter().map(RootMove::new).collect();
+        self.table.new_search();
+        let throttle =
+            || Throttle::new(listener, control, &self.table, task.settings.report_interval);
+        let main = rayon::current_thread_index();
+        let mut results = rayon::broadcast(|thread| {
+            let (mut moves, is_main) = (moves.clone(), Some(thread.index()) == main);
+            let search = AssertUnwindSafe(|| {
+                let memory = &mut *self.data(thread.index());
+                let mut searcher =
+                    Searcher::new(task, control, &self.table, memory, is_main.then(throttle));
+                let (searcher_ref, moves) = (&mut searcher, &mut moves);
+                on_path!(task.game.position().code_path(), |cpu| searcher_ref.deepen(cpu, moves));
+                searcher.throttle = None;
+                searcher.poll();
+            });
+            // A bug must not cost the game: the moves so far are still legal.
+            if catch_unwind(search).is_err() {
+                listener(Event::Message("a search thread failed; please report this bug".into()));
+            }
+            if is_main {
+                control.end_search();
+            }
+            moves
+        });
+        results.swap(0, main.unwrap_or(0));
+
+        // Only the main thread is sure to have every line, at the depth that was asked for.
+        let votes = task.settings.lines == 1 && task.limits.depth.is_none();
+        let bests: Vec<_> = results.iter().map(|moves| &moves[0]).collect();
+        let moves = &results[if votes { voting::vote(&bests) } else { 0 }];
+        throttle().send(RootMove::lines(moves, task.settings.lines));
+        voting::decide(task, &self.table, moves.first())
+    }
+}

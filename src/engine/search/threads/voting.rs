@@ -1,0 +1,70 @@
+//! From what the threads found to what the engine does.
+
+use crate::engine::search::control::report::Decision;
+use crate::engine::search::control::task::Task;
+use crate::engine::search::score::{Bound, Score, is_decisive, is_win};
+use crate::engine::search::tables::transposition::TranspositionTable;
+use crate::engine::search::tree::root_move::RootMove;
+
+/// Keeps the vote of the thread with the lowest value from counting for nothing.
+const BASE_VOTE: i64 = 20;
+
+/// Which of `bests`, each a thread's best move, to follow.
+///
+/// A thread votes for its move with its depth and its value. A proved result needs no vote.
+pub fn vote(bests: &[&RootMove]) -> usize {
+    let searched = || bests.iter().enumerate().filter(|(_, best)| best.depth > 0).rev();
+    let proved = |best: &RootMove| match best.bound {
+        Bound::Exact => is_decisive(best.value),
+        Bound::Lower => is_win(best.value),
+        Bound::Upper => false,
+    };
+    if let Some((thread, _)) =
+        searched().filter(|(_, best)| proved(best)).max_by_key(|(_, best)| best.value.abs())
+    {
+        return thread;
+    }
+    let lowest = searched().map(|(_, best)| best.value).min().unwrap_or(0);
+    let vote =
+        |best: &RootMove| (i64::from(best.value - lowest) + BASE_VOTE) * i64::from(best.depth);
+    let votes_for = |best: &RootMove| -> i64 {
+        searched().filter(|(_, other)| other.mv == best.mv).map(|(_, other)| vote(other)).sum()
+    };
+    searched().max_by_key(|(_, best)| (votes_for(best), best.depth)).map_or(0, |(thread, _)| thread)
+}
+
+pub fn decide(task: &Task, table: &TranspositionTable, best: Option<&RootMove>) -> Decision {
+    let position = task.game.position();
+    if task.can_declare() {
+        return Decision::Declare;
+    }
+    let Some(best) = best else { return Decision::Resign };
+    if best.depth > 0 && Score(best.value) <= task.settings.resign {
+        return Decision::Resign;
+    }
+    let from_table = || table.line_from(position.after(best.mv)).next();
+    Decision::Move { best: best.mv, ponder: best.pv.get(1).copied().or_else(from_table) }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::engine::search::score::mate_at;
+
+    fn winner(threads: &[(&str, i32, u32)]) -> usize {
+        let best = |&(mv, value, depth): &(&str, i32, u32)| {
+            let mut best = RootMove::new(mv.parse().unwrap());
+            (best.value, best.depth) = (value, depth);
+            best
+        };
+        vote(&threads.iter().map(best).collect::<Vec<_>>().iter().collect::<Vec<_>>())
+    }
+
+    #[test]
+    fn threads_that_agree_outvote_one_and_a_mate_outvotes_all() {
+        assert_eq!(winner(&[("2g2f", 55, 20), ("7g7f", 50, 19), ("7g7f", 50, 20)]), 2);
+        assert_eq!(winner(&[("2g2f", 200, 20), ("7g7f", 50, 19), ("7g7f", 50, 20)]), 0);
+        assert_eq!(winner(&[("2g2f", mate_at(9), 20), ("7g7f", mate_at(7), 9)]), 1);
+        assert_eq!(winner(&[("2g2f", 0, 0), ("7g7f", -500, 1)]), 1);
+    }
+}

@@ -1,0 +1,110 @@
+//! Iterative deepening, with aspiration windows.
+
+use std::cmp::Reverse;
+use std::time::Duration;
+
+use super::root_move::RootMove;
+use super::searcher::{Node, Searcher};
+use crate::board::cpu::Cpu;
+use crate::engine::search::control::clock::Progress;
+use crate::engine::search::params::*;
+use crate::engine::search::score::{INFINITE, MAX_DEPTH, Value, is_decisive, mate_distance};
+
+const ASPIRATION_DEPTH: u32 = 4;
+/// How much shallower than its iteration a pass may be, after failing high.
+const MAX_SHORTFALL: i32 = 3;
+/// Bounds are shown only once iterations are slow enough for someone to be waiting.
+const SHOW_BOUNDS_AFTER: Duration = Duration::from_secs(2);
+/// The only legal move is still searched this deep, for a score and a reply to ponder on.
+const FORCED_MOVE_DEPTH: u32 = 6;
+
+impl Searcher<'_> {
+    /// Searches `moves` ever deeper until a limit is reached, and leaves the best in front.
+    pub fn deepen(&mut self, cpu: impl Cpu, moves: &mut [RootMove]) {
+        let lines = self.task.settings.lines.min(moves.len());
+        let (mut stable_iterations, mut usual_value) = (0, None);
+        for depth in 1..=self.task.limits.depth.unwrap_or(MAX_DEPTH).clamp(1, MAX_DEPTH) {
+            let last_best = moves[0].mv;
+            // Lines are compared with each other, so they must all come from one iteration.
+            let complete = (lines > 1 && depth > 1).then(|| moves.to_vec());
+            for line in 0..lines {
+                self.aspiration_search(cpu, &mut moves[line..], depth);
+                if self.aborted {
+                    if let Some(complete) = complete {
+                        moves.clone_from_slice(&complete);
+                    }
+                    return;
+                }
+                moves[..=line].sort_by_key(|root_move| Reverse(root_move.value));
+            }
+            self.poll();
+            let Some(throttle) = &mut self.throttle else { continue };
+            throttle.offer(RootMove::lines(moves, lines));
+
+            let best = &moves[0];
+            stable_iterations = if best.mv == last_best { stable_iterations + 1 } else { 0 };
+            let usual = usual_value.unwrap_or(best.value);
+            usual_value = Some((2 * usual + best.value) / 3);
+            let best_share = best.nodes as f64 / self.nodes as f64;
+            self.plan(Progress { stable_iterations, score_drop: usual - best.value, best_share });
+            if self.aborted || self.is_settled(moves, depth) {
+                return;
+            }
+        }
+    }
+
+    /// Finds the best of `moves`, first in a narrow window around the value that it last had.
+    fn aspiration_search(&mut self, cpu: impl Cpu, moves: &mut [RootMove], depth: u32) {
+        let guess = moves[0].value;
+        let is_known = depth >= ASPIRATION_DEPTH && moves[0].depth > 0;
+        let mut width = if is_known {
+            aspiration_window() + guess.abs() / aspiration_score_divisor()
+        } else {
+            2 * INFINITE
+        };
+        let within = |value: Value| value.clamp(-INFINITE, INFINITE);
+        let (alpha, beta) = (within(guess - width), within(guess + width));
+        let mut node =
+            Node { ply: 0, depth: depth as i32, alpha, beta, cut: false, excluded: None };
+        (self.iteration, self.selective_depth) = (depth, 0);
+        loop {
+            let value = self.search_root(cpu, moves, node);
+            if self.aborted || (node.alpha < value && value < node.beta) {
+                return;
+            }
+            if value <= node.alpha {
+                node.beta = (node.alpha + node.beta) / 2 + 1;
+                (node.alpha, node.depth) = (within(value - width), depth as i32);
+            } else {
+                node.beta = within(value + width);
+                // A move that keeps failing high is good enough to settle with less depth.
+                if !is_decisive(value) {
+                    node.depth = (node.depth - 1).max(depth as i32 - MAX_SHORTFALL).max(1);
+                }
+            }
+            width = (width + width * aspiration_growth_percent() / 100).min(2 * INFINITE);
+            if let Some(throttle) = &mut self.throttle
+                && self.task.settings.lines == 1
+                && self.control.elapsed() >= SHOW_BOUNDS_AFTER
+            {
+                throttle.offer(RootMove::lines(moves, 1));
+            }
+        }
+    }
+
+    /// Sets the deadline by how settled the search is.
+    fn plan(&mut self, progress: Progress) {
+        let Some(budget) = self.control.budget else { return };
+        let charged = self.control.charged().unwrap_or_default();
+        let deadline = budget.deadline(progress, self.control.elapsed(), charged);
+        self.control.set_deadline(deadline.unwrap_or(budget.maximum));
+        self.poll();
+    }
+
+    /// Whether, in a game, more depth could not change the move.
+    fn is_settled(&self, moves: &[RootMove], depth: u32) -> bool {
+        let is_forced = moves.len() == 1 && depth >= FORCED_MOVE_DEPTH;
+        let is_over = mate_distance(moves[0].value).is_some_and(|end| depth as usize > 2 * end + 4);
+        self.task.limits.clock.is_some() && !self.task.is_analysis() && (is_forced || is_over)
+    }
+}

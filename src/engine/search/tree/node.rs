@@ -1,0 +1,454 @@
+//! Principal variation search (PVS) of one node below the root, from top to bottom.
+
+use arrayvec::ArrayVec;
+use once_cell::sync::Lazy;
+
+use super::searcher::{Node, Searcher};
+use crate::board::cpu::Cpu;
+use crate::board::{CheckSquares, Move, Position, Threats};
+use crate::engine::search::ordering::history::{Continuations, MoveIndex};
+use crate::engine::search::ordering::picker::{OrderingHints, Picker};
+use crate::engine::search::ordering::see::{self, see_ge};
+use crate::engine::search::params::*;
+use crate::engine::search::score::{Bound, INFINITE, Value, is_decisive, is_loss, is_win, mate_at};
+use crate::engine::search::tables::correction::CorrectionKeys;
+use crate::engine::search::tables::transposition::Entry;
+
+/// Reductions are counted in these parts of a ply.
+pub const PLY: i32 = 1024;
+
+/// What is known about a node before any of its moves is tried.
+#[derive(Clone, Copy)]
+struct NodeInfo<'a> {
+    position: &'a Position,
+    threats: &'a Threats,
+    entry: Option<Entry>,
+    continuations: Continuations,
+    /// The static evaluation before and after its correction; `None` in check.
+    raw_eval: Option<Value>,
+    eval: Option<Value>,
+    /// The evaluation is higher than at our last move.
+    improving: bool,
+    /// The position is on a principal variation, or once was.
+    tt_pv: bool,
+}
+
+impl NodeInfo<'_> {
+    #[inline(always)]
+    fn tt_move(&self) -> Option<Move> {
+        self.entry?.mv
+    }
+
+    #[inline(always)]
+    fn tt_capture(&self) -> Option<Move> {
+        self.tt_move().filter(|mv| self.position.piece_on(mv.to()).is_some())
+    }
+
+    /// The result of an earlier search, of any depth.
+    #[inline(always)]
+    fn tt_result(&self) -> Option<(Value, Bound)> {
+        self.entry?.result
+    }
+}
+
+impl Searcher<'_> {
+    /// The value of `position`, or a bound on it outside the window. `PV` nodes also find a line.
+    #[inline(always)]
+    pub fn search<const PV: bool>(
+        &mut self,
+        cpu: impl Cpu,
+        position: &Position,
+        node: Node,
+    ) -> Value {
+        if node.depth <= 0 {
+            return self.quiesce::<PV>(cpu, position, Node { depth: 0, ..node });
+        }
+        cpu.enter(
+            #[inline(always)]
+            move || self.search_node::<PV>(cpu, position, node),
+        )
+    }
+
+    #[inline(always)]
+    fn search_node<const PV: bool>(
+        &mut self,
+        cpu: impl Cpu,
+        position: &Position,
+        mut node: Node,
+    ) -> Value {
+        // Repetition, declaration, the move limit and the stop signal.
+        let (ply, threats) = (node.ply, &position.threats());
+        if let Some(value) = self.enter::<PV>(position, threats.in_check(), ply) {
+            return value;
+        }
+
+        // Mate distance pruning: nothing here can beat a mate that is already nearer.
+        if node.alpha >= mate_at(ply + 1) {
+            return node.alpha;
+        } else if node.beta <= -mate_at(ply) {
+            return node.beta;
+        }
+
+        // Transposition table cutoff. A PV node searches on, so that its line is whole.
+        let (key, continuations) = (position.key(), self.stack.continuations(ply));
+        let correction_keys = CorrectionKeys::new(position, continuations);
+        let correction = self.prepare_eval(position, correction_keys, threats.in_check());
+        let entry = self.probe(key, ply);
+        if !PV
+            && node.excluded.is_none()
+            && let Some(Entry { result: Some((value, bound)), depth, .. }) = entry
+            && depth >= node.depth + i32::from(value >= node.beta && !node.cut)
+            && bound.settles(value, node.beta)
+        {
+            if let Some(mv) = entry.and_then(|entry| entry.mv).filter(|_| value >= node.beta) {
+                self.update_after_tt_cutoff((position, threats), node, mv);
+            }
+            return value;
+        }
+
+        // Mate in one, and the static evaluation. A position that the table has evaluated holds no
+        // mate in one.
+        let tt_pv = PV || entry.is_some_and(|entry| entry.tt_pv);
+        let mut raw_eval = entry.and_then(|entry| entry.eval).filter(|_| !threats.in_check());
+        if !threats.in_check() && raw_eval.is_none() {
+            if let Some(mate) = self.find_mate::<PV>(cpu, position, ply) {
+                return mate;
+            }
+            raw_eval = Some(self.evaluate(position));
+            let entry = Entry { mv: None, result: None, eval: raw_eval, depth: 0, tt_pv };
+            self.table.put(key, ply, entry);
+        }
+        let eval = raw_eval.map(|eval| eval + correction);
+        let earlier = self.stack.before(ply, 2).eval.or(self.stack.before(ply, 4).eval);
+        let improving = eval > earlier;
+        let info =
+            NodeInfo { position, threats, entry, continuations, raw_eval, eval, improving, tt_pv };
+        self.stack.at(ply).eval = eval;
+        self.stack.at(ply + 1).killer = None;
+        self.stack.at(ply + 2).cutoffs = 0;
+
+        if node.excluded.is_none() {
+            // Hindsight: the evaluation now shows what the opponent's reduced move achieved.
+            if let Some(eval) = eval {
+                self.update_from_eval(ply, eval);
+                let parent = self.stack.before(ply, 1);
+                if let Some(their_loss) = parent.eval.map(|before| before + eval) {
+                    let is_deeper = parent.reduction >= hindsight_reduction() && their_loss < 0;
+                    let is_shallower =
+                        parent.reduction > 0 && node.depth > 1 && their_loss > hindsight_loss();
+                    node.depth += i32::from(is_deeper) - i32::from(is_shallower);
+                }
+            }
+
+            if !PV && let Some(value) = self.prune_node(cpu, &info, node) {
+                return value;
+            }
+
+            // Internal iterative reduction (IIR): with no move from the table the order is poor,
+            // so a shallower search finds one first.
+            if (PV || node.cut) && node.depth >= iir_depth() && info.tt_move().is_none() {
+                node.depth -= 1;
+            }
+        }
+
+        let (best, best_move) = self.search_moves::<PV>(cpu, &info, node);
+        if self.aborted || node.excluded.is_some() {
+            return best;
+        }
+
+        // Transposition table store.
+        let bound = match best_move {
+            _ if best >= node.beta => Bound::Lower,
+            None => Bound::Upper,
+            Some(_) => Bound::Exact,
+        };
+        let result = Some((best, bound));
+        let entry = Entry { mv: best_move, result, eval: raw_eval, depth: node.depth, tt_pv };
+        self.table.put(key, ply, entry);
+
+        // Correction history update. What a capture wins is no fault of the evaluation.
+        if let Some(eval) = eval
+            && bound.settles(best, eval)
+            && best_move.is_none_or(|mv| position.piece_on(mv.to()).is_none())
+        {
+            self.correction.update(correction_keys, best - eval, node.depth);
+        }
+        best
+    }
+
+    /// The value of a node off the principal variation, if it is clear without a full search.
+    ///
+    /// In check nothing is pruned: a run of drops can mate, whatever the material. A declaration
+    /// ignores the evaluation just as much.
+    #[inline(always)]
+    fn prune_node(&mut self, cpu: impl Cpu, info: &NodeInfo, node: Node) -> Option<Value> {
+        let (position, depth) = (info.position, node.depth);
+        let eval = info.eval.filter(|_| !is_decisive(node.beta))?;
+        if self.faces_declaration(position) {
+            return None;
+        }
+        let better = info.tt_result().filter(|&(value, bound)| bound.settles(value, eval));
+        let estimate = better.map_or(eval, |(value, _)| value);
+
+        // Razoring: so far behind that only a capture could help.
+        if estimate < node.alpha - razor_margin() - razor_per_depth() * depth * depth {
+            return Some(self.quiesce::<false>(cpu, position, Node { depth: 0, ..node }));
+        }
+
+        // Reverse futility pruning (RFP): so far ahead that a shallow search will stay above beta.
+        let margin = rfp_per_depth() * depth - rfp_improving() * i32::from(info.improving);
+        if !info.tt_pv
+            && depth <= rfp_max_depth()
+            && estimate - margin.max(rfp_min_margin()) >= node.beta
+            && !is_win(estimate)
+        {
+            return Some((2 * node.beta + estimate) / 3);
+        }
+
+        // Null move pruning (NMP): zugzwang hardly exists in shogi, so a pass is a lower bound.
+        if node.cut
+            && estimate >= node.beta
+            && eval >= node.beta + nmp_margin() - nmp_margin_per_depth() * depth
+            && self.stack.before(node.ply, 1).played.is_some()
+        {
+            let lead = ((estimate - node.beta) / nmp_lead_per_ply()).min(4);
+            let reduced = depth - nmp_reduction() - depth / 3 - lead;
+            let child = self.pass(position, node.ply);
+            let value =
+                -self.search::<false>(cpu, &child, node.null_window(reduced, node.alpha, false));
+            self.unpass();
+            if value >= node.beta {
+                return Some(if is_win(value) { node.beta } else { value });
+            }
+        }
+
+        // ProbCut: a capture that beats beta by a margin in a shallow search will in a full one.
+        let margin = probcut_margin() - probcut_improving() * i32::from(info.improving);
+        let (bar, depth) = (node.beta + margin, (node.depth - probcut_reduction()).max(0));
+        if node.depth < 3 || info.tt_result().is_some_and(|(value, _)| value <= bar) {
+            return None;
+        }
+        let hints = OrderingHints { tt_move: info.tt_capture(), ..OrderingHints::default() };
+        let mut picker = Picker::new((position, info.threats), None, self.non_promotions, hints);
+        let mut child = *position;
+        self.stack.at(node.ply).moves = 0;
+        while let Some(mv) = picker.next(cpu, self.history) {
+            if !see_ge(cpu, position, mv, bar - eval) {
+                continue;
+            }
+            self.make(cpu, (position, false), node.ply, mv, &mut child);
+            let mut value = -self.quiesce::<false>(cpu, &child, node.null_window(0, bar, false));
+            if value > bar && depth > 0 {
+                value = -self.search::<false>(cpu, &child, node.null_window(depth, bar, !node.cut));
+            }
+            self.unmake();
+            if value > bar && !self.aborted {
+                let result = Some((value, Bound::Lower));
+                let NodeInfo { raw_eval: eval, tt_pv, .. } = *info;
+                let entry = Entry { mv: Some(mv), result, eval, depth: depth + 1, tt_pv };
+                self.table.put(position.key(), node.ply, entry);
+                return Some(if is_decisive(value) { value } else { value - margin });
+            }
+        }
+        None
+    }
+
+    /// The best value among the moves, and the move if it raised alpha.
+    #[inline(always)]
+    fn search_moves<const PV: bool>(
+        &mut self,
+        cpu: impl Cpu,
+        info: &NodeInfo,
+        mut node: Node,
+    ) -> (Value, Option<Move>) {
+        let NodeInfo { position, continuations, improving, .. } = *info;
+        let (ply, checks) = (node.ply, CheckSquares::new(position));
+        let killer = self.stack.at(ply).killer;
+        let hints = OrderingHints { tt_move: info.tt_move(), killer, continuations };
+        let mut picker =
+            Picker::new((position, info.threats), Some(&checks), self.non_promotions, hints);
+        let mut failed = ArrayVec::<Move, 32>::new();
+        let (mut best, mut best_move, mut moves, mut child) = (-INFINITE, None, 0, *position);
+        let falls_short = |gain: Value, alpha| info.eval.is_some_and(|eval| eval + gain <= alpha);
+
+        // Futility pruning of all quiet moves but checks at once, which saves generating them.
+        let most = futility_all_margin() + futility_all_per_depth() * node.depth;
+        if !PV
+            && falls_short(most, node.alpha)
+            && node.depth <= futility_max_depth()
+            && !is_decisive(node.alpha)
+        {
+            picker.skip_quiets_but_checks();
+            best = info.eval.unwrap_or(0) + most;
+        }
+
+        while let Some(mv) = picker.next(cpu, self.history) {
+            if Some(mv) == node.excluded {
+                continue;
+            }
+            moves += 1;
+            let (index, victim) = (MoveIndex::new(position, mv), position.piece_on(mv.to()));
+            let (is_capture, gives_check) = (victim.is_some(), checks.is_check(position, mv));
+            let history = match victim {
+                Some(victim) => self.history.capture(index, victim),
+                None => self.history.quiets(position.turn(), continuations).get(index),
+            };
+            let mut reduction = base_reduction(node.depth, moves, improving);
+
+            // Until one move avoids a loss, none is pruned, so that a mate is a proof.
+            if !is_loss(best) {
+                // Late move pruning (LMP).
+                let growth = if improving { lmp_improving_growth() } else { lmp_growth() };
+                if moves >= (lmp_base() + growth * node.depth * node.depth) / 16 {
+                    picker.skip_quiets();
+                }
+
+                let mut lmr_depth = node.depth - 1 - reduction / PLY;
+                let gain = see::gain(position, mv);
+                let affordable_loss = if is_capture || gives_check {
+                    // Futility pruning of captures.
+                    let most = gain
+                        + futility_capture_margin()
+                        + futility_capture_per_depth() * lmr_depth.max(0);
+                    if !gives_check
+                        && lmr_depth <= futility_max_depth()
+                        && falls_short(most, node.alpha)
+                    {
+                        continue;
+                    }
+                    see_capture_per_depth() * node.depth
+                } else {
+                    // History pruning.
+                    if history < -history_pruning_per_depth() * node.depth {
+                        continue;
+                    }
+                    // Futility pruning of quiet moves.
+                    lmr_depth = (lmr_depth + history / history_per_ply()).max(0);
+                    let most = gain + futility_margin() + futility_per_depth() * lmr_depth;
+                    if lmr_depth <= futility_max_depth() && falls_short(most, node.alpha) {
+                        continue;
+                    }
+                    see_quiet_per_depth() * lmr_depth * lmr_depth
+                };
+                // SEE pruning.
+                if !see_ge(cpu, position, mv, -affordable_loss) {
+                    continue;
+                }
+            }
+
+            // Singular extension: the table's move goes deeper if it is far better than all others.
+            // Checks with pieces in hand can be forced for very long, so a line's length is capped.
+            let mut depth = node.depth - 1;
+            if Some(mv) == hints.tt_move
+                && node.excluded.is_none()
+                && let Some(entry) = info.entry
+                && let Some((tt_value, Bound::Lower | Bound::Exact)) = entry.result
+                && node.depth >= singular_depth() + i32::from(info.tt_pv)
+                && entry.depth >= node.depth - 3
+                && ply <= 2 * self.iteration as usize
+                && !is_decisive(tt_value)
+            {
+                let beta = tt_value - node.depth * singular_margin() / 16;
+                let others =
+                    Node { depth: depth / 2, alpha: beta - 1, beta, excluded: Some(mv), ..node };
+                let value = self.search::<false>(cpu, position, others);
+                if value < beta {
+                    let lead = beta - value - singular_pv_margin() * i32::from(PV);
+                    depth += 1 + i32::from(lead > singular_double_margin());
+                } else if value >= node.beta && !is_decisive(value) {
+                    // Multi-cut: another move cuts too.
+                    return (value, None);
+                } else if tt_value >= node.beta || node.cut {
+                    // Negative extension: another move is about as good.
+                    depth -= 2;
+                }
+            }
+
+            self.stack.at(ply).moves = moves;
+            self.make(cpu, (position, info.threats.in_check()), ply, mv, &mut child);
+
+            let mut value = INFINITE;
+            if !PV || moves > 1 {
+                // Late move reductions (LMR). The most promising moves are extended instead.
+                let is_late = moves > 1 && node.depth > 1;
+                let when = |holds: bool, amount: i32| i32::from(holds) * amount;
+                reduction += when(node.cut, lmr_cut_node())
+                    + when(node.cut && hints.tt_move.is_none(), lmr_no_tt_move())
+                    + when(info.tt_capture().is_some(), lmr_tt_capture())
+                    + when(self.stack.at(ply + 1).cutoffs > 2, lmr_many_cutoffs())
+                    - when(PV, lmr_pv())
+                    - when(info.tt_pv, lmr_tt_pv())
+                    - when(gives_check, lmr_check())
+                    - when(is_capture, lmr_capture())
+                    - history * lmr_history() / 1024;
+                let reduced =
+                    if is_late { (depth - reduction / PLY).clamp(1, depth + 1) } else { depth };
+
+                // The null-window search, which only asks whether the move beats alpha.
+                let first = node.null_window(reduced, node.alpha, is_late || !node.cut);
+                self.stack.at(ply).reduction = depth - reduced;
+                value = -self.search::<false>(cpu, &child, first);
+                self.stack.at(ply).reduction = 0;
+
+                // The re-search of a reduced move that does, as deep as its lead deserves.
+                if value > node.alpha && reduced < depth {
+                    depth += i32::from(value > best + deeper_lead())
+                        - i32::from(value < best + shallower_lead());
+                    if reduced < depth {
+                        let second = node.null_window(depth, node.alpha, !node.cut);
+                        value = -self.search::<false>(cpu, &child, second);
+                    }
+                    if value > node.alpha {
+                        self.update_after_research(ply, depth);
+                    }
+                }
+            }
+            // The full-window search.
+            if PV && value > node.alpha {
+                value = -self.search::<true>(cpu, &child, node.child(depth));
+            }
+            self.unmake();
+            if self.aborted {
+                return (0, None);
+            }
+
+            best = best.max(value);
+            if value <= node.alpha {
+                let _ = failed.try_push(mv);
+                continue;
+            }
+            (node.alpha, best_move) = (value, Some(mv));
+            if PV {
+                self.update_pv(ply, mv);
+            }
+            // Beta cutoff.
+            if value >= node.beta {
+                self.stack.at(ply).cutoffs += 1;
+                break;
+            }
+        }
+
+        // Having no legal move loses. Otherwise, history updates.
+        match best_move {
+            None if best == -INFINITE && node.excluded.is_some() => best = node.alpha,
+            None if best == -INFINITE => best = -mate_at(ply),
+            None => self.update_after_fail_low(node, best),
+            Some(mv) => self.update_histories(position, node, mv, &failed),
+        }
+        (best, best_move)
+    }
+}
+
+/// The LMR of the `moves`th move at `depth`, before anything else is known about it.
+#[inline(always)]
+pub fn base_reduction(depth: i32, moves: i32, improving: bool) -> i32 {
+    const SIZE: usize = 64;
+    static LOGS: Lazy<[[i16; SIZE]; SIZE]> = Lazy::new(|| {
+        let log = |number: usize| (number.max(1) as f64).ln();
+        std::array::from_fn(|depth| {
+            std::array::from_fn(|moves| (256.0 * log(depth) * log(moves)) as i16)
+        })
+    });
+    let logs = i32::from(LOGS[(depth as usize).min(SIZE - 1)][(moves as usize).min(SIZE - 1)]);
+    lmr_base() + logs * if improving { lmr_improving_scale() } else { lmr_scale() } / 256
+}

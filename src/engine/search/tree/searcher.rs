@@ -1,0 +1,312 @@
+//! The state of one thread during one search, and the steps that every kind of node shares.
+
+use anyhow::Result;
+use bytemuck::Zeroable;
+
+use super::stack::{Played, Stack};
+use crate::board::cpu::Cpu;
+use crate::board::{Bitboard, Move, Position, Rules};
+use crate::engine::eval::{Evaluator, Model};
+use crate::engine::search::control::signals::Control;
+use crate::engine::search::control::task::Task;
+use crate::engine::search::control::throttle::Throttle;
+use crate::engine::search::ordering::history::{History, MoveIndex, PieceTo};
+use crate::engine::search::ordering::non_promotions::NonPromotions;
+use crate::engine::search::score::{
+    MAX_PLY, MAX_RAW_EVAL, PERPETUAL_CHECK, SUPERIOR, Value, mate_at, mate_distance,
+};
+use crate::engine::search::tables::correction::{CorrectionHistory, CorrectionKeys};
+use crate::engine::search::tables::mate_findings::MateFindings;
+use crate::engine::search::tables::repetition::{KeyHistory, Repetition};
+use crate::engine::search::tables::transposition::{Entry, TranspositionTable};
+use crate::util::memory::LargeArray;
+
+#[derive(Zeroable)]
+struct Histories {
+    history: History,
+    correction: CorrectionHistory,
+}
+
+/// What a thread keeps from one search to the next.
+pub struct ThreadData {
+    /// One element, for the sake of large pages.
+    histories: LargeArray<Histories>,
+    pub evaluator: Evaluator,
+    mates: MateFindings,
+}
+
+impl ThreadData {
+    /// What every thread fills.
+    pub const BYTES: usize = size_of::<Histories>();
+
+    pub fn new(model: &Model) -> Result<Self> {
+        let mates = MateFindings::new()?;
+        Ok(Self { histories: LargeArray::zeroed(1)?, evaluator: Evaluator::new(model), mates })
+    }
+
+    pub fn clear(&mut self) {
+        bytemuck::write_zeroes(&mut self.histories[0]);
+        self.mates.clear();
+    }
+}
+
+/// Where a node is, and what is asked of it.
+#[derive(Clone, Copy)]
+pub struct Node {
+    pub ply: usize,
+    pub depth: i32,
+    pub alpha: Value,
+    pub beta: Value,
+    /// A cutoff is expected here.
+    pub cut: bool,
+    /// The node is searched without this move, to see how much it stands out.
+    pub excluded: Option<Move>,
+}
+
+impl Node {
+    /// A child that is asked for its value within our window.
+    #[inline(always)]
+    pub fn child(self, depth: i32) -> Self {
+        Self {
+            ply: self.ply + 1,
+            depth,
+            alpha: -self.beta,
+            beta: -self.alpha,
+            cut: false,
+            excluded: None,
+        }
+    }
+
+    /// A child that is asked only whether its move gives us more than `bar`.
+    #[inline(always)]
+    pub fn null_window(self, depth: i32, bar: Value, cut: bool) -> Self {
+        Self { ply: self.ply + 1, depth, alpha: -bar - 1, beta: -bar, cut, excluded: None }
+    }
+}
+
+pub struct Searcher<'a> {
+    pub task: &'a Task,
+    pub control: &'a Control,
+    pub table: &'a TranspositionTable,
+    pub history: &'a mut History,
+    pub correction: &'a mut CorrectionHistory,
+    evaluator: &'a mut Evaluator,
+    pub mates: &'a mut MateFindings,
+    /// Only the main thread reports, and decides when the search has had enough.
+    pub throttle: Option<Throttle<'a>>,
+    pub stack: Stack,
+    /// For each ply, the best line from there.
+    pub lines: Vec<Vec<Move>>,
+    key_history: KeyHistory,
+    rules: Rules,
+    drawing_ply: usize,
+    /// What a draw is worth to the side to move, at even and at odd plies.
+    draw: [Value; 2],
+    pub non_promotions: NonPromotions,
+    pub nodes: u64,
+    nodes_at_last_poll: u64,
+    next_poll: u64,
+    /// Once it is set, no value that a node returns means anything.
+    pub aborted: bool,
+    pub iteration: u32,
+    pub selective_depth: usize,
+}
+
+impl<'a> Searcher<'a> {
+    pub fn new(
+        task: &'a Task,
+        control: &'a Control,
+        table: &'a TranspositionTable,
+        memory: &'a mut ThreadData,
+        throttle: Option<Throttle<'a>>,
+    ) -> Self {
+        let draw = task.settings.draw[task.game.position().turn().index()].0;
+        let Histories { history, correction } = &mut memory.histories[0];
+        memory.evaluator.reset(task.game.position());
+        Self {
+            task,
+            control,
+            table,
+            history,
+            correction,
+            evaluator: &mut memory.evaluator,
+            mates: memory.mates.begin(),
+            throttle,
+            stack: Stack::new(),
+            lines: vec![Vec::new(); MAX_PLY + 2],
+            key_history: KeyHistory::new(&task.game.positions()[..task.game.moves().len()]),
+            rules: task.game.rules,
+            drawing_ply: task.drawing_ply().unwrap_or(usize::MAX),
+            draw: [draw, -draw],
+            non_promotions: task.non_promotions(),
+            nodes: 0,
+            nodes_at_last_poll: 0,
+            next_poll: 0,
+            aborted: false,
+            iteration: 0,
+            selective_depth: 0,
+        }
+    }
+
+    /// Shares the node count, checks the limits, and sends lines that are due.
+    #[cold]
+    pub fn poll(&mut self) {
+        // A move that is made on the way out is not searched, and must not overrun a node limit.
+        let searched = if self.aborted { 0 } else { self.nodes - self.nodes_at_last_poll };
+        let allowance = self.control.poll(searched);
+        (self.nodes_at_last_poll, self.next_poll) = (self.nodes, self.nodes + allowance);
+        self.aborted = allowance == 0;
+        if let Some(throttle) = &mut self.throttle {
+            throttle.send_if_due();
+        }
+    }
+
+    /// Writes the position after `mv` to `child`, and follows the move until [`Self::unmake`].
+    #[inline(always)]
+    pub fn make(
+        &mut self,
+        cpu: impl Cpu,
+        (position, in_check): (&Position, bool),
+        ply: usize,
+        mv: Move,
+        child: &mut Position,
+    ) {
+        position.write_after(cpu, mv, child);
+        self.table.prefetch(child.key());
+        self.nodes += 1;
+        let (entry, arriving) =
+            (self.stack.at(ply), position.mover(mv).promoted_if(mv.is_promotion()));
+        let (index, victim) = (MoveIndex::of(arriving, mv), position.piece_on(mv.to()));
+        (entry.played, entry.piece_to) =
+            (Some(Played { mv, index, victim }), PieceTo::new(arriving, mv.to()));
+        self.key_history.push(position, in_check, false);
+        self.evaluator.push(position, mv);
+    }
+
+    #[inline(always)]
+    pub fn unmake(&mut self) {
+        self.key_history.pop();
+        self.evaluator.pop();
+    }
+
+    /// The position after a pass, which is followed until [`Self::unpass`].
+    #[inline(always)]
+    pub fn pass(&mut self, position: &Position, ply: usize) -> Position {
+        let child = position.after_pass();
+        self.table.prefetch(child.key());
+        let entry = self.stack.at(ply);
+        (entry.played, entry.piece_to) = (None, PieceTo::default());
+        self.key_history.push(position, false, true);
+        child
+    }
+
+    #[inline(always)]
+    pub fn unpass(&mut self) {
+        self.key_history.pop();
+    }
+
+    /// Begins a node below the root. Gives its value if it needs no search: the rules end the game
+    /// here, or the search must stop.
+    #[inline(always)]
+    pub fn enter<const PV: bool>(
+        &mut self,
+        position: &Position,
+        in_check: bool,
+        ply: usize,
+    ) -> Option<Value> {
+        if PV {
+            self.lines[ply].clear();
+            self.selective_depth = self.selective_depth.max(ply);
+        }
+        if self.nodes >= self.next_poll {
+            self.poll();
+        }
+        if self.aborted {
+            return Some(0);
+        }
+        if self.rules.is_try(position) {
+            return Some(-mate_at(ply));
+        }
+        match self.key_history.repetition(position, in_check) {
+            Some(Repetition::Draw) => return Some(self.draw[ply % 2]),
+            Some(Repetition::Win) => return Some(PERPETUAL_CHECK),
+            Some(Repetition::Loss) => return Some(-PERPETUAL_CHECK),
+            // These only steer the search. On a line that is shown they would hide a mate.
+            Some(Repetition::Superior) if !PV => return Some(SUPERIOR),
+            Some(Repetition::Inferior) if !PV => return Some(-SUPERIOR),
+            _ => {}
+        }
+        if ply >= self.drawing_ply.min(MAX_PLY) {
+            return Some(self.draw[ply % 2]);
+        }
+        position.declaration(self.rules.entering_king).is_ok().then(|| mate_at(ply + 1))
+    }
+
+    /// Whether the opponent could declare a win if we passed.
+    #[inline(always)]
+    pub fn faces_declaration(&self, position: &Position) -> bool {
+        let them = !position.turn();
+        position.king(them).is_some_and(|king| Bitboard::promotion_zone(them).contains(king))
+            && position.after_pass().declaration(self.rules.entering_king).is_ok()
+    }
+
+    /// Gives the correction of the evaluation, and starts on the evaluation itself. It is work to
+    /// do before [`Self::probe`], while the table's entry is on its way from memory.
+    #[inline(always)]
+    pub fn prepare_eval(
+        &mut self,
+        position: &Position,
+        slots: CorrectionKeys,
+        in_check: bool,
+    ) -> Value {
+        if in_check {
+            return 0;
+        }
+        let correction = self.correction.get(slots);
+        self.evaluator.prepare(position);
+        correction
+    }
+
+    /// The table's entry, without a mate that would come after the move limit.
+    #[inline(always)]
+    pub fn probe(&self, key: u64, ply: usize) -> Option<Entry> {
+        let mut entry = self.table.get(key, ply)?;
+        let is_too_late = |value| mate_distance(value).is_some_and(|end| end >= self.drawing_ply);
+        entry.result = entry.result.filter(|&(value, _)| !is_too_late(value));
+        Some(entry)
+    }
+
+    /// The value of a mate in one, if one is found. The side to move must not be in check.
+    #[inline(always)]
+    pub fn find_mate<const PV: bool>(
+        &mut self,
+        cpu: impl Cpu,
+        position: &Position,
+        ply: usize,
+    ) -> Option<Value> {
+        let mv = cpu
+            .enter(
+                #[inline(always)]
+                || position.mate_in_one(cpu),
+            )
+            .filter(|_| ply + 1 < self.drawing_ply)?;
+        if PV {
+            self.lines[ply].push(mv);
+        }
+        Some(mate_at(ply + 1))
+    }
+
+    #[inline(always)]
+    pub fn evaluate(&mut self, position: &Position) -> Value {
+        self.evaluator.evaluate(position).clamp(-MAX_RAW_EVAL, MAX_RAW_EVAL)
+    }
+
+    /// Makes `mv`, followed by its child's line, the line of `ply`.
+    pub fn update_pv(&mut self, ply: usize, mv: Move) {
+        if let [line, rest, ..] = &mut self.lines[ply..] {
+            line.clear();
+            line.push(mv);
+            line.extend_from_slice(rest);
+        }
+    }
+}
