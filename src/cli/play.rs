@@ -14,7 +14,7 @@ use crate::engine::Level;
 use crate::formats::record::picture::Script;
 use crate::formats::record::{Record, parse_handicap};
 use crate::tools::play::{
-    Furigoma, Keeper, Opponent, Screen, Seating, Session, Table, parse_level,
+    Autosave, Furigoma, GameInProgress, Opponent, Pairing, Session, Terminal, parse_level,
 };
 
 const DEFAULT_LEVEL: &str = "10 kyu";
@@ -71,34 +71,38 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode> {
         Some(path) => read_only_game(path, "a second game starts here; only one can be resumed")?,
         None => Record::new(arguments.handicap.unwrap_or(Position::start())),
     };
-    let saved = Seating::of(&record);
+    let saved = Pairing::of(&record);
     let (side, furigoma) = choose_side(arguments, &record, saved);
     let level = arguments.level.or(saved.map(|saved| saved.level));
-    let seating = Seating { side, level: level.map_or_else(|| parse_level(DEFAULT_LEVEL), Ok)? };
+    let pairing = Pairing { side, level: level.map_or_else(|| parse_level(DEFAULT_LEVEL), Ok)? };
     let name =
         arguments.name.clone().or(saved.map(|saved| record.names[saved.side.index()].clone()));
     let opponent = opponent(arguments)?;
-    let table =
-        Table::new(record, seating, name.as_deref().unwrap_or(DEFAULT_NAME), opponent.rules());
+    let current = GameInProgress::new(
+        record,
+        pairing,
+        name.as_deref().unwrap_or(DEFAULT_NAME),
+        opponent.rules(),
+    );
 
     // A record from elsewhere is only read.
     let own_file = arguments.resume.as_deref().filter(|_| saved.is_some());
-    let mut keeper = own_file.map(Keeper::resuming).unwrap_or_default();
+    let mut autosave = own_file.map(Autosave::resuming).unwrap_or_default();
     if let Some(path) = &arguments.save {
-        keeper.save(&table.record(), Some(path)).context("--save")?;
+        autosave.save(&current.record(), Some(path)).context("--save")?;
     }
-    let screen = Screen::new(arguments.board, side);
+    let terminal = Terminal::new(arguments.board, side);
     if let Some(furigoma) = furigoma {
-        screen.say(furigoma.describe(arguments.board))?;
+        terminal.say(furigoma.describe(arguments.board))?;
     }
-    Session::new(table, opponent, keeper, screen).run()?;
+    Session::new(current, opponent, autosave, terminal).run()?;
     Ok(ExitCode::SUCCESS)
 }
 
 fn choose_side(
     arguments: &Arguments,
     record: &Record,
-    saved: Option<Seating>,
+    saved: Option<Pairing>,
 ) -> (Color, Option<Furigoma>) {
     let side = match (arguments.side, saved) {
         (Some(Side::Black), _) => Color::Black,

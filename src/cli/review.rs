@@ -12,12 +12,12 @@ use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use super::engine_options::EngineOptions;
 use crate::formats::record::notation::Notation;
 use crate::formats::record::{Format, Output, Record, RecordFile};
-use crate::tools::review::{Analyst, MAX_MOVES, Progress, Review, comments, page, report, study};
+use crate::tools::review::{Analyser, MAX_MOVES, Progress, Review, comments, page, report, study};
 use crate::util::text::{check_writable, is_same_file, write_atomically};
 
 const MAX_FILE_BYTES: u64 = 16 << 20;
 const MAX_GAMES: usize = 1000;
-/// The table is one analyst's. The rule is the usual one, with a handicap's pieces counted.
+/// The table is one analyser's. The rule is the usual one, with a handicap's pieces counted.
 const DEFAULTS: [(&str, &str); 2] = [("USI_Hash", "16"), ("EnteringKingRule", "CSARule27H")];
 
 #[derive(clap::Args)]
@@ -115,8 +115,8 @@ fn review_all(
 ) -> Result<Vec<Review>> {
     let positions = records[chosen.clone()].iter().map(|record| record.main.moves.len() + 1);
     let threads = super::thread_count(arguments.threads).min(positions.clone().max().unwrap_or(1));
-    let new_analyst = |_| Analyst::new(arguments.options.engine_with(&DEFAULTS)?);
-    let mut analysts = (0..threads).map(new_analyst).collect::<Result<Vec<_>>>()?;
+    let new_analyser = |_| Analyser::new(arguments.options.engine_with(&DEFAULTS)?);
+    let mut analysers = (0..threads).map(new_analyser).collect::<Result<Vec<_>>>()?;
     let style = ProgressStyle::with_template("Reviewing {wide_bar} {percent}%, about {eta} left")?;
     let bar = ProgressBar::new(positions.sum::<usize>() as u64).with_style(style);
     let bar = bar.with_finish(ProgressFinish::AndClear);
@@ -129,7 +129,7 @@ fn review_all(
     for index in chosen {
         let mut record = records[index].clone();
         comments::remove(&mut record);
-        let review = study(record, &mut analysts, arguments.nodes, &progress)?;
+        let review = study(record, &mut analysers, arguments.nodes, &progress)?;
         let mut text = report::text(&review, arguments.notation, arguments.top.into());
         if records.len() > 1 {
             text = format!("Game {} of {}\n{text}\n", index + 1, records.len());

@@ -1,21 +1,21 @@
 //! A game against a person, in the terminal.
 //!
-//! A [`Session`] reads each `command`, changes the `table`, asks the `opponent` for its move, and
-//! has the `keeper` write the record. `screen` does all the reading and printing.
+//! A [`Session`] reads each `command`, changes the `game` in progress, asks the `opponent` for its
+//! move, and has `autosave` write the record. `terminal` does all the reading and printing.
 
+mod autosave;
 mod command;
 mod furigoma;
-mod keeper;
+mod game;
+mod level;
 mod opponent;
-mod rank;
-mod screen;
 mod session;
-mod table;
+mod terminal;
 
+pub use autosave::Autosave;
 pub use furigoma::Furigoma;
-pub use keeper::Keeper;
+pub use game::{GameInProgress, Pairing};
+pub use level::parse_level;
 pub use opponent::Opponent;
-pub use rank::parse_level;
-pub use screen::Screen;
 pub use session::Session;
-pub use table::{Seating, Table};
+pub use terminal::Terminal;

@@ -51,7 +51,7 @@ impl Opponent {
         Ok((decision.context("the engine made no move")?, messages))
     }
 
-    pub(super) fn advise(&mut self, game: &Game) -> Result<PvLine> {
+    pub(super) fn hint(&mut self, game: &Game) -> Result<PvLine> {
         self.set_level(Level::FULL)?;
         let line = self.engine.think(game, self.limits.clone())?;
         // A weak level would otherwise find the strong reply in the table.

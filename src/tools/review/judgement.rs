@@ -1,6 +1,6 @@
 //! How good each move was, and how well each side played.
 
-use super::analyst::Assessment;
+use super::analyser::Assessment;
 use super::value::percent;
 use crate::board::{Color, Move};
 

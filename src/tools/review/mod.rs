@@ -1,9 +1,9 @@
 //! Reviewing a game. `docs/review.md` gives the definitions.
 //!
-//! An `analyst` assesses one position, `study` has them all assessed, and a `judgement` compares
+//! An `analyser` assesses one position, `study` has them all assessed, and a `judgement` compares
 //! those on each side of a move. `report`, `comments` and `page` then present the [`Review`].
 
-mod analyst;
+mod analyser;
 pub mod comments;
 mod judgement;
 pub mod page;
@@ -11,14 +11,14 @@ pub mod report;
 mod study;
 mod value;
 
-pub use analyst::Analyst;
+pub use analyser::Analyser;
 pub use study::{MAX_MOVES, Progress, study};
 pub use value::Value;
 
 use crate::board::{Color, Game, Move};
 use crate::formats::record::notation::Notation;
 use crate::formats::record::{Record, named};
-use analyst::Assessment;
+use analyser::Assessment;
 use judgement::{Judgement, Mark, Summary};
 use value::percent;
 

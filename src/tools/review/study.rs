@@ -1,9 +1,9 @@
-//! Sharing a game's positions among the analysts, and looking again where the value drops.
+//! Sharing a game's positions among the analysers, and looking again where the value drops.
 
 use anyhow::{Context, Result};
 
 use super::Review;
-use super::analyst::{Analyst, Assessment};
+use super::analyser::{Analyser, Assessment};
 use super::judgement::Judgement;
 use crate::board::Game;
 use crate::formats::record::Record;
@@ -11,8 +11,8 @@ use crate::util::workers::share_out;
 
 /// In one game. Every position is searched with its whole history.
 pub const MAX_MOVES: usize = 2000;
-/// How many times the nodes a second look gets.
-const SECOND_LOOK: u64 = 3;
+/// How many times the nodes a re-search gets.
+const RESEARCH_FACTOR: u64 = 3;
 
 /// Work, in which the first look at a position counts as 1.
 pub enum Progress {
@@ -24,15 +24,15 @@ pub enum Progress {
 /// Reviews the main line of `record`, with a first look of `nodes` at each position.
 pub fn study(
     record: Record,
-    analysts: &mut [Analyst],
+    analysers: &mut [Analyser],
     nodes: u64,
     progress: &(dyn Fn(Progress) + Sync),
 ) -> Result<Review> {
     let mut game = record.game();
-    game.rules = analysts.first().context("there is no thread to analyse with")?.rules();
+    game.rules = analysers.first().context("there is no thread to analyse with")?.rules();
     let mut look = |plies: &[usize], effort: u64| {
-        share_out(analysts, plies, |analyst, &ply| {
-            let assessment = assess(&game, ply, analyst, nodes.saturating_mul(effort));
+        share_out(analysers, plies, |analyser, &ply| {
+            let assessment = assess(&game, ply, analyser, nodes.saturating_mul(effort));
             progress(Progress::Done(effort));
             assessment
         })
@@ -53,15 +53,15 @@ pub fn study(
         if plies.is_empty() {
             break;
         }
-        progress(Progress::Added(plies.len() as u64 * SECOND_LOOK));
-        for (&ply, assessment) in plies.iter().zip(look(&plies, SECOND_LOOK)?) {
+        progress(Progress::Added(plies.len() as u64 * RESEARCH_FACTOR));
+        for (&ply, assessment) in plies.iter().zip(look(&plies, RESEARCH_FACTOR)?) {
             assessments[ply] = assessment;
         }
     }
     Ok(Review::new(record, game, assessments))
 }
 
-fn assess(game: &Game, ply: usize, analyst: &mut Analyst, nodes: u64) -> Result<Assessment> {
+fn assess(game: &Game, ply: usize, analyser: &mut Analyser, nodes: u64) -> Result<Assessment> {
     // Only the last position can end the game: some records play on past a repetition.
     if let Some(outcome) = game.outcome().filter(|_| ply == game.moves().len()) {
         return Ok(Assessment::decided(outcome.winner(), game.position().turn()));
@@ -70,5 +70,5 @@ fn assess(game: &Game, ply: usize, analyst: &mut Analyst, nodes: u64) -> Result<
     while so_far.moves().len() > ply {
         so_far.undo();
     }
-    analyst.assess(&so_far, nodes)
+    analyser.assess(&so_far, nodes)
 }

@@ -12,7 +12,7 @@ use crate::util::text::{LineError, LineReader, one_line};
 
 const MAX_LINE_BYTES: usize = 4096;
 
-pub struct Screen {
+pub struct Terminal {
     input: LineReader<StdinLock<'static>>,
     /// Whether a person is there to answer questions.
     pub is_interactive: bool,
@@ -21,7 +21,7 @@ pub struct Screen {
     pub bottom: Color,
 }
 
-impl Screen {
+impl Terminal {
     pub fn new(script: Script, bottom: Color) -> Self {
         let input = LineReader::new(io::stdin().lock(), MAX_LINE_BYTES);
         Self { input, is_interactive: io::stdin().is_terminal(), script, bottom }

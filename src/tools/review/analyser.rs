@@ -45,12 +45,12 @@ impl Assessment {
     }
 }
 
-pub struct Analyst {
+pub struct Analyser {
     engine: Engine,
     solver: Solver,
 }
 
-impl Analyst {
+impl Analyser {
     pub fn new(mut engine: Engine) -> Result<Self> {
         engine.prepare()?;
         Ok(Self { engine, solver: Solver::new(SOLVER_MEGABYTES)? })
@@ -61,7 +61,7 @@ impl Analyst {
     }
 
     /// Assesses the last position of `game`, which must have a legal move. Nothing is remembered,
-    /// so the answer is the same whichever analyst gives it.
+    /// so the answer is the same whichever analyser gives it.
     pub(super) fn assess(&mut self, game: &Game, nodes: u64) -> Result<Assessment> {
         let (position, turn) = (game.position(), game.position().turn());
         if position.declaration(game.rules.entering_king).is_ok() {

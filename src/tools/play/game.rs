@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
 
-use super::rank::all_levels;
+use super::level::all_levels;
 use crate::board::{Color, Game, Move, Outcome, Rules};
 use crate::engine::Level;
 use crate::formats::record::{End, Ending, Record, RecordedMove};
@@ -13,18 +13,18 @@ use crate::formats::record::{End, Ending, Record, RecordedMove};
 const HEADER: &str = "Hisshi";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Seating {
+pub struct Pairing {
     /// The person's side.
     pub side: Color,
     pub level: Level,
 }
 
-impl Seating {
+impl Pairing {
     /// That of a record that `play` wrote.
     pub fn of(record: &Record) -> Option<Self> {
         let (_, value) = record.headers.iter().find(|(key, _)| key.eq_ignore_ascii_case(HEADER))?;
         let mut all = all_levels().flat_map(|level| Color::ALL.map(|side| Self { side, level }));
-        all.find(|seating| seating.header() == *value)
+        all.find(|pairing| pairing.header() == *value)
     }
 
     fn header(self) -> String {
@@ -32,22 +32,22 @@ impl Seating {
     }
 }
 
-pub struct Table {
-    pub seating: Seating,
+pub struct GameInProgress {
+    pub pairing: Pairing,
     /// It has an ending only once the game is over.
     record: Record,
     rules: Rules,
 }
 
-impl Table {
+impl GameInProgress {
     /// Goes on from the end of `record`, with `name` as the person's.
-    pub fn new(mut record: Record, seating: Seating, name: &str, rules: Rules) -> Self {
-        record.names[seating.side.index()] = name.to_owned();
+    pub fn new(mut record: Record, pairing: Pairing, name: &str, rules: Rules) -> Self {
+        record.names[pairing.side.index()] = name.to_owned();
         record.headers.retain(|(key, _)| !key.eq_ignore_ascii_case(HEADER));
         record.main.end.take_if(|end| end.ending.is_pause());
-        let mut table = Self { seating, record, rules };
-        table.apply_rules();
-        table
+        let mut current = Self { pairing, record, rules };
+        current.apply_rules();
+        current
     }
 
     pub fn game(&self) -> Game {
@@ -63,8 +63,8 @@ impl Table {
     /// The record to save.
     pub fn record(&self) -> Record {
         let mut record = self.record.clone();
-        record.names[(!self.seating.side).index()] = format!("Hisshi {}", self.seating.level);
-        record.add_header(HEADER, &self.seating.header());
+        record.names[(!self.pairing.side).index()] = format!("Hisshi {}", self.pairing.level);
+        record.add_header(HEADER, &self.pairing.header());
         record.main.end.get_or_insert(End::new(Ending::Interrupted));
         record
     }
@@ -102,7 +102,7 @@ impl Table {
         let game = self.game();
         let chose_ending = self.is_over() && game.outcome().is_none();
         let choices = &game.positions()[..game.moves().len() + usize::from(chose_ending)];
-        let kept = choices.iter().rposition(|position| position.turn() == self.seating.side);
+        let kept = choices.iter().rposition(|position| position.turn() == self.pairing.side);
         let kept = kept.context("you have no move to take back")?;
         let main = &mut self.record.main;
         main.moves.truncate(kept);

@@ -10,10 +10,10 @@ use crate::formats::record::{Format, Output, Record};
 use crate::util::text::is_same_file;
 
 #[derive(Default)]
-pub struct Keeper {
+pub struct Autosave {
     file: Option<OwnFile>,
     /// The player has asked to save, and the game as it stands is not on disk.
-    is_behind: bool,
+    has_unsaved_moves: bool,
 }
 
 struct OwnFile {
@@ -23,12 +23,12 @@ struct OwnFile {
     record: Option<Record>,
 }
 
-impl Keeper {
+impl Autosave {
     /// Goes on in the file that a game of ours was read from.
     pub fn resuming(path: &Path) -> Self {
         let content = path.is_file().then(|| fs::read(path).ok()).flatten();
         let file = content.map(|content| OwnFile { path: path.to_owned(), content, record: None });
-        Self { file, is_behind: false }
+        Self { file, has_unsaved_moves: false }
     }
 
     pub fn path(&self) -> Option<&Path> {
@@ -37,7 +37,7 @@ impl Keeper {
 
     /// Saves to `path`, or else to the file in use or a new one, and keeps to that from now on.
     pub fn save(&mut self, record: &Record, path: Option<&Path>) -> Result<PathBuf> {
-        self.is_behind = true;
+        self.has_unsaved_moves = true;
         let path = match path {
             Some(path) if path.extension().is_none() && !path.exists() => {
                 path.with_extension("kif")
@@ -53,7 +53,7 @@ impl Keeper {
         output.save(&path, None)?;
         let content = fs::read(&path).with_context(refusal)?;
         self.file = Some(OwnFile { path: path.clone(), content, record: Some(record.clone()) });
-        self.is_behind = false;
+        self.has_unsaved_moves = false;
         Ok(path)
     }
 
@@ -82,7 +82,7 @@ impl Keeper {
 
     /// A game that was to be saved is not lost because its file could not be written.
     pub fn finish(&mut self, record: &Record) -> Result<()> {
-        if self.is_behind && (self.file.is_none() || self.save(record, None).is_err()) {
+        if self.has_unsaved_moves && (self.file.is_none() || self.save(record, None).is_err()) {
             let lost = || format!("the game, position {}, is not saved", record.game());
             self.save(record, Some(&unused_name())).with_context(lost)?;
         }
