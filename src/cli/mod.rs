@@ -16,14 +16,19 @@ mod review;
 mod selfplay;
 mod train;
 
+use std::ffi::OsString;
 use std::io::{self, Write};
 use std::process::ExitCode;
 use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
-use clap::{CommandFactory, Parser, Subcommand};
+use clap::{CommandFactory, FromArgMatches, Parser, Subcommand, ValueEnum};
 
 use crate::board::CodePath;
+use crate::tools::language::Language;
+
+/// The commands for players, which speak their language. The others speak English.
+const TRANSLATED: [&str; 4] = ["play", "review", "mate", "brinkmate"];
 
 /// A shogi engine. With no command it speaks USI on standard input and output.
 #[derive(Parser)]
@@ -32,6 +37,9 @@ struct Arguments {
     /// Print the version, the instructions in use and the built-in network
     #[arg(short = 'V', long)]
     version: bool,
+    /// The language of review, play, mate and brinkmate [default: the system's]
+    #[arg(long, global = true, ignore_case = true, display_order = 900)]
+    lang: Option<Language>,
     #[command(subcommand)]
     command: Option<Command>,
 }
@@ -70,14 +78,45 @@ enum Command {
 /// Runs the command that the process's arguments name.
 pub fn main() -> ExitCode {
     let arguments = openbench::split_command(match_command::double_dashes(std::env::args_os()));
-    match run(Arguments::parse_from(arguments)) {
+    let language = language_of(&arguments);
+    let matches = language.help(Arguments::command(), &TRANSLATED).try_get_matches_from(arguments);
+    let arguments = match matches.and_then(|matches| Arguments::from_arg_matches(&matches)) {
+        Ok(arguments) => arguments,
+        Err(error) if language == Language::English || !error.use_stderr() => error.exit(),
+        Err(error) => {
+            let _ = write!(io::stderr(), "{}", language.usage_error(&error));
+            return ExitCode::from(2);
+        }
+    };
+    match run(arguments) {
         Ok(code) => code,
         // The reader has all that it wanted, as with `| head`.
         Err(error) if is_closed_pipe(&error) => ExitCode::SUCCESS,
         Err(error) => {
-            let _ = writeln!(io::stderr(), "error: {error:#}");
+            let _ = writeln!(io::stderr(), "{}", language.translate(&format!("error: {error:#}")));
             ExitCode::FAILURE
         }
+    }
+}
+
+/// The language of this run's help and errors, which must be known before the arguments are parsed.
+fn language_of(arguments: &[OsString]) -> Language {
+    let words = arguments.iter().skip(1).map(|word| word.to_str().unwrap_or_default());
+    let mut words = words.take_while(|&word| word != "--");
+    let mut command = None;
+    while let Some(word) = words.next() {
+        let value = if word == "--lang" { words.next() } else { word.strip_prefix("--lang=") };
+        match value.map(|value| Language::from_str(value, true)) {
+            Some(Ok(language)) => language.choose(),
+            Some(Err(_)) => {}
+            None if command == Some("help") => command = Some(word),
+            None => command = command.or(Some(word)),
+        }
+    }
+    match command {
+        Some("help" | "--help" | "-h") => Language::current(),
+        Some(command) if TRANSLATED.contains(&command) => Language::current(),
+        _ => Language::English,
     }
 }
 

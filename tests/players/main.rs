@@ -3,6 +3,7 @@
 #![cfg(feature = "engine")]
 
 mod annotating;
+mod languages;
 mod playing;
 #[path = "../program/mod.rs"]
 mod program;
@@ -12,6 +13,7 @@ mod saving;
 use std::io::Write;
 use std::process::{Command, Output, Stdio};
 
+use program::Run;
 use tempfile::TempDir;
 
 const MATERIAL: &str = "--option EvalFile=<material>";
@@ -43,15 +45,23 @@ impl Folder {
         program::run(&self.0, &format!("convert {name} --to {format}")).unwrap()
     }
 
+    /// It speaks English on any machine, unless `arguments` say otherwise.
+    fn command(&self, arguments: &str) -> Command {
+        let mut command = Command::new(program::HISSHI);
+        command.current_dir(&self.0).args(arguments.split(' ')).env("HISSHI_LANG", "en");
+        command
+    }
+
     fn review(&self, arguments: &str) -> Result<String, String> {
-        program::run(&self.0, &format!("review {arguments} --nodes 3000 {MATERIAL}"))
+        let arguments = format!("review {arguments} --nodes 3000 {MATERIAL}");
+        let Run { status, stdout, stderr } = Run::of(&mut self.command(&arguments));
+        if status == 0 { Ok(stdout) } else { Err(stderr) }
     }
 
     /// `typed` has `;` between its lines.
     fn play(&self, arguments: &str, typed: &str) -> Result<String, String> {
         let arguments = format!("play {arguments} {MATERIAL} --option USI_Hash=1 --movetime 200");
-        let mut command = Command::new(program::HISSHI);
-        command.current_dir(&self.0).args(arguments.split(' '));
+        let mut command = self.command(&arguments);
         let piped = command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
         let mut child = piped.spawn().unwrap();
         // A refused game does not read its input.

@@ -1,9 +1,9 @@
 //! Saving and resuming, which must lose neither the game nor any other file.
 
 use std::io::{BufRead, BufReader, Write};
-use std::process::{Command, Stdio};
+use std::process::Stdio;
 
-use super::{Folder, assert_says, program};
+use super::{Folder, assert_says};
 
 fn plies(folder: &Folder, name: &str) -> usize {
     folder.convert(name, "usi").split_whitespace().skip(3).count()
@@ -66,8 +66,7 @@ fn a_game_whose_save_was_refused_is_kept_under_a_new_name() {
 #[test]
 fn each_move_is_on_disk_at_once_and_a_changed_file_is_left_alone() {
     let folder = Folder::with("");
-    let mut command = Command::new(program::HISSHI);
-    command.current_dir(&folder.0).args("play --side black --level 1 --save a.kif".split(' '));
+    let mut command = folder.command("play --side black --level 1 --save a.kif");
     let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
     let mut input = child.stdin.take().unwrap();
     let mut said = BufReader::new(child.stdout.take().unwrap()).lines().map(Result::unwrap);

@@ -1,0 +1,1 @@
+# `hisshi mate` and `hisshi brinkmate`.
