@@ -7,7 +7,10 @@ use std::collections::HashSet;
 use std::fmt::Display;
 
 use fastrand::Rng;
-use hisshi::board::{CodePath, Handicap, IllegalMove, Move, PieceKind, Position, Square, Stage};
+use hisshi::board::{
+    Bitboard, CodePath, Color, Handicap, IllegalMove, Move, Piece, PieceKind, Position, Square,
+    Stage,
+};
 use naive::{Board, Foul, Side};
 
 /// A position, as the crate has it on each code path and as the naive generator has it.
@@ -165,4 +168,45 @@ fn a_refusal_names_a_rule_that_the_move_breaks() {
         }
     }
     assert_eq!(fouls_seen.len(), 4, "the samples lack a kind of foul: {fouls_seen:?}");
+}
+
+#[test]
+fn the_bitboards_agree_with_the_board() {
+    let squares_where = |holds: &dyn Fn(Square) -> bool| {
+        Square::all().filter(|&square| holds(square)).fold(Bitboard::EMPTY, |set, s| set | s.into())
+    };
+    for sample in samples(7, 50).iter().step_by(7) {
+        let position = sample.positions[0].1;
+        let attacks = |from, target| {
+            let piece = position.piece_on(from);
+            piece.is_some_and(|piece| piece.attacks(from, position.occupied()).contains(target))
+        };
+        for color in Color::ALL {
+            let owns = |square| position.piece_on(square).is_some_and(|p| p.color() == color);
+            assert_eq!(position.occupied_by(color), squares_where(&owns), "{position}");
+            for piece in PieceKind::ALL.map(|kind| Piece::new(color, kind)) {
+                let expected = squares_where(&|square| position.piece_on(square) == Some(piece));
+                assert_eq!(position.squares_of(piece), expected, "{piece} in {position}");
+            }
+            for target in Square::all() {
+                let expected = squares_where(&|from| owns(from) && attacks(from, target));
+                assert_eq!(position.attackers(target, color), expected, "{target} in {position}");
+            }
+        }
+        let king = position.king(position.turn());
+        let checkers = king.map(|king| position.attackers(king, !position.turn()));
+        assert_eq!(position.checkers(), checkers.unwrap_or(Bitboard::EMPTY), "{position}");
+        assert_eq!(position.pass().is_none(), position.is_in_check());
+        for mv in position.legal_moves() {
+            assert_eq!(Ok(position.play_unchecked(mv)), position.play(mv), "{mv} in {position}");
+        }
+    }
+}
+
+#[test]
+fn unchecked_play_cannot_create_pieces() {
+    for mv in ["P*5e", "5e5d", "3c3d", "7g7g", "2h2g"] {
+        let play = || Position::start().play_unchecked(mv.parse().unwrap());
+        assert!(std::panic::catch_unwind(play).is_err(), "{mv}");
+    }
 }

@@ -40,7 +40,8 @@ pub(super) const fn dense_far_ranks(color: Color, count: u8) -> Dense {
 }
 
 impl Bitboard {
-    pub(crate) const EMPTY: Self = Self::from_dense(0);
+    /// No square.
+    pub const EMPTY: Self = Self::from_dense(0);
     pub(crate) const FULL: Self = Self::from_dense(DENSE_RANK * DENSE_FILE);
 
     pub(super) const fn from_dense(squares: Dense) -> Self {
@@ -130,16 +131,11 @@ impl Bitboard {
 /// closure its body is always compiled with the instructions of the caller's code path.
 macro_rules! for_squares {
     ($square:ident in $set:expr => $body:expr) => {{
-        let [mut low, mut high] = $set.0.get();
-        while low != 0 {
-            let $square = Square::from_index(low.trailing_zeros() as u8);
-            low &= low - 1;
+        let mut squares = Bitboard::into_iter($set);
+        while let Some($square) = squares.next_in_first_lane() {
             $body;
         }
-        while high != 0 {
-            let index = high.trailing_zeros() as u8 + $crate::board::bitboard::SECOND_LANE;
-            let $square = Square::from_index(index);
-            high &= high - 1;
+        while let Some($square) = squares.next_in_second_lane() {
             $body;
         }
     }};
@@ -222,22 +218,37 @@ pub struct Squares {
     high: u64,
 }
 
+impl Squares {
+    #[inline(always)]
+    pub(super) fn next_in_first_lane(&mut self) -> Option<Square> {
+        if self.low == 0 {
+            return None;
+        }
+        let index = self.low.trailing_zeros() as u8;
+        self.low &= self.low - 1;
+        Some(Square::from_index(index))
+    }
+
+    #[inline(always)]
+    pub(super) fn next_in_second_lane(&mut self) -> Option<Square> {
+        if self.high == 0 {
+            return None;
+        }
+        let index = self.high.trailing_zeros() as u8 + SECOND_LANE;
+        self.high &= self.high - 1;
+        // SAFETY: a bitboard has no bits off the board.
+        Some(unsafe { Square::from_index_unchecked(index) })
+    }
+}
+
 impl Iterator for Squares {
     type Item = Square;
 
     #[inline(always)]
     fn next(&mut self) -> Option<Square> {
-        let index = if self.low != 0 {
-            let index = self.low.trailing_zeros() as u8;
-            self.low &= self.low - 1;
-            index
-        } else if self.high != 0 {
-            let index = self.high.trailing_zeros() as u8 + SECOND_LANE;
-            self.high &= self.high - 1;
-            index
-        } else {
-            return None;
-        };
-        Some(Square::from_index(index))
+        match self.next_in_first_lane() {
+            None => self.next_in_second_lane(),
+            square => square,
+        }
     }
 }

@@ -11,7 +11,7 @@ const HIGH_BITS: u64 = 0x8080_8080_8080_8080;
 const LOW_BITS: u64 = !HIGH_BITS;
 
 /// What capturing the content of a square adds to a hand.
-static SPOILS: [u64; Piece::SLOTS] = table!(0; Piece::SLOTS, |slot| match Piece::in_slot(slot) {
+static HAND_GAINS: [u64; Piece::SLOTS] = table!(0; Piece::SLOTS, |slot| match Piece::in_slot(slot) {
     Some(piece) if !matches!(piece.kind(), PieceKind::King) => one(piece.kind().unpromoted()),
     _ => 0,
 });
@@ -54,7 +54,7 @@ impl Hand {
     /// Adds what stood on a square, if anything did.
     #[inline(always)]
     pub(super) fn capture(&mut self, content: Option<Piece>) {
-        self.0 += SPOILS[Piece::slot(content)];
+        self.0 += HAND_GAINS[Piece::slot(content)];
     }
 
     pub(super) fn add(&mut self, kind: PieceKind, count: u8) {

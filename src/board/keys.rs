@@ -1,4 +1,4 @@
-//! Hash keys. They are the same in every run, so searches repeat exactly.
+//! Zobrist keys. They are the same in every run, so searches repeat exactly.
 
 use super::{Hand, Piece, Square};
 

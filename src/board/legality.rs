@@ -102,7 +102,7 @@ impl Position {
             }
             Some(king) => {
                 let unpinned =
-                    !threats.shields.contains(from) || attacks::ray(king, from).contains(to);
+                    !threats.blockers.contains(from) || attacks::ray(king, from).contains(to);
                 unpinned && self.answers_checks(to, threats)
             }
         };

@@ -4,14 +4,14 @@ use super::attacks::{self, Reach};
 use super::cpu::Cpu;
 use super::{Bitboard, Group, Move, Piece, PieceKind, Position, Square};
 
-/// The enemy king, and how hemmed in it already is.
+/// The enemy king and the squares around it.
 #[derive(Clone, Copy)]
-struct Siege {
+struct KingRing {
     king: Square,
     /// The squares next to the king that we attack.
     covered: Bitboard,
     /// The squares that the king could step to.
-    exits: Bitboard,
+    escapes: Bitboard,
 }
 
 impl Position {
@@ -26,15 +26,16 @@ impl Position {
         let ring = attacks::ring(king);
         let occupied = self.placement.occupied() - king.into();
         let (mut covered, mut movers) = (Bitboard::EMPTY, Bitboard::EMPTY);
-        for from in self.placement.besiegers(king, us) {
+        for from in self.placement.ring_attackers(king, us) {
             let attacked = attacks::of(cpu, self.piece_on(from)?, from, occupied) & ring;
             covered |= attacked;
             if !attacked.is_empty() {
                 movers |= from.into();
             }
         }
-        let siege = Siege { king, covered, exits: ring - covered - self.placement.side(!us) };
-        if siege.exits.is_empty()
+        let king_ring =
+            KingRing { king, covered, escapes: ring - covered - self.placement.side(!us) };
+        if king_ring.escapes.is_empty()
             && let Some(mate) = self.mate_by_knight(cpu, king)
         {
             return Some(mate);
@@ -42,8 +43,8 @@ impl Position {
         if covered.is_empty() {
             return None;
         }
-        match self.mate_by_drop(cpu, siege) {
-            None => self.mate_by_approach(cpu, siege, movers),
+        match self.mate_by_drop(cpu, king_ring) {
+            None => self.mate_by_move(cpu, king_ring, movers),
             mate => mate,
         }
     }
@@ -69,10 +70,10 @@ impl Position {
     }
 
     #[inline(always)]
-    fn mate_by_drop(&self, cpu: impl Cpu, siege: Siege) -> Option<Move> {
+    fn mate_by_drop(&self, cpu: impl Cpu, king_ring: KingRing) -> Option<Move> {
         use PieceKind::*;
         let us = self.turn();
-        let supported = siege.covered - self.placement.occupied();
+        let supported = king_ring.covered - self.placement.occupied();
         if supported.is_empty() {
             return None;
         }
@@ -80,9 +81,9 @@ impl Position {
             if !self.hand(us).has(kind) {
                 continue;
             }
-            for to in supported & attacks::unblocked(!us, kind, siege.king) {
-                if (siege.exits - attacks::unblocked(us, kind, to)).is_empty()
-                    && self.is_mate_by(cpu, Move::drop(kind, to)?, siege.king)
+            for to in supported & attacks::unblocked(!us, kind, king_ring.king) {
+                if (king_ring.escapes - attacks::unblocked(us, kind, to)).is_empty()
+                    && self.is_mate_by(cpu, Move::drop(kind, to)?, king_ring.king)
                 {
                     return Move::drop(kind, to);
                 }
@@ -92,16 +93,16 @@ impl Position {
     }
 
     #[inline(always)]
-    fn mate_by_approach(&self, cpu: impl Cpu, siege: Siege, movers: Bitboard) -> Option<Move> {
+    fn mate_by_move(&self, cpu: impl Cpu, king_ring: KingRing, movers: Bitboard) -> Option<Move> {
         let (us, occupied) = (self.turn(), self.placement.occupied());
-        let targets = siege.covered - self.placement.side(us);
+        let targets = king_ring.covered - self.placement.side(us);
         for from in movers {
             let piece = self.piece_on(from)?;
             let reach = Reach::of(Some(piece), from);
             for to in attacks::of(cpu, piece, from, occupied) & targets {
                 let promotes = reach.promoting().contains(to);
                 let confines = |arriving: Piece| {
-                    let needed = (siege.exits - to.into()) | siege.king.into();
+                    let needed = (king_ring.escapes - to.into()) | king_ring.king.into();
                     (needed - attacks::unblocked(us, arriving.kind(), to)).is_empty()
                 };
                 let promoted = promotes && confines(piece.promoted_if(true));
@@ -110,7 +111,7 @@ impl Position {
                 }
                 let mv = Move::new(from, to, promoted);
                 let support = self.placement.attackers(cpu, to, us, occupied - from.into());
-                if !(support - from.into()).is_empty() && self.is_mate_by(cpu, mv, siege.king) {
+                if !(support - from.into()).is_empty() && self.is_mate_by(cpu, mv, king_ring.king) {
                     return Some(mv);
                 }
             }
@@ -123,7 +124,7 @@ impl Position {
     fn is_mate_by(&self, cpu: impl Cpu, check: Move, king: Square) -> bool {
         let (them, occupied) = (!self.turn(), self.placement.occupied());
         let capturers = self.placement.attackers(cpu, check.to(), them, occupied) - king.into();
-        (capturers.is_empty() || (capturers - self.threats_to(them).shields).is_empty())
+        (capturers.is_empty() || (capturers - self.threats_to(them).blockers).is_empty())
             && self.leaves_no_move(check)
     }
 

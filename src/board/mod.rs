@@ -3,6 +3,10 @@
 //! - A [`Position`] parses from and prints as SFEN, lists its [legal moves](Position::legal_moves),
 //!   and [plays](Position::play) one or says which rule it breaks.
 //! - A [`Game`] adds the history and the [`Rules`], and so knows the [`Outcome`].
+//! - A search of your own can use the [key](Position::key), the [checkers](Position::checkers), the
+//!   [pieces' squares](Position::squares_of) as [`Bitboard`]s, [attacks](Piece::attacks), a
+//!   [null move](Position::pass) and [unchecked play](Position::play_unchecked).
+//!   `examples/alpha_beta.rs` is one.
 //! - [`perft()`] and [`Perft`] count move sequences.
 //!
 //! ```
@@ -40,6 +44,7 @@ macro_rules! table {
     }};
 }
 
+mod attack_map;
 pub(crate) mod attacks;
 mod bitboard;
 mod color;
@@ -50,7 +55,6 @@ pub(crate) mod fuzz;
 mod game;
 mod hand;
 mod handicap;
-mod influence;
 pub(crate) mod keys;
 mod legality;
 mod mate_in_one;
@@ -66,13 +70,13 @@ mod sfen;
 mod square;
 mod threats;
 
+pub(crate) use attack_map::AttackMap as Influence;
 pub use bitboard::Bitboard;
 pub use color::Color;
 pub use cpu::CodePath;
 pub use game::{Game, Outcome, ParseGameError};
 pub use hand::Hand;
 pub use handicap::Handicap;
-pub(crate) use influence::Influence;
 pub use legality::IllegalMove;
 pub(crate) use movegen::CheckSquares;
 pub use movegen::{MoveList, Stage};

@@ -4,7 +4,7 @@ use std::fmt;
 use std::num::NonZeroU16;
 use std::str::FromStr;
 
-use super::{Bitboard, Piece, PieceKind, Square, excerpt};
+use super::{Bitboard, Color, Piece, PieceKind, Square, excerpt};
 
 /// A move on the board or a drop. It may be illegal: only a position can tell.
 ///
@@ -67,7 +67,8 @@ impl Move {
     /// The destination.
     #[inline(always)]
     pub fn to(self) -> Square {
-        Square::from_index((self.0.get() & FIELD) as u8)
+        // SAFETY: every move is made with a square's index in this field, and `from_bits` checks it.
+        unsafe { Square::from_index_unchecked((self.0.get() & FIELD) as u8) }
     }
 
     /// The kind that is dropped, or `None` for a move on the board.
@@ -102,6 +103,14 @@ impl Move {
     #[inline(always)]
     pub(super) fn board_bits(from: Square, promotes: bool) -> u16 {
         PRESENT.get() | (from.index() as u16) << ORIGIN_SHIFT | (u16::from(promotes) * PROMOTES)
+    }
+
+    /// The bits of the move of `color`'s pawn to `to`, from the square behind it.
+    #[inline(always)]
+    pub(super) fn pawn_bits(color: Color, to: Square, promotes: bool) -> u16 {
+        let back = if color == Color::Black { 1 } else { -1 };
+        (Self::board_bits(to, promotes) | to.index() as u16)
+            .wrapping_add_signed(back << ORIGIN_SHIFT)
     }
 
     /// The bits of a drop of `kind`, to which a destination's index is added.

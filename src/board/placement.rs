@@ -1,6 +1,6 @@
 //! Where the pieces stand, as sets of squares.
 
-use super::attacks::{self, Origins};
+use super::attacks::{self, ReverseAttacks};
 use super::cpu::{Cpu, LanePair};
 use super::{Bitboard, Color, Piece, PieceKind, Square};
 
@@ -87,6 +87,13 @@ impl Placement {
         Bitboard(self.0[group as usize / 2].0[group as usize % 2])
     }
 
+    /// The pieces of the same colour as `piece` that have all its ways of moving.
+    #[inline]
+    pub(super) fn moving_like(&self, piece: Piece) -> Bitboard {
+        let groups = groups_of(piece.kind()).iter();
+        groups.fold(self.side(piece.color()), |squares, &group| squares & self.group(group))
+    }
+
     /// The squares whose content differs, if pieces that move alike count as the same.
     #[inline(always)]
     pub fn differences(&self, other: &Self) -> Bitboard {
@@ -113,7 +120,7 @@ impl Placement {
     /// The pieces of `color` that attack `square` with a step or a jump.
     #[inline(always)]
     pub fn stepping_attackers(&self, square: Square, color: Color) -> Bitboard {
-        self.steppers_on(Origins::of(square, color)) & self.side(color)
+        self.steppers_on(ReverseAttacks::of(square, color)) & self.side(color)
     }
 
     /// The sliders of both sides that attack `square`, if the pieces stood on `occupied`.
@@ -142,19 +149,19 @@ impl Placement {
     /// The sliders of `color` that would attack `square` on an empty board.
     #[inline(always)]
     pub(super) fn snipers(&self, square: Square, color: Color) -> Bitboard {
-        self.sliders_on(Origins::of(square, color)) & self.side(color)
+        self.sliders_on(ReverseAttacks::of(square, color)) & self.side(color)
     }
 
     /// The pieces of `color` that could attack a square next to `king`.
     #[inline(always)]
-    pub(super) fn besiegers(&self, king: Square, color: Color) -> Bitboard {
-        let origins = Origins::of_ring(king, color);
+    pub(super) fn ring_attackers(&self, king: Square, color: Color) -> Bitboard {
+        let origins = ReverseAttacks::of_ring(king, color);
         (self.steppers_on(origins) | self.sliders_on(origins)) & self.side(color)
     }
 
-    /// The pieces of both sides that stand on one of the `origins` of their way of stepping.
+    /// The pieces of both sides that stand on one of the `origins` for their way of stepping.
     #[inline(always)]
-    fn steppers_on(&self, origins: &Origins) -> Bitboard {
+    fn steppers_on(&self, origins: &ReverseAttacks) -> Bitboard {
         (origins.pawns & self.group(Group::Pawns))
             | (origins.knights & self.group(Group::Knights))
             | (origins.silvers & self.group(Group::SilverSteppers))
@@ -163,7 +170,7 @@ impl Placement {
 
     /// As [`Placement::steppers_on`], for the ways of sliding.
     #[inline(always)]
-    fn sliders_on(&self, origins: &Origins) -> Bitboard {
+    fn sliders_on(&self, origins: &ReverseAttacks) -> Bitboard {
         (origins.lances & self.group(Group::Lances))
             | (origins.bishops & self.group(Group::DiagonalSliders))
             | (origins.rooks & self.group(Group::StraightSliders))

@@ -87,6 +87,39 @@ impl Position {
         self.state.kings[color.index()]
     }
 
+    /// The squares that hold a piece.
+    #[inline]
+    pub fn occupied(&self) -> Bitboard {
+        self.placement.occupied()
+    }
+
+    /// The squares that hold a piece of `color`.
+    #[inline]
+    pub fn occupied_by(&self, color: Color) -> Bitboard {
+        self.placement.side(color)
+    }
+
+    /// The squares that hold `piece`. A promoted piece is a kind of its own.
+    ///
+    /// ```
+    /// use hisshi::board::{Color, Piece, PieceKind, Position};
+    ///
+    /// let position = Position::start();
+    /// let pawns = position.squares_of(Piece::new(Color::White, PieceKind::Pawn));
+    /// assert_eq!((pawns.len(), (position.occupied_by(Color::White) - pawns).len()), (9, 11));
+    /// ```
+    #[inline]
+    pub fn squares_of(&self, piece: Piece) -> Bitboard {
+        // Kinds that move alike share their bitboards, and only the board tells them apart.
+        let mut squares = self.placement.moving_like(piece);
+        for square in squares {
+            if self.piece_on(square) != Some(piece) {
+                squares -= square.into();
+            }
+        }
+        squares
+    }
+
     /// The squares that the piece on `square` attacks or defends; none if it is empty.
     pub fn attacks_from(&self, square: Square) -> Bitboard {
         let Some(piece) = self.piece_on(square) else { return Bitboard::EMPTY };
@@ -117,9 +150,10 @@ impl Position {
         occupied.filter_map(|square| Some((square, self.piece_on(square)?)))
     }
 
-    /// A hash of the board, the hands and the side to move.
+    /// A Zobrist hash of the board, the hands and the side to move. It is the same in every run,
+    /// but may differ in another release.
     #[inline(always)]
-    pub(crate) fn key(&self) -> u64 {
+    pub fn key(&self) -> u64 {
         self.state.board_key ^ keys::hands(self.state.hands)
     }
 
@@ -136,6 +170,40 @@ impl Position {
             Origin::Board(from) => self.piece_on(from).expect("a legal move starts on a piece"),
             Origin::Hand(kind) => Piece::new(self.turn(), kind),
         }
+    }
+
+    /// The position after `mv`, which must be one of the [legal moves](Position::legal_moves).
+    ///
+    /// It skips the tests of [`Position::play`]. An illegal move is a bug in the caller, but never
+    /// undefined behaviour: it panics, or gives a position on which other calls may panic or give
+    /// wrong answers.
+    ///
+    /// # Panics
+    ///
+    /// If the side to move has no such piece to move or drop, or one of its own on the destination.
+    #[inline]
+    #[must_use]
+    pub fn play_unchecked(&self, mv: Move) -> Self {
+        // This much keeps the pieces within one set, which bounds every table's index.
+        let ours = self.occupied_by(self.turn());
+        let has_piece = match mv.origin() {
+            Origin::Board(from) => ours.contains(from),
+            Origin::Hand(kind) => self.hand(self.turn()).has(kind),
+        };
+        assert!(has_piece && !ours.contains(mv.to()), "{mv} is illegal");
+        self.after(mv)
+    }
+
+    /// The position after the side to move passes, as in null-move pruning; `None` in check.
+    ///
+    /// ```
+    /// use hisshi::board::{Color, Position};
+    ///
+    /// let passed = Position::start().pass().unwrap();
+    /// assert_eq!((passed.turn(), passed.move_number()), (Color::White, 2));
+    /// ```
+    pub fn pass(&self) -> Option<Self> {
+        (!self.is_in_check()).then(|| self.after_pass())
     }
 
     /// The position after `mv`, which must be legal.

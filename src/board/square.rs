@@ -33,9 +33,18 @@ impl Square {
         (0..Self::COUNT as u8).map(Self)
     }
 
-    /// The square numbered `index`, which must be below 81: [`Square::index`] relies on it.
+    /// The square numbered `index`. Panics unless that is below 81.
     #[inline(always)]
     pub(super) const fn from_index(index: u8) -> Self {
+        assert!(index < Self::COUNT as u8);
+        Self(index)
+    }
+
+    /// # Safety
+    ///
+    /// `index` must be below 81: [`Square::index`] relies on it.
+    #[inline(always)]
+    pub(super) const unsafe fn from_index_unchecked(index: u8) -> Self {
         debug_assert!(index < Self::COUNT as u8);
         Self(index)
     }
@@ -54,9 +63,8 @@ impl Square {
     /// From 0 for 1a and 1 for 1b, to 80 for 9i.
     #[inline(always)]
     pub const fn index(self) -> usize {
-        // SAFETY: a square comes from `new`, which checks, from a bitboard, which has no bits off
-        // the board, or from a move, whose squares were checked when it was made. The hint removes
-        // the bounds check from every table that is indexed by square.
+        // SAFETY: every safe constructor checks this. The hint removes the bounds check from every
+        // table that is indexed by square.
         unsafe { std::hint::assert_unchecked(self.0 < Self::COUNT as u8) };
         self.0 as usize
     }
@@ -80,11 +88,6 @@ impl Square {
             Color::Black => self.rank(),
             Color::White => 10 - self.rank(),
         }
-    }
-
-    /// The square `files` and `ranks` away, if it is on the board.
-    pub(super) const fn offset(self, files: i8, ranks: i8) -> Option<Self> {
-        Self::new(self.file().wrapping_add_signed(files), self.rank().wrapping_add_signed(ranks))
     }
 }
 

@@ -1,4 +1,7 @@
 //! How pieces move, square by square. The tables are built from this at compile time.
+//!
+//! The compiler interprets this code, and a call costs it as much as many steps of arithmetic. So
+//! the walk uses plain numbers, and every other table starts from [`ON_EMPTY_BOARD`].
 
 use crate::board::bitboard::Dense;
 use crate::board::{Color, Piece, PieceKind, Square};
@@ -31,36 +34,46 @@ const fn steps_and_slides(kind: PieceKind) -> (&'static [Step], &'static [Step])
     }
 }
 
-/// The squares from `from` along `step`, up to and including the first one in `occupied`.
-pub const fn ray(from: Square, step: Step, occupied: Dense) -> Dense {
-    let (mut squares, mut square) = (0, from);
-    while let Some(next) = square.offset(step.0, step.1) {
-        squares |= 1 << next.index();
-        if squares & occupied != 0 {
-            break;
+/// The attacks of each piece from each square, by their indices.
+pub static ON_EMPTY_BOARD: [[Dense; Square::COUNT]; Piece::SLOTS] = table!([0; Square::COUNT]; Piece::SLOTS, |slot| match Piece::in_slot(slot) {
+    Some(piece) => attacks(piece, 0),
+    None => [0; Square::COUNT],
+});
+
+/// The squares from the one numbered `from` along `step`, up to and including the first one in
+/// `occupied`.
+pub const fn ray(from: usize, step: Step, occupied: Dense) -> Dense {
+    let (mut file, mut rank, mut squares) = (from as i8 / 9, from as i8 % 9, 0);
+    loop {
+        file += step.0;
+        rank += step.1;
+        if file as u8 > 8 || rank as u8 > 8 || squares & occupied != 0 {
+            return squares;
         }
-        square = next;
+        squares |= 1 << (9 * file + rank);
     }
-    squares
 }
 
 /// The rays along `step` and against it.
-pub const fn line(from: Square, step: Step, occupied: Dense) -> Dense {
+pub const fn line(from: usize, step: Step, occupied: Dense) -> Dense {
     ray(from, step, occupied) | ray(from, (-step.0, -step.1), occupied)
 }
 
-/// The squares that `piece` attacks from `from`.
-pub const fn attacks(piece: Piece, from: Square, occupied: Dense) -> Dense {
-    const fn rays(piece: Piece, from: Square, mut steps: &[Step], occupied: Dense) -> Dense {
-        let forward = if matches!(piece.color(), Color::Black) { 1 } else { -1 };
-        let mut squares = 0;
-        while let [(files, ranks), rest @ ..] = steps {
-            squares |= ray(from, (*files, *ranks * forward), occupied);
-            steps = rest;
+/// The squares that `piece` attacks from each square.
+pub const fn attacks(piece: Piece, occupied: Dense) -> [Dense; Square::COUNT] {
+    const fn add(sets: &mut [Dense; Square::COUNT], color: Color, steps: &[Step], occupied: Dense) {
+        let [(files, ranks), rest @ ..] = steps else { return };
+        let step = (*files, if matches!(color, Color::Black) { *ranks } else { -*ranks });
+        let mut from = 0;
+        while from < Square::COUNT {
+            sets[from] |= ray(from, step, occupied);
+            from += 1;
         }
-        squares
+        add(sets, color, rest, occupied);
     }
-    let (steps, slides) = steps_and_slides(piece.kind());
+    let ((steps, slides), mut sets) = (steps_and_slides(piece.kind()), [0; Square::COUNT]);
     // A step is a slide on a full board.
-    rays(piece, from, steps, Dense::MAX) | rays(piece, from, slides, occupied)
+    add(&mut sets, piece.color(), steps, Dense::MAX);
+    add(&mut sets, piece.color(), slides, occupied);
+    sets
 }

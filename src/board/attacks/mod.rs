@@ -1,40 +1,38 @@
 //! Which squares a piece attacks, and how squares line up. Every table is built at compile time.
 
-/// A table with an entry for each square.
-macro_rules! by_square {
-    ($blank:expr, |$square:ident| $entry:expr) => {
-        table!($blank; Square::COUNT, |index| {
-            let $square = Square::from_index(index as u8);
-            $entry
-        })
-    };
-}
-
 mod geometry;
-mod origins;
+mod reverse;
 mod sliders;
 
-pub(super) use origins::Origins;
+pub(super) use reverse::ReverseAttacks;
 pub(crate) use sliders::{bishop, rook};
 
-use super::bitboard::dense_far_ranks;
-use super::cpu::{Cpu, LanePair};
+use geometry::ON_EMPTY_BOARD;
+
+use super::bitboard::{Dense, dense_far_ranks};
+use super::cpu::{Cpu, LanePair, Portable};
 use super::{Bitboard, Color, Piece, PieceKind, Square};
 
-/// A table with an entry for each piece on each square.
-macro_rules! by_piece_and_square {
-    ($blank:expr, |$piece:ident, $square:ident| $entry:expr) => {
-        table!([$blank; Square::COUNT]; Piece::SLOTS, |slot| match Piece::in_slot(slot) {
-            Some($piece) => by_square!($blank, |$square| $entry),
-            None => [$blank; Square::COUNT],
-        })
-    };
-}
+static UNBLOCKED: [[Bitboard; Square::COUNT]; Piece::SLOTS] = table!([Bitboard::EMPTY; Square::COUNT]; Piece::SLOTS, |slot| {
+    table!(Bitboard::EMPTY; Square::COUNT, |from| Bitboard::from_dense(ON_EMPTY_BOARD[slot][from]))
+});
 
-static UNBLOCKED: [[Bitboard; Square::COUNT]; Piece::SLOTS] =
-    by_piece_and_square!(Bitboard::EMPTY, |piece, from| {
-        Bitboard::from_dense(geometry::attacks(piece, from, 0))
-    });
+impl Piece {
+    /// The squares that this piece attacks from `from`. A slide ends on the first of `occupied`.
+    ///
+    /// ```
+    /// use hisshi::board::{Bitboard, Color, Piece, PieceKind, Position};
+    ///
+    /// let (rook, from) = (Piece::new(Color::Black, PieceKind::Rook), "2h".parse()?);
+    /// assert_eq!(rook.attacks(from, Bitboard::EMPTY).len(), 16);
+    /// assert_eq!(rook.attacks(from, Position::start().occupied()).len(), 9);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    #[inline]
+    pub fn attacks(self, from: Square, occupied: Bitboard) -> Bitboard {
+        of(Portable, self, from, occupied)
+    }
+}
 
 /// The attacks of `color`'s `kind` on an empty board.
 #[inline(always)]
@@ -100,25 +98,35 @@ impl Reach {
     }
 }
 
-static REACH: [[Reach; Square::COUNT]; Piece::SLOTS] =
-    by_piece_and_square!(Reach::new(Bitboard::EMPTY, Bitboard::EMPTY), |piece, from| {
-        let (color, kind) = (piece.color(), piece.kind());
-        let attacks = geometry::attacks(piece, from, 0);
-        let promoting = match kind.promoted() {
-            None => 0,
-            Some(_) if from.relative_rank(color) <= 3 => attacks,
-            Some(_) => attacks & dense_far_ranks(color, 3),
-        };
-        let plain = attacks & !dense_far_ranks(color, kind.dead_ranks());
-        Reach::new(Bitboard::from_dense(plain), Bitboard::from_dense(promoting))
-    });
+const NOWHERE: [Reach; Square::COUNT] =
+    [Reach::new(Bitboard::EMPTY, Bitboard::EMPTY); Square::COUNT];
+
+static REACH: [[Reach; Square::COUNT]; Piece::SLOTS] = table!(NOWHERE; Piece::SLOTS, |slot| {
+    match Piece::in_slot(slot) {
+        Some(piece) => reach_from_each_square(piece.color(), piece.kind(), &ON_EMPTY_BOARD[slot]),
+        None => NOWHERE,
+    }
+});
+
+const fn reach_from_each_square(
+    color: Color,
+    kind: PieceKind,
+    attacks: &[Dense; Square::COUNT],
+) -> [Reach; Square::COUNT] {
+    let zone = if kind.promoted().is_some() { dense_far_ranks(color, 3) } else { 0 };
+    let alive = !dense_far_ranks(color, kind.dead_ranks());
+    table!(NOWHERE[0]; Square::COUNT, |from| {
+        let promoting = if zone >> from & 1 == 1 { attacks[from] } else { attacks[from] & zone };
+        Reach::new(Bitboard::from_dense(attacks[from] & alive), Bitboard::from_dense(promoting))
+    })
+}
 
 pub(super) use sliders::ranks_reached;
 
 /// The index in [`RAYS`] for two squares that share no line.
 const UNALIGNED: u8 = geometry::DIRECTIONS.len() as u8;
 
-static DIRECTION: [[u8; Square::COUNT]; Square::COUNT] = by_square!([0; Square::COUNT], |from| {
+static DIRECTION: [[u8; Square::COUNT]; Square::COUNT] = table!([0; Square::COUNT]; Square::COUNT, |from| {
     let mut directions = [UNALIGNED; Square::COUNT];
     let mut direction = 0;
     while direction < UNALIGNED {
@@ -134,7 +142,7 @@ static DIRECTION: [[u8; Square::COUNT]; Square::COUNT] = by_square!([0; Square::
 
 /// Rays by direction and square. Empty rows pad it to a power of two, which saves a bounds check.
 static RAYS: [[Bitboard; Square::COUNT]; 16] = table!([Bitboard::EMPTY; Square::COUNT]; 16, |direction| {
-    by_square!(Bitboard::EMPTY, |from| match direction as u8 {
+    table!(Bitboard::EMPTY; Square::COUNT, |from| match direction as u8 {
         UNALIGNED.. => Bitboard::EMPTY,
         _ => Bitboard::from_dense(geometry::ray(from, geometry::DIRECTIONS[direction], 0)),
     })
@@ -162,7 +170,6 @@ pub(crate) fn between(a: Square, b: Square) -> Bitboard {
 mod tests {
     use super::*;
     use crate::board::CodePath;
-    use crate::board::bitboard::Dense;
     use crate::board::cpu::on_path;
 
     #[test]
@@ -172,8 +179,8 @@ mod tests {
             let occupied = (0..=round % 4).fold(Dense::MAX >> 47, |set, _| set & random.u128(..));
             let blockers = Bitboard::from_dense(occupied);
             for piece in (0..Piece::SLOTS).filter_map(Piece::in_slot) {
-                for from in Square::all() {
-                    let walked = Bitboard::from_dense(geometry::attacks(piece, from, occupied));
+                for (from, walked) in Square::all().zip(geometry::attacks(piece, occupied)) {
+                    let walked = Bitboard::from_dense(walked);
                     for path in CodePath::available() {
                         let looked_up = on_path!(path, |cpu| of(cpu, piece, from, blockers));
                         assert_eq!(looked_up, walked, "{path}: {piece} on {from}, {blockers:?}");

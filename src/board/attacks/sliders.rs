@@ -1,4 +1,4 @@
-//! Sliding attacks, one line at a time.
+//! Sliding attacks, one line at a time: kindergarten bitboards.
 //!
 //! A rank or a diagonal has at most one square on each file, so how far a piece slides along it
 //! depends only on the piece's file and on which of files 2 to 8 are blocked. Those seven bits,
@@ -16,32 +16,38 @@ type Fills = [Bitboard; 128];
 
 static FILES_REACHED: [Fills; 9] = table!([Bitboard::EMPTY; 128]; 9, |file| {
     table!(Bitboard::EMPTY; 128, |blocked| {
-        let (reached, mut files, mut file) = (reached(file, blocked), 0, 0);
-        while file < 9 {
-            files |= ((reached >> file & 1) * DENSE_FILE) << (9 * file);
-            file += 1;
-        }
-        Bitboard::from_dense(files)
+        let (first, end) = reached(file, blocked);
+        Bitboard::from_dense((1 << (9 * end)) - (1 << (9 * first)) - (DENSE_FILE << (9 * file)))
     })
 });
 
 static RANKS_REACHED: [Fills; 9] = table!([Bitboard::EMPTY; 128]; 9, |rank| {
-    table!(Bitboard::EMPTY; 128, |blocked| Bitboard::from_dense(reached(rank, blocked) * DENSE_RANK))
+    table!(Bitboard::EMPTY; 128, |blocked| {
+        let (first, end) = reached(rank, blocked);
+        Bitboard::from_dense(((1 << end) - (1 << first) - (1 << rank)) * DENSE_RANK)
+    })
 });
 
-/// The places reached from `place` on a line of nine, whose inner seven are `blocked`.
-const fn reached(place: usize, blocked: usize) -> u128 {
-    geometry::line(Square::from_index(place as u8), (0, 1), (blocked as u128) << 1)
+/// The range that is reached from `place` on a line of nine, whose inner seven are `blocked`.
+const fn reached(place: usize, blocked: usize) -> (usize, usize) {
+    let (stops, mut first, mut last) = (blocked << 1 & !(1 << place), place, place);
+    while first > 0 && stops >> first & 1 == 0 {
+        first -= 1;
+    }
+    while last < 8 && stops >> last & 1 == 0 {
+        last += 1;
+    }
+    (first, last + 1)
 }
 
 /// A rank or diagonal through one square.
 #[derive(Clone, Copy)]
-struct Line {
+struct LineMask {
     squares: Bitboard,
     blockers: Gather,
 }
 
-impl Line {
+impl LineMask {
     const fn new(square: Square, step: Step) -> Self {
         let mut blockers = Gather { mask: 0, padded_mask: 0, magic: 0 };
         let mut inner_file = 0;
@@ -59,14 +65,14 @@ impl Line {
             }
             inner_file += 1;
         }
-        Self { squares: Bitboard::from_dense(geometry::line(square, step, 0)), blockers }
+        Self { squares: Bitboard::from_dense(geometry::line(square.index(), step, 0)), blockers }
     }
 }
 
 #[derive(Clone, Copy)]
-struct Lines {
-    rank: Line,
-    diagonals: [Line; 2],
+struct SliderMasks {
+    rank: LineMask,
+    diagonals: [LineMask; 2],
     file: Bitboard,
     files_reached: &'static Fills,
     ranks_reached: &'static Fills,
@@ -74,14 +80,14 @@ struct Lines {
     file_shift: u8,
 }
 
-static LINES: [Lines; Square::COUNT] = table!(Lines::new(Square::from_index(0)); Square::COUNT, |index| Lines::new(Square::from_index(index as u8)));
+static MASKS: [SliderMasks; Square::COUNT] = table!(SliderMasks::new(Square::from_index(0)); Square::COUNT, |index| SliderMasks::new(Square::from_index(index as u8)));
 
-impl Lines {
+impl SliderMasks {
     const fn new(square: Square) -> Self {
         Self {
-            rank: Line::new(square, (1, 0)),
-            diagonals: [Line::new(square, (1, 1)), Line::new(square, (1, -1))],
-            file: Bitboard::from_dense(geometry::line(square, (0, 1), 0)),
+            rank: LineMask::new(square, (1, 0)),
+            diagonals: [LineMask::new(square, (1, 1)), LineMask::new(square, (1, -1))],
+            file: Bitboard::from_dense(geometry::line(square.index(), (0, 1), 0)),
             files_reached: &FILES_REACHED[square.file() as usize - 1],
             ranks_reached: &RANKS_REACHED[square.rank() as usize - 1],
             file_shift: (square.file() - 1) * 9 % SECOND_LANE + 1,
@@ -89,7 +95,7 @@ impl Lines {
     }
 
     #[inline(always)]
-    fn along(&self, cpu: impl Cpu, line: &Line, occupied: Bitboard) -> Bitboard {
+    fn along(&self, cpu: impl Cpu, line: &LineMask, occupied: Bitboard) -> Bitboard {
         self.files_reached[cpu.gather(inner_files(occupied), &line.blockers)] & line.squares
     }
 }
@@ -104,21 +110,21 @@ fn inner_files(occupied: Bitboard) -> u64 {
 /// The whole ranks that a slide along the file of `from` reaches; the caller masks the file.
 #[inline(always)]
 pub fn ranks_reached(from: Square, occupied: Bitboard) -> Bitboard {
-    let lines = &LINES[from.index()];
+    let masks = &MASKS[from.index()];
     let [low, high] = occupied.0.get();
     let lane = if from.index() < usize::from(SECOND_LANE) { low } else { high };
-    lines.ranks_reached[lane.wrapping_shr(lines.file_shift.into()) as usize % 128]
+    masks.ranks_reached[lane.wrapping_shr(masks.file_shift.into()) as usize % 128]
 }
 
 #[inline(always)]
 pub fn rook(cpu: impl Cpu, from: Square, occupied: Bitboard) -> Bitboard {
-    let lines = &LINES[from.index()];
-    lines.along(cpu, &lines.rank, occupied) | (ranks_reached(from, occupied) & lines.file)
+    let masks = &MASKS[from.index()];
+    masks.along(cpu, &masks.rank, occupied) | (ranks_reached(from, occupied) & masks.file)
 }
 
 #[inline(always)]
 pub fn bishop(cpu: impl Cpu, from: Square, occupied: Bitboard) -> Bitboard {
-    let lines = &LINES[from.index()];
-    let [rising, falling] = &lines.diagonals;
-    lines.along(cpu, rising, occupied) | lines.along(cpu, falling, occupied)
+    let masks = &MASKS[from.index()];
+    let [rising, falling] = &masks.diagonals;
+    masks.along(cpu, rising, occupied) | masks.along(cpu, falling, occupied)
 }

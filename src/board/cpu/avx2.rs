@@ -49,7 +49,7 @@ fn wide(pair: LanePair) -> __m256i {
 
 impl Cpu for Avx2 {
     /// A count for each byte.
-    type Tally = __m256i;
+    type Popcount = __m256i;
 
     #[inline(always)]
     fn enter<R>(self, work: impl FnOnce() -> R) -> R {
@@ -72,13 +72,13 @@ impl Cpu for Avx2 {
     }
 
     #[inline(always)]
-    fn empty_tally(self) -> __m256i {
+    fn zero_popcount(self) -> __m256i {
         // SAFETY: `self` proves that AVX2 is present.
         unsafe { _mm256_setzero_si256() }
     }
 
     #[inline(always)]
-    fn add_to_tally(self, tally: __m256i, pair: LanePair, mask: Lanes) -> __m256i {
+    fn add_popcount(self, popcount: __m256i, pair: LanePair, mask: Lanes) -> __m256i {
         // SAFETY: `self` proves that AVX2 is present.
         unsafe {
             let bits = self.under_mask(pair, mask);
@@ -89,13 +89,13 @@ impl Cpu for Avx2 {
             let high = _mm256_and_si256(_mm256_srli_epi16::<4>(bits), nibble);
             let ones =
                 _mm256_add_epi8(_mm256_shuffle_epi8(table, low), _mm256_shuffle_epi8(table, high));
-            _mm256_add_epi8(tally, ones)
+            _mm256_add_epi8(popcount, ones)
         }
     }
 
     #[inline(always)]
-    fn total(self, tally: __m256i) -> u32 {
+    fn total(self, popcount: __m256i) -> u32 {
         // SAFETY: `self` proves that AVX2 is present.
-        self.sum_of_quarters(unsafe { _mm256_sad_epu8(tally, _mm256_setzero_si256()) })
+        self.sum_of_quarters(unsafe { _mm256_sad_epu8(popcount, _mm256_setzero_si256()) })
     }
 }

@@ -24,7 +24,7 @@ impl Avx512 {
 
 impl Cpu for Avx512 {
     /// A count for each 64 bits.
-    type Tally = __m256i;
+    type Popcount = __m256i;
 
     #[inline(always)]
     fn enter<R>(self, work: impl FnOnce() -> R) -> R {
@@ -49,18 +49,18 @@ impl Cpu for Avx512 {
     }
 
     #[inline(always)]
-    fn empty_tally(self) -> __m256i {
-        self.0.empty_tally()
+    fn zero_popcount(self) -> __m256i {
+        self.0.zero_popcount()
     }
 
     #[inline(always)]
-    fn add_to_tally(self, tally: __m256i, pair: LanePair, mask: Lanes) -> __m256i {
+    fn add_popcount(self, popcount: __m256i, pair: LanePair, mask: Lanes) -> __m256i {
         // SAFETY: `self` proves that AVX-512 VL and its bit count are present.
-        unsafe { _mm256_add_epi64(tally, _mm256_popcnt_epi64(self.0.under_mask(pair, mask))) }
+        unsafe { _mm256_add_epi64(popcount, _mm256_popcnt_epi64(self.0.under_mask(pair, mask))) }
     }
 
     #[inline(always)]
-    fn total(self, tally: __m256i) -> u32 {
-        self.0.sum_of_quarters(tally)
+    fn total(self, popcount: __m256i) -> u32 {
+        self.0.sum_of_quarters(popcount)
     }
 }

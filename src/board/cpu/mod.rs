@@ -42,7 +42,7 @@ pub(crate) struct Gather {
 /// Holding a value of the type proves that the processor has the path's instructions.
 pub(crate) trait Cpu: Copy + Send + Sync {
     /// A running count of bits, in whatever form is cheapest to add to.
-    type Tally: Copy;
+    type Popcount: Copy;
 
     /// Calls `work`, which should be `#[inline(always)]`, with this path's instructions enabled.
     fn enter<R>(self, work: impl FnOnce() -> R) -> R;
@@ -56,12 +56,12 @@ pub(crate) trait Cpu: Copy + Send + Sync {
     /// `pair` without the bits of `cleared`, and with those of `placed` that `member` has.
     fn replace(self, pair: LanePair, cleared: Lanes, placed: Lanes, member: LanePair) -> LanePair;
 
-    fn empty_tally(self) -> Self::Tally;
+    fn zero_popcount(self) -> Self::Popcount;
 
     /// Adds the bits under `mask` in both halves of `pair`. No bit may be added 32 times.
-    fn add_to_tally(self, tally: Self::Tally, pair: LanePair, mask: Lanes) -> Self::Tally;
+    fn add_popcount(self, popcount: Self::Popcount, pair: LanePair, mask: Lanes) -> Self::Popcount;
 
-    fn total(self, tally: Self::Tally) -> u32;
+    fn total(self, popcount: Self::Popcount) -> u32;
 }
 
 /// The instructions that a position's move generator uses. Results never depend on it.

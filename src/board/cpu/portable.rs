@@ -6,7 +6,7 @@ use super::{Cpu, LanePair, Lanes};
 pub(crate) struct Portable;
 
 impl Cpu for Portable {
-    type Tally = u32;
+    type Popcount = u32;
 
     // Kept out of line, as the other path has to be, so that callers stay small.
     #[inline(never)]
@@ -21,19 +21,19 @@ impl Cpu for Portable {
     }
 
     #[inline(always)]
-    fn empty_tally(self) -> u32 {
+    fn zero_popcount(self) -> u32 {
         0
     }
 
     #[inline(always)]
-    fn add_to_tally(self, tally: u32, pair: LanePair, mask: Lanes) -> u32 {
+    fn add_popcount(self, popcount: u32, pair: LanePair, mask: Lanes) -> u32 {
         let ([a, b], [c, d]) = (pair.0[0].and(mask).get(), pair.0[1].and(mask).get());
         // A bitboard's second lane uses 18 bits, so two of them fit in one word.
-        tally + a.count_ones() + c.count_ones() + (b | d << 32).count_ones()
+        popcount + a.count_ones() + c.count_ones() + (b | d << 32).count_ones()
     }
 
     #[inline(always)]
-    fn total(self, tally: u32) -> u32 {
-        tally
+    fn total(self, popcount: u32) -> u32 {
+        popcount
     }
 }

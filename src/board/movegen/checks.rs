@@ -40,7 +40,7 @@ impl CheckSquares {
             bishop, rook, gold,
             none, gold, gold, gold, gold, bishop | ring, rook | ring, none,
         ];
-        let discoverers = position.threats_to(them).shields & position.placement.side(!them);
+        let discoverers = position.threats_to(them).blockers & position.placement.side(!them);
         Self { direct, discoverers, king: Some(king) }
     }
 

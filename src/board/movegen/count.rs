@@ -8,15 +8,15 @@ use crate::board::{Bitboard, Color, PieceKind, Square};
 
 pub(super) struct Counter<C: Cpu> {
     cpu: C,
-    /// At most ten pieces reach one square, which is within what a tally can take.
-    board_moves: C::Tally,
+    /// At most ten pieces reach one square, which is within what a popcount can take.
+    board_moves: C::Popcount,
     drops: u32,
 }
 
 impl<C: Cpu> Counter<C> {
     #[inline(always)]
     pub fn new(cpu: C) -> Self {
-        Self { cpu, board_moves: cpu.empty_tally(), drops: 0 }
+        Self { cpu, board_moves: cpu.zero_popcount(), drops: 0 }
     }
 
     #[inline(always)]
@@ -28,12 +28,12 @@ impl<C: Cpu> Counter<C> {
 impl<C: Cpu> Sink for Counter<C> {
     #[inline(always)]
     fn pawn_moves(&mut self, _: Color, reach: Reach, allowed: Bitboard) {
-        self.board_moves = self.cpu.add_to_tally(self.board_moves, reach.0, allowed.0);
+        self.board_moves = self.cpu.add_popcount(self.board_moves, reach.0, allowed.0);
     }
 
     #[inline(always)]
     fn piece_moves(&mut self, _: Square, reach: Reach, allowed: Bitboard) {
-        self.board_moves = self.cpu.add_to_tally(self.board_moves, reach.0, allowed.0);
+        self.board_moves = self.cpu.add_popcount(self.board_moves, reach.0, allowed.0);
     }
 
     #[inline(always)]

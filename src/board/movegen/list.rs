@@ -9,10 +9,12 @@ use crate::board::attacks::Reach;
 use crate::board::bitboard::{SECOND_LANE, for_squares};
 use crate::board::{Bitboard, Color, Move, PieceKind, Square};
 
-/// The most legal moves known is 593, but the writer's safety rests on a bound that is plain to
-/// see: 7 kinds dropped on 81 squares, 380 moves for a whole set of pieces each at its most
-/// mobile, and the 16 that a block of drops may write past the end.
-const CAPACITY: usize = 7 * Square::COUNT + 380 + 16;
+/// The most legal moves known is 593. This bound is easier to see: 531 drops, and 278 moves for the
+/// rest of the set with each piece at its most mobile.
+const MAX_MOVES: usize = 531 + 278;
+/// What one call of a [`Sink`] method can write: each square with and without promotion.
+const MAX_BATCH: usize = 2 * Square::COUNT;
+const CAPACITY: usize = MAX_MOVES + MAX_BATCH;
 
 /// Moves of one position, kept on the stack. It dereferences to a slice.
 #[derive(Clone, Debug)]
@@ -100,40 +102,55 @@ impl<'a> Writer<'a> {
         Self { list, len: 0 }
     }
 
-    /// Writes a block of moves' bits at the end, of which the first `count` are kept.
+    /// Makes sure of room for [`MAX_BATCH`] more entries.
     #[inline(always)]
-    fn write<const N: usize>(&mut self, block: [u16; N], count: usize) {
+    fn reserve(&self) {
+        assert!(self.len <= MAX_MOVES);
+    }
+
+    /// Writes a block at the end, of which the first `count` entries are kept.
+    ///
+    /// # Safety
+    ///
+    /// There must be room for the block, and each entry that is kept must be the bits of a move.
+    #[inline(always)]
+    unsafe fn write<const N: usize>(&mut self, block: [u16; N], count: usize) {
         debug_assert!(count <= N && self.len + N <= CAPACITY);
-        // SAFETY: one run of the generator stays within `CAPACITY`, and a move is a `u16`.
+        // SAFETY: the caller promises the room, and a move is a `u16`.
         unsafe { self.list.0.as_mut_ptr().add(self.len).cast::<[u16; N]>().write(block) };
         self.len += count;
     }
 
-    /// Adds a move to each of `targets`; `bits` says from where.
+    /// Adds a move to each of `targets`.
+    ///
+    /// # Safety
+    ///
+    /// There must be room for them, and `bits` must be those of a move without its destination.
     #[inline(always)]
-    fn write_each(&mut self, bits: u16, targets: Bitboard) {
-        for_squares!(to in targets => self.write([bits + to.index() as u16], 1));
+    unsafe fn write_each(&mut self, bits: u16, targets: Bitboard) {
+        // SAFETY: as the caller promises.
+        unsafe { for_squares!(to in targets => self.write([bits + to.index() as u16], 1)) };
     }
 
     /// As [`Writer::write_each`], eight squares at a time and with no branch: for large sets.
+    ///
+    /// # Safety
+    ///
+    /// The same, with room for eight more.
     #[inline(always)]
-    fn write_many(&mut self, bits: u16, targets: Bitboard) {
+    unsafe fn write_many(&mut self, bits: u16, targets: Bitboard) {
         let [low, high] = targets.0.get();
         for byte in 0..8 {
-            self.write_byte(bits + 8 * byte, (low >> (8 * byte)) as u8);
+            let (block, count) = block_of(bits + 8 * byte, (low >> (8 * byte)) as u8);
+            // SAFETY: as the caller promises.
+            unsafe { self.write(block, count) };
         }
         for byte in 0..3 {
-            self.write_byte(bits + u16::from(SECOND_LANE) + 8 * byte, (high >> (8 * byte)) as u8);
+            let first = bits + u16::from(SECOND_LANE) + 8 * byte;
+            let (block, count) = block_of(first, (high >> (8 * byte)) as u8);
+            // SAFETY: as the caller promises.
+            unsafe { self.write(block, count) };
         }
-    }
-
-    #[inline(always)]
-    fn write_byte(&mut self, first: u16, squares: u8) {
-        let mut block = SET_BITS[usize::from(squares)];
-        for bits in &mut block {
-            *bits += first;
-        }
-        self.write(block, squares.count_ones() as usize);
     }
 
     #[inline(always)]
@@ -143,33 +160,65 @@ impl<'a> Writer<'a> {
     }
 }
 
+/// `first` plus the place of each set bit of `squares`, and how many those are.
+#[inline(always)]
+fn block_of(first: u16, squares: u8) -> ([u16; 8], usize) {
+    let mut block = SET_BITS[usize::from(squares)];
+    for bits in &mut block {
+        *bits += first;
+    }
+    (block, squares.count_ones() as usize)
+}
+
 impl Sink for Writer<'_> {
     #[inline(always)]
     fn pawn_moves(&mut self, us: Color, reach: Reach, allowed: Bitboard) {
-        let back = if us == Color::Black { 1 } else { -1 };
-        let push = |to: Square, promotes| {
-            let from = Square::from_index((to.index() as u8).wrapping_add_signed(back));
-            Move::board_bits(from, promotes) + to.index() as u16
-        };
-        for_squares!(to in reach.promoting() & allowed => self.write([push(to, true)], 1));
-        for_squares!(to in reach.plain() & allowed => self.write([push(to, false)], 1));
+        let (promoting, plain) = (reach.promoting() & allowed, reach.plain() & allowed);
+        self.reserve();
+        // SAFETY: two sets of squares are one batch.
+        unsafe {
+            for_squares!(to in promoting => self.write([Move::pawn_bits(us, to, true)], 1));
+            for_squares!(to in plain => self.write([Move::pawn_bits(us, to, false)], 1));
+        }
     }
 
     #[inline(always)]
     fn piece_moves(&mut self, from: Square, reach: Reach, allowed: Bitboard) {
-        if reach.promoting().meets(allowed) {
-            self.write_each(Move::board_bits(from, true), reach.promoting() & allowed);
+        self.reserve();
+        // SAFETY: two sets of squares are one batch.
+        unsafe {
+            if reach.promoting().meets(allowed) {
+                self.write_each(Move::board_bits(from, true), reach.promoting() & allowed);
+            }
+            self.write_each(Move::board_bits(from, false), reach.plain() & allowed);
         }
-        self.write_each(Move::board_bits(from, false), reach.plain() & allowed);
     }
 
     #[inline(always)]
     fn drops(&mut self, kind: PieceKind, targets: Bitboard) {
         const WORTH_BLOCKS: usize = 12;
-        if targets.len() < WORTH_BLOCKS {
-            self.write_each(Move::drop_bits(kind), targets);
-        } else {
-            self.write_many(Move::drop_bits(kind), targets);
+        self.reserve();
+        // SAFETY: one set of squares and a block are less than a batch.
+        unsafe {
+            if targets.len() < WORTH_BLOCKS {
+                self.write_each(Move::drop_bits(kind), targets);
+            } else {
+                self.write_many(Move::drop_bits(kind), targets);
+            }
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    #[should_panic = "MAX_MOVES"]
+    fn a_writer_that_is_given_too_much_panics() {
+        let mut list = MoveList::new();
+        let mut writer = Writer::new(&mut list);
+        let everywhere = Reach::new(Bitboard::FULL, Bitboard::FULL);
+        Square::all().for_each(|from| writer.piece_moves(from, everywhere, Bitboard::FULL));
     }
 }

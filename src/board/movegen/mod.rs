@@ -140,9 +140,9 @@ fn generate(
             drop_targets = attacks::between(king, checker);
             move_targets &= drop_targets | threats.checkers;
         }
-        if moves_pieces && movers.meets(threats.shields) {
-            pinned_moves(cpu, position, king, movers & threats.shields, move_targets, sink);
-            movers -= threats.shields;
+        if moves_pieces && movers.meets(threats.blockers) {
+            pinned_moves(cpu, position, king, movers & threats.blockers, move_targets, sink);
+            movers -= threats.blockers;
         }
     }
     if moves_pieces {

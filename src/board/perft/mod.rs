@@ -1,15 +1,16 @@
 //! Perft: counting the move sequences of a given length, to test and time a move generator.
 
+mod hash_table;
 #[cfg(feature = "engine")]
 mod stats;
-mod table;
 mod walk;
 
-use std::sync::OnceLock;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 
+use rayon::prelude::*;
+
 use super::{Move, Position};
-use table::Table;
+use hash_table::PerftTable;
 use walk::Walk;
 
 /// Counts the sequences of `depth` legal moves from `position`, on this thread.
@@ -129,7 +130,7 @@ impl Perft<'_> {
         }
 
         let table =
-            (self.hash_megabytes > 0).then(|| Table::new(self.hash_megabytes)).transpose()?;
+            (self.hash_megabytes > 0).then(|| PerftTable::new(self.hash_megabytes)).transpose()?;
         let walk = Walk { leaves: self.leaves, table: table.as_ref(), stop: self.stop };
         let counts = self.count_each(&subtrees, |&(index, reply)| {
             let child = position.after(moves[index]);
@@ -149,37 +150,25 @@ impl Perft<'_> {
     }
 
     /// Runs `count` on every subtree, on the chosen threads, and reports the progress.
-    fn count_each<S: Sync, T: Send + Sync>(
+    fn count_each<S: Sync, T: Send>(
         &self,
         subtrees: &[S],
         count: impl Fn(&S) -> Result<T, PerftError> + Sync,
     ) -> Result<Vec<T>, PerftError> {
-        let (taken, done) = (AtomicUsize::new(0), AtomicUsize::new(0));
-        let results: Vec<_> = subtrees.iter().map(|_| OnceLock::new()).collect();
-        // Subtrees differ greatly in size, so each thread takes one at a time.
-        let work = || {
-            loop {
-                let index = taken.fetch_add(1, Relaxed);
-                let Some(subtree) = subtrees.get(index) else { return };
-                if results[index].get_or_init(|| count(subtree)).is_err() {
-                    taken.store(subtrees.len(), Relaxed);
-                } else if let Some(progress) = self.progress {
-                    progress(done.fetch_add(1, Relaxed) + 1, subtrees.len());
-                }
+        let done = AtomicUsize::new(0);
+        let count_one = |subtree| {
+            let result = count(subtree)?;
+            if let Some(progress) = self.progress {
+                progress(done.fetch_add(1, Relaxed) + 1, subtrees.len());
             }
+            Ok(result)
         };
         if self.threads <= 1 {
-            work();
-        } else {
-            // This thread counts too, so a short count does not wait for the others to start.
-            let pool = rayon::ThreadPoolBuilder::new().num_threads(self.threads - 1).build();
-            let pool = pool.map_err(|error| PerftError::Threads(error.to_string()))?;
-            pool.in_place_scope(|scope| {
-                scope.spawn_broadcast(|_, _| work());
-                work();
-            });
+            return subtrees.iter().map(count_one).collect();
         }
-        // A subtree is left out only after an error, which then comes before it.
-        results.into_iter().filter_map(OnceLock::into_inner).collect()
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(self.threads).build();
+        let pool = pool.map_err(|error| PerftError::Threads(error.to_string()))?;
+        // Subtrees differ greatly in size, so any one of them may be stolen.
+        pool.install(|| subtrees.par_iter().with_max_len(1).map(count_one).collect())
     }
 }

@@ -3,14 +3,14 @@
 use std::hint::black_box;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
-use super::table::{Key, Table};
+use super::hash_table::{Key, PerftTable};
 use super::{Leaves, PerftError};
 use crate::board::cpu::{Cpu, on_path};
 use crate::board::{MoveList, Position, Stage};
 
 pub struct Walk<'a> {
     pub leaves: Leaves,
-    pub table: Option<&'a Table>,
+    pub table: Option<&'a PerftTable>,
     pub stop: Option<&'a AtomicBool>,
 }
 

@@ -39,9 +39,9 @@ struct Entry {
 /// The first entry keeps the largest subtree, and the second the latest.
 type Bucket = [Entry; 2];
 
-pub struct Table(Vec<Bucket>);
+pub struct PerftTable(Vec<Bucket>);
 
-impl Table {
+impl PerftTable {
     pub fn new(megabytes: usize) -> Result<Self, PerftError> {
         let len = megabytes.saturating_mul(1 << 20) / size_of::<Bucket>();
         let mut buckets = Vec::new();

@@ -4,35 +4,40 @@ use arrayvec::ArrayVec;
 
 use super::bitboard::for_squares;
 use super::cpu::Cpu;
-use super::{Bitboard, Color, Group, PieceKind, Position, Square, attacks};
+use super::{Bitboard, Color, Group, PieceKind, Position, attacks};
 
 /// The squares that are attacked at least once, and at least twice. Pins are ignored.
 #[derive(Clone, Copy)]
-pub(crate) struct Cover {
+pub(crate) struct Attacked {
     pub once: Bitboard,
     pub twice: Bitboard,
 }
 
-impl Cover {
+impl Attacked {
     #[inline(always)]
     fn with(self, attacks: Bitboard) -> Self {
         Self { once: self.once | attacks, twice: self.twice | (self.once & attacks) }
     }
 }
 
-pub(crate) struct Influence {
+pub(crate) struct AttackMap {
     pub by_pawns: Bitboard,
     /// By any piece but the king and the major ones.
     pub by_small_pieces: Bitboard,
     /// Each bishop, rook, horse and dragon, with its attacks.
     pub majors: ArrayVec<(PieceKind, Bitboard), 4>,
-    pub without_king: Cover,
-    pub all: Cover,
+    pub without_king: Attacked,
+    pub all: Attacked,
 }
 
 impl Position {
     #[inline(always)]
-    pub(crate) fn influence(&self, cpu: impl Cpu, color: Color) -> Influence {
+    pub(crate) fn influence(&self, cpu: impl Cpu, color: Color) -> AttackMap {
+        self.attack_map(cpu, color)
+    }
+
+    #[inline(always)]
+    pub(crate) fn attack_map(&self, cpu: impl Cpu, color: Color) -> AttackMap {
         let (own, occupied) = (self.placement.side(color), self.placement.occupied());
         let group = |group| self.placement.group(group) & own;
         let king = self.king(color);
@@ -40,40 +45,41 @@ impl Position {
         let steppers = steppers - king.map_or(Bitboard::EMPTY, Bitboard::from);
 
         let by_pawns = group(Group::Pawns).advanced(color);
-        let mut cover = Cover { once: by_pawns, twice: Bitboard::EMPTY };
+        let mut attacked = Attacked { once: by_pawns, twice: Bitboard::EMPTY };
         for_squares!(from in steppers => {
-            cover = cover.with(attacks::unblocked_content(self.piece_on(from), from));
+            attacked = attacked.with(attacks::unblocked_content(self.piece_on(from), from));
         });
         for_squares!(from in group(Group::Lances) => {
-            cover = cover.with(attacks::lance(color, from, occupied));
+            attacked = attacked.with(attacks::lance(color, from, occupied));
         });
-        let (by_small_pieces, mut majors) = (cover.once, ArrayVec::new());
+        let (by_small_pieces, mut majors) = (attacked.once, ArrayVec::new());
         for from in group(Group::DiagonalSliders) | group(Group::StraightSliders) {
             let Some(piece) = self.piece_on(from) else { continue };
             let attacks = attacks::of(cpu, piece, from, occupied);
             majors.push((piece.kind(), attacks));
-            cover = cover.with(attacks);
+            attacked = attacked.with(attacks);
         }
-        let all = cover.with(king.map_or(Bitboard::EMPTY, attacks::ring));
-        Influence { by_pawns, by_small_pieces, majors, without_king: cover, all }
+        let all = attacked.with(king.map_or(Bitboard::EMPTY, attacks::ring));
+        AttackMap { by_pawns, by_small_pieces, majors, without_king: attacked, all }
     }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::board::Square;
     use crate::board::cpu::Portable;
 
     #[test]
-    fn the_cover_counts_the_attackers_of_each_square() {
+    fn the_attack_map_counts_the_attackers_of_each_square() {
         let (mut random, mut position) = (fastrand::Rng::with_seed(1), Position::start());
         for color in Color::ALL.repeat(300) {
-            let (placement, Influence { all, .. }) =
-                (position.placement, position.influence(Portable, color));
+            let (placement, AttackMap { all, .. }) =
+                (position.placement, position.attack_map(Portable, color));
             for square in Square::all() {
                 let count =
                     placement.attackers(Portable, square, color, placement.occupied()).len();
-                let found = [all.once, all.twice].map(|cover| cover.contains(square));
+                let found = [all.once, all.twice].map(|attacked| attacked.contains(square));
                 assert_eq!(found, [count > 0, count > 1], "{square} in {position}");
             }
             let next = random.choice(position.legal_moves().to_vec());
