@@ -60,7 +60,10 @@ pub fn genfens(arguments: &GenfensArguments) -> Result<ExitCode> {
                 seed = number.parse().with_context(|| format!("seed {number:?}"))?;
             }
             ("book", Some("None")) => {}
-            ("book", Some(path)) => starts = read_starts(Path::new(path))?,
+            ("book", Some(path)) => {
+                starts =
+                    arena::Openings::read(Path::new(path), None, Rules::default())?.positions()?;
+            }
             _ => bail!("expected `seed NUMBER` or `book FILE`, found {:?}", setting.join(" ")),
         }
     }
@@ -70,9 +73,4 @@ pub fn genfens(arguments: &GenfensArguments) -> Result<ExitCode> {
         writeln!(io::stdout(), "info string genfens {}", openings.next(&mut engine)?)?;
     }
     Ok(ExitCode::SUCCESS)
-}
-
-fn read_starts(path: &Path) -> Result<Vec<Position>> {
-    let book = arena::Openings::read(path, None, Rules::default())?;
-    (0..book.len() as u64).map(|number| Ok(*book.game(number)?.position())).collect()
 }

@@ -1,27 +1,20 @@
 //! `hisshi perft`: counts move sequences, and checks files of counts and other engines.
 
-mod against;
-mod count;
-mod engine;
-mod reasons;
-mod suite;
-
 use std::fmt::Display;
 use std::io::{self, Write};
 use std::path::PathBuf;
 use std::process::ExitCode;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use anyhow::{Result, ensure};
 use clap::builder::{OsStringValueParser, TypedValueParser};
 use clap::{ArgGroup, ValueEnum, value_parser};
-use indicatif::{ProgressBar, ProgressStyle};
 use serde::Serialize;
 
 use super::inputs::read_position;
 use crate::board::{Leaves, Perft, Position};
+use crate::tools::perft::{Peer, against, count, suite};
 use crate::tools::usi_client::Launch;
-use engine::Engine;
 
 /// The version of what `--json` prints. New fields do not change it.
 const JSON_VERSION: u32 = 1;
@@ -101,10 +94,10 @@ impl Arguments {
         }
     }
 
-    fn start_engine(&self) -> Result<Option<Engine>> {
+    fn start_engine(&self) -> Result<Option<Peer>> {
         let Some(program) = self.against.clone() else { return Ok(None) };
         let launch = Launch { program, arguments: self.engine_arguments.clone(), directory: None };
-        Engine::start(&launch, Duration::from_secs(self.timeout.into())).map(Some)
+        Peer::start(&launch, Duration::from_secs(self.timeout.into())).map(Some)
     }
 
     fn print(&self, report: &(impl Display + Serialize)) -> Result<()> {
@@ -147,29 +140,4 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode> {
         arguments.print(&count::nodes(settings, position, depth, arguments.divide)?)?;
     }
     Ok(if differs { COUNTS_DIFFER.into() } else { ExitCode::SUCCESS })
-}
-
-/// A bar on standard error. It shows only on a terminal, and only once the work has proved long.
-struct Progress {
-    bar: ProgressBar,
-    started: Instant,
-}
-
-impl Progress {
-    const SHOWN_AFTER: Duration = Duration::from_secs(1);
-
-    fn new() -> Self {
-        let style = ProgressStyle::with_template("{wide_bar} {percent}%, about {eta} left");
-        let bar = ProgressBar::no_length().with_style(style.expect("the template is valid"));
-        Self { bar, started: Instant::now() }
-    }
-
-    fn update(&self, done: usize, total: usize) {
-        if self.started.elapsed() >= Self::SHOWN_AFTER {
-            self.bar.update(|state| {
-                state.set_len(total as u64);
-                state.set_pos(done as u64);
-            });
-        }
-    }
 }

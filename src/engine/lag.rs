@@ -7,11 +7,11 @@ use super::Clock;
 /// More than this is a hiccup, or a user who has set the clock.
 const MAX_SAMPLE: Duration = Duration::from_millis(1500);
 /// Each move shifts the average by one part in this many.
-const MEMORY: u32 = 6;
+const SMOOTHING: u32 = 6;
 
 #[derive(Default)]
 pub struct Lag {
-    /// The number and the clock of the move being thought about.
+    /// The number and the clock of the move being thinking_time about.
     current: Option<(u32, Clock)>,
     /// The number of our next move, and its main time if there were no lag.
     expected: Option<(u32, Duration)>,
@@ -27,14 +27,17 @@ impl Lag {
             && due == number
         {
             let sample = expected.saturating_sub(clock.remaining).min(MAX_SAMPLE);
-            self.average = (self.average * (MEMORY - 1) + sample) / MEMORY;
+            self.average = (self.average * (SMOOTHING - 1) + sample) / SMOOTHING;
         }
     }
 
-    /// We meant to spend `thought` of our clock.
-    pub fn end_move(&mut self, thought: Duration) {
+    /// We meant to spend `thinking_time` of our clock.
+    pub fn end_move(&mut self, thinking_time: Duration) {
         self.expected = self.current.take().map(|(number, clock)| {
-            (number.wrapping_add(2), (clock.remaining + clock.increment).saturating_sub(thought))
+            (
+                number.wrapping_add(2),
+                (clock.remaining + clock.increment).saturating_sub(thinking_time),
+            )
         });
     }
 }
@@ -45,13 +48,14 @@ mod tests {
 
     /// The average after 40 moves that each cost `lag` more than their thinking.
     fn learned(lag: u64, plies_per_move: u32) -> u128 {
-        let [thought, lag, increment, remaining] = [30, lag, 10, 9000].map(Duration::from_millis);
+        let [thinking_time, lag, increment, remaining] =
+            [30, lag, 10, 9000].map(Duration::from_millis);
         let (mut meter, mut clock) =
             (Lag::default(), Clock { remaining, increment, ..Clock::default() });
         for number in 0..40 {
             meter.begin_move(1 + number * plies_per_move, Some(clock));
-            meter.end_move(thought);
-            clock.remaining = clock.remaining + increment - thought - lag;
+            meter.end_move(thinking_time);
+            clock.remaining = clock.remaining + increment - thinking_time - lag;
         }
         meter.average.as_millis()
     }

@@ -39,7 +39,7 @@ use options::Options;
 
 /// What a pool was made from. While these stay the same, setting options costs nothing.
 #[derive(PartialEq, Eq)]
-struct Recipe {
+struct PoolSettings {
     threads: usize,
     table_megabytes: usize,
     network: (NetworkName, i32),
@@ -50,7 +50,7 @@ pub(crate) struct Engine {
     options: Options,
     // Declared before the pool, so that it is stopped first.
     search: Option<Search>,
-    pool: Option<(Recipe, Pool)>,
+    pool: Option<(PoolSettings, Pool)>,
     networks: NetworkCache,
     book: BookCache,
     has_searched: bool,
@@ -101,15 +101,15 @@ impl Engine {
     pub fn prepare(&mut self) -> Result<()> {
         let (threads, table_megabytes) = (self.threads(), self.options.table_megabytes());
         let network = (self.options.network(), self.options.network_scale());
-        let recipe = Recipe { threads, table_megabytes, network };
+        let settings = PoolSettings { threads, table_megabytes, network };
         let is_searching = self.search.as_ref().is_some_and(Search::is_running);
-        if is_searching || self.pool.as_ref().is_some_and(|(made, _)| *made == recipe) {
+        if is_searching || self.pool.as_ref().is_some_and(|(made, _)| *made == settings) {
             return Ok(());
         }
         // The old table goes first, or both would have to fit.
         (self.pool, self.has_searched) = (None, false);
         let pool = Pool::new(threads, table_megabytes, &self.model()?)?;
-        self.pool = Some((recipe, pool));
+        self.pool = Some((settings, pool));
         Ok(())
     }
 

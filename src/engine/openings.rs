@@ -9,8 +9,8 @@ use crate::board::{Game, Position};
 
 /// One more is added half of the time, so that both sides get to move first.
 const RANDOM_PLIES: u32 = 8;
-/// Nodes, and the centipawns allowed: a quick search weeds, and a longer one confirms.
-const SCREENS: [(u64, i32); 2] = [(1000, 250), (15_000, 120)];
+/// Nodes, and the centipawns allowed: a quick search rejects most, and a longer one confirms.
+const BALANCE_TESTS: [(u64, i32); 2] = [(1000, 250), (15_000, 120)];
 const MAX_ATTEMPTS: usize = 2000;
 
 /// An endless supply of different positions, the same for the same seed and evaluation.
@@ -28,7 +28,7 @@ impl Openings {
 
     pub fn next(&mut self, engine: &mut Engine) -> Result<Position> {
         for _ in 0..MAX_ATTEMPTS {
-            if let Some(position) = self.wander()
+            if let Some(position) = self.candidate()
                 && is_balanced(engine, position)?
                 && self.seen.insert(position)
             {
@@ -38,7 +38,7 @@ impl Openings {
         bail!("{MAX_ATTEMPTS} random lines gave no new balanced position: are the starts even?")
     }
 
-    fn wander(&mut self) -> Option<Position> {
+    fn candidate(&mut self) -> Option<Position> {
         let start = *self.starts.get(below(&mut self.random, self.starts.len()))?;
         let plies = RANDOM_PLIES + self.random.u32(..2);
         wander(&mut self.random, start, plies)
@@ -61,7 +61,7 @@ pub fn wander(random: &mut fastrand::Rng, mut position: Position, plies: u32) ->
 }
 
 fn is_balanced(engine: &mut Engine, position: Position) -> Result<bool> {
-    for (nodes, centipawns) in SCREENS {
+    for (nodes, centipawns) in BALANCE_TESTS {
         let limits = Limits { nodes: Some(nodes), ..Limits::default() };
         let best = engine.think(&Game::new(position), limits)?;
         if best.is_none_or(|line| line.score.centipawns().abs() > centipawns) {

@@ -17,7 +17,7 @@ pub enum Command<'a> {
     PonderHit,
     GameOver,
     Quit,
-    Draw,
+    Diagram,
     Eval,
 }
 
@@ -42,7 +42,7 @@ pub fn parse(line: &str) -> Result<Option<Command<'_>>> {
         "ponderhit" => Command::PonderHit,
         "gameover" => Command::GameOver,
         "quit" => Command::Quit,
-        "d" => Command::Draw,
+        "d" => Command::Diagram,
         "eval" => Command::Eval,
         _ => bail!("unknown command {:?}", excerpt(word)),
     }))

@@ -104,7 +104,7 @@ impl Session {
                 self.stop();
                 self.game_is_over = true;
             }
-            Command::Draw => say(diagram::draw(&self.position()?)),
+            Command::Diagram => say(diagram::draw(&self.position()?)),
             Command::Eval => {
                 say(format_args!("eval = {}", self.engine.evaluate(&self.position()?)?))
             }

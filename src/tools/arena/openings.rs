@@ -69,6 +69,11 @@ impl Openings {
         Ok(game)
     }
 
+    /// The position in which each opening ends.
+    pub fn positions(&self) -> Result<Vec<Position>> {
+        (0..self.len() as u64).map(|number| Ok(*self.game(number)?.position())).collect()
+    }
+
     /// The count and an FNV-1a hash, which unlike the standard hasher is the same in every build.
     pub fn fingerprint(&self) -> String {
         let bytes = self.lines.iter().flat_map(|line| line.bytes().chain([b'\n']));

@@ -107,7 +107,7 @@ impl<'a> Player<'a> {
         let deadline = start + allowance;
         let search = || {
             match pondered {
-                Some(guess) if guess == position => client.send("ponderhit"),
+                Some(ponder_move) if ponder_move == position => client.send("ponderhit"),
                 Some(_) => {
                     client.send("stop");
                     client.best_move(deadline)?;

@@ -40,20 +40,20 @@ impl Referee<'_> {
         let mut players = players.get_disjoint_mut(slot.engines)?;
         players.iter_mut().try_for_each(|player| player.start())?;
 
-        let mut table = Table::new(
+        let mut game = GameInProgress::new(
             self.plan.openings.game(slot.round)?,
             players,
             self.plan.settings.adjudication,
         );
-        let mut progress = table.begin();
+        let mut progress = game.begin();
         let verdict = loop {
             match progress {
                 Ok(()) if is_stopped() => return Ok(None),
-                Ok(()) => progress = table.take_turn(),
+                Ok(()) => progress = game.take_turn(),
                 Err(verdict) => break verdict,
             }
         };
-        Ok(Some(table.finish(number, &verdict, self.plan.event.clone())))
+        Ok(Some(game.finish(number, &verdict, self.plan.event.clone())))
     }
 }
 
@@ -111,7 +111,7 @@ impl Verdict {
 }
 
 /// A game in progress. Arrays have Black first. Steps give `Err` once the game is over.
-struct Table<'a, 'b> {
+struct GameInProgress<'a, 'b> {
     game: Game,
     /// The game as a `position` command, which grows with it.
     position: String,
@@ -123,7 +123,7 @@ struct Table<'a, 'b> {
     scores: Vec<Option<i32>>,
 }
 
-impl<'a, 'b> Table<'a, 'b> {
+impl<'a, 'b> GameInProgress<'a, 'b> {
     fn new(game: Game, players: [&'a mut Player<'b>; 2], adjudication: Adjudication) -> Self {
         Self {
             position: format!("position {game}"),
@@ -199,16 +199,20 @@ impl<'a, 'b> Table<'a, 'b> {
         }
     }
 
-    /// A guess that is illegal, or that would leave no move to think about, is passed over.
-    fn start_pondering(&mut self, side: usize, guess: Option<&str>) {
-        let guess = guess
+    /// A ponder move that is illegal, or that would leave no move to think about, is passed over.
+    fn start_pondering(&mut self, side: usize, ponder_move: Option<&str>) {
+        let ponder_move = ponder_move
             .filter(|_| self.players[side].entrant.ponder)
-            .and_then(|guess| guess.parse().ok());
-        let is_useful = |&guess: &Move| {
-            self.game.position().play(guess).is_ok_and(|next| next.has_legal_move())
+            .and_then(|ponder_move| ponder_move.parse().ok());
+        let is_useful = |&ponder_move: &Move| {
+            self.game.position().play(ponder_move).is_ok_and(|next| next.has_legal_move())
         };
-        if let Some(guess) = guess.filter(is_useful) {
-            self.players[side].ponder(format!("{} {guess}", self.position), self.clocks, side);
+        if let Some(ponder_move) = ponder_move.filter(is_useful) {
+            self.players[side].ponder(
+                format!("{} {ponder_move}", self.position),
+                self.clocks,
+                side,
+            );
         }
     }
 

@@ -4,10 +4,9 @@ use std::collections::{BTreeMap, HashSet};
 use std::num::NonZeroU64;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Mutex, mpsc};
-use std::thread;
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Error, Result, bail, ensure};
+use rayon::prelude::*;
 
 use super::csa_file::CsaFile;
 use super::player::Player;
@@ -20,6 +19,7 @@ use super::state::{Journal, State};
 use super::{Openings, Settings, Shard, Sprt};
 use crate::formats::record::csa::GAME_SEPARATOR;
 use crate::util::text::write_atomically;
+use crate::util::workers::run_queue;
 
 /// A match, and how to run it this time. All but `settings` and `openings` may change on resuming.
 pub struct Match {
@@ -59,46 +59,37 @@ impl Match {
             self.sprt.is_some_and(|sprt| sprt.verdict(standings.pairings[0].pairs).is_some())
         };
         let waiting = schedule.games(self.rounds, self.shard).filter(|game| !done.contains(game));
-        let waiting = Mutex::new(waiting.filter_map(NonZeroU64::new));
         let stop = AtomicBool::new(is_decided(&standings));
-        let outcome = thread::scope(|scope| {
-            let (sender, results) = mpsc::channel();
-            let referee = Referee { plan: self, schedule: &schedule, stop: &stop };
-            let waiting = &waiting;
-            let collect = || -> Result<()> {
-                for _ in 0..self.concurrency {
-                    let sender = sender.clone();
-                    let next_game = move || waiting.lock().ok()?.next();
-                    let work = move || work(referee, next_game, &sender);
-                    thread::Builder::new()
-                        .spawn_scoped(scope, work)
-                        .context("cannot start a thread")?;
-                }
-                drop(sender);
-                for (index, result) in results.into_iter().enumerate() {
-                    let mut result: GameResult = result?;
-                    files.save(&mut result)?;
-                    // Reported only now, so that the final report is not printed twice.
-                    if index > 0 && standings.games().is_multiple_of(self.report_interval) {
-                        print(&format!("\n{}\n", report(&standings, entrants, self.sprt.as_ref())));
-                    }
-                    standings.add(&result);
-                    let [black, white] =
-                        schedule.slot(result.game.get()).engines.map(|i| &entrants[i].name);
-                    print(&format!(
-                        "Game {} ({black} vs {white}): {}",
-                        result.game, result.summary
-                    ));
-                    if is_decided(&standings) {
-                        break;
-                    }
-                }
-                Ok(())
+        let is_stopped = || stop.load(Ordering::Relaxed);
+        let waiting = waiting.filter_map(NonZeroU64::new).take_while(|_| !is_stopped());
+        // An error ends the games in progress too, which the queue would wait for.
+        let abort = |_: &Error| stop.store(true, Ordering::Relaxed);
+        let referee = Referee { plan: self, schedule: &schedule, stop: &stop };
+        let play = |players: &mut Vec<Player>, game| referee.play(game, players).inspect_err(abort);
+        let receive = |result: Option<GameResult>| {
+            let Some(mut result) = result.filter(|_| !is_decided(&standings)) else {
+                return Ok(());
             };
-            let outcome = collect();
-            stop.store(true, Ordering::Relaxed);
-            outcome
-        });
+            files.save(&mut result).inspect_err(abort)?;
+            // Reported only now, so that the final report is not printed twice.
+            let games = standings.games();
+            if games > done.len() as u64 && games.is_multiple_of(self.report_interval) {
+                print(&format!("\n{}\n", report(&standings, entrants, self.sprt.as_ref())));
+            }
+            standings.add(&result);
+            let [black, white] =
+                schedule.slot(result.game.get()).engines.map(|i| &entrants[i].name);
+            print(&format!("Game {} ({black} vs {white}): {}", result.game, result.summary));
+            stop.fetch_or(is_decided(&standings), Ordering::Relaxed);
+            Ok(())
+        };
+        // Each worker keeps its engines running from one game to the next.
+        let players =
+            |_| entrants.iter().map(|entrant| Player::new(entrant, &self.settings)).collect();
+        let mut workers: Vec<Vec<Player>> = (0..self.concurrency).map(players).collect();
+        let outcome = run_queue(&mut workers, waiting, play, receive);
+        workers.par_iter_mut().flatten().for_each(Player::quit);
+
         if standings.games() > 0 {
             print(&format!("\n{}", report(&standings, entrants, self.sprt.as_ref())));
         } else if outcome.is_ok() {
@@ -111,26 +102,6 @@ impl Match {
 fn schedule(settings: &Settings, sprt: Option<&Sprt>) -> Result<Schedule> {
     ensure!(sprt.is_none() || settings.engines.len() <= 2, "an SPRT compares exactly two engines");
     Schedule::new(settings.tournament, settings.engines.len())
-}
-
-/// Plays games until none is left, keeping engines running from one to the next.
-fn work(
-    referee: Referee,
-    next_game: impl Fn() -> Option<NonZeroU64>,
-    results: &mpsc::Sender<Result<GameResult>>,
-) {
-    let settings = &referee.plan.settings;
-    let mut players: Vec<Player> =
-        settings.engines.iter().map(|entrant| Player::new(entrant, settings)).collect();
-    while let Some(result) =
-        next_game().and_then(|game| referee.play(game, &mut players).transpose())
-    {
-        let failed = result.is_err();
-        if results.send(result).is_err() || failed {
-            break;
-        }
-    }
-    players.iter_mut().for_each(Player::quit);
 }
 
 /// The files that a match writes.

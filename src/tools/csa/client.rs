@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 use anyhow::{Context, Error, Result, anyhow, bail};
 
 use super::connection::Connection;
-use super::game::Table;
+use super::game::GameContext;
 use super::recorder::Recorder;
 use super::summary::{self, ServerGame};
 use super::verdict::Reason;
@@ -35,15 +35,15 @@ impl Retry {
 }
 
 /// Why an attempt gave no result.
-enum Setback {
-    Passing(Error),
+enum Failure {
+    Temporary(Error),
     /// Trying again would not help.
-    Lasting(Error),
+    Permanent(Error),
 }
 
-impl From<Error> for Setback {
+impl From<Error> for Failure {
     fn from(error: Error) -> Self {
-        Self::Passing(error)
+        Self::Temporary(error)
     }
 }
 
@@ -76,8 +76,8 @@ impl Client<'_> {
             let began = Instant::now();
             let error = match self.attempt(is_known) {
                 Ok(()) => return Ok(()),
-                Err(Setback::Lasting(error)) => return Err(error),
-                Err(Setback::Passing(error)) => error,
+                Err(Failure::Permanent(error)) => return Err(error),
+                Err(Failure::Temporary(error)) => error,
             };
             // A connection that lasted was sound, and its loss starts a new run of failures.
             if began.elapsed() > MAX_RETRY_DELAY + self.server.timeout {
@@ -94,12 +94,12 @@ impl Client<'_> {
 
     /// Each game has a connection of its own, as shogi-server pairs a login only once.
     /// `is_known` is whether the server has ever accepted our login.
-    fn attempt(&mut self, is_known: &mut bool) -> Result<(), Setback> {
+    fn attempt(&mut self, is_known: &mut bool) -> Result<(), Failure> {
         let mut connection = Connection::open(self.server, self.log)?;
         if !self.log_in(&mut connection)? {
             // A known player is refused for as long as the server thinks it is still in a game.
-            let setback = if *is_known { Setback::Passing } else { Setback::Lasting };
-            return Err(setback(anyhow!("the server refused the name or the password")));
+            let failure = if *is_known { Failure::Temporary } else { Failure::Permanent };
+            return Err(failure(anyhow!("the server refused the name or the password")));
         }
         *is_known = true;
         let mut game = self.await_offer(&mut connection)?;
@@ -148,12 +148,12 @@ impl Client<'_> {
         connection: &mut Connection,
         state: &mut ServerGame,
         early_line: Option<String>,
-    ) -> Result<(), Setback> {
+    ) -> Result<(), Failure> {
         let [black, white] = &state.names;
         self.log.say(&format!("Playing {} in {} ({black} vs {white})", state.us, state.id));
-        let recorder = Recorder::create(&self.records, state).map_err(Setback::Lasting)?;
+        let recorder = Recorder::create(&self.records, state).map_err(Failure::Permanent)?;
         let Self { player, log, comments, .. } = self;
-        let table = Table {
+        let context = GameContext {
             state,
             connection,
             player,
@@ -161,14 +161,14 @@ impl Client<'_> {
             log: *log,
             comments: *comments,
         };
-        let verdict = table.play(early_line);
+        let verdict = context.play(early_line);
         let (ending, result) = match &verdict {
             Ok(verdict) => (verdict.ending(state.game.position().turn()), verdict.summary()),
             Err(error) => (Ending::Interrupted, log.clean(&format!("Unfinished: {error:#}"))),
         };
         recorder.save(state, ending, &result);
         log.say(&format!("After {} moves: {result}", state.moves.len()));
-        let path = recorder.finish().map_err(Setback::Lasting)?;
+        let path = recorder.finish().map_err(Failure::Permanent)?;
         log.say(&format!("Saved {}", path.display()));
         Ok(verdict.map(drop)?)
     }

@@ -27,12 +27,12 @@ enum Awaited {
 struct SentMove {
     text: String,
     evaluation: Option<Evaluation>,
-    guess: Option<Move>,
+    ponder_move: Option<Move>,
     /// What to charge if the echo is lost.
     estimate: u32,
 }
 
-pub struct Table<'a, 'b> {
+pub struct GameContext<'a, 'b> {
     pub state: &'a mut ServerGame,
     pub connection: &'a mut Connection<'b>,
     pub player: &'a mut Player,
@@ -42,18 +42,18 @@ pub struct Table<'a, 'b> {
     pub comments: bool,
 }
 
-impl Table<'_, '_> {
+impl GameContext<'_, '_> {
     /// `early_line` is a line of the game that has been read already.
     pub fn play(self, early_line: Option<String>) -> Result<Verdict> {
-        let mut play = Play {
-            table: self,
+        let mut play = GameInProgress {
+            context: self,
             awaited: Awaited::Opponent,
             turn_began: Instant::now(),
             deadline: None,
             reason: None,
         };
         let verdict = play.run(early_line);
-        play.table.player.stop();
+        play.context.player.stop();
         verdict.map_err(|error| match play.awaited {
             Awaited::Result(Some(fault)) => fault,
             _ => error,
@@ -61,8 +61,8 @@ impl Table<'_, '_> {
     }
 }
 
-struct Play<'a, 'b> {
-    table: Table<'a, 'b>,
+struct GameInProgress<'a, 'b> {
+    context: GameContext<'a, 'b>,
     awaited: Awaited,
     turn_began: Instant,
     /// When the server must have spoken, if only to call a loss on time.
@@ -70,17 +70,17 @@ struct Play<'a, 'b> {
     reason: Option<Reason>,
 }
 
-impl Play<'_, '_> {
+impl GameInProgress<'_, '_> {
     fn run(&mut self, mut early_line: Option<String>) -> Result<Verdict> {
         self.begin_turn();
         loop {
             let input = match early_line.take() {
                 Some(line) => Input::Line(line),
-                None => self.table.connection.receive(self.deadline)?,
+                None => self.context.connection.receive(self.deadline)?,
             };
             match input {
                 Input::Line(line) => {
-                    if let Some(verdict) = self.hear(&line)? {
+                    if let Some(verdict) = self.handle_line(&line)? {
                         return Ok(verdict);
                     }
                 }
@@ -88,16 +88,16 @@ impl Play<'_, '_> {
                 Input::Silence => bail!("the server fell silent"),
             }
             if matches!(self.awaited, Awaited::Decision)
-                && let Some((decision, evaluation)) = self.table.player.take_decision()
+                && let Some((decision, evaluation)) = self.context.player.take_decision()
             {
                 self.announce(decision, evaluation);
             }
-            self.table.player.take_messages().iter().for_each(|text| self.table.log.say(text));
+            self.context.player.take_messages().iter().for_each(|text| self.context.log.say(text));
         }
     }
 
     fn begin_turn(&mut self) {
-        let Table { state, connection, player, recorder, log, .. } = &mut self.table;
+        let GameContext { state, connection, player, recorder, log, .. } = &mut self.context;
         let turn = state.game.position().turn();
         let clock = &state.clocks[turn.index()];
         self.turn_began = Instant::now();
@@ -111,13 +111,13 @@ impl Play<'_, '_> {
     }
 
     /// Lines that we do not know are passed over, as servers add their own.
-    fn hear(&mut self, line: &str) -> Result<Option<Verdict>> {
+    fn handle_line(&mut self, line: &str) -> Result<Option<Verdict>> {
         if let Some(reason) = Reason::parse(line) {
             self.reason = Some(reason);
             self.await_result(None);
         } else if line.starts_with(['+', '-']) {
             // The protocol passes on an illegal move before it calls the foul.
-            if let Err(fault) = self.hear_move(line) {
+            if let Err(fault) = self.handle_move(line) {
                 self.await_result(Some(fault.context("the server sent a bad move")));
             }
         } else if line == "#CHUDAN" {
@@ -125,18 +125,18 @@ impl Play<'_, '_> {
         } else if line == summary::BEGIN {
             bail!("the server offered another game before this one had a result");
         }
-        Ok(Verdict::parse(line, self.table.state.us, self.reason))
+        Ok(Verdict::parse(line, self.context.state.us, self.reason))
     }
 
-    fn hear_move(&mut self, line: &str) -> Result<()> {
+    fn handle_move(&mut self, line: &str) -> Result<()> {
         match std::mem::replace(&mut self.awaited, Awaited::Opponent) {
-            Awaited::Opponent => self.table.state.play(line)?,
+            Awaited::Opponent => self.context.state.play(line)?,
             Awaited::Echo(sent) if line.starts_with(&sent.text) => return self.confirm(line, sent),
             // An answer to our move shows that it was played, though its echo never came.
             Awaited::Echo(sent) => {
                 let echo = format!("{},T{}", sent.text, sent.estimate);
-                self.confirm(&echo, SentMove { guess: None, ..sent })?;
-                self.table.state.play(line)?;
+                self.confirm(&echo, SentMove { ponder_move: None, ..sent })?;
+                self.context.state.play(line)?;
             }
             Awaited::Decision => return Err(anyhow!("it is our turn")),
             ending @ Awaited::Result(_) => {
@@ -149,13 +149,13 @@ impl Play<'_, '_> {
     }
 
     fn confirm(&mut self, echo: &str, sent: SentMove) -> Result<()> {
-        let Table { state, player, .. } = &mut self.table;
+        let GameContext { state, player, .. } = &mut self.context;
         state.play(echo)?;
         if let Some(played) = state.moves.last_mut() {
             played.evaluation = sent.evaluation;
         }
-        if let Some(guess) = sent.guess {
-            player.ponder(&state.game, guess, &state.clocks[state.us.index()]);
+        if let Some(ponder_move) = sent.ponder_move {
+            player.ponder(&state.game, ponder_move, &state.clocks[state.us.index()]);
         }
         self.begin_turn();
         Ok(())
@@ -164,8 +164,8 @@ impl Play<'_, '_> {
     fn announce(&mut self, decision: Decision, evaluation: Option<Evaluation>) {
         let sent = match decision {
             Decision::Move { best, ponder } => self.send_move(best, ponder, evaluation),
-            Decision::Resign => self.send_last_word("%TORYO"),
-            Decision::Declare => self.send_last_word("%KACHI"),
+            Decision::Resign => self.send_ending("%TORYO"),
+            Decision::Declare => self.send_ending("%KACHI"),
         };
         // A server that has hung up may have sent its result first.
         if let Err(fault) = sent {
@@ -176,10 +176,10 @@ impl Play<'_, '_> {
     fn send_move(
         &mut self,
         mv: Move,
-        guess: Option<Move>,
+        ponder_move: Option<Move>,
         evaluation: Option<Evaluation>,
     ) -> Result<()> {
-        let Table { state, connection, comments, .. } = &mut self.table;
+        let GameContext { state, connection, comments, .. } = &mut self.context;
         let before = state.game.position();
         let text = move_text(before, mv);
         let shared = evaluation.as_ref().filter(|_| *comments);
@@ -191,20 +191,20 @@ impl Play<'_, '_> {
         // If the echo is lost, the next line comes only once the opponent has thought.
         let reply_time = state.clocks[(!state.us).index()].allowance();
         self.deadline = self.deadline.zip(reply_time).map(|(deadline, time)| deadline + time);
-        self.awaited = Awaited::Echo(SentMove { text, evaluation, guess, estimate });
+        self.awaited = Awaited::Echo(SentMove { text, evaluation, ponder_move, estimate });
         Ok(())
     }
 
-    fn send_last_word(&mut self, word: &str) -> Result<()> {
-        self.table.connection.send(word)?;
+    fn send_ending(&mut self, word: &str) -> Result<()> {
+        self.context.connection.send(word)?;
         self.await_result(None);
         Ok(())
     }
 
     fn await_result(&mut self, fault: Option<Error>) {
         if !matches!(self.awaited, Awaited::Result(_)) {
-            self.table.player.stop();
-            self.deadline = Some(self.table.connection.deadline(Duration::ZERO));
+            self.context.player.stop();
+            self.deadline = Some(self.context.connection.deadline(Duration::ZERO));
             self.awaited = Awaited::Result(fault);
         }
     }

@@ -25,7 +25,7 @@ const OWN_OPTIONS: [(&str, &str); 3] = [
 /// What the engine's thread leaves for ours. It never waits for us, so `stop` cannot deadlock.
 #[derive(Default)]
 struct Mailbox {
-    /// The best move so far, and the grounds for it.
+    /// The best move so far, and its evaluation.
     best: Option<(Move, Evaluation)>,
     decision: Option<Decision>,
     messages: Vec<String>,
@@ -59,7 +59,7 @@ pub struct Player {
     mailbox: Arc<Mutex<Mailbox>>,
     ponders: bool,
     /// The opponent's move that the running search assumes.
-    guess: Option<Move>,
+    ponder_move: Option<Move>,
 }
 
 impl Player {
@@ -77,7 +77,7 @@ impl Player {
             engine.set_option(name, value).context("--option")?;
         }
         engine.prepare()?;
-        Ok(Self { engine, mailbox, ponders, guess: None })
+        Ok(Self { engine, mailbox, ponders, ponder_move: None })
     }
 
     /// `waker` is used whenever a decision is ready.
@@ -94,7 +94,10 @@ impl Player {
 
     /// Starts on our move, and says whether pondering had already done so.
     pub(super) fn think(&mut self, game: &Game, clock: &Clock) -> bool {
-        let is_hit = self.guess.take().is_some_and(|guess| game.moves().last() == Some(&guess));
+        let is_hit = self
+            .ponder_move
+            .take()
+            .is_some_and(|ponder_move| game.moves().last() == Some(&ponder_move));
         if is_hit {
             self.engine.ponder_hit();
         } else {
@@ -104,29 +107,29 @@ impl Player {
         is_hit
     }
 
-    /// Thinks about the position after `guess`, if we ponder and the game would go on there.
-    pub(super) fn ponder(&mut self, game: &Game, guess: Move, clock: &Clock) {
+    /// Thinks about the position after `ponder_move`, if we ponder and the game would go on there.
+    pub(super) fn ponder(&mut self, game: &Game, ponder_move: Move, clock: &Clock) {
         let mut game = game.clone();
-        if self.ponders && game.play(guess).is_ok() && game.outcome().is_none() {
+        if self.ponders && game.play(ponder_move).is_ok() && game.outcome().is_none() {
             self.engine.go(&game, Limits { ponder: true, ..limits(clock) });
-            self.guess = Some(guess);
+            self.ponder_move = Some(ponder_move);
         }
     }
 
     /// Ends any search, and forgets what it found.
     pub(super) fn stop(&mut self) {
         self.engine.stop();
-        self.guess = None;
+        self.ponder_move = None;
         self.take_decision();
     }
 
-    /// The search's decision once it has one, with the grounds for it if it is a move.
+    /// The search's decision once it has one, with its evaluation if it is a move.
     pub(super) fn take_decision(&mut self) -> Option<(Decision, Option<Evaluation>)> {
         let mut mailbox = open(&self.mailbox);
         let decision = mailbox.decision.take()?;
         let is_played = |mv| matches!(decision, Decision::Move { best, .. } if best == mv);
         let best = mailbox.best.take().filter(|&(mv, _)| is_played(mv));
-        Some((decision, best.map(|(_, grounds)| grounds)))
+        Some((decision, best.map(|(_, evaluation)| evaluation)))
     }
 
     pub(super) fn take_messages(&mut self) -> Vec<String> {

@@ -62,7 +62,7 @@ pub enum Fault {
 }
 
 /// A line of output, stamped by the thread that read it so that our own delays are not charged.
-pub struct Line {
+pub struct TimedLine {
     pub text: String,
     pub at: Instant,
 }
@@ -86,9 +86,9 @@ pub struct Process {
     child: Child,
     _tree: ProcessTree,
     input: Sender<String>,
-    output: Receiver<Result<Line, Fault>>,
+    output: Receiver<Result<TimedLine, Fault>>,
     /// A line that missed one deadline, kept for the next.
-    late: Option<Line>,
+    late: Option<TimedLine>,
     /// Disconnects when standard error ends.
     stderr_open: Receiver<()>,
     shared: Arc<Mutex<Shared>>,
@@ -135,7 +135,7 @@ impl Process {
     }
 
     /// The next line that is not blank, if it came by `deadline`.
-    pub fn read(&mut self, deadline: Instant) -> Result<Line, Fault> {
+    pub fn read(&mut self, deadline: Instant) -> Result<TimedLine, Fault> {
         let patience = deadline.saturating_duration_since(Instant::now());
         let next = match self.late.take() {
             Some(line) => Ok(Ok(line)),
@@ -201,7 +201,7 @@ fn in_background(work: impl FnOnce() + Send + 'static) -> io::Result<()> {
 
 fn read_stdout(
     stdout: impl Read,
-    lines: &SyncSender<Result<Line, Fault>>,
+    lines: &SyncSender<Result<TimedLine, Fault>>,
     shared: &Mutex<Shared>,
 ) -> Result<(), Fault> {
     for line in LineReader::new(BufReader::new(stdout), MAX_LINE_BYTES) {
@@ -221,7 +221,7 @@ fn read_stdout(
             continue;
         }
         drop(shared);
-        if !text.is_empty() && lines.send(Ok(Line { text, at: Instant::now() })).is_err() {
+        if !text.is_empty() && lines.send(Ok(TimedLine { text, at: Instant::now() })).is_err() {
             break;
         }
     }

@@ -6,8 +6,8 @@ use std::fmt;
 use anyhow::Result;
 use serde::Serialize;
 
-use super::Progress;
-use crate::board::{Perft, PerftError, Position};
+use super::progress::with_progress;
+use crate::board::{Perft, Position};
 
 const STATS_HEADS: [&str; 7] =
     ["depth", "nodes", "captures", "promotions", "drops", "checks", "mates"];
@@ -26,7 +26,7 @@ pub struct Report {
 }
 
 pub fn nodes(settings: Perft, position: &Position, depth: u32, divide: bool) -> Result<Report> {
-    let (counts, time_ms) = watch(settings, |perft| perft.run(position, depth))?;
+    let (counts, time_ms) = with_progress(settings, |perft| perft.run(position, depth))?;
     let by_move = counts.by_move.iter().map(|&(mv, count)| (mv.to_string(), count));
     let divide = divide.then(|| by_move.collect());
     let (sfen, nodes) = (position.to_string(), counts.total);
@@ -34,7 +34,7 @@ pub fn nodes(settings: Perft, position: &Position, depth: u32, divide: bool) -> 
 }
 
 pub fn with_stats(settings: Perft, position: &Position, depth: u32) -> Result<Report> {
-    let (plies, time_ms) = watch(settings, |perft| perft.stats(position, depth))?;
+    let (plies, time_ms) = with_progress(settings, |perft| perft.stats(position, depth))?;
     let rows = (1..).zip(&plies).map(|(depth, ply)| {
         let row =
             [depth, ply.nodes, ply.captures, ply.promotions, ply.drops, ply.checks, ply.mates];
@@ -42,18 +42,6 @@ pub fn with_stats(settings: Perft, position: &Position, depth: u32) -> Result<Re
     });
     let (sfen, nodes) = (position.to_string(), plies.last().map_or(1, |ply| ply.nodes));
     Ok(Report { sfen, depth, nodes, time_ms, divide: None, stats: Some(rows.collect()) })
-}
-
-/// Runs `count` with a progress bar, and gives its result and the milliseconds that it took.
-pub fn watch<T>(
-    settings: Perft,
-    count: impl FnOnce(Perft) -> Result<T, PerftError>,
-) -> Result<(T, f64)> {
-    let progress = Progress::new();
-    let update = |done, total| progress.update(done, total);
-    let shown = !progress.bar.is_hidden();
-    let result = count(Perft { progress: shown.then_some(&update), ..settings })?;
-    Ok((result, progress.started.elapsed().as_micros() as f64 / 1000.0))
 }
 
 impl fmt::Display for Report {

@@ -14,7 +14,8 @@ const OPTIONS: [(&str, &str); 3] =
 /// The least wait for `usiok` and `readyok`, which may follow the loading of a network.
 const START_TIMEOUT: Duration = Duration::from_secs(60);
 
-pub struct Engine {
+/// The engine under test.
+pub struct Peer {
     client: Client,
     name: String,
     timeout: Duration,
@@ -26,7 +27,7 @@ pub struct Divide {
     pub total: u64,
 }
 
-impl Engine {
+impl Peer {
     pub fn start(launch: &Launch, timeout: Duration) -> Result<Self> {
         let mut client = Client::start(launch, timeout.max(START_TIMEOUT))?;
         let name =
@@ -72,41 +73,41 @@ impl Engine {
                 line => line?,
             };
             match parse_line(&line)? {
-                Line::Branch(mv, count) => {
+                Reply::Branch(mv, count) => {
                     by_move.push((mv, count));
                     deadline = Instant::now() + self.timeout;
                 }
-                Line::Total(total) => {
+                Reply::Total(total) => {
                     ensure!(total == 0 || !by_move.is_empty(), "it printed no `MOVE: COUNT` lines");
                     return Ok(Divide { by_move, total });
                 }
-                Line::Other => {}
+                Reply::Other => {}
             }
         }
     }
 }
 
 #[derive(Debug, PartialEq, Eq)]
-enum Line {
+enum Reply {
     Branch(Move, u64),
     Total(u64),
     Other,
 }
 
-fn parse_line(line: &str) -> Result<Line> {
+fn parse_line(line: &str) -> Result<Reply> {
     ensure!(!line.starts_with("bestmove"), "it answered `bestmove`, so it has no `go perft`");
-    let Some((label, value)) = line.split_once(':') else { return Ok(Line::Other) };
+    let Some((label, value)) = line.split_once(':') else { return Ok(Reply::Other) };
     let label = label.trim();
     let count =
         || value.trim().parse().with_context(|| format!("{:?} has no count", excerpt(line)));
     if label.eq_ignore_ascii_case("Nodes searched") {
-        return Ok(Line::Total(count()?));
+        return Ok(Reply::Total(count()?));
     }
     // To skip a move in another notation would be to report it as missing.
     let looks_like_move = (4..=5).contains(&label.len())
         && label.contains(|c: char| c.is_ascii_digit())
         && !label.contains(' ');
-    Ok(if looks_like_move { Line::Branch(label.parse()?, count()?) } else { Line::Other })
+    Ok(if looks_like_move { Reply::Branch(label.parse()?, count()?) } else { Reply::Other })
 }
 
 #[cfg(test)]
@@ -115,12 +116,12 @@ mod tests {
 
     #[test]
     fn counts_are_told_from_chatter() {
-        let branch = |mv: &str, count| Line::Branch(mv.parse().unwrap(), count);
+        let branch = |mv: &str, count| Reply::Branch(mv.parse().unwrap(), count);
         assert_eq!(parse_line("7g7f: 30").unwrap(), branch("7g7f", 30));
         assert_eq!(parse_line("8h2b+ : 0").unwrap(), branch("8h2b+", 0));
-        assert_eq!(parse_line("Nodes searched: 900").unwrap(), Line::Total(900));
+        assert_eq!(parse_line("Nodes searched: 900").unwrap(), Reply::Total(900));
         for line in ["Elapsed Time = 1 [ms]", "78000 NPS", "Time: 12", "info string Hash : 16"] {
-            assert_eq!(parse_line(line).unwrap(), Line::Other, "{line}");
+            assert_eq!(parse_line(line).unwrap(), Reply::Other, "{line}");
         }
     }
 

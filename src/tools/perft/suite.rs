@@ -7,9 +7,9 @@ use std::path::Path;
 use anyhow::{Context, Result, ensure};
 use serde::Serialize;
 
-use super::Progress;
 use super::against::{self, Difference};
-use super::engine::Engine;
+use super::peer::Peer;
+use super::progress::Progress;
 use crate::board::{Game, Perft, Position, excerpt};
 use crate::util::text::{content_lines, read_file};
 
@@ -90,7 +90,7 @@ fn parse_count(field: &str) -> Option<(u32, u64)> {
 }
 
 /// Checks the file against us, and then `engine`, if there is one, against both.
-pub fn check(cases: &[Case], settings: Perft, mut engine: Option<&mut Engine>) -> Result<Report> {
+pub fn check(cases: &[Case], settings: Perft, mut engine: Option<&mut Peer>) -> Result<Report> {
     let progress = Progress::new();
     let mut failures = Vec::new();
     for (done, case) in (1..).zip(cases) {
@@ -105,7 +105,7 @@ pub fn check(cases: &[Case], settings: Perft, mut engine: Option<&mut Engine>) -
 }
 
 impl Case {
-    fn check(&self, settings: Perft, engine: Option<&mut Engine>) -> Result<Option<Cause>> {
+    fn check(&self, settings: Perft, engine: Option<&mut Peer>) -> Result<Option<Cause>> {
         let mut deepest = 0;
         for (&depth, &expected) in &self.counts {
             let counted = settings.run(&self.position, depth)?.total;
@@ -123,7 +123,7 @@ impl Case {
 impl fmt::Display for Report {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         for Failure { line, sfen, cause } in &self.failures {
-            writeln!(f, "Line {line}: {sfen}")?;
+            writeln!(f, "Reply {line}: {sfen}")?;
             match cause {
                 Cause::File { depth, expected, counted } => {
                     writeln!(

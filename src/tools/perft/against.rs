@@ -6,8 +6,8 @@ use std::fmt;
 use anyhow::Result;
 use serde::Serialize;
 
-use super::count::watch;
-use super::engine::{Divide, Engine};
+use super::peer::{Divide, Peer};
+use super::progress::with_progress;
 use super::reasons;
 use crate::board::{Move, Perft, Position};
 
@@ -52,7 +52,7 @@ struct WrongMoves {
 
 /// Compares at each depth up to `max_depth`, so that the shallowest difference is the one found.
 pub fn compare(
-    engine: &mut Engine,
+    engine: &mut Peer,
     settings: Perft,
     root: &Position,
     max_depth: u32,
@@ -68,13 +68,13 @@ pub fn compare(
 
 /// Follows wrong counts down from `root`. Gives our count at the root, and what was found.
 fn descend(
-    engine: &mut Engine,
+    engine: &mut Peer,
     settings: Perft,
     root: &Position,
     mut depth: u32,
 ) -> Result<(u64, Option<Difference>)> {
     let count = |position: &Position, depth| {
-        watch(settings, |perft| perft.run(position, depth)).map(|(counts, _)| counts)
+        with_progress(settings, |perft| perft.run(position, depth)).map(|(counts, _)| counts)
     };
     let (mut position, mut path) = (*root, Vec::new());
     let mut ours = count(root, depth)?;

@@ -13,7 +13,7 @@ pub fn why_illegal(position: &Position, mv: Move, rule: IllegalMove) -> String {
     let detail = match mv.from() {
         Some(from) if position.king(position.turn()) == Some(from) => "it steps into an attack",
         _ if threats.checkers.len() > 1 => "only the king can answer a double check",
-        Some(from) if threats.shields.contains(from) => "the piece is pinned",
+        Some(from) if threats.blockers.contains(from) => "the piece is pinned",
         _ => "the move neither takes the checker nor blocks it",
     };
     format!("{rule}: {detail}")
@@ -44,7 +44,7 @@ fn why_it_may_move(position: &Position, from: Square, mv: Move, listed: &BTreeSe
         "the king may step to any square that is not attacked"
     } else if position.is_in_check() {
         "a piece may take or block the checker"
-    } else if position.threats().shields.contains(from) {
+    } else if position.threats().blockers.contains(from) {
         "a pinned piece may move along the line of the pin"
     } else {
         return format!("the {kind} is not pinned, and moves that way");
