@@ -3,19 +3,16 @@
 mod problems;
 mod report;
 
-use std::collections::BTreeMap;
 use std::ffi::OsString;
 use std::io::{self, Write};
 use std::process::ExitCode;
-use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
-use std::sync::mpsc;
-use std::thread;
 use std::time::{Duration, Instant};
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use clap::value_parser;
 use indicatif::{ProgressBar, ProgressStyle};
 
+use crate::engine::mate::batch::Batch;
 use crate::engine::mate::{Answer, Limits, Progress, Solver};
 use problems::Problem;
 use report::{Check, Report, Totals};
@@ -87,47 +84,23 @@ fn solve_all(
     problems: &[Problem],
     mut print: impl FnMut(&Report) -> Result<()>,
 ) -> Result<()> {
-    let megabytes = crate::util::memory::within_reach(arguments.hash as usize);
-    let threads = super::thread_count(arguments.threads).min(problems.len()).min(megabytes);
-    let solvers: Result<Vec<_>> = (0..threads).map(|_| Solver::new(megabytes / threads)).collect();
-    let (next, abandoned) = (AtomicUsize::new(0), AtomicBool::new(false));
     let status = Status::new(problems.len());
-    let result = thread::scope(|scope| {
-        let _stop_workers = SetOnDrop(&abandoned);
-        let (sender, reports) = mpsc::channel();
-        for mut solver in solvers? {
-            let (sender, next, abandoned, status) = (sender.clone(), &next, &abandoned, &status);
-            let work = move || {
-                let (stop, progress) =
-                    (|| abandoned.load(Relaxed), |now: &Progress| status.show(now));
-                let limits = Limits {
-                    time: Some(arguments.timeout),
-                    nodes: arguments.nodes,
-                    shortening_nodes: arguments.any.then_some(0),
-                    stop: Some(&stop),
-                    progress: Some(&progress),
-                };
-                while let index = next.fetch_add(1, Relaxed)
-                    && let Some(problem) = problems.get(index)
-                    && sender
-                        .send((index, solve(&mut solver, problem, limits, arguments.check)))
-                        .is_ok()
-                {}
-            };
-            thread::Builder::new().spawn_scoped(scope, work).context("cannot start a thread")?;
-        }
-        drop(sender);
-        let (mut waiting, mut printed) = (BTreeMap::new(), 0);
-        for (index, report) in reports {
-            waiting.insert(index, report);
-            while let Some(report) = waiting.remove(&printed) {
-                status.bar.suspend(|| print(&report))?;
-                printed += 1;
-            }
+    let batch = Batch {
+        threads: super::thread_count(arguments.threads),
+        megabytes: arguments.hash as usize,
+        time: arguments.timeout,
+        nodes: arguments.nodes,
+        takes_any: arguments.any,
+        progress: &|progress| status.show(progress),
+    };
+    let result = batch.run(
+        problems,
+        |solver, problem, limits| solve(solver, problem, limits, arguments.check),
+        |_, report| {
             status.bar.inc(1);
-        }
-        Ok(())
-    });
+            status.bar.suspend(|| print(&report))
+        },
+    );
     status.bar.finish_and_clear();
     result
 }
@@ -142,14 +115,6 @@ fn solve(solver: &mut Solver, problem: &Problem, limits: Limits, checks: bool) -
         check = Some(Check::new(&problem.position, &mate.line, &others));
     }
     Report::new(problem, &answer, check, nodes, started.elapsed())
-}
-
-struct SetOnDrop<'a>(&'a AtomicBool);
-
-impl Drop for SetOnDrop<'_> {
-    fn drop(&mut self) {
-        self.0.store(true, Relaxed);
-    }
 }
 
 /// A line on standard error, which shows only on a terminal.

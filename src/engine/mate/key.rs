@@ -2,7 +2,7 @@
 //!
 //! Most moves are only ever looked up, so their keys come from the move, without making it.
 
-use super::pieces::Pieces;
+use super::proof_pieces::ProofPieces;
 use crate::board::keys::{content, mix};
 use crate::board::{Move, Position, Square};
 
@@ -11,7 +11,7 @@ use crate::board::{Move, Position, Square};
 pub struct Key {
     pub board: u64,
     /// The attacker's.
-    pub hand: Pieces,
+    pub hand: ProofPieces,
 }
 
 /// What the legal move `mv` flips in a board's key.

@@ -1,7 +1,7 @@
 //! A position of the search, its moves, and the hands that its results depend on.
 
 use super::key::{self, Key};
-use super::pieces::Pieces;
+use super::proof_pieces::ProofPieces;
 use super::value::{Checks, UNBOUNDED, Value};
 use crate::board::cpu::Cpu;
 use crate::board::{Bitboard, Color, Group, Move, PieceKind, Position, Square, attacks};
@@ -93,13 +93,13 @@ impl Node {
         if self.attacker_moves { self.position.turn() } else { !self.position.turn() }
     }
 
-    pub fn hand(&self) -> Pieces {
+    pub fn hand(&self) -> ProofPieces {
         self.position.hand(self.attacker()).into()
     }
 
     /// The most that the attacker could hold on this board.
-    pub fn both_hands(&self) -> Pieces {
-        Pieces::sum(self.position.hand(Color::Black), self.position.hand(Color::White))
+    pub fn both_hands(&self) -> ProofPieces {
+        ProofPieces::sum(self.position.hand(Color::Black), self.position.hand(Color::White))
     }
 
     /// Whether the attacker's `mv` takes the interposed piece and checks from its square. Each such
@@ -113,7 +113,7 @@ impl Node {
     }
 
     /// The attacker's hand before the check `mv`, given the one after it.
-    pub fn hand_before(&self, mv: Move, after: Pieces) -> Pieces {
+    pub fn hand_before(&self, mv: Move, after: ProofPieces) -> ProofPieces {
         match (mv.dropped(), self.position.piece_on(mv.to())) {
             (Some(dropped), _) => after.plus(dropped),
             (None, Some(captured)) => after.minus(captured.kind()),
@@ -121,8 +121,8 @@ impl Node {
         }
     }
 
-    /// The least hand that keeps the defender, who is to move, from having more evasions.
-    pub fn hand_that_denies_drops(&self) -> Pieces {
+    /// The proof pieces that keep the defender, who is to move, from having more evasions.
+    pub fn leaf_proof_pieces(&self) -> ProofPieces {
         let defender = self.position.turn();
         let checkers = self.position.threats().checkers;
         let gap = match (self.position.king(defender), checkers.first()) {
@@ -132,15 +132,15 @@ impl Node {
             _ => Bitboard::EMPTY,
         };
         if gap.is_empty() {
-            return Pieces::NONE;
+            return ProofPieces::NONE;
         }
         let lacking = |kind: &PieceKind| !self.position.hand(defender).has(*kind);
         let lacked = PieceKind::IN_HAND.into_iter().filter(lacking);
-        lacked.fold(Pieces::NONE, |hand, kind| hand.with_count_of(kind, self.hand()))
+        lacked.fold(ProofPieces::NONE, |hand, kind| hand.with_count_of(kind, self.hand()))
     }
 
-    /// The greatest hand that gives the attacker, who is to move, no more checks.
-    pub fn hand_without_new_checks(&self) -> Pieces {
+    /// The greatest disproof pieces that give the attacker, who is to move, no more checks.
+    pub fn leaf_disproof_pieces(&self) -> ProofPieces {
         let (attacker, placement) = (self.position.turn(), &self.position.placement);
         let mut hand = self.both_hands();
         let Some(king) = self.position.king(!attacker) else { return hand };
@@ -157,7 +157,7 @@ impl Node {
             let second_pawn =
                 kind == PieceKind::Pawn && pawns.into_iter().any(|pawn| pawn.file() == king.file());
             if !squares.is_empty() && !second_pawn {
-                hand = hand.with_count_of(kind, Pieces::NONE);
+                hand = hand.with_count_of(kind, ProofPieces::NONE);
             }
         }
         hand
@@ -165,7 +165,7 @@ impl Node {
 
     /// The value of a node whose mate would take `checks`, whatever the attacker held.
     pub fn out_of_budget(&self, checks: Checks) -> Value {
-        Value::Escape { checks, hand: self.both_hands(), cycle: None }
+        Value::Disproven { checks, hand: self.both_hands(), cycle: None }
     }
 }
 

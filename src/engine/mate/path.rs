@@ -1,7 +1,7 @@
 //! The positions between the root and the node being searched, for finding repetitions.
 
 use super::key::Key;
-use super::pieces::Pieces;
+use super::proof_pieces::ProofPieces;
 use super::value::{Cycle, Depth};
 use crate::board::keys::mix;
 
@@ -30,7 +30,7 @@ fn chain(key: Key) -> usize {
 
 impl Path {
     pub fn new() -> Self {
-        let key = Key { board: 0, hand: Pieces::NONE };
+        let key = Key { board: 0, hand: ProofPieces::NONE };
         let steps = vec![Step { key, signature: 0, previous: 0 }];
         Self { steps, heads: vec![0; CHAINS], floor: 1 }
     }

@@ -2,9 +2,9 @@
 
 use anyhow::Result;
 
-use super::line::Line;
+use super::dfpn::{Dfpn, Scope};
 use super::node::{Counting, Node};
-use super::search::{Scope, Search};
+use super::pv::MatePv;
 use super::value::{Checks, UNBOUNDED, Value};
 use super::{Answer, Limits, Mate, Solver};
 use crate::board::{Game, Position};
@@ -61,13 +61,13 @@ impl ResumableSolver {
     }
 }
 
-fn first_mate(search: &mut Search, node: &Node, budget: Checks) -> Answer {
+fn first_mate(search: &mut Dfpn, node: &Node, budget: Checks) -> Answer {
     match search.solve(node, budget, u64::MAX, Scope::Own) {
-        Ok(Value::Mate { checks, .. }) => Line::read_within_limits(search, node, checks, &[])
+        Ok(Value::Proven { checks, .. }) => MatePv::read_within_limits(search, node, checks, &[])
             .map_or(Answer::Unknown, |line| {
                 Answer::Mate(Mate { line: line.moves(), is_shortest: false })
             }),
-        Ok(Value::Escape { cycle: None, .. }) => Answer::NoMate,
+        Ok(Value::Disproven { cycle: None, .. }) => Answer::NoMate,
         _ => Answer::Unknown,
     }
 }

@@ -1,11 +1,11 @@
 //! From the first mate found to the line that a book would print.
 
 use super::Mate;
-use super::line::Line;
+use super::dfpn::{Dfpn, Scope};
+use super::limits::Interrupted;
 use super::node::{Counting, Node};
-use super::search::{Scope, Search};
+use super::pv::MatePv;
 use super::value::{Checks, Value};
-use super::watch::Interrupted;
 use crate::board::Move;
 
 /// The nodes that each position of the line first gets, and how that grows when it is too few.
@@ -15,12 +15,12 @@ const EFFORT_GROWTH: u64 = 4;
 const TIE_NODES: u64 = 100_000;
 
 /// The best line that the limits allow, starting from `line`, which is on the search's stack.
-pub fn shorten(search: &mut Search, mut line: Line) -> Mate {
+pub fn shorten(search: &mut Dfpn, mut line: MatePv) -> Mate {
     let mut is_shortest = tighten(search, &mut line, &[], true).is_ok();
     if is_shortest {
         let is_padded = line.checks_played() > line.checks();
         is_shortest = count_every_move(search, &mut line).is_ok() || !is_padded;
-        search.watch.limit_nodes(Some(TIE_NODES));
+        search.monitor.limit_nodes(Some(TIE_NODES));
         // The line is already right; a limit only ends the search for a neater one.
         let _ = use_up_the_hand(search, &mut line);
     }
@@ -32,8 +32,8 @@ pub fn shorten(search: &mut Search, mut line: Line) -> Mate {
 ///
 /// It works back from the end, where searches are cheap and leave results for those before them.
 fn tighten(
-    search: &mut Search,
-    line: &mut Line,
+    search: &mut Dfpn,
+    line: &mut MatePv,
     preferred: &[Move],
     announces: bool,
 ) -> Result<(), Interrupted> {
@@ -46,7 +46,7 @@ fn tighten(
         let finished = pass.run(search, line);
         if pass.shortened || (finished.is_ok() && pass.undecided) {
             let root = line.steps[0].node;
-            *line = Line::read(search, &root, pass.checks, preferred)?;
+            *line = MatePv::read(search, &root, pass.checks, preferred)?;
         }
         finished?;
         match (pass.shortened, pass.undecided) {
@@ -67,15 +67,15 @@ struct Pass {
 }
 
 impl Pass {
-    fn run(&mut self, search: &mut Search, line: &Line) -> Result<(), Interrupted> {
+    fn run(&mut self, search: &mut Dfpn, line: &MatePv) -> Result<(), Interrupted> {
         for (ply, step) in line.steps.iter().enumerate().step_by(2).rev() {
             let mut known = step.checks;
             // Only the capture of a futile drop can mate at no cost.
             while known > Checks::from(step.node.interposed.is_none()) {
                 search.unwind(ply);
-                match search.solve(&step.node, known - 1, self.effort, Scope::Line)? {
-                    Value::Mate { checks, .. } => (known, self.shortened) = (checks, true),
-                    Value::Escape { cycle: Some(cycle), .. } if cycle.is_horizon() => {
+                match search.solve(&step.node, known - 1, self.effort, Scope::Path)? {
+                    Value::Proven { checks, .. } => (known, self.shortened) = (checks, true),
+                    Value::Disproven { cycle: Some(cycle), .. } if cycle.is_horizon() => {
                         return Err(Interrupted);
                     }
                     value => {
@@ -94,15 +94,15 @@ impl Pass {
 
 /// Where `line` plays an uncounted drop or ends with some left, takes instead a line that is
 /// shorter, or as short and ends in checkmate, even when every drop counts.
-fn count_every_move(search: &mut Search, line: &mut Line) -> Result<(), Interrupted> {
+fn count_every_move(search: &mut Dfpn, line: &mut MatePv) -> Result<(), Interrupted> {
     let budget = line.checks_played() - Checks::from(line.ends_in_checkmate());
     if budget < line.checks() {
         return Ok(());
     }
     let root = Node::root(&line.steps[0].node.position, Counting::EveryMove);
     search.unwind(0);
-    if let Value::Mate { checks, .. } = search.solve(&root, budget, u64::MAX, Scope::Own)? {
-        let mut plain = Line::read(search, &root, checks, &[])?;
+    if let Value::Proven { checks, .. } = search.solve(&root, budget, u64::MAX, Scope::Own)? {
+        let mut plain = MatePv::read(search, &root, checks, &[])?;
         tighten(search, &mut plain, &[], false)?;
         *line = plain;
     }
@@ -110,9 +110,9 @@ fn count_every_move(search: &mut Search, line: &mut Line) -> Result<(), Interrup
 }
 
 /// Among lines of one length, a problem's solution is the one that leaves no piece in hand.
-fn use_up_the_hand(search: &mut Search, line: &mut Line) -> Result<(), Interrupted> {
+fn use_up_the_hand(search: &mut Dfpn, line: &mut MatePv) -> Result<(), Interrupted> {
     let faults =
-        |line: &Line| (line.steps.len(), !line.ends_in_checkmate(), line.end.hand().count());
+        |line: &MatePv| (line.steps.len(), !line.ends_in_checkmate(), line.end.hand().count());
     let root = line.steps[0].node;
     for ply in 0..line.steps.len() {
         for tie in line.steps.get(ply).map_or(Vec::new(), |step| step.ties.clone()) {
@@ -120,7 +120,7 @@ fn use_up_the_hand(search: &mut Search, line: &mut Line) -> Result<(), Interrupt
                 return Ok(());
             }
             let preferred = [&line.moves()[..ply], &[tie]].concat();
-            let mut other = Line::read(search, &root, line.checks(), &preferred)?;
+            let mut other = MatePv::read(search, &root, line.checks(), &preferred)?;
             tighten(search, &mut other, &preferred, false)?;
             if faults(&other) < faults(line) {
                 *line = other;

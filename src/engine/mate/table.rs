@@ -1,4 +1,4 @@
-//! The solver's table.
+//! The solver's transposition table.
 //!
 //! It is probed linearly by the board alone, so that one scan meets every hand stored for a board.
 //! It starts small, which keeps easy problems in the cache, and grows to its limit. From then on
@@ -9,8 +9,8 @@ use bytemuck::Zeroable;
 
 use super::key::Key;
 use super::path::Path;
-use super::pieces::Pieces;
-use super::value::{Checks, Cycle, Depth, Numbers, Value};
+use super::proof_pieces::ProofPieces;
+use super::value::{Checks, Cycle, Depth, ProofNumbers, Value};
 use crate::util::memory::{LargeArray, prefetch};
 
 const FIRST_SLOTS: usize = 1 << 12;
@@ -29,15 +29,15 @@ const DEPTH_BITS: u64 = Depth::MAX as u64;
 enum Kind {
     Empty = 0,
     Open,
-    Mate,
-    Escape,
+    Proven,
+    Disproven,
     Repetition,
 }
 
 #[derive(Clone, Copy, Zeroable)]
 struct Entry {
     board: u64,
-    hand: Pieces,
+    hand: ProofPieces,
     /// Open: both numbers. Repetition: the path's signature and the cycle's shallowest depth.
     payload: u64,
     checks: Checks,
@@ -51,8 +51,8 @@ struct Entry {
 }
 
 impl Entry {
-    fn numbers(&self) -> Numbers {
-        Numbers { proof: self.payload as u32, disproof: (self.payload >> 32) as u32 }
+    fn numbers(&self) -> ProofNumbers {
+        ProofNumbers { proof: self.payload as u32, disproof: (self.payload >> 32) as u32 }
     }
 
     fn worth(&self) -> usize {
@@ -61,34 +61,34 @@ impl Entry {
     }
 
     /// Whether this entry makes `old`, which has the same board, useless. `hand` was searched.
-    fn supersedes(&self, old: &Self, hand: Pieces) -> bool {
+    fn supersedes(&self, old: &Self, hand: ProofPieces) -> bool {
         match old.kind {
             Kind::Empty | Kind::Open | Kind::Repetition => old.hand == hand,
             _ if old.kind != self.kind => false,
-            Kind::Mate => old.hand.covers(self.hand) && old.checks >= self.checks,
-            Kind::Escape => self.hand.covers(old.hand) && old.checks <= self.checks,
+            Kind::Proven => old.hand.covers(self.hand) && old.checks >= self.checks,
+            Kind::Disproven => self.hand.covers(old.hand) && old.checks <= self.checks,
         }
     }
 }
 
 /// What the table says of a node.
 pub enum Probe {
-    /// A mate or an escape.
+    /// Proven or disproven.
     Settled(Value),
     /// It has been searched, at `depth` at the least.
-    Searched { numbers: Numbers, depth: Depth },
+    Searched { numbers: ProofNumbers, depth: Depth },
     /// Other hands on its board suggest that its numbers are at least these.
-    New(Numbers),
+    New(ProofNumbers),
 }
 
-pub struct Table {
+pub struct ProofTable {
     entries: LargeArray<Entry>,
     /// How many entries, from the first, are in use as slots.
     slots: usize,
     filled: usize,
 }
 
-impl Table {
+impl ProofTable {
     pub fn new(bytes: usize) -> Result<Self> {
         let capacity = (bytes / size_of::<Entry>()).max(FIRST_SLOTS);
         Ok(Self { entries: LargeArray::zeroed(capacity)?, slots: FIRST_SLOTS, filled: 0 })
@@ -118,7 +118,7 @@ impl Table {
 
     /// Looks up a node that follows `path`, for a mate within `budget`.
     pub fn probe(&self, key: Key, budget: Checks, path: &Path) -> Probe {
-        let mut least = Numbers { proof: 1, disproof: 1 };
+        let mut least = ProofNumbers { proof: 1, disproof: 1 };
         let (mut mate, mut repetition, mut searched) = (None::<&Entry>, None, None);
         let mut slot = self.home(key.board);
         while let entry = &self.entries[slot]
@@ -130,17 +130,17 @@ impl Table {
             }
             let (hand, checks) = (entry.hand, entry.checks);
             match entry.kind {
-                Kind::Mate if checks <= budget && key.hand.covers(hand) => {
+                Kind::Proven if checks <= budget && key.hand.covers(hand) => {
                     mate = mate.filter(|best| best.checks <= checks).or(Some(entry));
                 }
-                Kind::Escape if checks > budget && hand.covers(key.hand) => {
-                    return Probe::Settled(Value::Escape { checks, hand, cycle: None });
+                Kind::Disproven if checks > budget && hand.covers(key.hand) => {
+                    return Probe::Settled(Value::Disproven { checks, hand, cycle: None });
                 }
                 Kind::Repetition if checks > budget && hand.covers(key.hand) => {
                     let cycle = Cycle { shallowest: entry.payload as Depth, deepest: entry.depth };
                     let same = |signature: u64| (signature ^ entry.payload) & !DEPTH_BITS == 0;
                     if path.counts(cycle) && path.signature(cycle.deepest).is_some_and(same) {
-                        repetition = Some(Value::Escape { checks, hand, cycle: Some(cycle) });
+                        repetition = Some(Value::Disproven { checks, hand, cycle: Some(cycle) });
                     }
                 }
                 Kind::Open if hand == key.hand => searched = Some(entry),
@@ -155,7 +155,7 @@ impl Table {
                 _ => {}
             }
         }
-        let mate = mate.map(|entry| Value::Mate { checks: entry.checks, hand: entry.hand });
+        let mate = mate.map(|entry| Value::Proven { checks: entry.checks, hand: entry.hand });
         match (mate.or(repetition), searched) {
             (Some(value), _) => Probe::Settled(value),
             (None, Some(entry)) => Probe::Searched { numbers: entry.numbers(), depth: entry.depth },
@@ -166,13 +166,13 @@ impl Table {
     /// Records the value that `work` nodes gave for the last node of `path`.
     pub fn store(&mut self, key: Key, value: Value, work: u64, path: &Path) {
         let (kind, hand, checks, depth, payload) = match value {
-            Value::Open(Numbers { proof, disproof }) => {
+            Value::Open(ProofNumbers { proof, disproof }) => {
                 let both = u64::from(disproof) << 32 | u64::from(proof);
                 (Kind::Open, key.hand, 0, path.depth(), both)
             }
-            Value::Mate { checks, hand } => (Kind::Mate, hand, checks, 0, 0),
-            Value::Escape { checks, hand, cycle: None } => (Kind::Escape, hand, checks, 0, 0),
-            Value::Escape { checks, cycle: Some(cycle), .. } => {
+            Value::Proven { checks, hand } => (Kind::Proven, hand, checks, 0, 0),
+            Value::Disproven { checks, hand, cycle: None } => (Kind::Disproven, hand, checks, 0, 0),
+            Value::Disproven { checks, cycle: Some(cycle), .. } => {
                 let signature = path.signature(cycle.deepest).expect("a cycle is on the path");
                 let payload = signature & !DEPTH_BITS | u64::from(cycle.shallowest);
                 (Kind::Repetition, key.hand, checks, cycle.deepest, payload)

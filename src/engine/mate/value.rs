@@ -1,6 +1,6 @@
 //! What is known of a position.
 
-use super::pieces::Pieces;
+use super::proof_pieces::ProofPieces;
 
 /// The length of a mate, as the number of checks that the attacker has yet to give.
 pub type Checks = u16;
@@ -15,28 +15,29 @@ pub type Depth = u16;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Value {
-    Open(Numbers),
-    /// With `hand` or more, the attacker mates in at most `checks`.
-    Mate {
+    Open(ProofNumbers),
+    /// With the proof pieces `hand` or more, the attacker mates in at most `checks`.
+    Proven {
         checks: Checks,
-        hand: Pieces,
+        hand: ProofPieces,
     },
-    /// With `hand` or less, a mate takes at least `checks`, which is more than the budget.
-    Escape {
+    /// With the disproof pieces `hand` or less, a mate takes at least `checks`, which is more than
+    /// the budget.
+    Disproven {
         checks: Checks,
-        hand: Pieces,
+        hand: ProofPieces,
         cycle: Option<Cycle>,
     },
 }
 
 /// Estimates of the work that a proof and a disproof would take.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Numbers {
+pub struct ProofNumbers {
     pub proof: u32,
     pub disproof: u32,
 }
 
-impl Numbers {
+impl ProofNumbers {
     /// Thresholds that no position reaches.
     pub const INFINITE: Self = Self { proof: u32::MAX, disproof: u32::MAX };
 
@@ -45,15 +46,16 @@ impl Numbers {
         if attacker_moves { (self.proof, self.disproof) } else { (self.disproof, self.proof) }
     }
 
-    /// The inverse of [`Numbers::for_mover`].
+    /// The inverse of [`ProofNumbers::for_mover`].
     pub fn of_mover(attacker_moves: bool, win: u32, loss: u32) -> Self {
         let (proof, disproof) = if attacker_moves { (win, loss) } else { (loss, win) };
         Self { proof, disproof }
     }
 }
 
-/// The stretch of the search path that an escape repeats positions of. Such an escape is true of
-/// the path, not of the position: by another path the same attack may mate.
+/// The depths of the search path whose positions a disproof repeats. Such a disproof is true of the
+/// path, not of the position, since by another path the same attack may mate. This is the graph
+/// history interaction (GHI) problem.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Cycle {
     pub shallowest: Depth,

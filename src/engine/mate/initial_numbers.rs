@@ -1,13 +1,13 @@
-//! First values for nodes that have not been searched.
+//! Initial proof and disproof numbers, for nodes that have not been searched (df-pn+).
 //!
-//! Listing a node's moves settles it at once or says how much work it holds, and [`prospect`] says
+//! Listing a node's moves settles it at once or says how much work it holds, and [`mate_odds`] says
 //! whether that work is likely to end in a mate. The weights here were fitted to the node counts of
 //! game positions and of the later parts of classical problems.
 
+use super::mate_odds;
 use super::node::Node;
-use super::pieces::Pieces;
-use super::prospect;
-use super::value::{Checks, NEVER, Numbers, Value};
+use super::proof_pieces::ProofPieces;
+use super::value::{Checks, NEVER, ProofNumbers, Value};
 use crate::board::cpu::Cpu;
 use crate::board::{Move, MoveList, PieceKind, Square, Stage};
 
@@ -26,13 +26,13 @@ const EVASION: u32 = 3;
 const CAPTURE: u32 = 2;
 const FEW_CHECKS: u32 = 12;
 
-/// The prospect that adds nothing to the work, and the weight of the shortfall's square in 1024ths.
-const HOPEFUL: i32 = 2;
-const DOUBT: u32 = 16;
+/// The log-odds that adds nothing to the work, and the weight of the shortfall's square in 1024ths.
+const LIKELY: i32 = 2;
+const SHORTFALL: u32 = 16;
 
 /// The value of `node`, which `mv` leads to from `parent`. `moves` is scratch space.
 #[inline(always)]
-pub fn estimate(
+pub fn initial_value(
     cpu: impl Cpu,
     (parent, mv): (&Node, Move),
     node: &Node,
@@ -60,7 +60,7 @@ fn after_check(
     let position = &node.position;
     position.list_moves(Stage::All, &position.threats(), evasions);
     if evasions.is_empty() {
-        return Value::Mate { checks: 0, hand: node.hand_that_denies_drops() };
+        return Value::Proven { checks: 0, hand: node.leaf_proof_pieces() };
     }
     let on_board = evasions.iter().filter(|evasion| evasion.from().is_some()).count();
     if budget == 0 && on_board > 0 {
@@ -77,8 +77,8 @@ fn after_check(
     let drops = if on_board < evasions.len() { DROPS } else { 0 };
     let held = u32::from(node.hand().count()).min(COUNTED_IN_HAND);
     let work = on_board as u32 * BOARD_EVASION + drops + sacrifice;
-    Value::Open(Numbers {
-        proof: proof_number(work, prospect::after_check(node, king, evasions, hanging)),
+    Value::Open(ProofNumbers {
+        proof: proof_number(work, mate_odds::after_check(node, king, evasions, hanging)),
         disproof: if is_taken { CHECK } else { 2 * CHECK } + held / 2,
     })
 }
@@ -101,22 +101,22 @@ fn after_evasion(
             && let Some(mate) = position.mate_in_one(cpu)
         {
             // Nothing can block a contact check, so the rest of the hand does not matter.
-            return Value::Mate { checks: 1, hand: node.hand_before(mate, Pieces::NONE) };
+            return Value::Proven { checks: 1, hand: node.hand_before(mate, ProofPieces::NONE) };
         }
     }
     position.list_moves(Stage::Checks, &threats, checks);
     if checks.is_empty() {
-        return Value::Escape { checks: NEVER, hand: node.hand_without_new_checks(), cycle: None };
+        return Value::Disproven { checks: NEVER, hand: node.leaf_disproof_pieces(), cycle: None };
     }
     let choices = checks.len() as u32 + 1;
     let work = EVASION + if captures { CAPTURE } else { 0 } + FEW_CHECKS / choices;
-    let proof = proof_number(work, prospect::after_evasion(node, king, checks));
-    Value::Open(Numbers { proof, disproof: choices })
+    let proof = proof_number(work, mate_odds::after_evasion(node, king, checks));
+    Value::Open(ProofNumbers { proof, disproof: choices })
 }
 
-/// Half of `work`, and more by the square of how far `prospect` falls short of hopeful.
+/// Half of `work`, and more by the square of how far `log_odds` falls short of [`LIKELY`].
 #[inline(always)]
-fn proof_number(work: u32, prospect: i32) -> u32 {
-    let doubt = (HOPEFUL - prospect).max(0) as u32;
-    work.div_ceil(2) + doubt * doubt * DOUBT / 1024
+fn proof_number(work: u32, log_odds: i32) -> u32 {
+    let shortfall = (LIKELY - log_odds).max(0) as u32;
+    work.div_ceil(2) + shortfall * shortfall * SHORTFALL / 1024
 }

@@ -2,7 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use super::table::Table;
+use super::table::ProofTable;
 use crate::board::Move;
 
 const POLL_NODES: u64 = 256;
@@ -10,21 +10,28 @@ const REPORT_INTERVAL: Duration = Duration::from_secs(1);
 
 /// When to give up, and whom to tell of progress. The default searches to the end, in silence.
 #[derive(Clone, Copy, Default)]
+#[non_exhaustive]
 pub struct Limits<'a> {
+    /// The most time, by the clock.
     pub time: Option<Duration>,
+    /// The most nodes.
     pub nodes: Option<u64>,
     /// How many nodes may go to finding the shortest line once a mate is in hand. With 0, the
     /// first mate is the answer.
     pub shortening_nodes: Option<u64>,
-    /// Asked every few hundred nodes.
+    /// Asked every few hundred nodes whether to give up.
     pub stop: Option<&'a dyn Fn() -> bool>,
     /// Called once a second, and whenever the mate in hand changes.
     pub progress: Option<&'a dyn Fn(&Progress)>,
 }
 
+/// How far a search has come.
 #[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
 pub struct Progress<'a> {
+    /// The nodes searched.
     pub nodes: u64,
+    /// The time since it began.
     pub elapsed: Duration,
     /// The longest line followed so far, in plies.
     pub depth: usize,
@@ -38,7 +45,7 @@ pub struct Progress<'a> {
 #[derive(Clone, Copy, Debug)]
 pub struct Interrupted;
 
-pub struct Watch<'a> {
+pub struct Monitor<'a> {
     limits: Limits<'a>,
     started: Instant,
     pub nodes: u64,
@@ -49,7 +56,7 @@ pub struct Watch<'a> {
     line: Vec<Move>,
 }
 
-impl<'a> Watch<'a> {
+impl<'a> Monitor<'a> {
     pub fn new(limits: Limits<'a>) -> Self {
         let (started, next_report) = (Instant::now(), REPORT_INTERVAL);
         Self { limits, started, nodes: 0, next_poll: 0, next_report, depth: 0, line: Vec::new() }
@@ -68,13 +75,13 @@ impl<'a> Watch<'a> {
     }
 
     #[inline(always)]
-    pub fn poll(&mut self, depth: usize, table: &Table) -> Result<(), Interrupted> {
+    pub fn poll(&mut self, depth: usize, table: &ProofTable) -> Result<(), Interrupted> {
         self.depth = self.depth.max(depth);
         if self.nodes < self.next_poll { Ok(()) } else { self.look_at_limits(table) }
     }
 
     #[cold]
-    fn look_at_limits(&mut self, table: &Table) -> Result<(), Interrupted> {
+    fn look_at_limits(&mut self, table: &ProofTable) -> Result<(), Interrupted> {
         let Limits { time, nodes, stop, .. } = self.limits;
         let (elapsed, last_node) = (self.started.elapsed(), nodes.unwrap_or(u64::MAX));
         if self.nodes >= last_node
@@ -91,14 +98,14 @@ impl<'a> Watch<'a> {
     }
 
     /// Makes `line` the mate in hand.
-    pub fn announce(&mut self, line: &[Move], table: &Table) {
+    pub fn announce(&mut self, line: &[Move], table: &ProofTable) {
         if self.line != line {
             line.clone_into(&mut self.line);
             self.report(table);
         }
     }
 
-    fn report(&mut self, table: &Table) {
+    fn report(&mut self, table: &ProofTable) {
         let (nodes, depth, elapsed) = (self.nodes, self.depth, self.started.elapsed());
         self.next_report = elapsed + REPORT_INTERVAL;
         if let Some(progress) = self.limits.progress {

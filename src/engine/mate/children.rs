@@ -2,24 +2,24 @@
 
 use super::key::Key;
 use super::node::Node;
-use super::value::{Checks, Numbers, Value};
+use super::value::{Checks, ProofNumbers, Value};
 use crate::board::{Move, MoveList, Square, Stage};
 
 #[derive(Clone, Copy)]
-pub struct Branch {
+pub struct Child {
     pub mv: Move,
     pub key: Key,
     pub value: Value,
-    pub maturity: Maturity,
-    /// It is searched only once the branch before it has failed.
-    pub waits: bool,
+    pub expansion: Expansion,
+    /// Delayed expansion: it is searched only once the child before it has failed.
+    pub is_delayed: bool,
     /// It takes a futile interposition: it gains no piece, and adds nothing to the length.
     pub is_free: bool,
 }
 
-/// How far an open branch has come.
+/// How far an open child has come.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Maturity {
+pub enum Expansion {
     /// Its numbers are only lower bounds.
     Listed,
     Estimated,
@@ -27,10 +27,10 @@ pub enum Maturity {
     Searched,
 }
 
-impl Branch {
-    fn new(mv: Move, key: Key, waits: bool, is_free: bool) -> Self {
-        let value = Value::Open(Numbers { proof: 1, disproof: 1 });
-        Self { mv, key, value, maturity: Maturity::Listed, waits, is_free }
+impl Child {
+    fn new(mv: Move, key: Key, is_delayed: bool, is_free: bool) -> Self {
+        let value = Value::Open(ProofNumbers { proof: 1, disproof: 1 });
+        Self { mv, key, value, expansion: Expansion::Listed, is_delayed, is_free }
     }
 
     /// What the move adds to the length of a mate from `node`.
@@ -39,19 +39,19 @@ impl Branch {
     }
 }
 
-/// Scratch space for listing branches.
-pub struct Lister {
+/// Scratch space for listing children.
+pub struct ChildGenerator {
     moves: MoveList,
     ranked: Vec<(u32, Move)>,
 }
 
-impl Lister {
+impl ChildGenerator {
     pub fn new() -> Self {
         Self { moves: MoveList::new(), ranked: Vec::new() }
     }
 
-    /// Gives `add` the branches of `node` in order. Given its `parent`, the free ones follow.
-    pub fn list(&mut self, node: &Node, parent: Option<&Node>, mut add: impl FnMut(Branch)) {
+    /// Gives `add` the children of `node` in order. Given its `parent`, the free ones follow.
+    pub fn list(&mut self, node: &Node, parent: Option<&Node>, mut add: impl FnMut(Child)) {
         let stage = if node.attacker_moves { Stage::Checks } else { Stage::All };
         node.position.list_moves(stage, &node.position.threats(), &mut self.moves);
         let Some(king) = node.position.king(!node.attacker()) else { return };
@@ -60,14 +60,15 @@ impl Lister {
         self.ranked.sort_unstable_by_key(|&(rank, _)| rank);
         let mut previous = None::<Move>;
         for &(_, mv) in &self.ranked {
-            let waits = previous.replace(mv).is_some_and(|previous| waits_for(node, previous, mv));
+            let is_delayed =
+                previous.replace(mv).is_some_and(|previous| waits_for(node, previous, mv));
             let key = node.key_after(mv);
             debug_assert_eq!(key, node.after(mv).key());
-            add(Branch::new(mv, key, waits, false));
+            add(Child::new(mv, key, is_delayed, false));
         }
         if let Some(parent) = parent.filter(|_| node.interposed.is_some()) {
             for &mv in self.moves.iter().filter(|&&mv| node.recaptures(mv)) {
-                add(Branch::new(mv, parent.after_futile_drop(mv).key(), false, true));
+                add(Child::new(mv, parent.after_futile_drop(mv).key(), false, true));
             }
         }
     }

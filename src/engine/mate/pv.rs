@@ -1,20 +1,20 @@
-//! Reading a mating line out of the table.
+//! Reading the principal variation (PV) of a proof out of the table.
 
 use std::cmp::Reverse;
 
-use super::branch::Branch;
-use super::combine::mate_by;
+use super::backup::mate_by;
+use super::children::Child;
+use super::dfpn::{Dfpn, Scope};
+use super::limits::Interrupted;
 use super::node::Node;
-use super::search::{Scope, Search};
 use super::value::{Checks, Value};
-use super::watch::Interrupted;
 use crate::board::Move;
 
 /// Reading a line goes on this long past any limit, so that a proof is not lost for want of it.
 /// It takes a node a ply, and more only where garbage collection took part of the proof.
 const GRACE_NODES: u64 = 100_000;
 
-pub struct Line {
+pub struct MatePv {
     /// Never empty.
     pub steps: Vec<Step>,
     /// Where the attacker has mated.
@@ -30,24 +30,24 @@ pub struct Step {
     pub ties: Vec<Move>,
 }
 
-impl Line {
+impl MatePv {
     /// Follows the shortest known attack and the longest known defence from `root`, which has a
     /// mate within `checks`. Ties go to `preferred`, by ply. The line stays on the search's stack.
     pub fn read(
-        search: &mut Search,
+        search: &mut Dfpn,
         root: &Node,
         checks: Checks,
         preferred: &[Move],
     ) -> Result<Self, Interrupted> {
-        search.watch.grant(GRACE_NODES);
+        search.monitor.grant(GRACE_NODES);
         let line = Self::read_within_limits(search, root, checks, preferred);
-        search.watch.grant(0);
+        search.monitor.grant(0);
         line
     }
 
-    /// As [`Line::read`], but it gives up at a limit.
+    /// As [`MatePv::read`], but it gives up at a limit.
     pub fn read_within_limits(
-        search: &mut Search,
+        search: &mut Dfpn,
         root: &Node,
         mut checks: Checks,
         preferred: &[Move],
@@ -66,7 +66,7 @@ impl Line {
                 continue;
             }
             let (mut ties, left) = if node.attacker_moves {
-                shortest_attacks(search.branches(), &node, checks)
+                shortest_attacks(search.children(), &node, checks)
             } else if checks == 0 {
                 return Ok(Self { steps, end: node });
             } else {
@@ -99,25 +99,25 @@ impl Line {
     }
 }
 
-/// Puts `node` on the stack, with the branches that show a mate which is known to exist.
-fn prove(search: &mut Search, node: &Node, budget: Checks) -> Result<Checks, Interrupted> {
+/// Puts `node` on the stack, with the children that show a mate which is known to exist.
+fn prove(search: &mut Dfpn, node: &Node, budget: Checks) -> Result<Checks, Interrupted> {
     match search.solve(node, budget, u64::MAX, Scope::Own)? {
-        Value::Mate { checks, .. } => Ok(checks),
+        Value::Proven { checks, .. } => Ok(checks),
         // The line has passed the depth limit.
         _ => Err(Interrupted),
     }
 }
 
 /// The attacks that mate in `checks`, and how many are left after them.
-fn shortest_attacks(branches: &[Branch], node: &Node, checks: Checks) -> (Vec<Move>, Checks) {
-    let moves = |keep: &dyn Fn(&Branch) -> bool| -> Vec<_> {
-        branches.iter().filter(|branch| keep(branch)).map(|branch| branch.mv).collect()
+fn shortest_attacks(children: &[Child], node: &Node, checks: Checks) -> (Vec<Move>, Checks) {
+    let moves = |keep: &dyn Fn(&Child) -> bool| -> Vec<_> {
+        children.iter().filter(|child| keep(child)).map(|child| child.mv).collect()
     };
-    let counted = moves(&|branch| {
-        !branch.is_free && matches!(branch.value, Value::Mate { checks: left, .. } if left < checks)
+    let counted = moves(&|child| {
+        !child.is_free && matches!(child.value, Value::Proven { checks: left, .. } if left < checks)
     });
     if counted.is_empty() {
-        (moves(&|branch| mate_by(node, branch).is_some_and(|(length, _)| length == checks)), checks)
+        (moves(&|child| mate_by(node, child).is_some_and(|(length, _)| length == checks)), checks)
     } else {
         (counted, checks - 1)
     }
@@ -126,13 +126,13 @@ fn shortest_attacks(branches: &[Branch], node: &Node, checks: Checks) -> (Vec<Mo
 /// The evasions that hold out for `checks`, first those that cost the attacker most pieces. A drop
 /// that goes uncounted is among them only if nothing else holds out so long.
 fn longest_defences(
-    search: &mut Search,
+    search: &mut Dfpn,
     node: &Node,
     checks: Checks,
 ) -> Result<Vec<Move>, Interrupted> {
-    let mut longest: Vec<_> = (search.branches().iter())
-        .filter_map(|branch| match branch.value {
-            Value::Mate { checks: length, hand } if length == checks => Some((branch.mv, hand)),
+    let mut longest: Vec<_> = (search.children().iter())
+        .filter_map(|child| match child.value {
+            Value::Proven { checks: length, hand } if length == checks => Some((child.mv, hand)),
             _ => None,
         })
         .collect();
@@ -142,10 +142,10 @@ fn longest_defences(
         let next = node.after(mv);
         if next.interposed.is_some() {
             let length = prove(search, &next, checks)?;
-            let is_futile = search.branches().iter().any(|branch| {
-                next.recaptures(branch.mv)
-                    && mate_by(&next, branch).is_some_and(|(with, _)| with == length)
-                    && matches!(branch.value, Value::Mate { checks, .. } if checks == length)
+            let is_futile = search.children().iter().any(|child| {
+                next.recaptures(child.mv)
+                    && mate_by(&next, child).is_some_and(|(with, _)| with == length)
+                    && matches!(child.value, Value::Proven { checks, .. } if checks == length)
             });
             search.unwind(depth);
             if is_futile || length < checks {

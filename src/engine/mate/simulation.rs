@@ -1,4 +1,4 @@
-//! Mates that were proved in positions of the same shape.
+//! Simulation: following a proof again in a position that differs a little.
 //!
 //! A defender who interposes another kind of piece is mostly mated in the same way, but on another
 //! board, where no proof applies. Calling such positions easy leads the search down the old proof
@@ -8,7 +8,7 @@ use anyhow::Result;
 use bytemuck::Zeroable;
 
 use super::node::Node;
-use super::pieces::Pieces;
+use super::proof_pieces::ProofPieces;
 use super::value::{Checks, Value};
 use crate::board::keys::mix;
 use crate::board::{Bitboard, Group};
@@ -18,8 +18,8 @@ use crate::util::memory::{LargeArray, prefetch};
 const MIXER: u64 = 0x9e37_79b9_7f4a_7c15;
 
 #[derive(Clone, Copy, Zeroable)]
-struct Precedent {
-    hand: Pieces,
+struct ProvenShape {
+    hand: ProofPieces,
     tag: u32,
     checks: Checks,
 }
@@ -31,14 +31,14 @@ pub struct Shape {
 }
 
 /// The latest mate for each slot.
-pub struct Precedents(LargeArray<Precedent>);
+pub struct SimulationCache(LargeArray<ProvenShape>);
 
-impl Precedents {
+impl SimulationCache {
     const MAX_SLOTS: usize = 1 << 15;
 
     /// Takes at most `bytes`, and at least one slot.
     pub fn new(bytes: usize) -> Result<Self> {
-        Ok(Self(LargeArray::zeroed((bytes / size_of::<Precedent>()).clamp(1, Self::MAX_SLOTS))?))
+        Ok(Self(LargeArray::zeroed((bytes / size_of::<ProvenShape>()).clamp(1, Self::MAX_SLOTS))?))
     }
 
     pub fn bytes(&self) -> usize {
@@ -50,9 +50,9 @@ impl Precedents {
     }
 
     pub fn note(&mut self, node: &Node, value: Value) {
-        if let Value::Mate { checks, hand } = value {
+        if let Value::Proven { checks, hand } = value {
             let Shape { slot, tag } = self.locate(node);
-            self.0[slot] = Precedent { hand, tag, checks };
+            self.0[slot] = ProvenShape { hand, tag, checks };
         }
     }
 
@@ -67,7 +67,7 @@ impl Precedents {
 
     /// Whether a position of `shape` was mated within `budget`, with no more than `hand`.
     #[inline(always)]
-    pub fn promise_mate(&self, shape: Shape, hand: Pieces, budget: Checks) -> bool {
+    pub fn suggests_mate(&self, shape: Shape, hand: ProofPieces, budget: Checks) -> bool {
         let known = self.0[shape.slot];
         known.tag == shape.tag && known.checks <= budget && hand.covers(known.hand)
     }
@@ -100,13 +100,13 @@ mod tests {
     use crate::engine::mate::node::Counting;
 
     #[test]
-    fn a_precedent_ignores_only_the_kinds_of_the_defenders() {
+    fn a_shape_ignores_only_the_kinds_of_the_defenders() {
         let node = |sfen: &str| Node::root(&sfen.parse().unwrap(), Counting::Book);
         let mated = node("R2p4k/9/8P/9/9/9/9/9/9 b G 1");
-        let mut precedents = Precedents::new(1 << 12).unwrap();
-        precedents.note(&mated, Value::Mate { checks: 2, hand: mated.hand() });
+        let mut simulation = SimulationCache::new(1 << 12).unwrap();
+        simulation.note(&mated, Value::Proven { checks: 2, hand: mated.hand() });
         let promises = |sfen, budget| {
-            precedents.promise_mate(precedents.locate(&node(sfen)), node(sfen).hand(), budget)
+            simulation.suggests_mate(simulation.locate(&node(sfen)), node(sfen).hand(), budget)
         };
         assert!(promises("R2s4k/9/8P/9/9/9/9/9/9 b GS 1", 2));
         assert!(!promises("R2s4k/9/8P/9/9/9/9/9/9 b GS 1", 1));

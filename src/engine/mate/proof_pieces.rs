@@ -1,7 +1,8 @@
-//! The attacker's pieces in hand, as proofs and disproofs state them.
+//! Proof pieces and disproof pieces: the least hand that a proof needs, and the greatest that a
+//! disproof allows.
 //!
 //! Whatever is neither on the board nor in the attacker's hand is the defender's. So on one board
-//! a mate holds for every richer attacking hand, and an escape for every poorer one.
+//! a mate holds for every richer attacking hand, and a disproof for every poorer one (hand dominance).
 
 use bytemuck::Zeroable;
 
@@ -11,15 +12,15 @@ const HIGH_BITS: u64 = 0x8080_8080_8080_8080;
 
 /// A count for each kind, a byte apiece as in [`Hand`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Zeroable)]
-pub struct Pieces(u64);
+pub struct ProofPieces(u64);
 
-impl From<Hand> for Pieces {
+impl From<Hand> for ProofPieces {
     fn from(hand: Hand) -> Self {
         Self(hand.bits())
     }
 }
 
-impl Pieces {
+impl ProofPieces {
     pub const NONE: Self = Self(0);
 
     pub fn sum(a: Hand, b: Hand) -> Self {
@@ -92,7 +93,7 @@ mod tests {
     #[test]
     fn whole_hands_combine_as_their_counts_do() {
         let mut random = fastrand::Rng::with_seed(1);
-        let pack = |counts: [u8; 8]| Pieces(u64::from_le_bytes(counts));
+        let pack = |counts: [u8; 8]| ProofPieces(u64::from_le_bytes(counts));
         for _ in 0..2000 {
             let [a, b] = [(); 2].map(|()| [(); 8].map(|()| random.u8(..=18) * random.u8(..2)));
             let each = |pick: fn(u8, u8) -> u8| pack(std::array::from_fn(|n| pick(a[n], b[n])));

@@ -1,20 +1,20 @@
-//! The proof and disproof numbers of an open node, from those of its branches.
+//! The proof and disproof numbers of an open node, from those of its children.
 //!
-//! To win, the side to move needs one branch, so that number is the least of theirs. To lose, it
+//! To win, the side to move needs one child, so that number is the least of theirs. To lose, it
 //! must lose them all, and the textbook number is the sum. But lines merge, and a sum counts a
 //! shared subtree once for each way into it, which grows exponentially along a long mate. Here
-//! only the largest branch counts in full, and each other one up to a cap: small trees, which
+//! only the largest child counts in full, and each other one up to a cap: small trees, which
 //! seldom merge, get the true sum, and large ones grow no faster than their depth.
 
-use super::value::Numbers;
+use super::value::ProofNumbers;
 
-/// Keeps every number below [`Numbers::INFINITE`].
+/// Keeps every number below [`ProofNumbers::INFINITE`].
 const MAX_NUMBER: u32 = u32::MAX / 2;
 
 struct Weights {
-    /// The most that a branch adds beside a larger one.
+    /// The most that a child adds beside a larger one.
     cap: u32,
-    /// How far the best branch may fall behind the second before the search turns to that, in
+    /// How far the best child may fall behind the second before the search turns to that, in
     /// sixteenths. Turning at once would spend the time on going up and down (the 1 + ε trick).
     slack: u32,
 }
@@ -26,20 +26,20 @@ const LEAST_SLACK: u32 = 5;
 /// The drops on a further square mostly fall to the proofs of the nearer ones, so they add little.
 const WAITING_SQUARE: u32 = 3;
 
-/// The numbers of a node's open branches, as the side to move sees them.
-pub struct Tally {
+/// The numbers of a node's open children, as the side to move sees them.
+pub struct ChildNumbers {
     attacker_moves: bool,
-    /// The index of the branch that is nearest to a win, and its numbers.
+    /// The index of the child that is nearest to a win, and its numbers.
     best: Option<usize>,
     win: u32,
     loss: u32,
     second_win: u32,
-    /// Of the other branches' losses: the largest, and their capped sum.
+    /// Of the other children' losses: the largest, and their capped sum.
     largest_loss: u32,
     capped_losses: u32,
 }
 
-impl Tally {
+impl ChildNumbers {
     #[inline(always)]
     pub fn new(attacker_moves: bool) -> Self {
         let (win, second_win) = (u32::MAX, u32::MAX);
@@ -60,7 +60,7 @@ impl Tally {
     }
 
     #[inline(always)]
-    pub fn add(&mut self, index: usize, numbers: Numbers) {
+    pub fn add(&mut self, index: usize, numbers: ProofNumbers) {
         let (mut win, mut loss) = numbers.for_mover(self.attacker_moves);
         if (win, loss) < (self.win, self.loss) {
             self.best = Some(index);
@@ -82,16 +82,16 @@ impl Tally {
         self.best
     }
 
-    pub fn numbers(&self) -> Numbers {
+    pub fn numbers(&self) -> ProofNumbers {
         let cap = self.weights().cap;
         let excess = self.largest_loss.max(self.loss).saturating_sub(cap);
         let loss = excess + self.capped_losses + self.loss.min(cap);
-        Numbers::of_mover(self.attacker_moves, self.win, loss.min(MAX_NUMBER))
+        ProofNumbers::of_mover(self.attacker_moves, self.win, loss.min(MAX_NUMBER))
     }
 
-    /// The thresholds at which the best branch stops being best, or takes the node to its own
+    /// The thresholds at which the best child stops being best, or takes the node to its own
     /// `thresholds`, which it has not reached.
-    pub fn thresholds_of_best(&self, thresholds: Numbers) -> Numbers {
+    pub fn thresholds_of_best(&self, thresholds: ProofNumbers) -> ProofNumbers {
         let Weights { cap, slack } = self.weights();
         let (win, loss) = thresholds.for_mover(self.attacker_moves);
         let rival =
@@ -100,7 +100,7 @@ impl Tally {
         let as_largest = loss - self.capped_losses;
         let as_lesser = as_largest - self.largest_loss.saturating_sub(cap);
         let loss = if as_lesser <= self.largest_loss.min(cap) { as_lesser } else { as_largest };
-        Numbers::of_mover(self.attacker_moves, win, loss)
+        ProofNumbers::of_mover(self.attacker_moves, win, loss)
     }
 }
 
@@ -109,24 +109,24 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_branch_reaches_its_threshold_just_when_the_node_does() {
+    fn a_child_reaches_its_threshold_just_when_the_node_does() {
         let mut random = fastrand::Rng::with_seed(1);
         for _ in 0..5000 {
             let attacker_moves = random.bool();
             let others: Vec<_> = (0..random.usize(..4)).map(|_| random.u32(1..100)).collect();
-            let tally = |loss| {
-                let mut tally = Tally::new(attacker_moves);
-                tally.add(0, Numbers::of_mover(attacker_moves, 1, loss));
+            let summary = |loss| {
+                let mut summary = ChildNumbers::new(attacker_moves);
+                summary.add(0, ProofNumbers::of_mover(attacker_moves, 1, loss));
                 for &other in &others {
-                    tally.add(1, Numbers::of_mover(attacker_moves, 2, other));
+                    summary.add(1, ProofNumbers::of_mover(attacker_moves, 2, other));
                 }
-                tally
+                summary
             };
-            let node_loss = |loss| tally(loss).numbers().for_mover(attacker_moves).1;
+            let node_loss = |loss| summary(loss).numbers().for_mover(attacker_moves).1;
             let now = random.u32(1..100);
             let wanted = node_loss(now) + random.u32(1..100);
-            let thresholds = Numbers::of_mover(attacker_moves, 9, wanted);
-            let (_, limit) = tally(now).thresholds_of_best(thresholds).for_mover(attacker_moves);
+            let thresholds = ProofNumbers::of_mover(attacker_moves, 9, wanted);
+            let (_, limit) = summary(now).thresholds_of_best(thresholds).for_mover(attacker_moves);
             assert!(node_loss(limit - 1) < wanted && wanted <= node_loss(limit), "{others:?}");
         }
     }

@@ -16,8 +16,8 @@ const IN_HAND: [(PieceKind, i32); 6] = {
 const PAWN_IN_HAND: i32 = 2;
 const FULL_HAND: i32 = 30;
 /// For each piece but pawns within two steps of the king, and for silvers and above that guard it.
-const BESIEGER: i32 = 6;
-const GUARD: i32 = -4;
+const NEAR_ATTACKER: i32 = 6;
+const NEAR_DEFENDER: i32 = -4;
 /// For each of the attacker's rooks and bishops on the board.
 const ROOK: i32 = 9;
 const BISHOP: i32 = 6;
@@ -46,7 +46,7 @@ fn up_to(most: usize, count: impl Into<usize>) -> i32 {
     count.into().min(most) as i32
 }
 
-/// The prospect of `node`, where the defender's `king` is in check. `hanging` is the checking
+/// The log-odds of `node`, where the defender's `king` is in check. `hanging` is the checking
 /// piece, if it can be taken.
 #[inline(always)]
 pub fn after_check(
@@ -70,7 +70,7 @@ pub fn after_check(
         + loss
 }
 
-/// The prospect of `node`, where the attacker has `checks` against `king`.
+/// The log-odds of `node`, where the attacker has `checks` against `king`.
 #[inline(always)]
 pub fn after_evasion(node: &Node, king: Square, checks: &[Move]) -> i32 {
     let captures = checks.iter().filter(|mv| node.position.piece_on(mv.to()).is_some()).count();
@@ -91,8 +91,8 @@ fn forces(node: &Node, king: Square) -> i32 {
     let zone = ZONES[king.index()];
     let guards = (zone - ours) & (steppers | rooks | bishops);
     held.min(FULL_HAND)
-        + BESIEGER * up_to(5, ((ours & zone) - placement.group(Group::Pawns)).len())
-        + GUARD * up_to(5, guards.len())
+        + NEAR_ATTACKER * up_to(5, ((ours & zone) - placement.group(Group::Pawns)).len())
+        + NEAR_DEFENDER * up_to(5, guards.len())
         + ROOK * (ours & rooks).len() as i32
         + BISHOP * (ours & bishops).len() as i32
         + ADVANCE * up_to(6, king.relative_rank(attacker) - 1)

@@ -1,0 +1,297 @@
+//! Depth-first proof-number search (df-pn). The attacker moves at OR nodes, and the defender at AND
+//! nodes.
+//!
+//! The stack is a vector of frames, so that a mate of thousands of plies needs no deep recursion.
+
+use super::backup;
+use super::children::{Child, ChildGenerator, Expansion};
+use super::initial_numbers::initial_value;
+use super::limits::{Interrupted, Monitor};
+use super::node::{Node, spend};
+use super::path::Path;
+use super::proof_numbers::ChildNumbers;
+use super::simulation::SimulationCache;
+use super::table::{Probe, ProofTable};
+use super::value::{Checks, Cycle, Depth, NEVER, ProofNumbers, UNBOUNDED, Value};
+use crate::board::cpu::{Cpu, on_path};
+use crate::board::{Move, MoveList};
+
+/// The longest line that is followed, in plies.
+pub const MAX_DEPTH: Depth = 10_000;
+
+struct Frame {
+    node: Node,
+    budget: Checks,
+    /// The search leaves the node when either of its numbers reaches its threshold.
+    thresholds: ProofNumbers,
+    /// Where its children start in [`Dfpn::children`].
+    first_child: usize,
+    /// The child that the next frame is searching.
+    chosen: usize,
+    nodes_before: u64,
+    /// It must go on to a new node, whatever its thresholds: see [`Dfpn::step`].
+    raises_thresholds: bool,
+}
+
+pub struct Dfpn<'a> {
+    table: &'a mut ProofTable,
+    simulation: &'a mut SimulationCache,
+    pub monitor: Monitor<'a>,
+    path: Path,
+    frames: Vec<Frame>,
+    children: Vec<Child>,
+    /// Scratch space.
+    moves: MoveList,
+    generator: ChildGenerator,
+}
+
+impl<'a> Dfpn<'a> {
+    pub fn new(
+        table: &'a mut ProofTable,
+        simulation: &'a mut SimulationCache,
+        monitor: Monitor<'a>,
+    ) -> Self {
+        let (frames, children) = (Vec::new(), Vec::new());
+        Self {
+            table,
+            simulation,
+            monitor,
+            path: Path::new(),
+            frames,
+            children,
+            moves: MoveList::new(),
+            generator: ChildGenerator::new(),
+        }
+    }
+
+    /// How many nodes are on the stack.
+    pub fn depth(&self) -> usize {
+        self.frames.len()
+    }
+
+    fn top(&self) -> &Frame {
+        self.frames.last().expect("a node is on the stack")
+    }
+
+    /// The children of the top node.
+    pub fn children(&self) -> &[Child] {
+        &self.children[self.top().first_child..]
+    }
+
+    /// Makes `line` the mate in hand.
+    pub fn announce(&mut self, line: &[Move]) {
+        self.monitor.announce(line, self.table);
+    }
+
+    /// Takes nodes off the stack until `depth` are left.
+    pub fn unwind(&mut self, depth: usize) {
+        while self.frames.len() > depth {
+            self.children.truncate(self.top().first_child);
+            self.frames.pop();
+            self.path.pop();
+        }
+    }
+
+    /// Puts `node`, which follows the top one, on the stack, and searches it for a mate within
+    /// `budget`. Its value is still open if `effort` nodes do not settle it.
+    pub fn solve(
+        &mut self,
+        node: &Node,
+        budget: Checks,
+        effort: u64,
+        scope: Scope,
+    ) -> Result<Value, Interrupted> {
+        let base = self.frames.len() + 1;
+        self.path.floor = if scope == Scope::Path { 1 } else { base as Depth };
+        let last_node = self.monitor.nodes.saturating_add(effort);
+        self.enter(node, budget, ProofNumbers::INFINITE);
+        loop {
+            self.monitor.poll(self.frames.len(), self.table)?;
+            let Some(value) = self.step(self.monitor.nodes < last_node) else { continue };
+            let frame = &self.frames[self.frames.len() - 1];
+            self.simulation.note(&frame.node, value);
+            let (key, work) = (frame.node.key(), self.monitor.nodes - frame.nodes_before);
+            self.table.store(key, value, work, &self.path);
+            if self.frames.len() == base {
+                return Ok(value);
+            }
+            self.unwind(self.frames.len() - 1);
+            let chosen = self.top().chosen;
+            (self.children[chosen].value, self.children[chosen].expansion) =
+                (value, Expansion::Searched);
+        }
+    }
+
+    /// Enters the top node's best child, or gives the node's value if it is time to leave it.
+    fn step(&mut self, may_descend: bool) -> Option<Value> {
+        let this = &mut *self;
+        let summary = on_path!(this.top().node.position.code_path(), |cpu| this.sum_up(cpu));
+        let Some((summary, best)) =
+            summary.and_then(|summary| summary.best().map(|best| (summary, best)))
+        else {
+            return Some(backup::conclude(&self.top().node, self.children(), self.path.depth()));
+        };
+        let numbers = summary.numbers();
+        let frame = self.frames.last_mut().expect("a node is on the stack");
+        // Proof numbers grow without bound around a cycle, and can pass any threshold with no new
+        // node searched. Kishimoto's threshold controlling algorithm (TCA) raises the thresholds
+        // until one is.
+        let raises_thresholds = std::mem::take(&mut frame.raises_thresholds);
+        let thresholds = &mut frame.thresholds;
+        if raises_thresholds {
+            thresholds.proof = thresholds.proof.max(numbers.proof + 1);
+            thresholds.disproof = thresholds.disproof.max(numbers.disproof + 1);
+        }
+        if !may_descend
+            || numbers.proof >= thresholds.proof
+            || numbers.disproof >= thresholds.disproof
+        {
+            return Some(Value::Open(numbers));
+        }
+        let thresholds = summary.thresholds_of_best(*thresholds);
+        frame.chosen = best;
+        let child = self.children[best];
+        let (node, budget) = (self.follow(&child), self.budget_after(&child));
+        let has_old_child = self.enter(&node, budget, thresholds);
+        let entered = self.frames.last_mut().expect("it was just entered");
+        entered.raises_thresholds =
+            child.expansion == Expansion::Searched && (raises_thresholds || has_old_child);
+        None
+    }
+
+    /// Sums up the top node's open children, unless one wins. A child is estimated only now, when
+    /// it no longer waits for another.
+    #[inline(always)]
+    fn sum_up(&mut self, cpu: impl Cpu) -> Option<ChildNumbers> {
+        let Frame { first_child, node: Node { attacker_moves, .. }, .. } = *self.top();
+        if self.children().iter().any(|child| backup::wins(&self.top().node, child.value)) {
+            return None;
+        }
+        let (mut summary, mut is_held_up) = (ChildNumbers::new(attacker_moves), false);
+        for index in first_child..self.children.len() {
+            let child = &self.children[index];
+            is_held_up &= child.is_delayed;
+            if is_held_up {
+                let is_new_square = self.children[index - 1].mv.to() != child.mv.to();
+                if is_new_square && matches!(child.value, Value::Open(_)) {
+                    summary.add_waiting_square();
+                }
+                continue;
+            }
+            if let (Value::Open(least), Expansion::Listed) = (child.value, child.expansion) {
+                self.estimate(cpu, index, least);
+            }
+            match self.children[index].value {
+                Value::Open(numbers) => {
+                    summary.add(index, numbers);
+                    is_held_up = true;
+                }
+                value if backup::wins(&self.top().node, value) => return None,
+                _ => {}
+            }
+        }
+        Some(summary)
+    }
+
+    #[inline(always)]
+    fn estimate(&mut self, cpu: impl Cpu, index: usize, least: ProofNumbers) {
+        let child = self.children[index];
+        let (parent, budget) =
+            (&self.frames[self.frames.len() - 1].node, self.budget_after(&child));
+        let node = if child.is_free { self.follow(&child) } else { parent.after_on(cpu, child.mv) };
+        let shape = self.simulation.locate(&node);
+        let value = match initial_value(cpu, (parent, child.mv), &node, budget, &mut self.moves) {
+            // It is as easy to prove as any node can be, and so harder to refute than it looks.
+            Value::Open(ProofNumbers { disproof, .. })
+                if self.simulation.suggests_mate(shape, child.key.hand, budget) =>
+            {
+                Value::Open(ProofNumbers {
+                    proof: least.proof,
+                    disproof: least.disproof.max(2 * disproof),
+                })
+            }
+            Value::Open(ProofNumbers { proof, disproof }) => Value::Open(ProofNumbers {
+                proof: proof.max(least.proof),
+                disproof: disproof.max(least.disproof),
+            }),
+            settled => settled,
+        };
+        (self.children[index].value, self.children[index].expansion) =
+            (value, Expansion::Estimated);
+    }
+
+    /// The node that an open child of the top node leads to.
+    #[inline(always)]
+    fn follow(&self, child: &Child) -> Node {
+        if child.is_free {
+            self.frames[self.frames.len() - 2].node.after_futile_drop(child.mv)
+        } else {
+            self.top().node.after(child.mv)
+        }
+    }
+
+    fn budget_after(&self, child: &Child) -> Checks {
+        let Frame { node, budget, .. } = self.top();
+        spend(*budget, child.cost(node)).expect("an open child is within budget")
+    }
+
+    /// Pushes `node` with what is known of its children. Tells whether one of them was searched
+    /// nearer the root, which is the sign of a cycle.
+    fn enter(&mut self, node: &Node, budget: Checks, thresholds: ProofNumbers) -> bool {
+        let first_child = self.children.len();
+        // With no bound on the length, a capture that gains nothing is never the better one.
+        let parent = self.frames.last().filter(|_| budget != UNBOUNDED).map(|frame| &frame.node);
+        self.generator.list(node, parent, |child| {
+            self.table.prefetch(child.key);
+            self.children.push(child);
+        });
+        self.path.push(node.key());
+        let nodes_before = self.monitor.nodes;
+        self.monitor.nodes += 1;
+        self.frames.push(Frame {
+            node: *node,
+            budget,
+            thresholds,
+            first_child,
+            chosen: 0,
+            nodes_before,
+            raises_thresholds: false,
+        });
+
+        let (depth, mut has_old_child) = (self.path.depth(), false);
+        for child in &mut self.children[first_child..] {
+            let cut_off = |cycle| Value::Disproven {
+                checks: NEVER,
+                hand: child.key.hand,
+                cycle: Some(cycle),
+            };
+            child.value = match spend(budget, child.cost(node)) {
+                None => node.after(child.mv).out_of_budget(0),
+                Some(_) if depth >= MAX_DEPTH => cut_off(Cycle::horizon(depth)),
+                Some(budget) => match (
+                    self.table.probe(child.key, budget, &self.path),
+                    self.path.repeated_by(child.key),
+                ) {
+                    (Probe::Settled(value), _) => value,
+                    (_, Some(ancestor)) => cut_off(Cycle::to(ancestor)),
+                    (Probe::New(least), None) => Value::Open(least),
+                    (Probe::Searched { numbers, depth: least_depth }, None) => {
+                        has_old_child |= least_depth < depth;
+                        child.expansion = Expansion::Searched;
+                        Value::Open(numbers)
+                    }
+                },
+            };
+        }
+        has_old_child
+    }
+}
+
+/// Which positions an attack may not return to.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Scope {
+    /// Those of its own search.
+    Own,
+    /// Also those that lead to it.
+    Path,
+}
