@@ -1,4 +1,5 @@
 //! The files that shogi programs exchange: game records and opening books.
 
 pub(crate) mod book;
+pub(crate) mod packed_sfen;
 pub(crate) mod record;
