@@ -35,10 +35,15 @@ fn a_file_that_cannot_be_replaced_is_named_and_kept() {
         ("old.psv", "selfplay games --export"),
         ("old.net", "train games --width 32 --output"),
     ] {
-        fs::write(folder.join(name), "# old").unwrap();
+        // Only a file of the same kind would be replaced, and a network's training would go on.
+        fs::write(folder.join(name), "").unwrap();
+        if name != "old.net" {
+            run(folder, &format!("{command} {name}")).unwrap();
+        }
+        let old = fs::read(folder.join(name)).unwrap();
         let said = refusal(folder, 0, &format!("{command} {name}"));
         assert!(said.contains(&format!("cannot write {name}")) && said.contains("large"), "{said}");
-        assert_eq!(fs::read(folder.join(name)).unwrap(), b"# old");
+        assert_eq!(fs::read(folder.join(name)).unwrap(), old);
         fs::remove_file(folder.join(name)).unwrap();
         assert_eq!(fs::read_dir(folder).unwrap().count(), 2, "{command} left a file behind");
     }

@@ -12,9 +12,9 @@ use indicatif::{ProgressBar, ProgressStyle};
 
 use super::engine_options::EngineOptions;
 use crate::board::{Game, Position};
-use crate::formats::book::{Book, Faults, Table};
+use crate::formats::book::{Book, Faults, MemoryBook};
 use crate::formats::record::read_games;
-use crate::tools::book_builder::{self, Grower};
+use crate::tools::book_builder::{self, BookBuilder};
 
 /// What an interrupted build can lose.
 const SAVE_INTERVAL: Duration = Duration::from_secs(20);
@@ -82,29 +82,29 @@ pub struct BuildArguments {
 }
 
 pub fn run(command: &Command) -> Result<ExitCode> {
-    let mut table = Table::default();
+    let mut merged = MemoryBook::default();
     match command {
         Command::Build(arguments) => build(arguments)?,
         Command::Import { files, output, plies, min_games } => {
             check_output(output)?;
             for file in files {
                 read_games(file, |record| {
-                    book_builder::import(&mut table, &record.game(), *plies);
+                    book_builder::import(&mut merged, &record.game(), *plies);
                     Ok(())
                 })?;
             }
-            table.retain(|entry| {
+            merged.retain(|entry| {
                 entry.moves.retain(|one| one.count >= Some(*min_games));
                 !entry.moves.is_empty()
             });
-            write(&mut table, output)?;
+            write(&mut merged, output)?;
         }
         Command::Merge { files, output } => {
             check_output(output)?;
             for file in files {
-                add_file(&mut table, file, output)?;
+                add_file(&mut merged, file, output)?;
             }
-            write(&mut table, output)?;
+            write(&mut merged, output)?;
         }
         Command::Probe { position, book } => probe(book.as_deref(), position)?,
     }
@@ -122,8 +122,8 @@ fn check_output(output: &Path) -> Result<()> {
 }
 
 /// Damaged lines are skipped, unless writing `output` would then destroy them.
-fn add_file(table: &mut Table, file: &Path, output: &Path) -> Result<()> {
-    let faults = table.add_file(file)?;
+fn add_file(merged: &mut MemoryBook, file: &Path, output: &Path) -> Result<()> {
+    let faults = merged.add_file(file)?;
     let would_lose = !faults.is_empty() && crate::util::text::is_same_file(file, output);
     warn(faults);
     ensure!(!would_lose, "writing {} again would lose those lines", output.display());
@@ -136,9 +136,9 @@ fn warn(faults: Faults) {
     }
 }
 
-fn write(table: &mut Table, output: &Path) -> Result<()> {
-    table.write(output)?;
-    Ok(writeln!(io::stdout(), "Wrote {} positions to {}", table.len(), output.display())?)
+fn write(merged: &mut MemoryBook, output: &Path) -> Result<()> {
+    merged.write(output)?;
+    Ok(writeln!(io::stdout(), "Wrote {} positions to {}", merged.len(), output.display())?)
 }
 
 fn build(arguments: &BuildArguments) -> Result<()> {
@@ -153,27 +153,27 @@ fn build(arguments: &BuildArguments) -> Result<()> {
     };
     let mut engines =
         (0..super::thread_count(arguments.threads)).map(new_engine).collect::<Result<Vec<_>>>()?;
-    let mut table = Table::default();
+    let mut merged = MemoryBook::default();
     if has_content(file) {
-        add_file(&mut table, file, file)?;
+        add_file(&mut merged, file, file)?;
     }
-    let mut grower = Grower::new(table, seeds, nodes, plies);
+    let mut builder = BookBuilder::new(merged, seeds, nodes, plies);
     // A file that cannot be written should be heard of before the work is done.
-    grower.table().write(file)?;
+    builder.book().write(file)?;
     let style =
         ProgressStyle::with_template("{wide_bar} {pos} of {len} positions, about {eta} left")?;
     let bar =
-        ProgressBar::new(positions as u64).with_style(style).with_position(grower.len() as u64);
+        ProgressBar::new(positions as u64).with_style(style).with_position(builder.len() as u64);
     let mut saved = Instant::now();
-    while grower.grow(&mut engines, positions)? {
-        bar.set_position(grower.len() as u64);
+    while builder.grow(&mut engines, positions)? {
+        bar.set_position(builder.len() as u64);
         if saved.elapsed() >= SAVE_INTERVAL {
-            grower.table().write(file)?;
+            builder.book().write(file)?;
             saved = Instant::now();
         }
     }
     bar.finish_and_clear();
-    write(grower.table(), file)
+    write(builder.book(), file)
 }
 
 fn probe(path: Option<&Path>, position: &OsStr) -> Result<()> {

@@ -1,12 +1,17 @@
 //! `hisshi convert`: writes the games of a file in another format.
 
-use std::io::{self, Write};
+use std::io::{self, Seek, Write};
 use std::path::PathBuf;
 use std::process::ExitCode;
 
 use anyhow::{Context, Result};
 
-use crate::formats::record::{Encoding, Format, Output, read_games};
+use super::inputs::InputOptions;
+use crate::formats::record::{self, Encoding, Format, RECORDS, RecordFile};
+use crate::util::output::OutputFile;
+
+/// Standard output waits in memory up to this size, and beyond it in a file with no name.
+const SPOOL_BYTES: usize = 8 << 20;
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -21,23 +26,27 @@ pub struct Arguments {
     /// The encoding to write [default: shift_jis for a .kif, .ki2 or .bod file, otherwise utf-8]
     #[arg(long, ignore_case = true)]
     encoding: Option<Encoding>,
+    #[command(flatten)]
+    input: InputOptions,
 }
 
 pub fn run(arguments: &Arguments) -> Result<ExitCode> {
-    let format = arguments.to.or_else(|| Format::of_path(arguments.output.as_ref()?));
-    let mut output = Output::new(format.context("--output names no format, so --to must")?);
-    // Nothing is written until all has been read, so that a fault leaves no half of a file.
-    read_games(&arguments.file, |record| {
-        output.push(&record);
-        Ok(())
-    })?;
-    if let Some(path) = &arguments.output {
-        if let Some(warning) = output.save(path, arguments.encoding)? {
+    let Arguments { file, to, output, encoding, input } = arguments;
+    let format = to.or_else(|| Format::of_path(output.as_ref()?));
+    let format = format.context("--output names no format, so --to must")?;
+    let output = output.as_ref().map(|path| OutputFile::claim(path, &RECORDS)).transpose()?;
+    let file = RecordFile::read(file, input.encoding)?;
+    if let Some(mut output) = output {
+        if let Some(warning) = record::save_from(&mut output, format, *encoding, || file.records())?
+        {
             let _ = writeln!(io::stderr(), "warning: {warning}");
         }
     } else {
-        io::stdout()
-            .write_all(&output.into_bytes(arguments.encoding.unwrap_or(Encoding::Utf8))?)?;
+        // Nothing is printed until all has been read, so that a fault leaves no half of a file.
+        let mut spool = tempfile::spooled_tempfile(SPOOL_BYTES);
+        record::write_all(&mut spool, format, encoding.unwrap_or_default(), file.records())?;
+        spool.rewind()?;
+        io::copy(&mut spool, &mut io::stdout())?;
     }
     Ok(ExitCode::SUCCESS)
 }

@@ -2,4 +2,4 @@
 
 pub(crate) mod book;
 pub(crate) mod packed_sfen;
-pub(crate) mod record;
+pub mod record;

@@ -80,7 +80,7 @@ fn a_fault_in_the_other_formats_names_its_line_and_cause() {
         assert_refused(text, TO_USI, &format!("game, {cause}"));
     }
     assert_refused("", TO_USI, "game has no position and no game");
-    assert_refused(b"PI\n+\n\xff\xff", TO_USI, "line 3 is not UTF-8");
+    assert_refused(b"PI\n+\n\0", TO_USI, "line 3 is not text in UTF-8");
 }
 
 #[test]

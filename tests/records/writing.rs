@@ -64,9 +64,9 @@ fn the_name_of_the_file_chooses_the_encoding_and_no_character_is_lost() {
 #[test]
 fn a_fault_leaves_the_old_output() {
     let folder = tempfile::tempdir().unwrap();
-    std::fs::write(folder.path().join("a.csa"), "old").unwrap();
+    std::fs::write(folder.path().join("a.csa"), "PI\n+\n").unwrap();
     let output =
         run_in(folder.path(), format!("{USI}startpos moves 1a1b"), "convert game -o a.csa");
-    assert_eq!(output.status, 1);
-    assert_eq!(std::fs::read_to_string(folder.path().join("a.csa")).unwrap(), "old");
+    output.assert_refused("line 2: move 1: 1a1b is illegal");
+    assert_eq!(std::fs::read_to_string(folder.path().join("a.csa")).unwrap(), "PI\n+\n");
 }

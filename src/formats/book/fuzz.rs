@@ -1,7 +1,7 @@
 //! The fuzz target for books.
 
 use super::reader::Reader;
-use super::{Book, Table, sorted};
+use super::{Book, MemoryBook, sorted};
 use crate::board::Position;
 
 /// A book gives only legal moves, and what is written from it has the same ones and no fault.
@@ -19,9 +19,9 @@ pub fn book(bytes: &[u8]) -> bool {
     let mut bisected = Book::new(book.source.clone(), None);
     sorted::seems_sorted(&mut Reader::new(&book.source).unwrap()).unwrap();
 
-    let mut table = Table::default();
-    table.add_file(&given).unwrap();
-    table.write(&written).unwrap();
+    let mut merged = MemoryBook::default();
+    merged.add_file(&given).unwrap();
+    merged.write(&written).unwrap();
     let (copy, faults) = Book::open(&written).unwrap();
     assert!(faults.is_empty(), "{:?}", faults.messages());
     let mut copy = Book::new(copy.source, None);

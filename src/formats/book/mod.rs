@@ -5,10 +5,10 @@ mod entry;
 mod faults;
 #[cfg(any(test, fuzzing))]
 pub mod fuzz;
+mod memory;
 mod reader;
 mod sorted;
 mod source;
-mod table;
 #[cfg(test)]
 mod tests;
 
@@ -20,9 +20,9 @@ use anyhow::{Context, Result};
 pub use choice::choose;
 pub use entry::{BookMove, Entry};
 pub use faults::Faults;
+pub use memory::MemoryBook;
 use reader::Reader;
 use source::Source;
-pub use table::Table;
 
 use crate::board::Position;
 

@@ -12,7 +12,7 @@ use crate::util::text::decode_line;
 
 const MAX_LINE_BYTES: u64 = 64 << 10;
 
-enum Line {
+enum ParsedLine {
     /// `None` if it is damaged. The moves that follow then belong to nothing.
     Position(Option<Box<Position>>),
     /// A move, a comment, both or neither.
@@ -24,7 +24,7 @@ pub struct Reader<'a> {
     /// Where the next line starts.
     offset: u64,
     /// The line that ended the last entry.
-    unread: Option<(u64, Line)>,
+    unread: Option<(u64, ParsedLine)>,
     pub faults: Faults,
 }
 
@@ -53,11 +53,11 @@ impl<'a> Reader<'a> {
         self.go_to(0)?;
         while let Some((offset, line)) = self.next_line()? {
             match line {
-                Line::Other { columns, .. } if columns.is_empty() => {}
-                Line::Other { .. } => {
+                ParsedLine::Other { columns, .. } if columns.is_empty() => {}
+                ParsedLine::Other { .. } => {
                     self.faults.add(offset, "no sfen line comes before it".into())
                 }
-                Line::Position(_) => {
+                ParsedLine::Position(_) => {
                     self.unread = Some((offset, line));
                     break;
                 }
@@ -77,7 +77,7 @@ impl<'a> Reader<'a> {
     /// The next position and its offset, without its moves.
     pub fn next_position(&mut self) -> Result<Option<(u64, Position)>> {
         while let Some((offset, line)) = self.next_line()? {
-            if let Line::Position(Some(position)) = line {
+            if let ParsedLine::Position(Some(position)) = line {
                 return Ok(Some((offset, *position)));
             }
         }
@@ -88,7 +88,7 @@ impl<'a> Reader<'a> {
         let Some((start, position)) = self.next_position()? else { return Ok(None) };
         let (mut entry, mut last_move) = (Entry::new(&position), None);
         while let Some((offset, line)) = self.next_line()? {
-            let Line::Other { columns, comment } = line else {
+            let ParsedLine::Other { columns, comment } = line else {
                 self.unread = Some((offset, line));
                 break;
             };
@@ -111,7 +111,7 @@ impl<'a> Reader<'a> {
         Ok(Some((start, position, entry)))
     }
 
-    fn next_line(&mut self) -> Result<Option<(u64, Line)>> {
+    fn next_line(&mut self) -> Result<Option<(u64, ParsedLine)>> {
         if self.unread.is_some() {
             return Ok(self.unread.take());
         }
@@ -123,24 +123,27 @@ impl<'a> Reader<'a> {
             self.offset += self.input.skip_until(b'\n')? as u64;
             self.faults.add(offset, format!("it is longer than {MAX_LINE_BYTES} bytes"));
             // Anything but a comment could be a position, whose moves must go to no other.
-            let comment = Line::Other { columns: String::new(), comment: None };
+            let comment = ParsedLine::Other { columns: String::new(), comment: None };
             let is_comment = bytes.starts_with(b"#") || bytes.starts_with(b"//");
-            return Ok(Some((offset, if is_comment { comment } else { Line::Position(None) })));
+            return Ok(Some((
+                offset,
+                if is_comment { comment } else { ParsedLine::Position(None) },
+            )));
         }
         let text = decode_line(&bytes);
         Ok(Some((offset, self.classify(offset, text.trim_start_matches('\u{feff}').trim()))))
     }
 
-    fn classify(&mut self, offset: u64, text: &str) -> Line {
+    fn classify(&mut self, offset: u64, text: &str) -> ParsedLine {
         let (columns, comment) = split_comment(text);
         // Slashes betray a position even if the word before it is damaged. A date has only two.
         if !columns.starts_with("sfen") && columns.matches('/').count() <= 2 {
             let comment = comment.filter(|_| !text.starts_with(SIGNATURE)).map(str::to_owned);
-            return Line::Other { columns: columns.to_owned(), comment };
+            return ParsedLine::Other { columns: columns.to_owned(), comment };
         }
         let parsed = columns.trim_start_matches("sfen").parse::<Position>();
         let parsed = parsed.inspect_err(|cause| self.faults.add(offset, cause.to_string()));
-        Line::Position(parsed.ok().map(Box::new))
+        ParsedLine::Position(parsed.ok().map(Box::new))
     }
 }
 

@@ -135,9 +135,9 @@ fn a_large_book_is_bisected_if_sorted_and_indexed_if_not() {
 
 #[test]
 fn a_written_book_is_sorted_and_reads_back_whole() {
-    let (mut table, mut random) = (Table::default(), Rng::with_seed(2));
+    let (mut book, mut random) = (MemoryBook::default(), Rng::with_seed(2));
     for (position, mv) in random_entries(300) {
-        let entry = table.entry(&position);
+        let entry = book.entry(&position);
         entry.comments.extend(random.bool().then(|| "sfen 7g7f # 将棋".into()));
         entry.add(BookMove {
             reply: position.after(mv).legal_moves().first().copied().filter(|_| random.bool()),
@@ -149,10 +149,10 @@ fn a_written_book_is_sorted_and_reads_back_whole() {
         });
     }
     // Closed, as Windows does not replace an open file.
-    let (file, mut read) = (file("").into_temp_path(), Table::default());
-    table.write(&file).unwrap();
+    let (file, mut read) = (file("").into_temp_path(), MemoryBook::default());
+    book.write(&file).unwrap();
     assert!(read.add_file(&file).unwrap().is_empty());
-    assert_eq!(read, table);
+    assert_eq!(read, book);
     let text = std::fs::read_to_string(&file).unwrap();
     assert!(text.lines().filter(|line| line.starts_with("sfen")).is_sorted());
 }

@@ -23,14 +23,21 @@ pub struct Builder {
     /// Notes that came before the first move of a variation.
     early_notes: Notes,
     /// The last move is illegal, which is a fault unless the game turns out to have ended on it.
-    doubt: Option<Fault>,
+    illegal_move_fault: Option<Fault>,
     moves: usize,
 }
 
 impl Builder {
     pub fn new(record: Record) -> Self {
         let (variations, path) = (Vec::new(), Vec::new());
-        Self { record, variations, path, early_notes: Notes::default(), doubt: None, moves: 0 }
+        Self {
+            record,
+            variations,
+            path,
+            early_notes: Notes::default(),
+            illegal_move_fault: None,
+            moves: 0,
+        }
     }
 
     pub fn position(&self) -> &Position {
@@ -55,7 +62,7 @@ impl Builder {
     }
 
     pub fn has_ended(&self) -> bool {
-        self.line().end.is_some() && self.doubt.is_none()
+        self.line().end.is_some() && self.illegal_move_fault.is_none()
     }
 
     pub fn is_in_variation(&self) -> bool {
@@ -69,7 +76,9 @@ impl Builder {
             None => (&mut self.record.main, &mut self.record.notes),
         };
         match (&mut line.end, line.moves.last_mut()) {
-            (Some(End { illegal_move: Some(played), .. }), _) if self.doubt.is_some() => {
+            (Some(End { illegal_move: Some(played), .. }), _)
+                if self.illegal_move_fault.is_some() =>
+            {
                 &mut played.notes
             }
             (Some(End { notes, .. }), _) | (None, Some(RecordedMove { notes, .. })) => notes,
@@ -85,7 +94,7 @@ impl Builder {
         offset: usize,
         read: impl FnOnce(&Position, Option<Square>) -> Result<Move>,
     ) -> Result<()> {
-        if let Some(fault) = self.doubt.take() {
+        if let Some(fault) = self.illegal_move_fault.take() {
             bail!(fault);
         }
         let number = self.path.len() + 1;
@@ -100,7 +109,7 @@ impl Builder {
             }
             Err(rule) => {
                 let message = format!("move {number}, {}, is illegal: {rule}", text());
-                self.doubt = Some(Fault { offset, message });
+                self.illegal_move_fault = Some(Fault { offset, message });
                 self.line_mut().end =
                     Some(End { illegal_move: Some(played), ..End::new(Ending::IllegalMove) });
             }
@@ -110,10 +119,10 @@ impl Builder {
 
     /// Ends the line, unless it has ended: many records say how twice.
     pub fn end(&mut self, ending: Ending) -> Result<()> {
-        match self.doubt.take() {
+        match self.illegal_move_fault.take() {
             // Writers disagree on whose turn it is after an illegal move, so both wordings will do.
             Some(_) if [Ending::IllegalMove, Ending::Foul(!self.turn())].contains(&ending) => {}
-            Some(fault) => bail!(unexcused(fault)),
+            Some(fault) => bail!(with_foul_hint(fault)),
             None if self.has_ended() => {}
             None => {
                 let notes = self.first_notes()?;
@@ -125,7 +134,7 @@ impl Builder {
 
     /// Goes back to where `plies` moves had been played, to start a variation there.
     pub fn branch(&mut self, plies: usize) -> Result<()> {
-        self.settle_doubt()?;
+        self.check_illegal_move()?;
         ensure!(plies <= self.path.len(), "the variation starts past the end of the line above it");
         if plies == self.path.len() && self.line().end.is_none() {
             return Ok(());
@@ -140,7 +149,7 @@ impl Builder {
     }
 
     pub fn finish(mut self) -> Result<Record> {
-        self.settle_doubt()?;
+        self.check_illegal_move()?;
         while self.is_in_variation() {
             self.close_variation();
         }
@@ -148,9 +157,9 @@ impl Builder {
     }
 
     /// A variation may stop at an illegal move, to show it. In the game it could as well be a typo.
-    fn settle_doubt(&mut self) -> Result<()> {
-        match self.doubt.take() {
-            Some(fault) if !self.is_in_variation() => bail!(unexcused(fault)),
+    fn check_illegal_move(&mut self) -> Result<()> {
+        match self.illegal_move_fault.take() {
+            Some(fault) if !self.is_in_variation() => bail!(with_foul_hint(fault)),
             _ => Ok(()),
         }
     }
@@ -184,7 +193,7 @@ pub fn check_nesting(depth: usize) -> Result<()> {
     Ok(())
 }
 
-fn unexcused(mut fault: Fault) -> Fault {
+fn with_foul_hint(mut fault: Fault) -> Fault {
     fault.message += " (a game that was lost by it must end with 反則勝ち or %ILLEGAL_MOVE)";
     fault
 }

@@ -1,32 +1,24 @@
 //! The fuzz target for game records, and for moves as people type them.
 
-use std::path::Path;
-
-use anyhow::Result;
 use clap::ValueEnum;
 
-use super::{Encoding, Format, Output, Record, RecordFile, notation};
+use super::{Encoding, Format, ReadError, Record, RecordFile, notation, write_all};
 use crate::board::Position;
 use crate::util::text::decode;
 
 pub(super) fn written(records: &[Record], format: Format) -> String {
-    let mut output = Output::new(format);
-    records.iter().for_each(|record| output.push(record));
-    String::from_utf8(output.into_bytes(Encoding::Utf8).unwrap()).unwrap()
+    let mut bytes = Vec::new();
+    write_all(&mut bytes, format, Encoding::Utf8, records.iter().map(Ok)).unwrap();
+    String::from_utf8(bytes).unwrap()
 }
 
-pub(super) fn read(text: &str) -> Result<Vec<Record>> {
-    let mut records = Vec::new();
-    RecordFile::new(Path::new("file"), text.to_owned()).for_each(|_, record| {
-        records.push(record);
-        Ok(())
-    })?;
-    Ok(records)
+pub(super) fn read(text: &str) -> Result<Vec<Record>, ReadError> {
+    RecordFile::from_text(text).records().collect()
 }
 
 /// What is read in one format keeps its games through every other.
 pub fn record(bytes: &[u8]) -> bool {
-    let Ok(text) = decode(bytes) else { return false };
+    let Ok((text, _)) = decode(bytes.to_vec(), None) else { return false };
     if let Ok(mv) = notation::parse_move(&Position::start(), &text, None) {
         Position::start().play(mv).unwrap();
     }

@@ -1,17 +1,41 @@
-//! Game records, and the notations that they are written in.
+//! Game records in KIF, KI2, CSA, JKF, USI and SFEN, and the [`notation`]s of moves.
 //!
-//! Every format is read into a [`Record`] through `builder`, which checks the moves and the limits,
-//! and is written from the flat list of `steps`.
+//! A [`RecordFile`] gives [`Record`]s, and a [`Writer`] writes them. A record keeps its times,
+//! comments and variations from one to the other, as far as the format holds them.
+//!
+//! ```
+//! use hisshi::board::Color;
+//! use hisshi::formats::record::{Encoding, Ending, Format, Record, RecordFile, Writer};
+//!
+//! let file = RecordFile::from_text("先手：甲\n▲７六歩\n*角道\n△３四歩\nまで2手で後手の勝ち");
+//! let record = file.records().next().unwrap()?;
+//! assert_eq!((&*record.names[0], &*record.comments(1)[0]), ("甲", "角道"));
+//! assert_eq!(record.ending(), Some(Ending::Resignation));
+//! assert_eq!(record.winner(), Some(Color::White));
+//!
+//! let mut game = record.game();
+//! game.play("2g2f".parse()?)?;
+//! let mut longer = Record::from_game(&game, Some(Ending::TimeUp));
+//! longer.headers.push(("棋戦".to_owned(), "練習".to_owned()));
+//!
+//! let mut bytes = Vec::new();
+//! Writer::new(&mut bytes, Format::Csa, Encoding::Utf8).write(&longer)?;
+//! assert!(String::from_utf8(bytes)?.ends_with("-3334FU\n+2726FU\n%TIME_UP\n"));
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
 
+// Every format is read through `builder`, which checks the moves and the limits, and is written
+// from the flat list of `steps`.
 mod builder;
-pub mod csa;
+pub(crate) mod csa;
 #[cfg(any(test, fuzzing))]
-pub mod fuzz;
+pub(crate) mod fuzz;
 mod jkf;
 mod kif;
 mod model;
 pub mod notation;
-pub mod picture;
+pub(crate) mod picture;
+#[allow(dead_code, reason = "not every command takes --input-encoding yet")]
 mod read;
 mod result;
 mod source;
@@ -20,12 +44,18 @@ mod steps;
 #[cfg(test)]
 mod tests;
 mod usi;
+#[allow(dead_code, reason = "not every command has moved from `Output` to `save` yet")]
 mod write;
 
-pub use model::{
-    EVENT, End, Ending, Evaluation, MATE_SCORE, Notes, Record, RecordedMove, Variation,
-};
-pub use read::{RecordFile, read_games};
-pub use starts::{named, parse_handicap};
-pub use usi::{is_usi, parse_usi};
-pub use write::{Encoding, Format, Output};
+pub(crate) use model::{EVENT, End, Evaluation, MATE_SCORE, Notes, RecordedMove, Variation};
+pub use model::{Ending, Record};
+#[allow(unused_imports, reason = "not every command takes --input-encoding yet")]
+pub(crate) use read::{RECORDS, read_games, read_games_as};
+pub use read::{ReadError, RecordFile};
+pub(crate) use starts::{named, parse_handicap};
+pub(crate) use usi::{is_usi, parse_usi};
+pub use write::{Encoding, Format, WriteError, Writer};
+#[allow(unused_imports, reason = "not every command has moved from `Output` to `save` yet")]
+pub(crate) use write::{Output, save, save_from, write_all};
+
+pub use crate::util::text::{InputEncoding, UnknownEncoding};

@@ -22,21 +22,28 @@ pub fn parse_side(word: &str) -> Option<Color> {
 
 /// A game, with what is known about how it was played. Any text may go in its strings.
 #[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
 pub struct Record {
     /// Black's, then White's; empty if unknown.
     pub names: [String; 2],
     /// The date, the place and the like, under the keys that KIF gives them.
     pub headers: Vec<(String, String)>,
     /// Lines for whoever opens the file in an editor. Programs do not show them.
-    pub remarks: Vec<String>,
-    pub start: Position,
+    pub(crate) remarks: Vec<String>,
+    pub(crate) start: Position,
     /// On the start position.
-    pub notes: Notes,
-    pub main: Variation,
+    pub(crate) notes: Notes,
+    pub(crate) main: Variation,
 }
 
 impl Record {
-    pub fn new(start: Position) -> Self {
+    /// The moves of `game`, with no names and no headers.
+    pub fn from_game(game: &Game, ending: Option<Ending>) -> Self {
+        let main = Variation::new(RecordedMove::all_of(game), ending);
+        Self { main, ..Self::new(game.positions()[0]) }
+    }
+
+    pub(crate) fn new(start: Position) -> Self {
         Self {
             names: Default::default(),
             headers: Vec::new(),
@@ -56,14 +63,25 @@ impl Record {
         game
     }
 
+    /// The lines of comment on the main line's position after `plies` moves.
+    pub fn comments(&self, plies: usize) -> &[String] {
+        let Some(index) = plies.checked_sub(1) else { return &self.notes.comments };
+        self.main.moves.get(index).map_or(&[], |played| &played.notes.comments)
+    }
+
+    /// How the record says that the main line ends.
+    pub fn ending(&self) -> Option<Ending> {
+        self.main.end.as_ref().map(|end| end.ending)
+    }
+
     /// The name of the problem or the game.
-    pub fn title(&self) -> Option<&str> {
+    pub(crate) fn title(&self) -> Option<&str> {
         let find = |wanted| self.headers.iter().find(|(key, _)| key == wanted);
         find(PROBLEM_TITLE).or_else(|| find(TITLE)).map(|(_, value)| value.as_str())
     }
 
     /// Adds a header, or sets the name that it gives. One with no value says nothing.
-    pub fn add_header(&mut self, key: &str, value: &str) {
+    pub(crate) fn add_header(&mut self, key: &str, value: &str) {
         let (key, value) = (key.trim(), value.trim());
         match parse_side(key) {
             _ if value.is_empty() => {}
@@ -148,28 +166,40 @@ impl End {
 
 /// How a line ends. Unless a colour is named, it concerns the side to move.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Ending {
+    /// 投了.
     Resignation,
+    /// It has no legal move.
     Mated,
     /// The other king has reached this one's starting square.
     Try,
+    /// It wins by declaring an entering king.
     Declaration,
+    /// Its time ran out.
     TimeUp,
+    /// It lost by an illegal move.
     IllegalMove,
     /// This player lost by a foul that is not an illegal move, such as perpetual check.
     Foul(Color),
     /// This player lost by not turning up.
     Absence(Color),
+    /// A draw by 千日手.
     Repetition,
     /// A draw with both kings out of reach.
     Impasse,
+    /// A draw at the limit on moves.
     MoveLimit,
+    /// Any other draw.
     Draw,
     /// A mating problem has no solution.
     NoMate,
+    /// Stopped with no result.
     Interrupted,
     /// Adjourned, with the next move in an envelope.
     Sealed,
+    /// Stopped to take a move back.
     TakeBack,
+    /// Stopped by a program's fault.
     Error,
 }

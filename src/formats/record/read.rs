@@ -1,21 +1,65 @@
 //! Reading a file of games, in whichever format its content shows.
 
+use std::io;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Result, anyhow, bail};
+use anyhow::{Result, anyhow};
 
 use super::model::Record;
 use super::source::{Fault, Source};
 use super::{csa, jkf, kif, usi};
 use crate::board::excerpt;
-use crate::util::text::read_file;
+use crate::util::output::Kind;
+use crate::util::text::{InputEncoding, content_lines, decode_lossily, read_file_as};
 
-const MAX_FILE_BYTES: u64 = 512 << 20;
+pub const MAX_FILE_BYTES: u64 = 512 << 20;
+
+/// What a command that writes games may replace.
+pub const RECORDS: Kind = Kind { name: "a game record", recognises: |_, head| is_record(head) };
+
+/// Why games could not be read. The message names the file and the cause.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum ReadError {
+    /// The file cannot be read, is too large, or is not text.
+    #[error("cannot read {}: {cause}", .path.display())]
+    Io {
+        /// The file.
+        path: PathBuf,
+        /// What the system, or the decoder, said.
+        cause: io::Error,
+    },
+    /// A line is not understood, or breaks a rule or a limit.
+    #[error("{}, line {line}: {cause}", .path.display())]
+    Invalid {
+        /// The file.
+        path: PathBuf,
+        /// Counting from 1.
+        line: usize,
+        /// What is wrong, in words.
+        cause: String,
+    },
+    /// The file holds nothing.
+    #[error("{} has no position and no game", .path.display())]
+    Empty {
+        /// The file.
+        path: PathBuf,
+    },
+}
 
 /// Hands each game of a file to `visit`, keeping only one in memory. It is an error if there is
 /// none. An error, `visit`'s included, names the file and the line.
-pub fn read_games(path: &Path, mut visit: impl FnMut(Record) -> Result<()>) -> Result<()> {
-    RecordFile::open(path, MAX_FILE_BYTES)?.for_each(|_, record| visit(record))
+pub fn read_games(path: &Path, visit: impl FnMut(Record) -> Result<()>) -> Result<()> {
+    read_games_as(path, None, visit)
+}
+
+/// As [`read_games`], unless `encoding` overrides the file's.
+pub fn read_games_as(
+    path: &Path,
+    encoding: Option<InputEncoding>,
+    mut visit: impl FnMut(Record) -> Result<()>,
+) -> Result<()> {
+    RecordFile::read(path, encoding)?.for_each(|_, record| visit(record))
 }
 
 /// KIF, KI2 and board diagrams share one reader, as do USI and SFEN.
@@ -27,56 +71,131 @@ enum Family {
     Usi,
 }
 
+/// The text of a file of games, in KIF, KI2, CSA, JKF, USI or SFEN, or of board diagrams.
+#[derive(Clone, Debug)]
 pub struct RecordFile {
     path: PathBuf,
     text: String,
+    /// The encoding, if it was guessed and is an unlikely one.
+    doubtful_encoding: Option<InputEncoding>,
 }
 
 impl RecordFile {
-    pub fn open(path: &Path, max_bytes: u64) -> Result<Self> {
-        Ok(Self::new(path, read_file(path, max_bytes)?))
+    /// Reads a file of up to 512 MB. Without an `encoding`, it has that of its byte-order mark, or
+    /// the one that it declares, or the one that is detected.
+    pub fn read(
+        path: impl AsRef<Path>,
+        encoding: Option<InputEncoding>,
+    ) -> Result<Self, ReadError> {
+        Self::open_as(path.as_ref(), MAX_FILE_BYTES, encoding)
     }
 
-    pub(super) fn new(path: &Path, text: String) -> Self {
-        Self { path: path.to_owned(), text }
+    /// Games that are already in memory. Errors call them `text`.
+    pub fn from_text(text: &str) -> Self {
+        let text = text.replace("\r\n", "\n").replace('\r', "\n");
+        Self { path: "text".into(), text, doubtful_encoding: None }
+    }
+
+    /// Each game in turn, with every move checked. Nothing follows an error.
+    pub fn records(&self) -> impl Iterator<Item = Result<Record, ReadError>> {
+        self.numbered_records().map(|read| Ok(read?.1))
+    }
+
+    pub(crate) fn open(path: &Path, max_bytes: u64) -> Result<Self, ReadError> {
+        Self::open_as(path, max_bytes, None)
+    }
+
+    pub(crate) fn open_as(
+        path: &Path,
+        max_bytes: u64,
+        encoding: Option<InputEncoding>,
+    ) -> Result<Self, ReadError> {
+        let (text, used) = read_file_as(path, max_bytes, encoding)
+            .map_err(|cause| ReadError::Io { path: path.to_owned(), cause })?;
+        let doubtful_encoding = (encoding.is_none() && !used.is_usual()).then_some(used);
+        Ok(Self { path: path.to_owned(), text, doubtful_encoding })
     }
 
     /// Whether it has a line of USI or SFEN for each game.
-    pub fn is_usi(&self) -> bool {
+    pub(crate) fn is_usi(&self) -> bool {
         matches!(detect(&mut Source::new(&self.text, holds_moves)), Ok(Some(Family::Usi)))
     }
 
     /// As [`read_games`], with the number of the line where each game starts.
-    pub fn for_each(&self, mut visit: impl FnMut(usize, Record) -> Result<()>) -> Result<()> {
-        let mut source = Source::new(&self.text, holds_moves);
-        let family = detect(&mut source).map_err(|error| self.locate(error, &source))?;
-        let (mut line, mut counted, mut games) = (1, 0, 0);
-        while let Some(family) = family {
-            source.begin_game();
-            let read = match family {
-                Family::Kif => kif::read_game(&mut source),
-                Family::Csa => csa::read_game(&mut source),
-                Family::Jkf => jkf::read_game(&mut source),
-                Family::Usi => usi::read_game(&mut source),
-            };
-            let Some(record) = read.map_err(|error| self.locate(error, &source))? else { break };
-            line += line_breaks(&self.text[counted..source.game_offset]);
-            (counted, games) = (source.game_offset, games + 1);
-            visit(line, record).map_err(|error| error.context(self.place(line)))?;
-        }
-        if games == 0 {
-            bail!("{} has no position and no game", self.path.display());
+    pub(crate) fn for_each(
+        &self,
+        mut visit: impl FnMut(usize, Record) -> Result<()>,
+    ) -> Result<()> {
+        for read in self.numbered_records() {
+            let (line, record) = read?;
+            let place = || format!("{}, line {line}", self.path.display());
+            visit(line, record).map_err(|error| error.context(place()))?;
         }
         Ok(())
     }
 
-    fn locate(&self, error: anyhow::Error, source: &Source) -> anyhow::Error {
-        let offset = error.downcast_ref::<Fault>().map_or(source.offset, |fault| fault.offset);
-        error.context(self.place(1 + line_breaks(&self.text[..offset])))
+    fn numbered_records(&self) -> impl Iterator<Item = Result<(usize, Record), ReadError>> {
+        let mut source = Source::new(&self.text, holds_moves);
+        // `None` once there has been an error.
+        let mut detected = Some(detect(&mut source));
+        let (mut line, mut counted, mut is_first) = (1, 0, true);
+        std::iter::from_fn(move || {
+            let read = detected.take()?.and_then(|family| {
+                let Some(family) = family else { return Ok(None) };
+                let record = read_game(family, &mut source)?;
+                detected = Some(Ok(Some(family)));
+                Ok(record)
+            });
+            match (read, std::mem::take(&mut is_first)) {
+                (Ok(Some(record)), _) => {
+                    line += line_breaks(&self.text[counted..source.game_offset]);
+                    counted = source.game_offset;
+                    Some(Ok((line, record)))
+                }
+                (Ok(None), true) => Some(Err(ReadError::Empty { path: self.path.clone() })),
+                (Ok(None), false) => None,
+                (Err(error), _) => Some(Err(self.locate(&error, &source))),
+            }
+        })
     }
 
-    fn place(&self, line: usize) -> String {
-        format!("{}, line {line}", self.path.display())
+    fn locate(&self, error: &anyhow::Error, source: &Source) -> ReadError {
+        let offset = error.downcast_ref::<Fault>().map_or(source.offset, |fault| fault.offset);
+        let mut cause = format!("{error:#}");
+        cause.extend(self.doubtful_encoding.map(|used| format!(" (the file was read as {used})")));
+        let line = 1 + line_breaks(&self.text[..offset]);
+        ReadError::Invalid { path: self.path.clone(), line, cause }
+    }
+}
+
+fn read_game(family: Family, source: &mut Source) -> Result<Option<Record>> {
+    source.begin_game();
+    match family {
+        Family::Kif => kif::read_game(source),
+        Family::Csa => csa::read_game(source),
+        Family::Jkf => jkf::read_game(source),
+        Family::Usi => usi::read_game(source),
+    }
+}
+
+/// Whether a file that starts with `head` is one of games, sound or damaged.
+fn is_record(head: &[u8]) -> bool {
+    const MAX_TITLE_LINES: usize = 40;
+    let text = decode_lossily(head);
+    let top = String::from_iter(text.split_inclusive('\n').take(MAX_TITLE_LINES));
+    let mut source = Source::new(&top, holds_moves);
+    let family = detect(&mut source);
+    match family {
+        _ if top.contains('\0') || top.trim_start().starts_with('<') => false,
+        // A book has lines of SFEN too, and a match's state is JSON.
+        Ok(Some(Family::Usi)) => {
+            content_lines(source.rest()).take(3).all(|(_, line)| usi::is_usi(line))
+        }
+        Ok(Some(Family::Jkf)) => {
+            let packed = String::from_iter(text.split_whitespace());
+            ["\"header\":{", "\"moves\":[{"].iter().any(|field| packed.contains(field))
+        }
+        _ => matches!(family, Ok(Some(_))),
     }
 }
 

@@ -1,7 +1,7 @@
 //! Who won, and how to say so.
 
 use super::model::{Ending, Record};
-use crate::board::{Color, Outcome};
+use crate::board::{Color, Game, Outcome};
 
 impl From<Outcome> for Ending {
     fn from(outcome: Outcome) -> Self {
@@ -17,7 +17,7 @@ impl From<Outcome> for Ending {
 
 impl Ending {
     /// `turn` is the side to move after the last legal move.
-    pub fn winner(self, turn: Color) -> Option<Color> {
+    pub(crate) fn winner(self, turn: Color) -> Option<Color> {
         match self {
             Self::Resignation | Self::Mated | Self::Try | Self::TimeUp | Self::IllegalMove => {
                 Some(!turn)
@@ -29,11 +29,11 @@ impl Ending {
     }
 
     /// Whether the game was only put aside, and could go on.
-    pub fn is_pause(self) -> bool {
+    pub(crate) fn is_pause(self) -> bool {
         matches!(self, Self::Interrupted | Self::Sealed | Self::TakeBack | Self::Error)
     }
 
-    pub fn name(self) -> &'static str {
+    pub(crate) fn name(self) -> &'static str {
         match self {
             Self::Resignation => "resignation",
             Self::Mated => "checkmate",
@@ -55,12 +55,20 @@ impl Ending {
 }
 
 impl Record {
-    /// How the game stands, as in "Black wins by resignation after 57 moves".
-    pub fn result(&self) -> String {
+    /// Who won, by the record's ending or else by the rules.
+    pub fn winner(&self) -> Option<Color> {
         let game = self.game();
-        let written = self.main.end.as_ref().map(|end| end.ending);
-        let ending = written.filter(|ending| !ending.is_pause());
-        let verdict = match ending.or(game.outcome().map(Ending::from)) {
+        self.decisive_ending(&game)?.winner(game.position().turn())
+    }
+
+    fn decisive_ending(&self, game: &Game) -> Option<Ending> {
+        self.ending().filter(|ending| !ending.is_pause()).or(game.outcome().map(Ending::from))
+    }
+
+    /// How the game stands, as in "Black wins by resignation after 57 moves".
+    pub(crate) fn result(&self) -> String {
+        let game = self.game();
+        let verdict = match self.decisive_ending(&game) {
             None => "Unfinished".to_owned(),
             Some(Ending::NoMate) => "No mate".to_owned(),
             Some(ending) => match ending.winner(game.position().turn()) {

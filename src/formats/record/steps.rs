@@ -6,7 +6,7 @@ use super::model::{Ending, Evaluation, Notes, RecordedMove, Variation};
 use crate::board::{Color, Move, Position, Square};
 
 #[derive(Clone, Copy)]
-pub struct Point {
+pub struct GameState {
     pub position: Position,
     /// Not the position's after an illegal move, which passes the turn but cannot be played.
     pub turn: Color,
@@ -16,7 +16,7 @@ pub struct Point {
     time_used: [Duration; 2],
 }
 
-impl Point {
+impl GameState {
     pub fn start(position: Position) -> Self {
         let time_used = [Duration::ZERO; 2];
         Self { position, turn: position.turn(), previous: None, plies: 0, time_used }
@@ -24,15 +24,15 @@ impl Point {
 }
 
 #[derive(Clone, Copy)]
-pub enum Act {
+pub enum Action {
     /// Legal, unless a foul is all that follows.
     Move(Move),
     End(Ending),
 }
 
 pub struct Step<'a> {
-    pub before: Point,
-    pub act: Act,
+    pub before: GameState,
+    pub action: Action,
     pub notes: &'a Notes,
     pub evaluation: Option<&'a Evaluation>,
     /// The lines that replace this step.
@@ -47,27 +47,27 @@ impl Step<'_> {
     }
 }
 
-pub fn steps(line: &Variation, mut point: Point) -> Vec<Step<'_>> {
+pub fn steps(line: &Variation, mut state: GameState) -> Vec<Step<'_>> {
     let variations = |index| line.variations.get(&index).map_or(&[][..], Vec::as_slice);
     let illegal_move = line.end.as_ref().and_then(|end| end.illegal_move.as_ref());
     let mut steps = Vec::with_capacity(line.moves.len() + 2);
     for RecordedMove { mv, notes, evaluation } in line.moves.iter().chain(illegal_move) {
-        let (act, evaluation) = (Act::Move(*mv), evaluation.as_ref());
+        let (action, evaluation) = (Action::Move(*mv), evaluation.as_ref());
         let variations = variations(steps.len());
-        let step = Step { before: point, act, notes, evaluation, variations };
+        let step = Step { before: state, action, notes, evaluation, variations };
         if let Some((_, total)) = step.times() {
-            point.time_used[point.turn.index()] = total;
+            state.time_used[state.turn.index()] = total;
         }
         if steps.len() < line.moves.len() {
-            point.position = point.position.play(*mv).expect("the moves of a line are legal");
+            state.position = state.position.play(*mv).expect("the moves of a line are legal");
         }
-        (point.turn, point.previous, point.plies) = (!point.turn, Some(mv.to()), point.plies + 1);
+        (state.turn, state.previous, state.plies) = (!state.turn, Some(mv.to()), state.plies + 1);
         steps.push(step);
     }
     if let Some(end) = &line.end {
-        let ending = if illegal_move.is_some() { Ending::Foul(!point.turn) } else { end.ending };
-        let (act, variations) = (Act::End(ending), variations(steps.len()));
-        steps.push(Step { before: point, act, notes: &end.notes, evaluation: None, variations });
+        let ending = if illegal_move.is_some() { Ending::Foul(!state.turn) } else { end.ending };
+        let (action, variations) = (Action::End(ending), variations(steps.len()));
+        steps.push(Step { before: state, action, notes: &end.notes, evaluation: None, variations });
     }
     steps
 }

@@ -207,7 +207,7 @@ fn damaged_text_is_read_or_refused_with_a_line() {
                         assert_eq!(written(&again, Format::Usi), written(&found, Format::Usi));
                     }
                     Err(error) => {
-                        assert!(error.to_string().starts_with("file, line "), "{error:#}");
+                        assert!(error.to_string().starts_with("text, line "), "{error:#}");
                         refusals += 1;
                     }
                 }

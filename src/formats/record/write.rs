@@ -1,15 +1,21 @@
 //! Writing games in any format and encoding.
 
+use std::borrow::Borrow;
+use std::io::{self, BufWriter, Write};
 use std::path::Path;
 
-use anyhow::{Result, bail};
+use anyhow::Result;
 use clap::ValueEnum;
 
 use super::model::Record;
+use super::read::ReadError;
 use super::{csa, jkf, kif};
-use crate::util::text::{to_shift_jis, write_atomically};
+use crate::util::output::OutputFile;
+use crate::util::text::to_shift_jis;
 
+/// A format to write. Reading tells the format from the content.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
+#[non_exhaustive]
 pub enum Format {
     /// Numbered moves with their origins
     Kif,
@@ -39,7 +45,7 @@ impl Format {
     }
 
     /// Whether it holds names, headers and comments.
-    pub fn has_notes(self) -> bool {
+    pub(crate) fn has_notes(self) -> bool {
         !matches!(self, Self::Usi | Self::Sfen | Self::Bod)
     }
 }
@@ -48,82 +54,142 @@ fn extension(path: &Path) -> String {
     path.extension().unwrap_or_default().to_string_lossy().to_lowercase()
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
+/// An encoding to write.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, ValueEnum)]
+#[non_exhaustive]
 pub enum Encoding {
+    /// It holds every character
+    #[default]
     #[value(name = "utf-8", alias = "utf8")]
     Utf8,
+    /// What older programs expect of .kif and .ki2
     #[value(name = "shift_jis", aliases = ["shift-jis", "sjis"])]
     ShiftJis,
 }
 
-/// The text of a file of games.
+/// Why a game could not be written.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum WriteError {
+    /// The output failed.
+    #[error(transparent)]
+    Io(#[from] io::Error),
+    /// Shift_JIS lacks this character of the game.
+    #[error("Shift_JIS cannot hold {character:?} (U+{code:04X})", character = .0, code = u32::from(*.0))]
+    Unencodable(char),
+    /// JSON has no other encoding.
+    #[error("JKF is always in UTF-8")]
+    JkfNeedsUtf8,
+}
+
+/// Writes games one after another, each as soon as it is given.
+#[derive(Debug)]
+pub struct Writer<W> {
+    output: W,
+    format: Format,
+    encoding: Encoding,
+    is_first: bool,
+}
+
+impl<W: Write> Writer<W> {
+    /// A writer that has written nothing yet.
+    pub fn new(output: W, format: Format, encoding: Encoding) -> Self {
+        Self { output, format, encoding, is_first: true }
+    }
+
+    /// Writes as much of `record` as the format holds.
+    pub fn write(&mut self, record: &Record) -> Result<(), WriteError> {
+        let text = self.text(record)?;
+        match self.encoding {
+            Encoding::Utf8 => self.output.write_all(text.as_bytes())?,
+            Encoding::ShiftJis => {
+                self.output.write_all(&to_shift_jis(&text).map_err(WriteError::Unencodable)?)?;
+            }
+        }
+        self.is_first = false;
+        Ok(())
+    }
+
+    fn text(&self, record: &Record) -> Result<String, WriteError> {
+        let (kif_name, csa_name) = match self.encoding {
+            Encoding::Utf8 => ("UTF-8", "UTF-8"),
+            Encoding::ShiftJis if self.format == Format::Jkf => Err(WriteError::JkfNeedsUtf8)?,
+            Encoding::ShiftJis => ("Shift_JIS", "SHIFT_JIS"),
+        };
+        let (separator, text) = match self.format {
+            Format::Kif => ("\n", kif::kif_text(record).replacen("UTF-8", kif_name, 1)),
+            Format::Ki2 => ("\n", kif::ki2_text(record).replacen("UTF-8", kif_name, 1)),
+            Format::Csa => {
+                (csa::GAME_SEPARATOR, csa::record_text(record).replacen("UTF-8", csa_name, 1))
+            }
+            Format::Jkf => ("", jkf::record_text(record)),
+            Format::Usi => ("", format!("position {}\n", record.game())),
+            Format::Sfen => ("", format!("{}\n", record.game().position())),
+            Format::Bod => ("\n", kif::diagram_text(record.game().position())),
+        };
+        Ok(if self.is_first { text } else { separator.to_owned() + &text })
+    }
+}
+
+/// Writes all of `records`, in the memory of one.
+pub fn write_all(
+    output: impl Write,
+    format: Format,
+    encoding: Encoding,
+    records: impl Iterator<Item = Result<impl Borrow<Record>, ReadError>>,
+) -> Result<()> {
+    let mut writer = Writer::new(BufWriter::new(output), format, encoding);
+    for record in records {
+        writer.write(record?.borrow())?;
+    }
+    Ok(writer.output.flush()?)
+}
+
+/// Replaces `file` with the games that `records` lists, which it may be asked to do twice.
+///
+/// Without an `encoding`, programs expect Shift_JIS of `.kif`, `.ki2` and `.bod`. If that cannot
+/// hold the text, the file is in UTF-8, and the reason is returned for the user to see.
+pub fn save_from<R: Borrow<Record>, I: Iterator<Item = Result<R, ReadError>>>(
+    file: &mut OutputFile,
+    format: Format,
+    encoding: Option<Encoding>,
+    records: impl Fn() -> I,
+) -> Result<Option<String>> {
+    let path = file.path().to_owned();
+    let expects_shift_jis = matches!(format, Format::Kif | Format::Ki2 | Format::Bod)
+        && ["kif", "ki2", "bod"].contains(&extension(&path).as_str());
+    let mut save = |encoding| file.replace(|file| write_all(file, format, encoding, records()));
+    if encoding.is_some() || !expects_shift_jis {
+        return save(encoding.unwrap_or_default()).map(|()| None);
+    }
+    let Err(error) = save(Encoding::ShiftJis) else { return Ok(None) };
+    let Some(reason @ WriteError::Unencodable(_)) = error.downcast_ref() else { return Err(error) };
+    save(Encoding::Utf8)?;
+    Ok(Some(format!("{} is in UTF-8, as {reason}", path.display())))
+}
+
+/// As [`save_from`], for games that are in memory, in the encoding that the name suggests.
+pub fn save(file: &mut OutputFile, format: Format, records: &[Record]) -> Result<Option<String>> {
+    save_from(file, format, None, || records.iter().map(Ok))
+}
+
+/// Games that wait to be saved.
 pub struct Output {
     format: Format,
-    text: String,
+    records: Vec<Record>,
 }
 
 impl Output {
     pub fn new(format: Format) -> Self {
-        Self { format, text: String::new() }
+        Self { format, records: Vec::new() }
     }
 
     pub fn push(&mut self, record: &Record) {
-        let text = &mut self.text;
-        match self.format {
-            _ if text.is_empty() => {}
-            Format::Kif | Format::Ki2 | Format::Bod => text.push('\n'),
-            Format::Csa => text.push_str(csa::GAME_SEPARATOR),
-            Format::Jkf | Format::Usi | Format::Sfen => {}
-        }
-        *text += &match self.format {
-            Format::Kif => kif::kif_text(record),
-            Format::Ki2 => kif::ki2_text(record),
-            Format::Csa => csa::record_text(record),
-            Format::Jkf => jkf::record_text(record),
-            Format::Usi => format!("position {}\n", record.game()),
-            Format::Sfen => format!("{}\n", record.game().position()),
-            Format::Bod => kif::diagram_text(record.game().position()),
-        };
+        self.records.push(record.clone());
     }
 
-    /// Fails on a character that `encoding` cannot hold.
-    pub fn into_bytes(self, encoding: Encoding) -> Result<Vec<u8>> {
-        match encoding {
-            Encoding::Utf8 => Ok(self.text.into_bytes()),
-            Encoding::ShiftJis => self.in_shift_jis(),
-        }
-    }
-
-    fn in_shift_jis(&self) -> Result<Vec<u8>> {
-        let (declaration, name) = match self.format {
-            Format::Jkf => bail!("JKF is always in UTF-8"),
-            Format::Csa => (csa::DECLARATION, "SHIFT_JIS"),
-            Format::Ki2 => (kif::KI2_DECLARATION, "Shift_JIS"),
-            _ => (kif::KIF_DECLARATION, "Shift_JIS"),
-        };
-        let changed = declaration.replace("UTF-8", name);
-        let lines = self.text.split_inclusive('\n');
-        to_shift_jis(&String::from_iter(
-            lines.map(|line| if line == declaration { &changed } else { line }),
-        ))
-    }
-
-    /// Without an `encoding`, programs expect Shift_JIS of `.kif`, `.ki2` and `.bod`. If that cannot
-    /// hold the text, the file is in UTF-8, and the reason is returned for the user to see.
     pub fn save(self, path: &Path, encoding: Option<Encoding>) -> Result<Option<String>> {
-        let expects_shift_jis = matches!(self.format, Format::Kif | Format::Ki2 | Format::Bod)
-            && ["kif", "ki2", "bod"].contains(&extension(path).as_str());
-        let (bytes, warning) = match encoding {
-            None if expects_shift_jis => match self.in_shift_jis() {
-                Ok(bytes) => (bytes, None),
-                Err(reason) => {
-                    let warning = format!("{} is in UTF-8, as {reason}", path.display());
-                    (self.text.into_bytes(), Some(warning))
-                }
-            },
-            _ => (self.into_bytes(encoding.unwrap_or(Encoding::Utf8))?, None),
-        };
-        write_atomically(path, &bytes)?;
-        Ok(warning)
+        let mut file = OutputFile::claim(path, &super::RECORDS)?;
+        save_from(&mut file, self.format, encoding, || self.records.iter().map(Ok))
     }
 }

@@ -5,7 +5,7 @@ use std::collections::{BinaryHeap, HashMap, HashSet};
 
 use crate::board::{Move, Position};
 use crate::engine::search::NonPromotions;
-use crate::formats::book::{BookMove, Table};
+use crate::formats::book::{BookMove, MemoryBook};
 
 /// The score of a side that has no move.
 const MATED: i32 = -32_000;
@@ -13,7 +13,7 @@ const MATED: i32 = -32_000;
 const TEMPERATURE: f64 = 50.0;
 /// How much rarer the moves that a position lacks are taken to be than the rarest that it has.
 const NEXT_BEST_ODDS: f64 = 8.0;
-/// Scores that feed on each other around a cycle need not settle.
+/// Minimax need not converge around a cycle.
 const MAX_PASSES: usize = 32;
 
 pub struct Node {
@@ -24,7 +24,7 @@ pub struct Node {
 }
 
 /// A search that would add to the book: of a new position, or of a known one's other moves.
-pub struct Bud {
+pub struct Expansion {
     pub position: Position,
     pub moves: Vec<Move>,
 }
@@ -34,9 +34,9 @@ pub struct Bud {
 enum Step {
     Enter(usize),
     /// By a move to a position that the book lacks.
-    Leave(usize, Move),
+    AddChild(usize, Move),
     /// By a move that the node lacks.
-    Widen(usize),
+    AddMove(usize),
 }
 
 #[derive(Default)]
@@ -50,12 +50,12 @@ impl Graph {
         self.numbers.contains_key(&position.key())
     }
 
-    /// Adds all that `table` has from `root` on.
-    pub fn load(&mut self, table: &Table, root: Position) {
+    /// Adds all that `book` has from `root` on.
+    pub fn load(&mut self, book: &MemoryBook, root: Position) {
         let mut waiting = std::collections::VecDeque::from([root]);
         while let Some(position) = waiting.pop_front() {
             if !self.contains(&position)
-                && let Some(entry) = table.get(&position)
+                && let Some(entry) = book.get(&position)
             {
                 waiting.extend(entry.moves.iter().map(|one| position.after(one.mv)));
                 self.add(position, entry.moves.clone());
@@ -86,7 +86,7 @@ impl Graph {
 
     /// Gives each move into the book the score and the reply of the best move there. A cycle
     /// starts from a draw.
-    pub fn back_up(&mut self) {
+    pub fn propagate_scores(&mut self) {
         let mut order: Vec<_> = (0..self.nodes.len()).collect();
         order.sort_by_key(|&number| Reverse(self.nodes[number].position.move_number()));
         for node in &mut self.nodes {
@@ -117,35 +117,44 @@ impl Graph {
     }
 
     /// The `count` searches at the ends of the likeliest lines from `roots`, within `max_plies`.
-    pub fn buds(&self, roots: &[Position], max_plies: u32, count: usize) -> Vec<Bud> {
+    pub fn likeliest_expansions(
+        &self,
+        roots: &[Position],
+        max_plies: u32,
+        count: usize,
+    ) -> Vec<Expansion> {
         let start = |root: &Position| Some(Step::Enter(*self.numbers.get(&root.key())?));
         let mut queue: BinaryHeap<_> =
             roots.iter().filter_map(start).map(|step| Reverse((0, 0, step))).collect();
-        let (mut seen, mut buds) = (HashSet::new(), Vec::new());
-        while let Some(Reverse((surprise, plies, step))) = queue.pop() {
+        let (mut seen, mut expansions) = (HashSet::new(), Vec::new());
+        while let Some(Reverse((cost, plies, step))) = queue.pop() {
             match step {
-                _ if buds.len() == count => break,
+                _ if expansions.len() == count => break,
                 _ if plies >= max_plies => {}
                 Step::Enter(number) if seen.insert(self.nodes[number].position.key()) => {
                     queue.extend(self.steps(number).map(|(more, step)| {
-                        let plies = plies + u32::from(step != Step::Widen(number));
-                        Reverse((more.saturating_add(surprise), plies, step))
+                        let plies = plies + u32::from(step != Step::AddMove(number));
+                        Reverse((more.saturating_add(cost), plies, step))
                     }));
                 }
                 Step::Enter(_) => {}
-                Step::Leave(number, mv) => {
+                Step::AddChild(number, mv) => {
                     let position = self.nodes[number].position.after(mv);
                     let moves = unlisted(&position, &[]);
-                    buds.extend(seen.insert(position.key()).then_some(Bud { position, moves }));
+                    expansions.extend(
+                        seen.insert(position.key()).then_some(Expansion { position, moves }),
+                    );
                 }
-                Step::Widen(number) => {
+                Step::AddMove(number) => {
                     let Node { position, moves, .. } = &self.nodes[number];
                     let moves = unlisted(position, moves);
-                    buds.extend((!moves.is_empty()).then_some(Bud { position: *position, moves }));
+                    expansions.extend(
+                        (!moves.is_empty()).then_some(Expansion { position: *position, moves }),
+                    );
                 }
             }
         }
-        buds
+        expansions
     }
 
     /// The ways on from a node, each with how unlikely it is: -ln(chance), in thousandths.
@@ -156,16 +165,16 @@ impl Graph {
             one.weight() as f64 * (-f64::from(best.abs_diff(one.value())) / TEMPERATURE).exp()
         };
         let total: f64 = moves.iter().map(odds).sum();
-        let surprise = move |odds: f64| (1000.0 * (total / odds).ln()) as u32;
+        let cost = move |odds: f64| (1000.0 * (total / odds).ln()) as u32;
         let step = move |(one, child): (&BookMove, &u64)| {
             let known = self.numbers.get(child).map(|&child| Step::Enter(child));
-            (surprise(odds(one)), known.unwrap_or(Step::Leave(number, one.mv)))
+            (cost(odds(one)), known.unwrap_or(Step::AddChild(number, one.mv)))
         };
         // Once every move has been followed, all may have turned out worse than the next best.
-        let is_spent = children.iter().all(|child| self.numbers.contains_key(child));
-        let least = moves.iter().map(odds).reduce(f64::min).filter(|_| is_spent);
-        let widen = least.map(|odds| (surprise(odds / NEXT_BEST_ODDS), Step::Widen(number)));
-        moves.iter().zip(children).map(step).chain(widen)
+        let is_fully_expanded = children.iter().all(|child| self.numbers.contains_key(child));
+        let least = moves.iter().map(odds).reduce(f64::min).filter(|_| is_fully_expanded);
+        let add_move = least.map(|odds| (cost(odds / NEXT_BEST_ODDS), Step::AddMove(number)));
+        moves.iter().zip(children).map(step).chain(add_move)
     }
 }
 
@@ -195,7 +204,7 @@ mod tests {
             };
             graph.add(at(line), moves.iter().map(scored).collect());
         }
-        graph.back_up();
+        graph.propagate_scores();
         graph
     }
 
@@ -214,10 +223,13 @@ mod tests {
             ("7g7f 3c3d 2g2f", &[("8c8d", -40), ("4c4d", -70)]),
         ]);
         assert_eq!(scores(&graph), [40, 20, -90]);
-        let buds = graph.buds(&[Position::start()], 99, 3);
+        let expansions = graph.likeliest_expansions(&[Position::start()], 99, 3);
         let expected = ["7g7f 8c8d", "2g2f 8c8d", "7g7f 3c3d 2g2f 8c8d"].map(at);
-        assert_eq!(buds.iter().map(|bud| bud.position).collect::<Vec<_>>(), expected);
-        assert_eq!(graph.buds(&[Position::start()], 2, 9).len(), 1);
+        assert_eq!(
+            expansions.iter().map(|expansion| expansion.position).collect::<Vec<_>>(),
+            expected
+        );
+        assert_eq!(graph.likeliest_expansions(&[Position::start()], 2, 9).len(), 1);
     }
 
     #[test]
@@ -229,7 +241,7 @@ mod tests {
             ("5i5h 5a5b 5h5i", &[("5b5a", -70)]),
         ]);
         assert_eq!(scores(&graph), [0, -9]);
-        let buds = graph.buds(&[Position::start()], 99, 2);
-        assert_eq!((buds[1].position, buds[1].moves.len()), (at("5i5h"), 29));
+        let expansions = graph.likeliest_expansions(&[Position::start()], 99, 2);
+        assert_eq!((expansions[1].position, expansions[1].moves.len()), (at("5i5h"), 29));
     }
 }

@@ -5,32 +5,32 @@ use std::collections::{HashMap, HashSet};
 use anyhow::{Result, ensure};
 
 use super::LEAST_DEPTH;
-use super::graph::{Bud, Graph, unlisted};
+use super::graph::{Expansion, Graph, unlisted};
 use crate::board::Game;
 use crate::engine::{Engine, Limits, PvLine};
-use crate::formats::book::{BookMove, Table};
+use crate::formats::book::{BookMove, MemoryBook};
 use crate::util::workers::share_out;
 
-/// The searches between two backings-up. It is fixed so that the threads do not change the book.
+/// The searches between two minimax passes. It is fixed so that the threads do not change the book.
 const BATCH: usize = 64;
 /// What each seed adds to the count of its moves, so that play follows them but now and then strays.
 const SEED_COUNT: u64 = 8;
 
-pub struct Grower {
+pub struct BookBuilder {
     /// The book as it was last saved, with any positions that no line reaches.
-    table: Table,
+    book: MemoryBook,
     graph: Graph,
     seeds: Vec<Game>,
     nodes: u64,
     max_plies: u32,
 }
 
-impl Grower {
+impl BookBuilder {
     /// Every move of `seeds` will be in the book, and lines grow from where they start.
-    pub fn new(table: Table, seeds: Vec<Game>, nodes: u64, max_plies: u32) -> Self {
+    pub fn new(book: MemoryBook, seeds: Vec<Game>, nodes: u64, max_plies: u32) -> Self {
         let mut graph = Graph::default();
-        seeds.iter().flat_map(Game::positions).for_each(|&position| graph.load(&table, position));
-        Self { table, graph, seeds, nodes, max_plies }
+        seeds.iter().flat_map(Game::positions).for_each(|&position| graph.load(&book, position));
+        Self { book, graph, seeds, nodes, max_plies }
     }
 
     /// The positions that the lines reach.
@@ -41,26 +41,32 @@ impl Grower {
     /// Makes some searches, one on each of `engines` at a time. False once the book holds the seeds
     /// and `positions`, or nothing is left to add.
     pub fn grow(&mut self, engines: &mut [Engine], positions: usize) -> Result<bool> {
-        let mut buds = self.unsearched_seeds();
-        if buds.is_empty() {
+        let mut expansions = self.unsearched_seeds();
+        if expansions.is_empty() {
             self.join_seeds();
-            self.graph.back_up();
+            self.graph.propagate_scores();
             let roots: Vec<_> = self.seeds.iter().map(|game| game.positions()[0]).collect();
             let count = BATCH.min(positions.saturating_sub(self.len()));
-            buds = self.graph.buds(&roots, self.max_plies, count);
+            expansions = self.graph.likeliest_expansions(&roots, self.max_plies, count);
         }
         let nodes = self.nodes;
-        let found = share_out(engines, &buds, |engine, bud| search(engine, bud, nodes))?;
-        buds.iter().zip(found).for_each(|(bud, moves)| self.graph.add(bud.position, moves));
-        Ok(!buds.is_empty())
+        let found =
+            share_out(engines, &expansions, |engine, expansion| search(engine, expansion, nodes))?;
+        expansions
+            .iter()
+            .zip(found)
+            .for_each(|(expansion, moves)| self.graph.add(expansion.position, moves));
+        Ok(!expansions.is_empty())
     }
 
-    fn unsearched_seeds(&self) -> Vec<Bud> {
+    fn unsearched_seeds(&self) -> Vec<Expansion> {
         let mut seen = HashSet::new();
         let positions = self.seeds.iter().flat_map(Game::positions);
         let new =
             positions.filter(|&position| !self.graph.contains(position) && seen.insert(position));
-        new.take(BATCH).map(|&position| Bud { position, moves: unlisted(&position, &[]) }).collect()
+        new.take(BATCH)
+            .map(|&position| Expansion { position, moves: unlisted(&position, &[]) })
+            .collect()
     }
 
     /// Their scores come from the positions that they lead to. A seed's last move is there only to
@@ -78,17 +84,21 @@ impl Grower {
     }
 
     /// The book so far.
-    pub fn table(&mut self) -> &mut Table {
-        self.graph.back_up();
+    pub fn book(&mut self) -> &mut MemoryBook {
+        self.graph.propagate_scores();
         for node in &self.graph.nodes {
-            self.table.entry(&node.position).moves.clone_from(&node.moves);
+            self.book.entry(&node.position).moves.clone_from(&node.moves);
         }
-        &mut self.table
+        &mut self.book
     }
 }
 
 /// The best moves of a new position, or the next best of a known one.
-fn search(engine: &mut Engine, Bud { position, moves }: &Bud, nodes: u64) -> Result<Vec<BookMove>> {
+fn search(
+    engine: &mut Engine,
+    Expansion { position, moves }: &Expansion,
+    nodes: u64,
+) -> Result<Vec<BookMove>> {
     engine.new_game();
     // Naming the moves also keeps the search from ending in a declaration, which a book cannot hold.
     let limits = Limits { nodes: Some(nodes), moves: moves.clone(), ..Limits::default() };

@@ -4,7 +4,7 @@ mod graph;
 mod grow;
 mod import;
 
-pub use grow::Grower;
+pub use grow::BookBuilder;
 pub use import::import;
 
 /// By default YaneuraOu ignores a position whose best move has a lesser depth than this.

@@ -6,8 +6,11 @@ mod line;
 
 #[cfg(any(test, fuzzing))]
 pub use encoding::decode;
-pub use encoding::{decode_line, narrow, to_shift_jis};
-pub use file::{
-    check_writable, content_lines, is_same_file, read_file, replace_atomically, write_atomically,
+pub use encoding::{
+    InputEncoding, UnknownEncoding, decode_line, decode_lossily, narrow, to_shift_jis,
 };
+pub use file::{content_lines, read_file, read_file_as};
 pub use line::{LineError, LineReader, one_line, plain_lines};
+
+#[allow(unused_imports, reason = "not every command imports these from `output` yet")]
+pub use super::output::{check_writable, is_same_file, replace_atomically, write_atomically};

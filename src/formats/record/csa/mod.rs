@@ -11,5 +11,5 @@ pub use moves::{evaluation_text, move_text, parse_move, parse_sign};
 pub use position::parse_position;
 pub(super) use reader::{is_csa, read_game};
 pub(super) use words::{ending_word, parse_ending};
-pub(super) use writer::{DECLARATION, comment_lines};
+pub(super) use writer::comment_lines;
 pub use writer::{GAME_SEPARATOR, record_text};

@@ -7,7 +7,7 @@ use super::position::position_text;
 use super::words::{ILLEGAL_MOVE, csa_key, ending_word};
 use crate::board::Color;
 use crate::formats::record::model::Record;
-use crate::formats::record::steps::{Act, Point, Step, steps};
+use crate::formats::record::steps::{Action, GameState, Step, steps};
 use crate::util::text::{one_line, plain_lines};
 
 pub const DECLARATION: &str = "'CSA encoding=UTF-8\n";
@@ -36,17 +36,17 @@ pub fn record_text(record: &Record) -> String {
     let comment = |comment| format!("'*{comment}\n");
     text.extend(plain_lines(&record.notes.comments).map(comment));
     let legal_moves = record.main.moves.len();
-    for (index, step) in steps(&record.main, Point::start(record.start)).iter().enumerate() {
-        let _ = match step.act {
-            Act::Move(mv) if index == legal_moves => {
+    for (index, step) in steps(&record.main, GameState::start(record.start)).iter().enumerate() {
+        let _ = match step.action {
+            Action::Move(mv) if index == legal_moves => {
                 // As shogi-server has it. Other readers would try to play it.
                 text += &format!("'{ILLEGAL_MOVE}({})\n", move_text(&step.before.position, mv));
                 text.extend(comment_lines(step).map(comment));
                 continue;
             }
-            Act::Move(mv) => writeln!(text, "{}", move_text(&step.before.position, mv)),
-            Act::End(_) if index > legal_moves => writeln!(text, "%{ILLEGAL_MOVE}"),
-            Act::End(ending) => writeln!(text, "%{}", ending_word(ending)),
+            Action::Move(mv) => writeln!(text, "{}", move_text(&step.before.position, mv)),
+            Action::End(_) if index > legal_moves => writeln!(text, "%{ILLEGAL_MOVE}"),
+            Action::End(ending) => writeln!(text, "%{}", ending_word(ending)),
         };
         text.extend(step.notes.time.map(|time| match time.subsec_millis() {
             0 => format!("T{}\n", time.as_secs()),
@@ -59,8 +59,10 @@ pub fn record_text(record: &Record) -> String {
 
 /// The comments on `step`, after its evaluation in floodgate's form, which GUIs read in any format.
 pub fn comment_lines<'a>(step: &Step<'a>) -> impl Iterator<Item = String> + use<'a> {
-    let evaluation = match (step.act, step.evaluation) {
-        (Act::Move(mv), Some(evaluation)) => evaluation_text(&step.before.position, mv, evaluation),
+    let evaluation = match (step.action, step.evaluation) {
+        (Action::Move(mv), Some(evaluation)) => {
+            evaluation_text(&step.before.position, mv, evaluation)
+        }
         _ => None,
     };
     evaluation.map(|text| format!("* {text}")).into_iter().chain(plain_lines(&step.notes.comments))

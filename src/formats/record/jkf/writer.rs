@@ -13,7 +13,7 @@ use crate::formats::record::kif::safe_key;
 use crate::formats::record::model::{Record, Variation};
 use crate::formats::record::notation::Description;
 use crate::formats::record::starts::{named, sides};
-use crate::formats::record::steps::{Act, Point, Step, steps};
+use crate::formats::record::steps::{Action, GameState, Step, steps};
 use crate::util::text::plain_lines;
 
 #[derive(Serialize)]
@@ -30,7 +30,7 @@ pub fn record_text(record: &Record) -> String {
     let comments = some(plain_lines(&record.notes.comments).collect());
     let mut moves =
         vec![Nested(Entry { mv: None, special: None, time: None, comments, forks: None })];
-    moves.extend(line(&record.main, Point::start(record.start)));
+    moves.extend(line(&record.main, GameState::start(record.start)));
     let game = Game { header, initial: Some(initial(&record.start)), moves };
     serde_json::to_string(&game).expect("every key is a string") + "\n"
 }
@@ -39,14 +39,14 @@ fn some<T>(items: Vec<T>) -> Option<Vec<T>> {
     (!items.is_empty()).then_some(items)
 }
 
-fn line(line: &Variation, start: Point) -> Vec<Nested> {
+fn line(line: &Variation, start: GameState) -> Vec<Nested> {
     steps(line, start).iter().map(entry).collect()
 }
 
 fn entry(step: &Step) -> Nested {
-    let (mv, special) = match step.act {
-        Act::Move(mv) => (Some(move_of(&step.before, mv)), None),
-        Act::End(ending) => (None, Some(ending_word(ending).to_owned())),
+    let (mv, special) = match step.action {
+        Action::Move(mv) => (Some(move_of(&step.before, mv)), None),
+        Action::End(ending) => (None, Some(ending_word(ending).to_owned())),
     };
     let time = step.times().map(|(time, total)| {
         let (time, total) = (time.as_secs(), total.as_secs());
@@ -60,7 +60,7 @@ fn entry(step: &Step) -> Nested {
     Nested(Entry { mv, special, time, comments: some(comment_lines(step).collect()), forks })
 }
 
-fn move_of(before: &Point, mv: Move) -> schema::Move {
+fn move_of(before: &GameState, mv: Move) -> schema::Move {
     let place = |square: Square| Place { x: square.file(), y: square.rank() };
     let description = Description::of(&before.position, mv);
     let side = SIDES.iter().find(|&&(_, side)| Some(side) == description.side);

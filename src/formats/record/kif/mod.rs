@@ -9,4 +9,4 @@ mod writer;
 pub use diagram::{diagram_text, hand_text};
 pub use reader::read_game;
 pub use token::{is_kif, is_move, safe_key};
-pub use writer::{KI2_DECLARATION, KIF_DECLARATION, ki2_text, kif_text};
+pub use writer::{ki2_text, kif_text};

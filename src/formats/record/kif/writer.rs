@@ -9,7 +9,7 @@ use crate::formats::record::csa::comment_lines;
 use crate::formats::record::model::{Ending, Notes, Record, Variation};
 use crate::formats::record::notation::japanese;
 use crate::formats::record::starts::{named, sides};
-use crate::formats::record::steps::{Act, Point, Step, steps};
+use crate::formats::record::steps::{Action, GameState, Step, steps};
 use crate::util::text::{one_line, plain_lines};
 
 pub const KIF_DECLARATION: &str = "#KIF version=2.0 encoding=UTF-8\n";
@@ -52,7 +52,7 @@ impl Writer {
             played: if keeps_number { record.start.move_number().saturating_sub(1) } else { 0 },
         };
         writer.head(record);
-        writer.line(&record.main, Point::start(record.start), Role::Main);
+        writer.line(&record.main, GameState::start(record.start), Role::Main);
         writer.text
     }
 
@@ -84,7 +84,7 @@ impl Writer {
         self.text.extend(notes.bookmark.iter().map(|name| format!("&{}\n", one_line(name))));
     }
 
-    fn line(&mut self, line: &Variation, start: Point, role: Role) {
+    fn line(&mut self, line: &Variation, start: GameState, role: Role) {
         let steps = steps(line, start);
         for (index, step) in steps.iter().enumerate() {
             let has_next_sibling = index == 0 && role == Role::Variation { is_last: false };
@@ -112,25 +112,25 @@ impl Writer {
     }
 
     fn step(&mut self, step: &Step, has_variation: bool) {
-        let Point { position, turn, previous, .. } = &step.before;
-        let closing = match step.act {
+        let GameState { position, turn, previous, .. } = &step.before;
+        let closing = match step.action {
             // The numbered line has said how. Here cshogi knows only who won.
-            Act::End(Ending::Mated | Ending::TimeUp | Ending::Try) if self.is_kif => {
+            Action::End(Ending::Mated | Ending::TimeUp | Ending::Try) if self.is_kif => {
                 summary(Ending::Resignation, *turn, self.plies(step), self.sides)
             }
-            Act::End(ending) => summary(ending, *turn, self.plies(step), self.sides),
-            Act::Move(_) => String::new(),
+            Action::End(ending) => summary(ending, *turn, self.plies(step), self.sides),
+            Action::Move(_) => String::new(),
         };
-        match step.act {
-            Act::Move(mv) if self.is_kif => {
+        match step.action {
+            Action::Move(mv) if self.is_kif => {
                 let text = japanese::with_origin(position, mv, *previous);
                 self.numbered(step, &text, has_variation);
             }
-            Act::End(ending) if self.is_kif => {
+            Action::End(ending) if self.is_kif => {
                 self.numbered(step, word(ending, *turn), has_variation)
             }
-            Act::Move(mv) => self.text += &(japanese(position, mv, *previous) + "\n"),
-            Act::End(_) => self.text += &closing,
+            Action::Move(mv) => self.text += &(japanese(position, mv, *previous) + "\n"),
+            Action::End(_) => self.text += &closing,
         }
         self.notes(comment_lines(step), step.notes);
         if self.is_kif {

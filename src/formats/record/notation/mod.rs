@@ -1,4 +1,17 @@
 //! Moves as people write them: `▲７六歩` and `P-7f`.
+//!
+//! ```
+//! use hisshi::board::Game;
+//! use hisshi::formats::record::notation::{Notation, NotationError, read_move};
+//!
+//! let mut game: Game = "startpos moves 7g7f 3c3d".parse()?;
+//! game.play(read_move(&game, "Bx2b+")?)?;
+//! let recapture = read_move(&game, "同銀")?;
+//! assert_eq!(Notation::Japanese.write_move(&game, recapture)?, "△同　銀");
+//! assert_eq!(Notation::Western.write_move(&game, recapture)?, "Sx2b");
+//! assert!(matches!(read_move(&game, "G-5b"), Err(NotationError::Ambiguous(..))));
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
 
 mod description;
 pub(super) mod japanese;
@@ -9,14 +22,34 @@ mod western;
 use anyhow::{Context, Result, anyhow};
 use clap::ValueEnum;
 
-use crate::board::{Game, Move, Position, Square, excerpt};
+use crate::board::{Game, IllegalMove, Move, Position, Square, excerpt};
 use crate::util::text::narrow;
 use description::Ambiguity;
 pub(super) use description::{Description, Motion, Side};
-pub use japanese::{japanese, kanji_number, one_kanji};
-pub use western::western;
+pub(crate) use japanese::{japanese, kanji_number, one_kanji};
+pub(crate) use western::western;
 
+/// Why a text is not a legal move.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum NotationError {
+    /// It is in no known notation.
+    #[error("it is not a move, such as 7g7f, P-7f or ７六歩")]
+    Syntax,
+    /// It fits both of these moves.
+    #[error("it could be {0} or {1}")]
+    Ambiguous(Move, Move),
+    /// The move that it names breaks this rule.
+    #[error(transparent)]
+    Illegal(#[from] IllegalMove),
+    /// It names no move of this position, for this reason.
+    #[error("{0}")]
+    NoSuchMove(String),
+}
+
+/// A way to write moves.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
+#[non_exhaustive]
 pub enum Notation {
     /// ▲７六歩
     Japanese,
@@ -28,8 +61,14 @@ pub enum Notation {
 }
 
 impl Notation {
+    /// `mv` as the next move of `game`, unless it is illegal there.
+    pub fn write_move(self, game: &Game, mv: Move) -> Result<String, IllegalMove> {
+        game.position().play(mv)?;
+        Ok(self.write(game, game.moves().len(), &[mv]))
+    }
+
     /// Each of `moves`, as played after the first `ply` moves of `game`. The last may be illegal.
-    pub fn line(self, game: &Game, ply: usize, moves: &[Move]) -> Vec<String> {
+    pub(crate) fn line(self, game: &Game, ply: usize, moves: &[Move]) -> Vec<String> {
         let mut position = game.positions()[ply];
         // ShogiHome cannot read a line of analysis that starts with 同.
         let mut previous =
@@ -50,28 +89,49 @@ impl Notation {
     }
 
     /// The same, with spaces between the moves.
-    pub fn write(self, game: &Game, ply: usize, moves: &[Move]) -> String {
+    pub(crate) fn write(self, game: &Game, ply: usize, moves: &[Move]) -> String {
         self.line(game, ply, moves).join(" ")
     }
 }
 
-/// Reads a legal move in USI, Western or Japanese notation. `previous` is where the last move
+/// Reads the next move of `game`, in USI, Western or Japanese notation.
+pub fn read_move(game: &Game, text: &str) -> Result<Move, NotationError> {
+    let (position, previous) = (game.position(), game.moves().last().map(|mv| mv.to()));
+    let mv = resolve(position, text, previous).ok_or(NotationError::Syntax)?.map_err(
+        |error| match (error.downcast_ref(), error.downcast_ref::<IllegalMove>()) {
+            (Some(&Ambiguity(first, second)), _) => NotationError::Ambiguous(first, second),
+            (_, Some(rule)) => NotationError::Illegal(*rule),
+            _ => NotationError::NoSuchMove(error.to_string()),
+        },
+    )?;
+    position.play(mv)?;
+    Ok(mv)
+}
+
+/// `None` if `text` is in no notation.
+fn resolve(position: &Position, text: &str, previous: Option<Square>) -> Option<Result<Move>> {
+    let plain = narrow(text);
+    let in_usi = plain.trim().parse().ok().map(Ok);
+    in_usi.or_else(|| Some(describe(plain.trim())?.resolve(position, previous)))
+}
+
+/// As [`read_move`], with errors for whoever typed it. `previous` is where the last move
 /// went, for 同. The error for an illegal move has the board's `IllegalMove` as its cause.
-pub fn parse_move(position: &Position, text: &str, previous: Option<Square>) -> Result<Move> {
-    let (plain, quoted) = (narrow(text), || excerpt(text.trim()));
-    let mv = match plain.trim().parse() {
-        Ok(mv) => mv,
-        Err(_) => describe(plain.trim())
-            .with_context(|| format!("{:?} is not a move, such as 7g7f, P-7f or ７六歩", quoted()))?
-            .resolve(position, previous)
-            .map_err(|error| spell_out_choices(error, position).context(quoted()))?,
-    };
+pub(crate) fn parse_move(
+    position: &Position,
+    text: &str,
+    previous: Option<Square>,
+) -> Result<Move> {
+    let quoted = || excerpt(text.trim());
+    let mv = resolve(position, text, previous)
+        .with_context(|| format!("{:?} is not a move, such as 7g7f, P-7f or ７六歩", quoted()))?
+        .map_err(|error| spell_out_choices(error, position).context(quoted()))?;
     position.play(mv).with_context(|| format!("{} is illegal", quoted()))?;
     Ok(mv)
 }
 
 /// Whether `text` says which way to go where promotion is a choice. A USI move always does.
-pub fn settles_promotion(text: &str) -> bool {
+pub(crate) fn settles_promotion(text: &str) -> bool {
     let plain = narrow(text);
     let plain = plain.trim();
     plain.parse::<Move>().is_ok()

@@ -16,9 +16,9 @@ use crate::util::text::{one_line, replace_atomically};
 const MAX_FILE_BYTES: u64 = 1 << 30;
 
 #[derive(Debug, Default, PartialEq, Eq)]
-pub struct Table(BTreeMap<String, Entry>);
+pub struct MemoryBook(BTreeMap<String, Entry>);
 
-impl Table {
+impl MemoryBook {
     /// Merges the book at `path` into this one.
     pub fn add_file(&mut self, path: &Path) -> Result<Faults> {
         let mut add = || {

@@ -1,0 +1,390 @@
+//! The one rule for every file that a command writes:
+//!
+//! - A file of another kind is not replaced, and neither is one that has changed since it was claimed.
+//! - A second writer is refused.
+//! - The new content goes to `NAME.hisshi-tmp`, which is then renamed, so that a crash leaves the old
+//!   file or the new one. What a kill leaves under that name, the next writer removes.
+//!
+//! The lock is on the file itself, so that it also keeps out commands that append. It is on the
+//! temporary file while there is no other, and on Windows, where a lock would keep readers out too.
+
+use std::fs::{self, File, Metadata, TryLockError};
+use std::io::{self, ErrorKind, Read, Write};
+use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant, SystemTime};
+
+use anyhow::{Context, Result, anyhow, bail, ensure};
+
+const TEMPORARY_EXTENSION: &str = "hisshi-tmp";
+/// A longer name may leave no room for that extension.
+const MAX_NAME_BYTES: usize = 200;
+/// How much of a file is read to tell its kind.
+const HEAD_BYTES: u64 = 64 << 10;
+/// A process that was just killed, or a child that is being started, holds a lock for a moment.
+const LOCK_PATIENCE: Duration = Duration::from_millis(500);
+/// On Windows a virus scanner, an indexer or a viewer holds a file for a moment.
+const RENAME_PATIENCE: Duration = Duration::from_secs(if cfg!(windows) { 5 } else { 0 });
+const RETRY_INTERVAL: Duration = Duration::from_millis(10);
+const BUSY: &str = "another running command is writing it";
+
+/// What a command writes, and so what it may replace. An empty file is of every kind.
+pub struct Kind {
+    /// As in "it is not a book".
+    pub name: &'static str,
+    /// Whether a file is one, given its path and its first 64 KB.
+    pub recognises: fn(&Path, &[u8]) -> bool,
+}
+
+/// The right to replace a file, for as long as this lives.
+pub struct OutputFile {
+    /// As the user gave it.
+    path: PathBuf,
+    /// Where its links lead.
+    target: PathBuf,
+    /// What the file was when it was claimed or last written.
+    stamp: Option<Stamp>,
+    /// Without a kind, the new content shows what may be replaced.
+    has_kind: bool,
+    /// Each is kept open for its lock.
+    locked_target: Option<File>,
+    temporary: Option<Temporary>,
+}
+
+impl OutputFile {
+    /// Call this before any long work, and before reading a file that is to be written again.
+    pub fn claim(path: &Path, kind: &Kind) -> Result<Self> {
+        let file = Self::claim_any(path, true)?;
+        let head = head(&file.target).with_context(|| unwritable(path))?;
+        ensure!(
+            head.is_empty() || (kind.recognises)(path, &head),
+            "{} would be replaced, and is not {}",
+            path.display(),
+            kind.name
+        );
+        Ok(file)
+    }
+
+    fn claim_any(path: &Path, has_kind: bool) -> Result<Self> {
+        let claim = || {
+            ensure!(!path.exists() || path.is_file(), "it is not a regular file");
+            let target = path.canonicalize().unwrap_or_else(|_| path.to_owned());
+            let (temporary, locked_target) = until_free(|| lock_both(&target))?;
+            let temporary = locked_target.is_none().then_some(temporary);
+            let (path, stamp) = (path.to_owned(), Stamp::of(&target));
+            Ok(Self { path, target, stamp, has_kind, locked_target, temporary })
+        };
+        claim().with_context(|| unwritable(path))
+    }
+
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
+    /// Replaces the file with `bytes`. This may be done any number of times.
+    pub fn write(&mut self, bytes: &[u8]) -> Result<()> {
+        self.replace(|file| Ok(file.write_all(bytes)?))
+    }
+
+    /// As [`Self::write`], with whatever `fill` writes.
+    pub fn replace<T>(&mut self, fill: impl FnOnce(&mut File) -> Result<T>) -> Result<T> {
+        let replaced = self.fill_and_rename(fill);
+        if self.locked_target.is_none() {
+            self.temporary = Temporary::create(&self.target).ok().flatten();
+        }
+        replaced.with_context(|| unwritable(&self.path))
+    }
+
+    fn fill_and_rename<T>(&mut self, fill: impl FnOnce(&mut File) -> Result<T>) -> Result<T> {
+        let mut temporary = match self.temporary.take() {
+            Some(temporary) => temporary,
+            None => until_free(|| Temporary::create(&self.target))?,
+        };
+        if let Ok(old) = self.target.metadata() {
+            // Some file systems have no permissions to keep.
+            let _ = temporary.file.set_permissions(old.permissions());
+        }
+        let result = fill(&mut temporary.file)?;
+        temporary.file.sync_all()?;
+        if !self.has_kind {
+            let (old, new) = (head(&self.target)?, head_of(&temporary.file)?);
+            let is_alike = old.is_empty() || new.is_empty() || family(&old) == family(&new);
+            ensure!(is_alike, "it is a file of another kind");
+        }
+        let renamed = match Stamp::of(&self.target) {
+            now @ Some(_) if now != self.stamp => Err(anyhow!("something else has changed it")),
+            _ => retry(RENAME_PATIENCE, || temporary.rename(&self.target)).map_err(Into::into),
+        };
+        if let Err(cause) = renamed {
+            let spare = spare_name(&self.target);
+            ensure!(temporary.rename(&spare).is_ok(), cause);
+            bail!("{cause}, so the new version is in {}", spare.display());
+        }
+        self.locked_target = cfg!(unix).then(|| temporary.file.try_clone()).transpose()?;
+        drop(temporary);
+        self.stamp = Stamp::of(&self.target);
+        Ok(result)
+    }
+}
+
+/// Claims `path` and replaces it at once. It must be of the same family as `bytes`: text, the same
+/// one of Hisshi's binary formats, or other binary data. [`OutputFile::claim`] tells kinds better.
+pub fn write_atomically(path: &Path, bytes: &[u8]) -> Result<()> {
+    OutputFile::claim_any(path, false)?.write(bytes)
+}
+
+/// As [`write_atomically`], with whatever `fill` writes.
+pub fn replace_atomically<T>(path: &Path, fill: impl FnOnce(&mut File) -> Result<T>) -> Result<T> {
+    OutputFile::claim_any(path, false)?.replace(fill)
+}
+
+/// Says before long work is done whether `path` could be written now.
+pub fn check_writable(path: &Path) -> Result<()> {
+    OutputFile::claim_any(path, false).map(drop)
+}
+
+/// Claims a file that is appended to, until it is closed.
+pub fn lock(file: &File) -> Result<()> {
+    until_free(|| Ok((!cfg!(unix) || try_lock(file)).then_some(())))
+}
+
+/// Whether the two names lead to one file that exists.
+pub fn is_same_file(a: &Path, b: &Path) -> bool {
+    a.canonicalize().is_ok_and(|a| b.canonicalize().is_ok_and(|b| a == b))
+}
+
+fn unwritable(path: &Path) -> String {
+    format!("cannot write {}", path.display())
+}
+
+/// Enough to tell that a file has been written or replaced.
+#[derive(Clone, Copy, PartialEq, Eq)]
+struct Stamp(u64, Option<SystemTime>, u64);
+
+impl Stamp {
+    fn of(path: &Path) -> Option<Self> {
+        let metadata = path.metadata().ok()?;
+        Some(Self(metadata.len(), metadata.modified().ok(), inode(&metadata)))
+    }
+}
+
+#[cfg(unix)]
+fn inode(metadata: &Metadata) -> u64 {
+    std::os::unix::fs::MetadataExt::ino(metadata)
+}
+
+#[cfg(not(unix))]
+fn inode(_: &Metadata) -> u64 {
+    0
+}
+
+/// A locked file beside the target, which is removed unless it gets another name.
+struct Temporary {
+    file: File,
+    path: Option<PathBuf>,
+}
+
+impl Temporary {
+    /// `None` if the name is taken. If that is by a writer that died, it is freed for the next try.
+    fn create(target: &Path) -> io::Result<Option<Self>> {
+        let name = target.file_name().unwrap_or_default().as_encoded_bytes();
+        let path = match name.len() {
+            ..=MAX_NAME_BYTES => target.to_owned(),
+            _ => target.with_file_name(crc32fast::hash(name).to_string()),
+        };
+        let path = path.with_added_extension(TEMPORARY_EXTENSION);
+        // Another writer may remove or rename the file between its opening and its locking.
+        let is_ours = |file: &File| {
+            try_lock(file)
+                && path.symlink_metadata().is_ok_and(|named| {
+                    file.metadata().is_ok_and(|open| inode(&open) == inode(&named))
+                })
+        };
+        match File::create_new(&path) {
+            Ok(file) => Ok(is_ours(&file).then(|| Self { file, path: Some(path) })),
+            Err(error) if error.kind() == ErrorKind::AlreadyExists => {
+                let left = path.is_file().then(|| File::open(&path).ok()).flatten();
+                if left.as_ref().is_some_and(is_ours) {
+                    fs::remove_file(&path)?;
+                }
+                Ok(None)
+            }
+            Err(error) => Err(error),
+        }
+    }
+
+    fn rename(&mut self, to: &Path) -> io::Result<()> {
+        self.path.iter().try_for_each(|path| fs::rename(path, to))?;
+        self.path = None;
+        Ok(())
+    }
+}
+
+impl Drop for Temporary {
+    fn drop(&mut self) {
+        let _ = self.path.as_ref().map(fs::remove_file);
+    }
+}
+
+/// The temporary file comes first: whoever has it knows that the target is not being replaced.
+fn lock_both(target: &Path) -> io::Result<Option<(Temporary, Option<File>)>> {
+    let Some(temporary) = Temporary::create(target)? else { return Ok(None) };
+    let existing = cfg!(unix).then(|| File::open(target).ok()).flatten();
+    Ok(existing.as_ref().is_none_or(try_lock).then_some((temporary, existing)))
+}
+
+/// File systems that have no locks are let through.
+fn try_lock(file: &File) -> bool {
+    !matches!(file.try_lock(), Err(TryLockError::WouldBlock))
+}
+
+fn until_free<T>(mut attempt: impl FnMut() -> io::Result<Option<T>>) -> Result<T> {
+    Ok(retry(LOCK_PATIENCE, || attempt().transpose().context(BUSY))??)
+}
+
+fn retry<T, E>(patience: Duration, mut attempt: impl FnMut() -> Result<T, E>) -> Result<T, E> {
+    let deadline = Instant::now() + patience;
+    loop {
+        match attempt() {
+            Err(_) if Instant::now() < deadline => std::thread::sleep(RETRY_INTERVAL),
+            result => return result,
+        }
+    }
+}
+
+/// `game.new1.kif` for `game.kif`.
+fn spare_name(target: &Path) -> PathBuf {
+    let extension = target.extension().unwrap_or_default();
+    let name =
+        |number| target.with_extension(format!("new{number}")).with_added_extension(extension);
+    (1..u32::MAX).map(name).find(|name| name.symlink_metadata().is_err()).unwrap_or_default()
+}
+
+/// Empty if there is no such file.
+fn head(path: &Path) -> io::Result<Vec<u8>> {
+    match File::open(path) {
+        Err(error) if error.kind() == ErrorKind::NotFound => Ok(Vec::new()),
+        file => head_of(&file?),
+    }
+}
+
+fn head_of(mut file: &File) -> io::Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    io::Seek::rewind(&mut file)?;
+    file.take(HEAD_BYTES).read_to_end(&mut bytes)?;
+    Ok(bytes)
+}
+
+#[derive(PartialEq, Eq)]
+enum Family<'a> {
+    /// With its name, from the `container` header.
+    Container(&'a [u8]),
+    Text,
+    Binary,
+}
+
+fn family(head: &[u8]) -> Family<'_> {
+    match head.split_at_checked(8) {
+        Some((name, [_, 0, 0, 0, ..])) if name.starts_with(b"HISSHI") => Family::Container(name),
+        _ if head.contains(&0) && encoding_rs::Encoding::for_bom(head).is_none() => Family::Binary,
+        _ => Family::Text,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::util::container::wrap;
+
+    const NOTE: Kind = Kind { name: "a note", recognises: |_, head| head.starts_with(b"note") };
+
+    #[track_caller]
+    fn assert_refused<T>(result: Result<T>, cause: &str) {
+        let error = format!("{:#}", result.err().unwrap());
+        assert!(error.contains(cause), "{error}");
+    }
+
+    fn names(folder: &Path) -> Vec<String> {
+        let name = |entry: io::Result<fs::DirEntry>| entry.unwrap().file_name().into_string();
+        let mut names = Vec::from_iter(fs::read_dir(folder).unwrap().flat_map(name));
+        names.sort();
+        names
+    }
+
+    #[test]
+    fn a_file_of_another_kind_is_kept() {
+        let folder = tempfile::tempdir().unwrap();
+        let (path, games) = (folder.path().join("file"), wrap(b"HISSHI-A", 1, b""));
+        write_atomically(&path, &games).unwrap();
+        assert_refused(OutputFile::claim(&path, &NOTE), "would be replaced, and is not a note");
+        for other in [&wrap(b"HISSHI-B", 1, b"")[..], b"text", b"\0\x01"] {
+            assert_refused(write_atomically(&path, other), "of another kind");
+        }
+        assert_eq!((fs::read(&path).unwrap(), names(folder.path()).len()), (games, 1));
+        write_atomically(&path, &wrap(b"HISSHI-A", 2, b"more")).unwrap();
+    }
+
+    #[test]
+    fn a_second_writer_is_refused_before_and_after_a_save() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("x".repeat(250));
+        let mut first = OutputFile::claim(&path, &NOTE).unwrap();
+        assert_refused(OutputFile::claim(&path, &NOTE), BUSY);
+        first.write(b"note 1").unwrap();
+        first.write(b"note 2").unwrap();
+        assert_refused(write_atomically(&path, b"note 3"), BUSY);
+        drop(first);
+        assert_eq!((fs::read(&path).unwrap(), names(folder.path()).len()), (b"note 2".into(), 1));
+        if cfg!(unix) {
+            let appended = File::open(&path).unwrap();
+            lock(&appended).unwrap();
+            assert_refused(check_writable(&path), BUSY);
+        }
+    }
+
+    #[test]
+    fn a_file_that_changed_is_kept_and_so_is_the_new_version() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("a.txt");
+        let mut file = OutputFile::claim(&path, &NOTE).unwrap();
+        file.write(b"note").unwrap();
+        fs::write(&path, "note, edited").unwrap();
+        assert_refused(file.write(b"note 2"), "has changed it, so the new version is in");
+        drop(file);
+        let content = |name: String| fs::read_to_string(folder.path().join(name)).unwrap();
+        assert_eq!(names(folder.path()), ["a.new1.txt", "a.txt"]);
+        assert!(names(folder.path()).into_iter().map(content).eq(["note 2", "note, edited"]));
+    }
+
+    #[test]
+    fn what_a_kill_left_is_removed_by_the_next_writer() {
+        let folder = tempfile::tempdir().unwrap();
+        fs::write(folder.path().join("a.txt.hisshi-tmp"), "half a not").unwrap();
+        write_atomically(&folder.path().join("a.txt"), b"note").unwrap();
+        assert_eq!(names(folder.path()), ["a.txt"]);
+    }
+
+    #[test]
+    fn a_refusal_that_passes_is_waited_out() {
+        let mut answers = [Err("held"), Err("held"), Ok(3), Err("held")].into_iter();
+        assert_eq!(retry(Duration::from_secs(60), || answers.next().unwrap()), Ok(3));
+        assert_eq!(retry(Duration::ZERO, || answers.next().unwrap()), Err("held"));
+    }
+
+    #[test]
+    #[cfg(unix)]
+    fn only_a_regular_file_is_replaced_and_it_keeps_its_links_and_permissions() {
+        use std::os::unix::fs::PermissionsExt;
+
+        let folder = tempfile::tempdir().unwrap();
+        assert_refused(write_atomically(folder.path(), b"new"), "it is not a regular file");
+        assert!(check_writable(&folder.path().join("missing/file")).is_err());
+
+        let [link, target] = ["link", "target"].map(|name| folder.path().join(name));
+        write_atomically(&target, b"old").unwrap();
+        std::os::unix::fs::symlink(&target, &link).unwrap();
+        fs::set_permissions(&target, PermissionsExt::from_mode(0o600)).unwrap();
+        write_atomically(&link, b"new").unwrap();
+        assert_eq!(target.metadata().unwrap().permissions().mode() & 0o777, 0o600);
+        assert!(link.is_symlink() && fs::read(&target).unwrap() == b"new");
+    }
+}
