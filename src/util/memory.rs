@@ -80,12 +80,35 @@ fn available_bytes() -> Option<u64> {
     // Without /proc, every figure is zero.
     let machine =
         (system.total_memory() > 0).then(|| system.available_memory() + system.free_swap())?;
-    let container =
-        system.cgroup_limits().filter(|limits| limits.total_memory < system.total_memory());
+    let groups = std::fs::read_to_string("/proc/self/cgroup").unwrap_or_default();
     Some(
-        container
-            .map_or(machine, |limits| machine.min(limits.total_memory.saturating_sub(limits.rss))),
+        cgroup_headroom(&groups, "/sys/fs/cgroup".as_ref())
+            .map_or(machine, |left| left.min(machine)),
     )
+}
+
+/// The least that is left under the limit of any of our control `groups` or of their ancestors.
+/// Slurm and systemd set theirs on a nested group, and `sysinfo` reads only the root.
+#[cfg(target_os = "linux")]
+fn cgroup_headroom(groups: &str, mount: &std::path::Path) -> Option<u64> {
+    let of_group = |line: &str| {
+        let (controllers, group) = line.split_once(':')?.1.split_once(':')?;
+        // The page cache counts against a limit too, but gives way, so it is left out.
+        let (root, limit_file, used_key) = match controllers {
+            "" => (mount.to_owned(), "memory.max", "anon "),
+            "memory" => (mount.join("memory"), "memory.limit_in_bytes", "total_rss "),
+            _ => return None,
+        };
+        let headroom = |folder: &std::path::Path| {
+            let read = |file| std::fs::read_to_string(root.join(folder).join(file)).ok();
+            let limit: u64 = read(limit_file)?.trim().parse().ok()?;
+            let stats = read("memory.stat").unwrap_or_default();
+            let used = stats.lines().find_map(|line| line.strip_prefix(used_key)?.parse().ok());
+            Some(limit.saturating_sub(used.unwrap_or(0)))
+        };
+        std::path::Path::new(group.trim_start_matches('/')).ancestors().filter_map(headroom).min()
+    };
+    groups.lines().filter_map(of_group).min()
 }
 
 #[cfg(not(target_os = "linux"))]
@@ -129,6 +152,28 @@ mod tests {
             within_reach(usize::MAX) as u64 <= (system.total_memory() + system.total_swap()) >> 21
         );
         assert_eq!(within_reach(1), 1);
+    }
+
+    #[test]
+    #[cfg(target_os = "linux")]
+    fn the_tightest_limit_of_nested_control_groups_holds() {
+        let mount = tempfile::tempdir().unwrap();
+        for (file, text) in [
+            ("slurm/memory.max", "1000\n"),
+            ("slurm/memory.stat", "anon 100\nfile 800\nanon_thp 7\n"),
+            ("slurm/job/memory.max", "950\n"),
+            ("slurm/job/step/memory.max", "max\n"),
+            ("memory/unit/memory.limit_in_bytes", "500\n"),
+            ("memory/unit/memory.stat", "rss 1\ntotal_rss 20\n"),
+        ] {
+            let path = mount.path().join(file);
+            std::fs::create_dir_all(path.parent().unwrap()).unwrap();
+            std::fs::write(path, text).unwrap();
+        }
+        let headroom = |groups| cgroup_headroom(groups, mount.path());
+        assert_eq!(headroom("0::/slurm/job/step\n"), Some(900));
+        assert_eq!(headroom("5:cpu:/slurm\n4:memory:/unit/gone\n0::/\n"), Some(480));
+        assert_eq!(headroom("0::/other\n"), None);
     }
 
     #[test]
