@@ -284,13 +284,28 @@ fn shards_merge_into_the_whole_match() {
 #[test]
 fn an_sprt_stops_at_its_bound() {
     let arena = Arena::new();
-    let arguments = "-engine args=7g7f,3c3d -engine name=b -each cmd=./engine nodes=1 -rounds 999 \
+    let arguments = "-engine args=7g7f,3c3d -engine name=b -each cmd=./engine nodes=1 \
         -sprt elo0=0 elo1=100 model=logistic -state state";
     // Each pair won adds ln(0.64 / 0.5) = 0.247 to the ratio, and the bound is 2.94.
     for _ in 0..2 {
         let output = arena.run(arguments);
         assert_has(&output, "Pairs: 12, ");
         assert_has(&output, "[0, 100] Elo: H1 accepted");
+    }
+}
+
+#[test]
+fn the_command_lines_of_other_runners_carry_over() {
+    let arena = Arena::new();
+    let flags = "-engine name=a -engine name=b -each cmd=./engine proto=usi tc=N=1 -repeat -recover \
+        -variant standard -testEnv -games 6 -maxmoves inf -report penta=true -site here";
+    assert_has(&arena.run(flags), "Games: 6, ");
+    for (flag, advice) in [
+        ("-pgnout file=a.pgn nodes=true", "there is no -pgnout: use -csaout FILE"),
+        ("-use-affinity", "under taskset"),
+        ("-games 1", "use -rounds N"),
+    ] {
+        assert_has(&arena.error(&format!("{} nodes=1 {flag}", pair("7g7f"))), advice);
     }
 }
 

@@ -1,4 +1,6 @@
-//! `hisshi match`: its flags, which follow fastchess and cutechess.
+//! `hisshi match`: its flags, which follow fastchess, cutechess and shogitest.
+
+mod foreign;
 
 use std::ffi::OsString;
 use std::io::Write;
@@ -8,10 +10,12 @@ use std::process::ExitCode;
 use anyhow::{Context, Result, bail, ensure};
 use clap::{Arg, ArgAction, ArgMatches, Command, FromArgMatches, ValueEnum, value_parser};
 
+use self::foreign::ForeignFlags;
 use super::match_values;
 use crate::tools::arena::{self, Adjudication, Entrant, Match, Settings, Shard, Tournament};
 
 const MAX_ENGINES: usize = 256;
+const MAX_MOVES: u16 = 4096;
 
 const ENGINE_KEYS: &str = "\
 Keys of -engine and -each:
@@ -32,9 +36,9 @@ pub struct Arguments {
     /// Keys for every engine; an engine's own keys win
     #[arg(long, num_args = 1.., value_name = "KEY=VALUE")]
     each: Vec<String>,
-    /// Openings for each pairing, each played with both colours
-    #[arg(long, default_value_t = 1, value_parser = value_parser!(u32).range(1..))]
-    rounds: u32,
+    /// Openings for each pairing, each played with both colours [default: 1, or until -sprt decides]
+    #[arg(long, value_parser = value_parser!(u32).range(1..))]
+    rounds: Option<u32>,
     /// Who meets whom
     #[arg(long, value_enum, default_value = "roundrobin")]
     tournament: TournamentKind,
@@ -61,7 +65,7 @@ pub struct Arguments {
     #[arg(long, num_args = 1.., value_name = "KEY=VALUE")]
     resign: Option<Vec<String>>,
     /// Draw after this many moves, counting both players' and the opening's
-    #[arg(long, default_value_t = 512, value_parser = value_parser!(u16).range(1..=4096))]
+    #[arg(long, default_value_t = 512, value_parser = move_limit)]
     maxmoves: u16,
     /// The referee's rule, as a value of USI's EnteringKingRule
     #[arg(long, default_value = "CSARule27", value_name = "RULE")]
@@ -85,13 +89,13 @@ pub struct Arguments {
     #[arg(long, default_value_t = 100, value_name = "GAMES")]
     ratinginterval: u64,
 
-    // What these ask of the chess runners is always so here; they let command lines carry over.
-    #[arg(long, hide = true, value_parser = ["2"])]
-    games: Option<String>,
-    #[arg(long, hide = true)]
-    repeat: bool,
-    #[arg(long, hide = true)]
-    recover: bool,
+    // These let the command lines of other runners carry over.
+    #[arg(long, hide = true, default_value_t = 2, value_parser = even_count)]
+    games: u32,
+    #[arg(long, hide = true, value_parser = ["standard", "shogi"])]
+    variant: Option<String>,
+    #[command(flatten)]
+    foreign: ForeignFlags,
 }
 
 const PLAYING_FLAGS: [&str; 14] = [
@@ -121,6 +125,19 @@ enum TournamentKind {
 /// A path, which fastchess would write as `file=PATH`.
 fn file_name(text: &str) -> Result<PathBuf> {
     Ok(text.strip_prefix("file=").unwrap_or(text).into())
+}
+
+fn even_count(text: &str) -> Result<u32> {
+    let count = text.parse().ok().filter(|&count: &u32| count > 0 && count.is_multiple_of(2));
+    count.context("games are played in pairs: use -rounds N for N pairs")
+}
+
+/// shogitest's `inf` is the highest limit.
+fn move_limit(text: &str) -> Result<u16> {
+    let limit =
+        if matches!(text, "inf" | "infinite") { Some(MAX_MOVES) } else { text.parse().ok() };
+    let limit = limit.filter(|limit| (1..=MAX_MOVES).contains(limit));
+    limit.with_context(|| format!("expected 1 to {MAX_MOVES}"))
 }
 
 /// The words after each `--engine`. Clap's derive cannot keep a flag's occurrences apart.
@@ -162,6 +179,7 @@ pub fn double_dashes(arguments: impl Iterator<Item = OsString>) -> Vec<OsString>
 }
 
 pub fn run(args: Arguments) -> Result<ExitCode> {
+    args.foreign.check()?;
     // A match outlives a reader that goes away: its games are still saved.
     let mut print = |text: &str| drop(writeln!(std::io::stdout(), "{text}"));
     let sprt = args.sprt.as_deref().map(match_values::sprt).transpose().context("-sprt")?;
@@ -207,7 +225,10 @@ pub fn run(args: Arguments) -> Result<ExitCode> {
     let plan = Match {
         settings,
         openings,
-        rounds: args.rounds,
+        rounds: match (args.rounds, args.games / 2) {
+            (None, 1) if sprt.is_some() => None,
+            (rounds, pairs) => Some(rounds.unwrap_or(1).saturating_mul(pairs)),
+        },
         shard: args.shard.unwrap_or(Shard::WHOLE),
         concurrency: args.concurrency.into(),
         sprt,

@@ -19,8 +19,7 @@ struct Values<'a>(Vec<(&'a str, &'a str)>);
 impl<'a> Values<'a> {
     /// Reads all of `words` with `build`. A bare key means `key=true`, and the last value wins.
     fn read<T>(words: &'a [String], build: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
-        let pairs = words.iter().map(|word| word.split_once('=').unwrap_or((word, "true")));
-        let mut values = Self(pairs.collect());
+        let mut values = Self(words.iter().flat_map(|word| pairs(word)).collect());
         let built = build(&mut values)?;
         match values.0.first() {
             Some((key, _)) => bail!("`{key}` is not a known key; see `hisshi match --help`"),
@@ -61,6 +60,17 @@ impl<'a> Values<'a> {
             let chosen = choices.iter().find(|choice| choice.0 == value).map(|choice| choice.1);
             chosen.with_context(|| format!("expected {}", names.join(" or ")))
         })
+    }
+}
+
+/// What a word says. shogitest puts every kind of limit under `tc`.
+fn pairs(word: &str) -> Vec<(&str, &str)> {
+    let (key, value) = word.split_once('=').unwrap_or((word, "true"));
+    match (key, value.split_once('='), value.split_once(',')) {
+        ("tc", Some(("N", nodes)), _) => vec![("nodes", nodes)],
+        ("tc", Some(("movetime", time)), _) => vec![("st", time)],
+        ("tc", _, Some((main, byoyomi))) => vec![("tc", main), ("byoyomi", byoyomi)],
+        _ => vec![(key, value)],
     }
 }
 
@@ -147,6 +157,7 @@ pub fn entrant(words: &[String]) -> Result<Entrant> {
 pub fn openings(words: &[String], seed: u64, rules: Rules) -> Result<Openings> {
     let (file, is_startpos, is_random, start, plies) = Values::read(words, |values| {
         values.choose("format", &[("sfen", ()), ("epd", ())])?;
+        values.choose("policy", &[("round", ()), ("default", ())])?;
         let is_random = values.choose("order", &[("sequential", false), ("random", true)])?;
         let start = values.take("start")?.map_or(1, NonZeroUsize::get);
         let (file, is_startpos) = (values.take::<PathBuf>("file")?, values.switch("startpos")?);
@@ -212,6 +223,8 @@ mod tests {
             ("tc=1:30+0.01", [90_000, 10, 0]),
             ("tc=10", [10_000, 0, 0]),
             ("st=0.1", [0, 0, 100]),
+            ("tc=movetime=0.1", [0, 0, 100]),
+            ("tc=1:00,10", [60_000, 0, 10_000]),
             ("tc=5 tc=2 byoyomi=1", [2000, 0, 1000]),
         ] {
             let time = read(&format!("cmd=a {text}")).unwrap().time.unwrap();

@@ -25,7 +25,8 @@ use crate::util::workers::run_queue;
 pub struct Match {
     pub settings: Settings,
     pub openings: Openings,
-    pub rounds: u32,
+    /// `None` to play until the SPRT decides.
+    pub rounds: Option<u32>,
     pub shard: Shard,
     pub concurrency: usize,
     pub sprt: Option<Sprt>,
@@ -48,8 +49,8 @@ impl Match {
         if !done.is_empty() {
             print(&format!("Resuming after {} games", done.len()));
         }
-        if self.rounds as usize > self.openings.len() {
-            let (rounds, openings) = (self.rounds, self.openings.len());
+        let openings = self.openings.len();
+        if let Some(rounds) = self.rounds.filter(|&rounds| rounds as usize > openings) {
             print(&format!(
                 "Warning: {rounds} rounds share {openings} opening(s); repeated games make the error bars too narrow"
             ));
@@ -58,7 +59,9 @@ impl Match {
         let is_decided = |standings: &Standings| {
             self.sprt.is_some_and(|sprt| sprt.verdict(standings.pairings[0].pairs).is_some())
         };
-        let waiting = schedule.games(self.rounds, self.shard).filter(|game| !done.contains(game));
+        let waiting = schedule
+            .games(self.rounds.unwrap_or(u32::MAX), self.shard)
+            .filter(|game| !done.contains(game));
         let stop = AtomicBool::new(is_decided(&standings));
         let is_stopped = || stop.load(Ordering::Relaxed);
         let waiting = waiting.filter_map(NonZeroU64::new).take_while(|_| !is_stopped());
@@ -80,6 +83,11 @@ impl Match {
             let [black, white] =
                 schedule.slot(result.game.get()).engines.map(|i| &entrants[i].name);
             print(&format!("Game {} ({black} vs {white}): {}", result.game, result.summary));
+            if self.rounds.is_none() && result.game.get() == 2 * openings as u64 + 1 {
+                print(
+                    "Warning: the openings have run out; repeated games make the error bars too narrow",
+                );
+            }
             stop.fetch_or(is_decided(&standings), Ordering::Relaxed);
             Ok(())
         };
