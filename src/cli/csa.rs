@@ -3,6 +3,8 @@
 use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
+use std::sync::mpsc::channel;
+use std::thread;
 use std::time::Duration;
 
 use anyhow::{Context, Result};
@@ -46,7 +48,7 @@ pub struct Arguments {
     /// Send the score and the expected line with each move, as floodgate allows
     #[arg(long)]
     comments: bool,
-    /// Send an empty line after sending nothing for this long; 0 for never
+    /// Send an empty line after sending nothing for this long: at least 30, or 0 for never
     #[arg(long, default_value = "60", value_name = "SECONDS", value_parser = seconds)]
     keep_alive: Duration,
     /// Drop the connection when the server is this late with something that is due
@@ -58,6 +60,9 @@ pub struct Arguments {
     /// The wait before the first retry; it then doubles, up to five minutes
     #[arg(long, default_value = "10", value_name = "SECONDS", value_parser = positive_seconds)]
     retry_delay: Duration,
+    /// Do not show each move, the clocks and the board
+    #[arg(long)]
+    quiet: bool,
     /// Print every line sent and received, with the password hidden
     #[arg(long)]
     verbose: bool,
@@ -83,17 +88,31 @@ pub fn run(args: &Arguments) -> Result<ExitCode> {
         host: args.host.clone(),
         port: args.port,
         timeout: args.timeout,
-        keep_alive: Some(args.keep_alive).filter(|interval| !interval.is_zero()),
+        keep_alive: (!args.keep_alive.is_zero())
+            .then(|| args.keep_alive.max(Server::MIN_KEEP_ALIVE)),
     };
-    // A game outlives a reader that goes away.
-    let print = |text: &str| drop(writeln!(std::io::stdout(), "{text}"));
+    let player = Player::new(&args.options.pairs, args.ponder)?;
+    // A thread prints, so that a game outlives a reader that pauses or goes away.
+    let (sender, lines) = channel::<String>();
+    let printer = thread::Builder::new()
+        .spawn(|| lines.into_iter().for_each(|line| drop(writeln!(std::io::stdout(), "{line}"))))
+        .context("cannot start a thread")?;
+    let print = move |text: &str| drop(sender.send(text.to_owned()));
+    if let Some(interval) = server.keep_alive.filter(|&interval| interval != args.keep_alive) {
+        print(&format!(
+            "--keep-alive is raised to {interval:?}, the least that the protocol allows"
+        ));
+    }
     let client = Client {
         server: &server,
-        log: Log { print: &print, login: &login, verbose: args.verbose },
-        player: Player::new(&args.options.pairs, args.ponder)?,
+        log: Log { print: &print, login: &login, verbose: args.verbose, shows_game: !args.quiet },
+        player,
         retry: Retry { limit: args.retries, first_delay: args.retry_delay },
         records: args.records.clone(),
         comments: args.comments,
     };
-    client.run(args.games).map(|()| ExitCode::SUCCESS)
+    let outcome = client.run(args.games);
+    drop(print);
+    let _ = printer.join();
+    outcome.map(|()| ExitCode::SUCCESS)
 }

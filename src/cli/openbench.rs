@@ -46,9 +46,7 @@ pub fn split_command(mut arguments: Vec<OsString>) -> Vec<OsString> {
 
 pub fn bench(arguments: &BenchArguments) -> Result<ExitCode> {
     let mut engine = arguments.options.engine()?;
-    let print = |sfen: &str, nodes| Ok(writeln!(io::stdout(), "{nodes:>10}  {sfen}")?);
-    let (nodes, time) = engine::bench(&mut engine, arguments.depth, print)?;
-    writeln!(io::stdout(), "{nodes} nodes {:.0} nps", nodes as f64 / time.as_secs_f64())?;
+    engine::bench(&mut engine, arguments.depth, |line| Ok(writeln!(io::stdout(), "{line}")?))?;
     Ok(ExitCode::SUCCESS)
 }
 

@@ -11,14 +11,15 @@ pub const BENCH_DEPTH: u32 = 14;
 /// Openings, middle games and endings.
 const POSITIONS: &str = include_str!("bench-positions.txt");
 
-/// Searches each position afresh to `depth`, tells `on_position` its nodes, and gives the totals.
+/// Searches each position afresh to `depth`, and prints its nodes. The last line has the totals, in
+/// the form that OpenBench reads.
 pub fn bench(
     engine: &mut Engine,
     depth: u32,
-    mut on_position: impl FnMut(&str, u64) -> Result<()>,
-) -> Result<(u64, Duration)> {
+    mut print: impl FnMut(&str) -> Result<()>,
+) -> Result<()> {
     let (mut total, mut time) = (0, Duration::ZERO);
-    engine.prepare()?;
+    engine.load()?;
     for sfen in POSITIONS.lines() {
         engine.new_game();
         let started = Instant::now();
@@ -27,7 +28,7 @@ pub fn bench(
         time += started.elapsed();
         let nodes = best.map_or(0, |line| line.nodes);
         total += nodes;
-        on_position(sfen, nodes)?;
+        print(&format!("{nodes:>10}  {sfen}"))?;
     }
-    Ok((total, time))
+    print(&format!("{total} nodes {:.0} nps", total as f64 / time.as_secs_f64()))
 }

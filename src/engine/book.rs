@@ -19,6 +19,16 @@ pub enum BookName {
     File(Vec<PathBuf>),
 }
 
+/// Which of a book's moves may be played.
+#[derive(Clone, Copy)]
+pub struct BookFilter {
+    /// How many centipawns a move may trail the best.
+    pub margin: i32,
+    pub min_score: i32,
+    /// A position whose best move was searched less deeply is left to the search.
+    pub min_depth: u32,
+}
+
 /// What was opened. A GUI may rewrite a book between games, so that includes when it was written.
 type Stamp = (BookName, Option<(PathBuf, Option<SystemTime>, u64)>);
 
@@ -56,11 +66,12 @@ impl BookCache {
         messages.into_iter().map(Event::Message).for_each(&**listener);
     }
 
-    /// Shows the book's moves, the chosen one first, if one can be chosen.
+    /// Shows the book's moves, if one can be chosen. That one has rank 1, and is shown last: match
+    /// runners take the last score as that of the move.
     pub fn answer(
         &mut self,
         (game, limits): (&Game, &Limits),
-        margin: i32,
+        filter: BookFilter,
         seed: u64,
         listener: &Listener,
     ) -> Option<Decision> {
@@ -69,10 +80,15 @@ impl BookCache {
         let (mut moves, faults) = probed.map_err(report).ok()?;
         report_in_background(faults, listener);
         let allowed = |one: &BookMove| limits.moves.is_empty() || limits.moves.contains(&one.mv);
+        let is_playable = |one: &BookMove| allowed(one) && one.value() >= filter.min_score;
+        if moves.first()?.depth.unwrap_or(0) < filter.min_depth {
+            return None;
+        }
         let mut random = fastrand::Rng::with_seed(seed);
-        let chosen = book::choose(game, &moves, margin, allowed, &mut random)?;
+        let chosen = book::choose(game, &moves, filter.margin, is_playable, &mut random)?;
         moves[..=chosen].rotate_right(1);
-        for (rank, one) in (1..).zip(moves.iter().filter(|one| allowed(one))) {
+        let ranked: Vec<_> = (1..).zip(moves.iter().filter(|one| allowed(one))).collect();
+        for (rank, one) in ranked.into_iter().rev() {
             let pv = [one.mv].into_iter().chain(one.reply).collect();
             let (depth, centipawns) = (one.depth.unwrap_or(0), one.value());
             listener(Event::Candidate(Candidate { rank, depth, centipawns, pv }));

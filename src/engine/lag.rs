@@ -11,7 +11,7 @@ const SMOOTHING: u32 = 6;
 
 #[derive(Default)]
 pub struct Lag {
-    /// The number and the clock of the move being thinking_time about.
+    /// The number and the clock of the move being thought about.
     current: Option<(u32, Clock)>,
     /// The number of our next move, and its main time if there were no lag.
     expected: Option<(u32, Duration)>,

@@ -3,15 +3,17 @@
 use std::path::Path;
 use std::time::Duration;
 
-use anyhow::{Context, Result, bail};
-
-use super::book::BookName;
+use super::OptionError;
+use super::book::{BookFilter, BookName};
 use super::network::NetworkName;
-use crate::board::{EnteringKingRule, Position, Rules, excerpt};
+use crate::board::{Color, EnteringKingRule, Position, Rules, excerpt};
 use crate::engine::search::{ClockSettings, Level, MAX_DEPTH, Score, Settings};
 
 /// What USI writes for an empty string.
 pub const EMPTY: &str = "<empty>";
+/// What YaneuraOu's builds with a network inside have as their `EvalDir`.
+const INTERNAL: &str = "<internal>";
+const MAX_SCORE: i64 = 99_999;
 const MAX_HASH: i64 = 1 << 25;
 const MAX_DELAY: i64 = 10_000;
 const FULL_LEVEL: i64 = Level::FULL.number() as i64;
@@ -38,7 +40,7 @@ pub struct Options {
     slow_mover: i64,
     round_up_to_full_second: bool,
     max_moves_to_draw: i64,
-    entering_king_rule: EnteringKingRule,
+    pub entering_king_rule: EnteringKingRule,
     resign_value: i64,
     draw_value_black: i64,
     draw_value_white: i64,
@@ -55,6 +57,9 @@ pub struct Options {
     book_file: String,
     book_moves: i64,
     book_eval_diff: i64,
+    book_depth_limit: i64,
+    book_eval_black_limit: i64,
+    book_eval_white_limit: i64,
     book_seed: i64,
 }
 
@@ -78,6 +83,11 @@ const fn spin(default: i64, min: i64, max: i64, field: fn(&mut Options) -> &mut 
     Kind::Spin { default, min, max, field }
 }
 
+/// A least score, whose default is no limit.
+const fn score_limit(field: fn(&mut Options) -> &mut i64) -> Kind {
+    spin(-MAX_SCORE, -MAX_SCORE, MAX_SCORE, field)
+}
+
 pub const OPTIONS: &[(&str, Kind)] = &[
     ("Threads", spin(1, 1, 1024, |options| &mut options.threads)),
     ("USI_Hash", spin(64, 1, MAX_HASH, |options| &mut options.usi_hash)),
@@ -91,6 +101,9 @@ pub const OPTIONS: &[(&str, Kind)] = &[
     ("BookFile", Kind::File(|options| &mut options.book_file)),
     ("BookMoves", spin(200, 0, 10_000, |options| &mut options.book_moves)),
     ("BookEvalDiff", spin(40, 0, 99_999, |options| &mut options.book_eval_diff)),
+    ("BookDepthLimit", spin(0, 0, 99_999, |options| &mut options.book_depth_limit)),
+    ("BookEvalBlackLimit", score_limit(|options| &mut options.book_eval_black_limit)),
+    ("BookEvalWhiteLimit", score_limit(|options| &mut options.book_eval_white_limit)),
     ("BookSeed", spin(0, 0, i32::MAX as i64, |options| &mut options.book_seed)),
     ("EvalDir", Kind::Folder(|options| &mut options.eval_dir)),
     ("EvalFile", Kind::File(|options| &mut options.eval_file)),
@@ -112,18 +125,50 @@ pub const OPTIONS: &[(&str, Kind)] = &[
     ("GenerateAllLegalMoves", Kind::Check(false, |options| &mut options.generate_all_legal_moves)),
 ];
 
-/// The names of the entering-king rules, and the default among them.
-pub fn entering_king_names() -> (Vec<&'static str>, &'static str) {
-    let default = ENTERING_KING_RULES.iter().find(|(_, rule)| *rule == EnteringKingRule::default());
-    (ENTERING_KING_RULES.map(|(name, _)| name).into(), default.map_or(EMPTY, |(name, _)| name))
+/// Options of YaneuraOu that are accepted and change nothing, each with the reason.
+const UNNEEDED: [(&str, &str); 11] = [
+    ("ConsiderationMode", "the lines that are shown are always the search's own"),
+    ("OutputFailLHPV", "bounds are shown once a search has run for two seconds"),
+    ("Stochastic_Ponder", "pondering is always on the expected reply"),
+    ("BookOnTheFly", "a large sorted book is always searched on disk"),
+    ("IgnoreBookPly", "a book's move numbers are always ignored"),
+    ("FlippedBook", "a book always serves both colours"),
+    ("ConsiderBookMoveCount", "a book's counts always weight the choice"),
+    ("NarrowBook", "BookEvalDiff narrows the choice"),
+    ("BookIgnoreRate", "BookEvalDiff and BookMoves vary the openings"),
+    ("BookPvMoves", "a book move is always shown with its reply"),
+    ("NumaPolicy", "the system places the threads"),
+];
+
+/// The option with this name, in any case.
+pub fn find(name: &str) -> Option<(&'static str, Kind)> {
+    OPTIONS.iter().copied().find(|(known, _)| known.eq_ignore_ascii_case(name))
 }
 
-pub fn entering_king_rule(name: &str) -> Result<EnteringKingRule> {
+pub fn why_unneeded(name: &str) -> Option<String> {
+    let (name, reason) = UNNEEDED.iter().find(|(known, _)| known.eq_ignore_ascii_case(name))?;
+    Some(format!("{name} has no effect: {reason}"))
+}
+
+/// The names of the entering-king rules, and the default among them.
+pub fn entering_king_names() -> (Vec<&'static str>, &'static str) {
+    (
+        ENTERING_KING_RULES.map(|(name, _)| name).into(),
+        entering_king_name(EnteringKingRule::default()),
+    )
+}
+
+fn entering_king_name(rule: EnteringKingRule) -> &'static str {
+    ENTERING_KING_RULES.iter().find(|(_, known)| *known == rule).map_or(EMPTY, |(name, _)| name)
+}
+
+pub fn entering_king_rule(name: &str) -> Result<EnteringKingRule, OptionError> {
     let named = ENTERING_KING_RULES.iter().find(|(known, _)| known.eq_ignore_ascii_case(name));
-    let refusal = || {
-        format!("expected one of {}, not {:?}", entering_king_names().0.join(", "), excerpt(name))
-    };
-    named.map(|&(_, rule)| rule).with_context(refusal)
+    named.map(|&(_, rule)| rule).ok_or_else(|| OptionError::Value {
+        name: "EnteringKingRule",
+        expected: format!("one of {}", entering_king_names().0.join(", ")),
+        found: excerpt(name),
+    })
 }
 
 impl Options {
@@ -140,10 +185,9 @@ impl Options {
     }
 
     /// Names, and values that are words, may be in any case. After an error nothing has changed.
-    pub fn set(&mut self, name: &str, value: &str) -> Result<()> {
-        let found = OPTIONS.iter().find(|(known, _)| known.eq_ignore_ascii_case(name));
-        let &(name, kind) = found.with_context(|| format!("unknown option {:?}", excerpt(name)))?;
-        let refuse = |wanted: String| bail!("{name} must be {wanted}, not {:?}", excerpt(value));
+    pub fn set(&mut self, name: &str, value: &str) -> Result<(), OptionError> {
+        let (name, kind) = find(name).ok_or_else(|| OptionError::Unknown(excerpt(name)))?;
+        let refuse = |expected| Err(OptionError::Value { name, expected, found: excerpt(value) });
         match kind {
             Kind::Spin { min, max, field, .. } => match value.parse() {
                 Ok(number) if (min..=max).contains(&number) => *field(self) = number,
@@ -159,11 +203,22 @@ impl Options {
             Kind::Folder(field) | Kind::File(field) => {
                 *field(self) = if value == EMPTY { "" } else { value.trim_matches('"') }.to_owned();
             }
-            Kind::EnteringKing => {
-                self.entering_king_rule = entering_king_rule(value).context(name)?
-            }
+            Kind::EnteringKing => self.entering_king_rule = entering_king_rule(value)?,
         }
         Ok(())
+    }
+
+    /// The value of an option of this kind, as `set` takes it.
+    pub fn value(&self, kind: Kind) -> String {
+        let options = &mut self.clone();
+        match kind {
+            Kind::Spin { field, .. } => field(options).to_string(),
+            Kind::Check(_, field) => field(options).to_string(),
+            Kind::Folder(field) | Kind::File(field) => {
+                if field(options).is_empty() { EMPTY } else { field(options) }.to_owned()
+            }
+            Kind::EnteringKing => entering_king_name(self.entering_king_rule).to_owned(),
+        }
     }
 
     pub fn threads(&self) -> usize {
@@ -176,12 +231,15 @@ impl Options {
 
     pub fn network(&self) -> NetworkName {
         let file = match (self.eval_dir.as_str(), self.eval_file.as_str()) {
-            ("", "") => return NetworkName::BuiltIn,
+            ("" | INTERNAL, "") | (INTERNAL, "nn.bin") | (_, INTERNAL) => {
+                return NetworkName::BuiltIn;
+            }
             (_, "<material>") => return NetworkName::Material,
             (_, "") => "nn.bin",
             (_, file) => file,
         };
-        NetworkName::File(Path::new(&self.eval_dir).join(file))
+        let folder = if self.eval_dir == INTERNAL { "" } else { &self.eval_dir };
+        NetworkName::File(Path::new(folder).join(file))
     }
 
     pub fn network_scale(&self) -> i32 {
@@ -205,11 +263,16 @@ impl Options {
         self.level().book_plies().min(self.book_moves as u32)
     }
 
-    pub fn book_margin(&self) -> i32 {
-        self.book_eval_diff as i32
+    pub fn book_filter(&self, turn: Color) -> BookFilter {
+        let limit = [self.book_eval_black_limit, self.book_eval_white_limit][turn.index()];
+        BookFilter {
+            margin: self.book_eval_diff as i32,
+            min_score: if limit == -MAX_SCORE { i32::MIN } else { limit as i32 },
+            min_depth: self.book_depth_limit as u32,
+        }
     }
 
-    /// For the lots that are drawn in `position`: the same every time if the user has set a seed.
+    /// For the random choices in `position`: the same every time if the user has set a seed.
     pub fn seed(&self, position: &Position) -> u64 {
         match self.book_seed as u64 {
             0 => fastrand::u64(..),

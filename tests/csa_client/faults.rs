@@ -20,7 +20,7 @@ fn a_game_survives_the_loss_of_start_an_echo_and_the_reason() {
 }
 
 #[test]
-fn each_setback_is_named_and_retried_after_a_longer_wait() {
+fn each_failure_is_named_and_retried_after_a_longer_wait() {
     let site = Site::new();
     let client = site.client("");
     let waiting = summary('-', QUICK, "PI\n+");
@@ -41,7 +41,7 @@ fn each_setback_is_named_and_retried_after_a_longer_wait() {
     link.expect(FORCED_MOVE);
     link.finish("+1122OU,T0\n%TORYO\n#RESIGN\n#WIN");
 
-    let setbacks = [
+    let failures = [
         "in 0.001 s: waiting for an answer to LOGIN: the connection was closed",
         "in 0.002 s: rejected a game summary: line 12: \"BEGIN Position\" is out of place",
         "in 0.004 s: the game was called off",
@@ -52,7 +52,7 @@ fn each_setback_is_named_and_retried_after_a_longer_wait() {
         "The server says: ##[ERROR] bad name",
         "in 0.128 s: a game summary came without its first line",
     ];
-    assert_all(&client.exits_with(0), &setbacks);
+    assert_all(&client.exits_with(0), &failures);
     assert_all(&site.record("g_white_2.csa"), &["Unfinished: the server adjourned", "%CHUDAN"]);
     assert_all(&site.record("g_black.csa"), &["Black wins by resignation"]);
 }
@@ -108,7 +108,7 @@ fn the_servers_text_stays_text() {
 }
 
 #[test]
-fn a_game_is_played_out_though_its_record_cannot_be_written() {
+fn games_go_on_though_a_record_cannot_be_written() {
     let site = Site::new();
     let client = site.client("--games 2");
     let mut link = site.offer(&summary('+', QUICK, FORCED));
@@ -116,8 +116,12 @@ fn a_game_is_played_out_though_its_record_cannot_be_written() {
     std::fs::remove_dir(site.folder.path().join("games")).unwrap();
     link.send("START:g");
     link.expect(FORCED_MOVE);
-    link.send("+1122OU,T0\n#RESIGN\n#WIN");
-    assert_all(&client.exits_with(1), &["Black wins by resignation", "error: cannot write games"]);
+    link.finish("+1122OU,T0\n#RESIGN\n#WIN");
+    std::fs::create_dir(site.folder.path().join("games")).unwrap();
+    site.start(&summary('+', QUICK, MATED)).finish("#RESIGN\n#LOSE");
+    let parts =
+        ["Warning: cannot write games", "the record follows\n", "\n+1122OU\nT0\n", "Saved "];
+    assert_all(&client.exits_with(0), &parts);
 }
 
 #[test]

@@ -117,17 +117,34 @@ fn a_result_stops_a_long_search() {
 }
 
 #[test]
-fn empty_lines_keep_a_quiet_connection_alive() {
+fn keep_alive_is_never_more_frequent_than_the_protocol_allows() {
     let site = Site::new();
-    let _client = site.client("--keep-alive 0.01");
-    let mut link = site.accept();
-    link.send("LOGIN:me OK");
-    for _ in 0..3 {
-        link.expect("");
-        link.send("");
+    let client = site.client("--keep-alive 0.001");
+    let mut link = site.offer(&summary('+', QUICK, MATED));
+    link.expect("AGREE");
+    link.finish("START:g\n#RESIGN\n#LOSE");
+    assert_all(&client.exits_with(0), &["--keep-alive is raised to 30s"]);
+}
+
+#[test]
+fn the_operator_sees_each_move_with_the_clocks_the_score_and_the_board() {
+    for (flags, is_shown) in [("", true), ("--quiet", false)] {
+        let site = Site::new();
+        let client = site.client(flags);
+        let mut link = site.start(&summary('+', "Total_Time:600", "P-23KI59OU\nP+11OU\n-"));
+        link.send("-2322KI,T65");
+        link.expect(FORCED_MOVE);
+        link.finish("+1122OU,T2\n#RESIGN\n#WIN");
+        let log = client.exits_with(0);
+        for part in [
+            "\nMove 1: -2322KI in 1:05 | Black 10:00 | White 8:55\n",
+            "\nMove 2: +1122OU in 0:02 | score ",
+            " for Black | Black 9:58 | White 8:55\n",
+            "\n|  .  .  .  .  .  .  .  K  . | b\n",
+        ] {
+            assert_eq!(log.contains(part), is_shown, "{part:?} in:\n{log}");
+        }
     }
-    link.send(&summary('+', QUICK, FORCED));
-    assert_eq!(wait_for("a word", || Some(link.read()).filter(|line| !line.is_empty())), "AGREE");
 }
 
 #[test]

@@ -22,6 +22,10 @@ pub struct Run {
 
 impl Run {
     pub fn of(command: &mut Command) -> Self {
+        // The system's language must not decide what a test reads.
+        if command.get_envs().all(|(name, _)| name != "HISSHI_LANG") {
+            command.env("HISSHI_LANG", "en");
+        }
         let output = command.output().unwrap();
         let text = |bytes: Vec<u8>| String::from_utf8_lossy(&bytes).into_owned();
         let status = output.status.code().unwrap();

@@ -31,26 +31,41 @@ fn the_options_decide_whether_and_how_the_book_answers() {
     gui.set("BookEvalDiff", "69");
     let outcome = gui.search("startpos", "byoyomi 60000");
     let scores: Vec<_> = outcome.infos.iter().map(|info| info.score.as_str()).collect();
-    assert_eq!((outcome.best.as_str(), scores), ("1g1f", vec!["cp 25", "cp -45"]));
+    assert_eq!((outcome.best.as_str(), scores), ("1g1f", vec!["cp -45", "cp 25"]));
     assert!(!is_from_book(&gui.search("startpos", "depth 2 searchmoves 7g7f")));
     assert!(!is_from_book(&gui.search("startpos moves 7g7f", "depth 2")));
 
     gui.set("BookEvalDiff", "70");
     let mut by_seed = |seed: u32| {
         gui.set("BookSeed", &seed.to_string());
-        gui.search("startpos", "depth 1").best
+        let outcome = gui.search("startpos", "depth 1");
+        assert_eq!(outcome.last().end.moves()[0].to_string(), outcome.best);
+        outcome.best
     };
     let choices: Vec<_> = (1..=20).map(&mut by_seed).collect();
     assert_eq!(choices.iter().collect::<HashSet<_>>().len(), 2);
     assert_eq!((1..=20).map(by_seed).collect::<Vec<_>>(), choices);
 
-    for (name, off, on) in
-        [("BookMoves", "0", "1"), ("USI_OwnBook", "false", "true"), ("MultiPV", "2", "1")]
-    {
+    for (name, off, on) in [
+        ("BookMoves", "0", "1"),
+        ("USI_OwnBook", "false", "true"),
+        ("MultiPV", "2", "1"),
+        ("BookDepthLimit", "21", "20"),
+        ("BookEvalBlackLimit", "26", "25"),
+    ] {
         gui.set(name, off);
         assert!(!is_from_book(&gui.search("startpos", "depth 2")), "{name}");
         gui.set(name, on);
         assert!(is_from_book(&gui.search("startpos", "depth 2")), "{name}");
+    }
+    // Only the mover's limit counts, and the book serves White with the board turned round.
+    let turned = "sfen lnsgkgsnl/1r5b1/ppppppppp/9/9/9/PPPPPPPPP/1B5R1/LNSGKGSNL w - 1";
+    assert!(is_from_book(&gui.search(turned, "depth 2")));
+    gui.set("BookEvalWhiteLimit", "26");
+    assert!(!is_from_book(&gui.search(turned, "depth 2")));
+    for seed in 1..=10 {
+        gui.set("BookSeed", &seed.to_string());
+        assert_eq!(gui.search("startpos", "depth 1").best, "1g1f");
     }
     gui.set("BookDir", &folder.path().display().to_string());
     gui.set("BookFile", "my book.db");
@@ -70,7 +85,7 @@ fn analysis_searches_and_a_pondered_answer_waits() {
     gui.read_to("bestmove");
     for release in ["ponderhit", "stop"] {
         let lines = gui.answer("go ponder byoyomi 1000");
-        assert!(lines.len() == 2 && lines[0].ends_with("pv 1g1f 1c1d"), "{lines:?}");
+        assert!(lines.len() == 2 && lines[1].ends_with("pv 1g1f 1c1d"), "{lines:?}");
         assert_eq!(gui.answer(release), ["bestmove 1g1f ponder 1c1d"]);
     }
 }

@@ -5,7 +5,10 @@ use std::process::Command;
 
 use hisshi::board::{CodePath, Position};
 
-use crate::HISSHI;
+use crate::{Gui, HISSHI};
+
+/// The count of `hisshi bench`. It changes only with the search or the network, after a match.
+const BENCH_NODES: u64 = 1_295_916;
 
 fn lines(command: &mut Command) -> Vec<String> {
     let output = command.output().unwrap();
@@ -28,6 +31,15 @@ fn bench_counts_the_same_nodes_on_every_code_path() {
     };
     let counts: Vec<_> = CodePath::available().repeat(2).into_iter().map(nodes).collect();
     assert!(counts[0] > 1000 && counts.iter().all(|&count| count == counts[0]), "{counts:?}");
+}
+
+/// The command comes as a line of input, and `quit` right after it, as from ShogiBench.
+#[test]
+fn the_bench_count_is_the_pinned_one() {
+    let mut gui = Gui::new();
+    gui.send("setoption name USI_Hash value 64\nbench\nquit");
+    let last = gui.lines.iter().last().unwrap();
+    assert!(last.starts_with(&format!("{BENCH_NODES} nodes ")) && last.ends_with(" nps"), "{last}");
 }
 
 #[test]

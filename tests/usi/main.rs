@@ -9,6 +9,7 @@ mod extremes;
 mod levels;
 mod mate;
 mod networks;
+mod options;
 mod protocol;
 mod search;
 mod soak;

@@ -130,3 +130,46 @@ fn d_draws_the_board() {
     assert_eq!(lines[4], "|  .  r  .  .  .  .  . +B  . | b");
     assert_eq!(lines[13..15], ["Black holds bishop", "Move 4: White to play"]);
 }
+
+#[test]
+fn the_clocks_may_come_with_ponderhit() {
+    let mut gui = Gui::new();
+    for clocks in ["btime 0 wtime 0 byoyomi 30", "btime 100 wtime 99999999 binc 10 winc 10"] {
+        gui.send("position startpos\ngo ponder");
+        gui.read_to("info depth");
+        gui.send(format!("ponderhit {clocks}"));
+        assert_ne!(gui.outcome("startpos").best, "resign");
+    }
+}
+
+#[test]
+fn a_pass_gives_the_turn_away_unless_in_check() {
+    let mut gui = Gui::new();
+    let expected = "sfen lnsgkgsnl/1r5b1/ppppppppp/9/9/7P1/PPPPPPP1P/1B1K3R1/LNSG1GSNL w - 4";
+    for pass in ["pass", "0000", "null"] {
+        let drawn = gui.answer(format!("position startpos moves 2g2f {pass} 5i6h\nd"));
+        assert_eq!(drawn.last().unwrap(), expected);
+        gui.send("go depth 2");
+        assert_ne!(gui.outcome(expected).best, "resign");
+    }
+    let refusal = gui.answer("position startpos moves 7g7f 3c3d 8h3c pass");
+    assert!(refusal[0].ends_with("move 4, a pass, is illegal: the king is in check"));
+}
+
+#[test]
+fn a_bare_cr_ends_a_line() {
+    let mut gui = Gui::new();
+    let input = gui.engine.stdin.as_mut().unwrap();
+    input.write_all(b"position sfen 8k/9/9/9/9/9/9/9/K8 b - 1\rmoves\risready\r").unwrap();
+    assert_eq!(gui.read_to("readyok"), ["9i8h 9i8i 9i9h", "readyok"]);
+}
+
+#[test]
+fn help_names_the_commands_of_the_manual() {
+    let help = Gui::new().answer("help").concat();
+    let manual = include_str!("../../docs/usi.md");
+    let rows = manual.lines().take_while(|line| *line != "## Options");
+    for command in rows.filter_map(|row| row.strip_prefix("| `")?.split(['`', ' ']).next()) {
+        assert!(help.contains(command), "{command}");
+    }
+}

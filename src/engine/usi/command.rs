@@ -14,12 +14,32 @@ pub enum Command<'a> {
     Position(&'a str),
     Go(&'a str),
     Stop,
-    PonderHit,
+    PonderHit(&'a str),
     GameOver,
     Quit,
     Diagram,
     Eval,
+    Moves,
+    GetOption(&'a str),
+    Bench(&'a str),
+    Help,
 }
+
+pub const HELP: &str = "\
+usi, isready, usinewgame, gameover, quit
+setoption name NAME value VALUE   Set an option; `usi` lists them
+getoption [NAME]                  Print an option's value, or all of them
+position startpos|sfen SFEN [moves MOVE ...]
+go [btime MS wtime MS binc MS winc MS byoyomi MS] [movetime MS] [depth N] [nodes N]
+   [infinite] [ponder] [searchmoves MOVE ...]
+go mate MS|infinite               Solve a mating problem
+go perft DEPTH                    Count move sequences
+stop, ponderhit [CLOCKS]
+d                                 Draw the board
+moves                             List the legal moves
+eval                              Print the static evaluation
+bench [DEPTH]                     Search fixed positions, and print the nodes and the speed
+`hisshi --help` lists the commands for a shell: play, review, mate, match and others.";
 
 /// The first word of `text`, and the rest.
 pub fn split_word(text: &str) -> (&str, &str) {
@@ -39,11 +59,15 @@ pub fn parse(line: &str) -> Result<Option<Command<'_>>> {
         "position" => Command::Position(rest),
         "go" => Command::Go(rest),
         "stop" => Command::Stop,
-        "ponderhit" => Command::PonderHit,
+        "ponderhit" => Command::PonderHit(rest),
         "gameover" => Command::GameOver,
         "quit" => Command::Quit,
         "d" => Command::Diagram,
         "eval" => Command::Eval,
+        "moves" => Command::Moves,
+        "getoption" => Command::GetOption(rest.strip_prefix("name ").unwrap_or(rest).trim()),
+        "bench" => Command::Bench(rest),
+        "help" => Command::Help,
         _ => bail!("unknown command {:?}", excerpt(word)),
     }))
 }

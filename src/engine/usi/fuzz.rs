@@ -1,12 +1,13 @@
 //! The fuzz target for USI's commands.
 
 use std::cell::RefCell;
+use std::path::Path;
 use std::sync::mpsc::channel;
 
 use super::command::{self, Command};
-use super::{MAX_LINE_BYTES, go};
+use super::{MAX_LINE_BYTES, go, position};
 use crate::board::{Game, Position};
-use crate::engine::{Decision, Engine, Event, Kind, OPTIONS};
+use crate::engine::{Decision, Engine, Event, OPTIONS, Options, option_files};
 use crate::util::text::LineReader;
 
 const MAX_NODES: u64 = 100;
@@ -23,14 +24,18 @@ thread_local! {
 }
 
 /// Whatever the options, the position and the limits, a `go` gets one decision, and a legal one.
+/// The bytes are also read as a file of options.
 pub fn usi(bytes: &[u8]) -> bool {
+    let as_file =
+        option_files::parse(Path::new(""), &String::from_utf8_lossy(bytes), &drop, |_| Ok(()));
+    as_file.unwrap().iter().for_each(|(name, value)| Options::new().set(name, value).unwrap());
     ENGINE.with_borrow_mut(|engine| {
         restore_defaults(engine);
         let (mut game, mut searches) = (Game::new(Position::start()), 0);
         for line in LineReader::new(bytes, MAX_LINE_BYTES).flatten() {
             match command::parse(&line) {
                 Ok(Some(Command::SetOption { name, value })) => _ = engine.set_option(name, value),
-                Ok(Some(Command::Position(text))) => game = text.parse().unwrap_or(game),
+                Ok(Some(Command::Position(text))) => game = position::parse(text).unwrap_or(game),
                 Ok(Some(Command::Go(text))) if searches < MAX_SEARCHES => {
                     search(engine, &game, text);
                     searches += 1;
@@ -44,24 +49,18 @@ pub fn usi(bytes: &[u8]) -> bool {
 
 fn restore_defaults(engine: &mut Engine) {
     for &(name, kind) in OPTIONS {
-        let default = match kind {
-            Kind::Spin { default, .. } => default.to_string(),
-            Kind::Check(default, _) => default.to_string(),
-            Kind::EnteringKing => crate::engine::entering_king_names().1.to_owned(),
-            Kind::Folder(_) | Kind::File(_) => String::new(),
-        };
-        engine.set_option(name, &default).unwrap();
+        engine.set_option(name, &Options::new().value(kind)).unwrap();
     }
 }
 
 fn search(engine: &mut Engine, game: &Game, text: &str) {
     let (mut limits, _) = go::parse_limits(text, Some(game.position()));
     limits.nodes = Some(limits.nodes.unwrap_or(MAX_NODES).min(MAX_NODES));
-    let (is_infinite, (sender, events)) = (limits.infinite, channel());
+    let (is_infinite, clock, (sender, events)) = (limits.infinite, limits.clock, channel());
     PINNED.into_iter().for_each(|(name, value)| engine.set_option(name, value).unwrap());
     engine.listen(move |event| sender.send(event).unwrap());
     engine.go(game, limits);
-    engine.ponder_hit();
+    engine.ponder_hit(clock);
     if !is_infinite {
         engine.wait();
     }

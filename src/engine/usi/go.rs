@@ -24,13 +24,19 @@ pub fn number<T: FromStr>(name: &str, word: Option<&str>) -> Result<T> {
         .map_err(|_| anyhow!("{name} needs a whole number in range, not {:?}", excerpt(word)))
 }
 
-/// Some clients send fractions, and a clock that has run out may be negative.
 pub fn time(name: &str, word: Option<&str>) -> Result<Duration> {
+    milliseconds(name, word).map(duration)
+}
+
+/// Some clients send fractions, and a clock may be negative.
+fn milliseconds(name: &str, word: Option<&str>) -> Result<f64> {
     let word = word.with_context(|| format!("{name} needs milliseconds"))?;
     let milliseconds = word.parse().ok().filter(|number: &f64| number.is_finite());
-    let milliseconds = milliseconds
-        .with_context(|| format!("{name} needs milliseconds, not {:?}", excerpt(word)))?;
-    Ok(Duration::from_micros((milliseconds.clamp(0.0, MAX_MILLISECONDS) * 1000.0) as u64))
+    milliseconds.with_context(|| format!("{name} needs milliseconds, not {:?}", excerpt(word)))
+}
+
+fn duration(milliseconds: f64) -> Duration {
+    Duration::from_micros((milliseconds.clamp(0.0, MAX_MILLISECONDS) * 1000.0) as u64)
 }
 
 /// The limits that `text` gives for `position`, and the faults in it.
@@ -40,17 +46,21 @@ pub fn parse_limits(text: &str, position: Option<&Position>) -> (Limits, Vec<Err
     let is_black = position.is_none_or(|position| position.turn() == Color::Black);
     let (our_time, our_increment) = if is_black { ("btime", "binc") } else { ("wtime", "winc") };
     let (mut limits, mut faults) = (Limits::default(), Vec::new());
+    let mut overdraft = Duration::ZERO;
     let mut words = text.split_whitespace().peekable();
     while let Some(name) = words.next() {
         let mut value = || words.next_if(|word| !KEYWORDS.contains(word));
         let mut read = || -> Result<()> {
             match name {
                 "btime" | "wtime" | "binc" | "winc" | "byoyomi" => {
-                    let time = time(name, value())?;
+                    let milliseconds = milliseconds(name, value())?;
+                    let time = duration(milliseconds);
                     let clock = limits.clock.get_or_insert_with(Clock::default);
                     match name {
                         "byoyomi" => clock.byoyomi = time,
-                        _ if name == our_time => clock.remaining = time,
+                        _ if name == our_time => {
+                            (clock.remaining, overdraft) = (time, duration(-milliseconds))
+                        }
                         _ if name == our_increment => clock.increment = time,
                         _ => {}
                     }
@@ -75,6 +85,10 @@ pub fn parse_limits(text: &str, position: Option<&Position>) -> (Limits, Vec<Err
         if let Err(fault) = read() {
             faults.push(fault);
         }
+    }
+    // ShogiHome subtracts the increment from the clock, so less than one increment is negative.
+    if let Some(clock) = &mut limits.clock {
+        clock.increment = clock.increment.saturating_sub(overdraft);
     }
     // Some clients send an empty clock along with the limit that they mean.
     if limits.is_fixed() && limits.clock == Some(Clock::default()) {
@@ -131,6 +145,13 @@ mod tests {
         assert_eq!(parse("movetime 0.9").0.move_time, Some(Duration::from_micros(900)));
         assert_eq!(parse("wtime -30").0.clock, Some(Clock::default()));
         assert_eq!(parse("btime 0 wtime 0 byoyomi 0 depth 9").0.clock, None);
+    }
+
+    #[test]
+    fn a_negative_clock_comes_out_of_the_increment() {
+        let increment = |text| parse(text).0.clock.unwrap().increment.as_millis();
+        assert_eq!(increment("btime -1000 wtime -4000 binc 5000 winc 5000"), 1000);
+        assert_eq!(increment("winc 5000 wtime -6000"), 0);
     }
 
     #[test]

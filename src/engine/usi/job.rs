@@ -1,28 +1,38 @@
 //! The kinds of `go` that are not a search for a move. They run beside the loop, to hear `stop`.
 
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::atomic::{
+    AtomicBool,
+    Ordering::{Relaxed, SeqCst},
+};
 use std::thread::{self, JoinHandle};
 use std::time::Duration;
 
 use anyhow::{Context, Result};
 
-use super::output::{self, message, say};
+use super::output::{self, info_string, say};
 use crate::board::{Perft, Position};
 use crate::engine::mate::{Limits, Solver};
 
 /// Dropping a job waits for it.
 pub struct Job {
     stop: Arc<AtomicBool>,
+    /// Set just before the answer is printed, so that whoever has read it sees the job as over.
+    is_done: Arc<AtomicBool>,
     thread: Option<JoinHandle<()>>,
 }
 
 impl Job {
-    fn start(work: impl FnOnce(&AtomicBool) + Send + 'static) -> Result<Self> {
-        let stop = Arc::new(AtomicBool::new(false));
-        let flag = stop.clone();
-        let thread = thread::Builder::new().spawn(move || work(&flag));
-        Ok(Self { stop, thread: Some(thread.context("cannot start a thread")?) })
+    /// `work` is given the stop flag, and returns the lines of its answer.
+    fn start(work: impl FnOnce(&AtomicBool) -> String + Send + 'static) -> Result<Self> {
+        let [stop, is_done] = [(); 2].map(|()| Arc::new(AtomicBool::new(false)));
+        let (stop_flag, done_flag) = (stop.clone(), is_done.clone());
+        let thread = thread::Builder::new().spawn(move || {
+            let answer = work(&stop_flag);
+            done_flag.store(true, SeqCst);
+            say(answer);
+        });
+        Ok(Self { stop, is_done, thread: Some(thread.context("cannot start a thread")?) })
     }
 
     pub fn perft(position: Position, depth: u32, threads: usize) -> Result<Self> {
@@ -35,9 +45,9 @@ impl Job {
                         .map(|(mv, count)| format!("{mv}: {count}\n"))
                         .collect();
                     lines.sort();
-                    say(format_args!("{}Nodes searched: {}", lines.concat(), counts.total));
+                    format!("{}Nodes searched: {}", lines.concat(), counts.total)
                 }
-                Err(error) => message(format_args!("go perft: {error}")),
+                Err(error) => info_string(format_args!("go perft: {error}")),
             }
         })
     }
@@ -48,12 +58,12 @@ impl Job {
             let (stop, progress) = (|| stop.load(Relaxed), output::mate_progress);
             let limits =
                 Limits { time, stop: Some(&stop), progress: Some(&progress), ..Limits::default() };
-            output::mate_answer(&solver.solve(&position, limits));
+            output::mate_answer(&solver.solve(&position, limits))
         })
     }
 
     pub fn is_running(&self) -> bool {
-        self.thread.as_ref().is_some_and(|thread| !thread.is_finished())
+        !self.is_done.load(SeqCst)
     }
 
     pub fn stop(self) {

@@ -20,7 +20,11 @@ pub fn say(text: impl Display) {
 }
 
 pub fn message(text: impl Display) {
-    say(format_args!("info string {}", one_line(&format!("{text:#}"))));
+    say(info_string(text));
+}
+
+pub fn info_string(text: impl Display) -> String {
+    format!("info string {}", one_line(&format!("{text:#}")))
 }
 
 pub fn identify() {
@@ -74,31 +78,30 @@ pub fn mate_progress(progress: &Progress) {
     ));
 }
 
-pub fn mate_answer(answer: &Answer) {
+pub fn mate_answer(answer: &Answer) -> String {
     match answer {
+        Answer::Mate(mate) if mate.is_shortest => format!("checkmate {}", joined(&mate.line)),
         Answer::Mate(mate) => {
-            if !mate.is_shortest {
-                message("this mate is not proved to be the shortest");
-            }
-            say(format_args!("checkmate {}", joined(&mate.line)));
+            let caveat = info_string("this mate is not proved to be the shortest");
+            format!("{caveat}\ncheckmate {}", joined(&mate.line))
         }
-        Answer::NoMate => say("checkmate nomate"),
-        Answer::Unknown => say("checkmate timeout"),
+        Answer::NoMate => "checkmate nomate".to_owned(),
+        Answer::Unknown => "checkmate timeout".to_owned(),
     }
 }
 
-fn totals(nodes: u64, table_use: usize, time: Duration) -> String {
+fn totals(nodes: u64, hashfull: usize, time: Duration) -> String {
     let speed = u128::from(nodes) * 1_000_000 / time.as_micros().max(1);
-    format!("nodes {nodes} nps {speed} hashfull {table_use} time {}", time.as_millis())
+    format!("nodes {nodes} nps {speed} hashfull {hashfull} time {}", time.as_millis())
 }
 
-fn joined(moves: &[Move]) -> String {
+pub fn joined(moves: &[Move]) -> String {
     moves.iter().map(Move::to_string).collect::<Vec<_>>().join(" ")
 }
 
 /// `depth` comes first and a mate always has a number, as lishogi's tools need.
 fn info(line: &PvLine) -> String {
-    let PvLine { depth, selective_depth, rank, nodes, table_use, time, .. } = *line;
+    let PvLine { depth, selective_depth, rank, nodes, hashfull, time, .. } = *line;
     let score = match line.score.mate_plies() {
         Some(plies) => format!("mate {plies}"),
         None => format!("cp {}", line.score.centipawns()),
@@ -110,7 +113,7 @@ fn info(line: &PvLine) -> String {
     };
     format!(
         "info depth {depth} seldepth {selective_depth} multipv {rank} score {score}{bound} {} pv {}",
-        totals(nodes, table_use, time),
+        totals(nodes, hashfull, time),
         joined(&line.pv)
     )
 }

@@ -7,11 +7,11 @@ use anyhow::{Context, Result};
 use super::command::{self, Command, split_word};
 use super::job::Job;
 use super::output::{self, message, say};
-use super::{diagram, go};
-use crate::board::{Game, Position};
-use crate::engine::Engine;
+use super::{diagram, go, position};
+use crate::board::{Game, Position, excerpt};
 use crate::engine::mate::Answer;
-use crate::util::text::LineError;
+use crate::engine::{BENCH_DEPTH, Clock, Engine, Limits, OPTIONS, OptionError, bench, options};
+use crate::util::text::{LineError, one_line};
 
 const NO_POSITION: &str = "the last position was refused";
 /// More faults in one `go` than this are not worth a line each.
@@ -30,7 +30,8 @@ pub struct Session {
 
 impl Session {
     pub fn new() -> Self {
-        let (engine, game) = (Engine::new(output::event), Some(Game::new(Position::start())));
+        let (mut engine, game) = (Engine::new(output::event), Some(Game::new(Position::start())));
+        engine.watch_option_files();
         Self { engine, game, perft: None, mate: None, is_scripted: false, game_is_over: false }
     }
 
@@ -85,8 +86,10 @@ impl Session {
                 if std::mem::take(&mut self.game_is_over) {
                     self.engine.new_game();
                 }
+                self.engine.watch_option_files();
                 if !self.mate.as_ref().is_some_and(Job::is_running) {
-                    self.engine.prepare().unwrap_or_else(message);
+                    self.mate = None;
+                    self.engine.load().unwrap_or_else(message);
                 }
                 self.engine.prepare_book();
                 say("readyok");
@@ -95,11 +98,11 @@ impl Session {
             Command::NewGame => self.engine.new_game(),
             Command::Position(text) => {
                 self.game = None;
-                self.game = Some(text.parse().context("position refused")?);
+                self.game = Some(position::parse(text).context("position refused")?);
             }
             Command::Go(text) => self.go(text)?,
             Command::Stop | Command::Quit => self.stop(),
-            Command::PonderHit => self.engine.ponder_hit(),
+            Command::PonderHit(text) => self.ponder_hit(text),
             Command::GameOver => {
                 self.stop();
                 self.game_is_over = true;
@@ -108,6 +111,14 @@ impl Session {
             Command::Eval => {
                 say(format_args!("eval = {}", self.engine.evaluate(&self.position()?)?))
             }
+            Command::Moves => {
+                let mut moves = self.position()?.legal_moves();
+                moves.sort_by_cached_key(ToString::to_string);
+                say(output::joined(&moves));
+            }
+            Command::GetOption(name) => self.print_options(name)?,
+            Command::Bench(depth) => self.bench(depth)?,
+            Command::Help => say(command::HELP),
         }
         Ok(())
     }
@@ -121,6 +132,44 @@ impl Session {
             message(format_args!("SkillLevel {} is called {level}", level.number()));
         }
         Ok(())
+    }
+
+    /// In YaneuraOu's form, which scripts read. With no `name`, every option.
+    fn print_options(&mut self, name: &str) -> Result<()> {
+        self.engine.read_option_files().unwrap_or_else(message);
+        let chosen = match name {
+            "" => OPTIONS.to_vec(),
+            _ => vec![options::find(name).ok_or_else(|| OptionError::Unknown(excerpt(name)))?],
+        };
+        for (name, kind) in chosen {
+            say(format_args!("Options[{name}] = {}", one_line(&self.engine.options.value(kind))));
+        }
+        Ok(())
+    }
+
+    /// Runs to its end before the next command is read: ShogiBench sends `quit` right after it.
+    fn bench(&mut self, depth: &str) -> Result<()> {
+        let depth = if depth.is_empty() { BENCH_DEPTH } else { go::number("bench", Some(depth))? };
+        self.stop();
+        bench(&mut self.engine, depth, |line| {
+            say(line);
+            Ok(())
+        })
+    }
+
+    /// With early ponder, ShogiHome sends the clocks here and not with `go ponder`.
+    fn ponder_hit(&mut self, text: &str) {
+        let Limits { clock, move_time, .. } = self.limits("ponderhit", text);
+        let fixed = move_time.map(|byoyomi| Clock { byoyomi, ..Clock::default() });
+        self.engine.ponder_hit(clock.or(fixed));
+    }
+
+    fn limits(&self, command: &'static str, text: &str) -> Limits {
+        let (limits, faults) = go::parse_limits(text, self.game.as_ref().map(Game::position));
+        for fault in faults.into_iter().take(MAX_FAULTS_SHOWN) {
+            message(fault.context(command));
+        }
+        limits
     }
 
     /// Ends the search or the mate search, and returns once it has answered.
@@ -138,6 +187,8 @@ impl Session {
     fn go(&mut self, text: &str) -> Result<()> {
         self.stop();
         self.game_is_over = false;
+        // A search reports a fault in the files itself, and the other kinds of `go` need no network.
+        _ = self.engine.read_option_files();
         match split_word(text) {
             ("perft", depth) => {
                 let depth = go::number("go perft", Some(depth).filter(|depth| !depth.is_empty()))?;
@@ -145,7 +196,7 @@ impl Session {
             }
             ("mate", time) => self.solve(time).unwrap_or_else(|error| {
                 message(error);
-                output::mate_answer(&Answer::Unknown);
+                say(output::mate_answer(&Answer::Unknown));
             }),
             _ => self.search(text),
         }
@@ -163,10 +214,7 @@ impl Session {
     }
 
     fn search(&mut self, text: &str) {
-        let (limits, faults) = go::parse_limits(text, self.game.as_ref().map(Game::position));
-        for fault in faults.into_iter().take(MAX_FAULTS_SHOWN) {
-            message(fault.context("go"));
-        }
+        let limits = self.limits("go", text);
         self.is_scripted = limits.is_fixed() && !limits.infinite && !limits.ponder;
         match &self.game {
             Some(game) => self.engine.go(game, limits),

@@ -8,11 +8,12 @@ use anyhow::{Context, Error, Result, anyhow, bail};
 
 use super::connection::Connection;
 use super::game::GameContext;
-use super::recorder::Recorder;
+use super::recorder::{Recorder, record};
 use super::summary::{self, ServerGame};
 use super::verdict::Reason;
 use super::{Log, Player, Server};
 use crate::formats::record::Ending;
+use crate::formats::record::csa::record_text;
 
 const MAX_RETRY_DELAY: Duration = Duration::from_secs(300);
 /// After a game shogi-server may neither answer `LOGOUT` nor hang up.
@@ -168,8 +169,14 @@ impl Client<'_> {
         };
         recorder.save(state, ending, &result);
         log.say(&format!("After {} moves: {result}", state.moves.len()));
-        let path = recorder.finish().map_err(Failure::Permanent)?;
-        log.say(&format!("Saved {}", path.display()));
+        match recorder.finish() {
+            Ok(path) => log.say(&format!("Saved {}", path.display())),
+            // The next game will not wait for the disk.
+            Err(error) => {
+                log.say(&format!("Warning: {error:#}; the record follows"));
+                record_text(&record(state, ending, &result)).lines().for_each(|line| log.say(line));
+            }
+        }
         Ok(verdict.map(drop)?)
     }
 }

@@ -107,6 +107,10 @@ impl Clock {
         has_clock.then(|| self.time(self.remaining) + self.increment() + self.byoyomi())
     }
 
+    pub fn main_time(&self) -> Duration {
+        self.time(self.remaining)
+    }
+
     /// The main time that the engine may plan with.
     pub fn spendable(&self) -> Duration {
         let least = self.least_per_move.max(self.rounds_up.into());

@@ -25,6 +25,9 @@ pub struct Server {
 }
 
 impl Server {
+    /// The protocol lets a server call it a foul to send empty lines more often.
+    pub const MIN_KEEP_ALIVE: Duration = Duration::from_secs(30);
+
     fn connect(&self) -> io::Result<TcpStream> {
         let mut failure = io::Error::other("the name has no address");
         for address in (self.host.as_str(), self.port).to_socket_addrs()? {
@@ -149,4 +152,32 @@ fn read_lines(stream: TcpStream, inputs: &SyncSender<Result<Input>>) {
         .filter(|line| !line.as_ref().is_ok_and(String::is_empty))
         .chain([Err(anyhow!("the connection was closed"))])
         .try_for_each(|line| inputs.send(line.map(Input::Line)));
+}
+
+#[cfg(test)]
+mod tests {
+    use std::io::Read;
+    use std::net::TcpListener;
+
+    use super::*;
+    use crate::tools::csa::Login;
+
+    #[test]
+    fn a_wait_sends_empty_lines_and_no_more_often_than_asked() {
+        let listener = TcpListener::bind("127.0.0.1:0").unwrap();
+        let (port, interval) = (listener.local_addr().unwrap().port(), Duration::from_millis(5));
+        let timeout = Duration::from_secs(60);
+        let server = Server { host: "127.0.0.1".into(), port, timeout, keep_alive: Some(interval) };
+        let login = Login::new("name", "password").unwrap();
+        let log = Log { print: &|_| {}, login: &login, verbose: false, shows_game: false };
+        let began = Instant::now();
+        let mut connection = Connection::open(&server, log).unwrap();
+        let peer = thread::spawn(move || {
+            let mut received = [0; 3];
+            listener.accept().unwrap().0.read_exact(&mut received).map(|()| received)
+        });
+        assert!(connection.receive(Some(began + timeout)).is_err(), "the peer hangs up");
+        assert_eq!(peer.join().unwrap().unwrap(), *b"\n\n\n");
+        assert!(began.elapsed() >= 3 * interval);
+    }
 }

@@ -108,6 +108,7 @@ impl GameInProgress<'_, '_> {
             log.trace("Ponder hit");
         }
         recorder.save(state, Ending::Interrupted, "Unfinished");
+        log.show(state);
     }
 
     /// Lines that we do not know are passed over, as servers add their own.

@@ -1,6 +1,8 @@
 //! The one way out for what the client has to say, so that the password is hidden in one place.
 
 use super::Login;
+use super::display::describe;
+use super::summary::ServerGame;
 use crate::util::text::one_line;
 
 #[derive(Clone, Copy)]
@@ -8,6 +10,8 @@ pub struct Log<'a> {
     pub print: &'a dyn Fn(&str),
     pub login: &'a Login,
     pub verbose: bool,
+    /// Whether each move is shown, with the clocks and the board.
+    pub shows_game: bool,
 }
 
 impl Log<'_> {
@@ -18,6 +22,12 @@ impl Log<'_> {
 
     pub(super) fn say(&self, text: &str) {
         (self.print)(&self.clean(text));
+    }
+
+    pub(super) fn show(&self, state: &ServerGame) {
+        if self.shows_game {
+            describe(state).lines().for_each(|line| self.say(line));
+        }
     }
 
     pub(super) fn trace(&self, text: &str) {

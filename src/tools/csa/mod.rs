@@ -3,6 +3,7 @@
 mod client;
 mod clock;
 mod connection;
+mod display;
 #[cfg(any(test, fuzzing))]
 pub mod fuzz;
 mod game;

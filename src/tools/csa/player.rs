@@ -76,7 +76,7 @@ impl Player {
             }
             engine.set_option(name, value).context("--option")?;
         }
-        engine.prepare()?;
+        engine.load()?;
         Ok(Self { engine, mailbox, ponders, ponder_move: None })
     }
 
@@ -86,7 +86,7 @@ impl Player {
         let fractions_are_free = summary.clocks[summary.us.index()].drops_fractions();
         self.engine.set_option("MaxMovesToDraw", &move_limit.to_string())?;
         self.engine.set_option("RoundUpToFullSecond", &fractions_are_free.to_string())?;
-        self.engine.prepare()?;
+        self.engine.load()?;
         self.engine.new_game();
         open(&self.mailbox).waker = Some(waker);
         Ok(())
@@ -99,7 +99,7 @@ impl Player {
             .take()
             .is_some_and(|ponder_move| game.moves().last() == Some(&ponder_move));
         if is_hit {
-            self.engine.ponder_hit();
+            self.engine.ponder_hit(None);
         } else {
             self.stop();
             self.engine.go(game, limits(clock));

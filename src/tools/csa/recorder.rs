@@ -45,14 +45,7 @@ impl Recorder {
     }
 
     pub fn save(&self, game: &ServerGame, ending: Ending, result: &str) {
-        let mut record = Record {
-            names: game.names.clone(),
-            remarks: vec![format!("result: {result}")],
-            main: Variation::new(game.moves.clone(), Some(ending)),
-            ..Record::new(game.game.positions()[0])
-        };
-        record.add_header(EVENT, &game.id);
-        let _ = self.versions.send(record);
+        let _ = self.versions.send(record(game, ending, result));
     }
 
     /// Waits until the last version is on disk, and says where.
@@ -60,6 +53,17 @@ impl Recorder {
         drop(self.versions);
         self.writer.join().map_err(|_| anyhow!("the thread that writes records failed"))?
     }
+}
+
+pub fn record(game: &ServerGame, ending: Ending, result: &str) -> Record {
+    let mut record = Record {
+        names: game.names.clone(),
+        remarks: vec![format!("result: {result}")],
+        main: Variation::new(game.moves.clone(), Some(ending)),
+        ..Record::new(game.game.positions()[0])
+    };
+    record.add_header(EVENT, &game.id);
+    record
 }
 
 /// The server chooses the id, so nothing that means something in a path or a shell is kept.

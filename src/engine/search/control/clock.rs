@@ -4,12 +4,17 @@ use std::time::Duration;
 
 use crate::engine::search::params::time::*;
 
+/// Longer times count as this, a year, so that no sum of them overflows.
+const MAX_TIME: Duration = Duration::from_secs(365 * 24 * 3600);
+
 /// One side's time, at the start of its move.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Clock {
     /// The main time, without the increment for this move.
     pub remaining: Duration,
+    /// What each move adds to the main time.
     pub increment: Duration,
+    /// The time for each move once the main time is spent.
     pub byoyomi: Duration,
 }
 
@@ -63,7 +68,8 @@ impl Budget {
         move_number: u32,
         plies_left: Option<usize>,
     ) -> Self {
-        let Clock { remaining, increment, byoyomi } = clock;
+        let [remaining, increment, byoyomi] =
+            [clock.remaining, clock.increment, clock.byoyomi].map(|time| time.min(MAX_TIME));
         // Some GUIs add the increment before the move and some after. With the latter there is
         // always an increment on the clock, so this much is safe with both.
         let available = remaining.max((remaining + increment) / 2) + byoyomi;
@@ -104,11 +110,18 @@ impl Budget {
         charged: Duration,
     ) -> Option<Duration> {
         let stability = f64::from(progress.stable_iterations);
-        let doubt = STABLE_FACTOR + (UNSTABLE_FACTOR - STABLE_FACTOR) / (1.0 + stability / 2.0);
-        let trouble = (1.0 + f64::from(progress.score_drop) / DOUBLING_DROP).clamp(0.85, 1.7);
-        let rivalry = RIVALRY_FACTOR - progress.best_share;
-        let enough = self.target?.mul_f64(doubt * trouble * rivalry);
+        let instability =
+            STABLE_FACTOR + (UNSTABLE_FACTOR - STABLE_FACTOR) / (1.0 + stability / 2.0);
+        let falling_score = (1.0 + f64::from(progress.score_drop) / DOUBLING_DROP).clamp(0.85, 1.7);
+        let node_share = RIVALRY_FACTOR - progress.best_share;
+        let enough = self.target?.mul_f64(instability * falling_score * node_share);
         (thought >= enough).then(|| self.rounded_up(charged.max(self.minimum)).min(self.maximum))
+    }
+
+    /// When to stop, on our own clock, if nothing is known of the search but how long it `pondered`.
+    pub fn deadline_after(&self, pondered: Duration) -> Duration {
+        let left = self.target.map_or(self.maximum, |target| target.saturating_sub(pondered));
+        self.rounded_up(left.max(self.minimum)).min(self.maximum)
     }
 
     /// The latest time that is charged the same as `time`.
@@ -177,7 +190,7 @@ mod tests {
     }
 
     #[test]
-    fn doubt_trouble_the_middle_game_and_the_move_limit_each_get_more_time() {
+    fn instability_a_falling_score_the_middle_game_and_the_move_limit_each_get_more_time() {
         let budget = |number, left| Budget::new(clock(600_000, 0, 0), &SETTINGS, number, left);
         let calm = stop_time(budget(10, None), CALM);
         for longer in [
@@ -195,6 +208,8 @@ mod tests {
     fn long_pondering_lets_the_move_come_at_once() {
         let budget = Budget::new(clock(60_000, 0, 0), &SETTINGS, 50, None);
         assert_eq!(budget.deadline(CALM, ms(20_000), ms(0)), Some(ms(0)));
+        assert_eq!(budget.deadline_after(ms(20_000)), ms(0));
+        assert_eq!(Some(budget.deadline_after(ms(0))), budget.target);
     }
 
     #[test]

@@ -2,17 +2,20 @@
 
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicU64};
-use std::sync::{Condvar, Mutex, OnceLock, PoisonError};
+use std::sync::{Arc, Condvar, Mutex, OnceLock, PoisonError};
 use std::time::{Duration, Instant};
 
-use super::clock::Budget;
+use super::clock::{Budget, Clock, ClockSettings};
 use super::task::{Limits, Task};
 
 /// As a time: not yet.
 const NEVER: u64 = u64::MAX;
 
 pub struct Control {
+    /// From the limits that the search began with.
     pub budget: Option<Budget>,
+    planner: Planner,
+    ponder_hit_clock: Arc<OnceLock<Clock>>,
     /// Set with the decision, from [`Control::time_meant`].
     pub time_spent: OnceLock<Option<Duration>>,
     node_limit: Option<u64>,
@@ -29,6 +32,23 @@ pub struct Control {
     infinite: bool,
 }
 
+/// What turns a clock into a budget for this move.
+struct Planner {
+    settings: ClockSettings,
+    move_time: Option<Duration>,
+    move_number: u32,
+    plies_left: Option<usize>,
+}
+
+impl Planner {
+    fn budget(&self, clock: Option<Clock>) -> Option<Budget> {
+        let from_clock =
+            |clock| Budget::new(clock, &self.settings, self.move_number, self.plies_left);
+        let budgets = [self.move_time.map(Budget::fixed), clock.map(from_clock)];
+        budgets.into_iter().flatten().min_by_key(|budget| budget.maximum)
+    }
+}
+
 fn micros(time: Duration) -> u64 {
     time.as_micros().try_into().unwrap_or(NEVER)
 }
@@ -36,13 +56,13 @@ fn micros(time: Duration) -> u64 {
 impl Control {
     pub fn new(task: &Task, started: Instant) -> Self {
         let Limits { clock, move_time, nodes, infinite, ponder, .. } = task.limits;
-        let number = task.game.position().move_number();
-        let from_clock =
-            |clock| Budget::new(clock, &task.settings.clock, number, task.drawing_ply());
-        let budgets = [move_time.map(Budget::fixed), clock.map(from_clock)].into_iter().flatten();
-        let budget = budgets.min_by_key(|budget| budget.maximum).filter(|_| !infinite);
+        let (move_number, plies_left) = (task.game.position().move_number(), task.drawing_ply());
+        let planner = Planner { settings: task.settings.clock, move_time, move_number, plies_left };
+        let budget = planner.budget(clock).filter(|_| !infinite);
         Self {
             budget,
+            planner,
+            ponder_hit_clock: task.limits.ponder_hit_clock.clone(),
             time_spent: OnceLock::new(),
             node_limit: nodes,
             started,
@@ -54,6 +74,12 @@ impl Control {
             released: Condvar::new(),
             infinite,
         }
+    }
+
+    /// The budget in force: that of the clock that came with `ponderhit`, if one did.
+    pub fn budget(&self) -> Option<Budget> {
+        let clock = self.ponder_hit_clock.get().copied().filter(|_| !self.infinite);
+        if clock.is_some() { self.planner.budget(clock) } else { self.budget }
     }
 
     pub fn elapsed(&self) -> Duration {
@@ -108,6 +134,12 @@ impl Control {
 
     /// The opponent has played the move that we pondered on.
     pub fn ponder_hit(&self) {
+        if self.ponder_hit_clock.get().is_some()
+            && self.charged().is_none()
+            && let Some(budget) = self.budget()
+        {
+            self.set_deadline(budget.deadline_after(self.elapsed()));
+        }
         self.clock_start.fetch_min(micros(self.elapsed()), Relaxed);
         if !self.infinite {
             self.release();

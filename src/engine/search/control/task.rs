@@ -1,6 +1,7 @@
 //! What one search is asked to do.
 
 use std::cmp::Reverse;
+use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
 use super::clock::{Clock, ClockSettings};
@@ -12,11 +13,15 @@ use crate::engine::search::score::Score;
 
 /// When a search ends. It ends at the first limit that it reaches.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Limits {
     /// The clock of the side to move.
     pub clock: Option<Clock>,
+    /// A fixed time for this move.
     pub move_time: Option<Duration>,
+    /// The last iteration, in plies.
     pub depth: Option<u32>,
+    /// The nodes of all threads together.
     pub nodes: Option<u64>,
     /// The decision waits for a stop.
     pub infinite: bool,
@@ -24,11 +29,13 @@ pub struct Limits {
     pub ponder: bool,
     /// The only first moves to search. Illegal ones are ignored, and none means all.
     pub moves: Vec<Move>,
+    /// Some GUIs ask for pondering before they know the clock, and send it with `ponderhit`.
+    pub(crate) ponder_hit_clock: Arc<OnceLock<Clock>>,
 }
 
 impl Limits {
     /// Whether a depth, a node count or a time ends the search, whatever the clock says.
-    pub fn is_fixed(&self) -> bool {
+    pub(crate) fn is_fixed(&self) -> bool {
         self.depth.is_some() || self.nodes.is_some() || self.move_time.is_some()
     }
 }
@@ -48,7 +55,7 @@ pub struct Settings {
     /// Search even the declined promotions that seem pointless.
     pub all_moves: bool,
     pub level: Level,
-    /// Decides the slips of a level below the top.
+    /// Seeds the mistakes of a level below the top.
     pub seed: u64,
 }
 

@@ -45,10 +45,10 @@ impl<'a> Throttle<'a> {
     /// Sends `lines` at once, with the totals of the search so far.
     pub fn send(&mut self, lines: Vec<PvLine>) {
         let (time, nodes) = (self.control.elapsed(), self.control.nodes());
-        let table_use = self.table.hashfull();
+        let hashfull = self.table.hashfull();
         self.due = time + self.interval * lines.len().div_ceil(LINES_PER_INTERVAL) as u32;
         for line in lines {
-            (self.listener)(Event::Line(PvLine { nodes, time, table_use, ..line }));
+            (self.listener)(Event::Line(PvLine { nodes, time, hashfull, ..line }));
         }
     }
 }

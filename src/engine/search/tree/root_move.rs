@@ -41,7 +41,7 @@ impl RootMove {
             pv: root_move.pv.to_vec(),
             nodes: 0,
             time: Duration::ZERO,
-            table_use: 0,
+            hashfull: 0,
         };
         (1..).zip(moves.iter().take(count).filter(|first| first.depth > 0)).map(line).collect()
     }
