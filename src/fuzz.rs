@@ -1,4 +1,4 @@
-//! What the fuzzer of `tests/fuzz` calls. It is compiled only for that and for tests.
+//! What the fuzzer of `.ci/fuzz` calls. It is compiled only for that and for tests.
 //!
 //! Each target hands its bytes to a parser, uses whatever that accepts, and panics on a fault. It
 //! says whether anything was accepted.
