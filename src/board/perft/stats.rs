@@ -3,7 +3,7 @@
 use super::{Perft, PerftError};
 use crate::board::{Move, Position, Stage};
 
-/// The moves of one ply. As in the published tables, a move counts under every head that fits it,
+/// The moves of one ply. As in the published tables, a move counts in every column that fits it,
 /// so a mate is also a check.
 // Every count comes from a move that was listed, so none can reach 64 bits in a lifetime.
 #[derive(Clone, Copy, Debug, Default)]
