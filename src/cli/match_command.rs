@@ -11,6 +11,7 @@ use anyhow::{Context, Result, bail, ensure};
 use clap::{Arg, ArgAction, ArgMatches, Command, FromArgMatches, ValueEnum, value_parser};
 
 use self::foreign::ForeignFlags;
+use super::inputs::InputOptions;
 use super::match_values;
 use crate::tools::arena::{self, Adjudication, Entrant, Match, Settings, Shard, Tournament};
 
@@ -52,6 +53,8 @@ pub struct Arguments {
     /// built-in positions
     #[arg(long, num_args = 1.., value_name = "KEY=VALUE")]
     openings: Option<Vec<String>>,
+    #[command(flatten)]
+    input: InputOptions,
     /// The seed of order=random
     #[arg(long, default_value_t = 0)]
     srand: u64,
@@ -199,7 +202,9 @@ pub fn run(args: Arguments) -> Result<ExitCode> {
 
     let rules = arena::rules(&args.entering_king, args.maxmoves).context("-entering-king")?;
     let openings = match &args.openings {
-        Some(words) => match_values::openings(words, args.srand, rules).context("-openings")?,
+        Some(words) => {
+            match_values::openings(words, args.srand, args.input, rules).context("-openings")?
+        }
         None => arena::default_openings(args.state.as_deref(), rules)?,
     };
     let settings = Settings {

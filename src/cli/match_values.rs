@@ -7,6 +7,7 @@ use std::str::FromStr;
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
 
+use super::inputs::InputOptions;
 use crate::board::Rules;
 use crate::tools::arena::{DrawRule, EloModel, Entrant, Openings, ResignRule, Sprt, TimeControl};
 
@@ -154,7 +155,12 @@ pub fn entrant(words: &[String]) -> Result<Entrant> {
     Ok(entrant)
 }
 
-pub fn openings(words: &[String], seed: u64, rules: Rules) -> Result<Openings> {
+pub fn openings(
+    words: &[String],
+    seed: u64,
+    input: InputOptions,
+    rules: Rules,
+) -> Result<Openings> {
     let (file, is_startpos, is_random, start, plies) = Values::read(words, |values| {
         values.choose("format", &[("sfen", ()), ("epd", ())])?;
         values.choose("policy", &[("round", ()), ("default", ())])?;
@@ -165,7 +171,7 @@ pub fn openings(words: &[String], seed: u64, rules: Rules) -> Result<Openings> {
     })?;
     let mut openings = match (file, is_startpos) {
         (Some(_), true) => bail!("give file= or startpos, not both"),
-        (Some(file), false) => Openings::read(&file, plies, rules)?,
+        (Some(file), false) => Openings::read(&file, input.encoding, plies, rules)?,
         (None, true) => Openings::start_position(rules),
         (None, false) => Openings::built_in(rules)?,
     };

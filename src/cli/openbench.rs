@@ -9,6 +9,7 @@ use anyhow::{Context, Result, bail};
 use clap::value_parser;
 
 use super::engine_options::EngineOptions;
+use super::inputs::InputOptions;
 use crate::board::{Position, Rules};
 use crate::engine::{self, BENCH_DEPTH, Openings};
 use crate::tools::arena;
@@ -29,6 +30,8 @@ pub struct GenfensArguments {
     /// `seed NUMBER`, and `book FILE` to go on from a file's openings (`book None` for none)
     #[arg(value_name = "SETTING")]
     settings: Vec<String>,
+    #[command(flatten)]
+    input: InputOptions,
     #[command(flatten)]
     options: EngineOptions,
 }
@@ -59,8 +62,13 @@ pub fn genfens(arguments: &GenfensArguments) -> Result<ExitCode> {
             }
             ("book", Some("None")) => {}
             ("book", Some(path)) => {
-                starts =
-                    arena::Openings::read(Path::new(path), None, Rules::default())?.positions()?;
+                starts = arena::Openings::read(
+                    Path::new(path),
+                    arguments.input.encoding,
+                    None,
+                    Rules::default(),
+                )?
+                .positions()?;
             }
             _ => bail!("expected `seed NUMBER` or `book FILE`, found {:?}", setting.join(" ")),
         }

@@ -1,5 +1,6 @@
 //! `hisshi perft`: counts move sequences, and checks files of counts and other engines.
 
+use std::ffi::OsString;
 use std::fmt::Display;
 use std::io::{self, Write};
 use std::path::PathBuf;
@@ -7,11 +8,11 @@ use std::process::ExitCode;
 use std::time::Duration;
 
 use anyhow::{Result, ensure};
-use clap::builder::{OsStringValueParser, TypedValueParser};
+use clap::error::ErrorKind;
 use clap::{ArgGroup, ValueEnum, value_parser};
 use serde::Serialize;
 
-use super::inputs::read_position;
+use super::inputs::InputOptions;
 use crate::board::{Leaves, Perft, Position};
 use crate::tools::perft::{Peer, against, count, suite};
 use crate::tools::usi_client::Launch;
@@ -31,10 +32,9 @@ pub struct Arguments {
     /// The position, which `moves ...` may follow, or a file with a game that ends in it
     #[arg(long, visible_alias = "file", value_name = "SFEN|FILE", default_value = "startpos")]
     #[arg(conflicts_with = "suite")]
-    #[arg(value_parser = OsStringValueParser::new().try_map(|argument| {
-        read_position(&argument).map_err(|error| format!("{error:#}"))
-    }))]
-    sfen: Position,
+    sfen: OsString,
+    #[command(flatten)]
+    input: InputOptions,
     /// Print the count under each first move
     #[arg(long, conflicts_with = "check")]
     divide: bool,
@@ -94,6 +94,13 @@ impl Arguments {
         }
     }
 
+    /// A bad position is a bad argument, with the exit status of one.
+    fn position(&self) -> Position {
+        self.input.read_position(&self.sfen).unwrap_or_else(|error| {
+            clap::Error::raw(ErrorKind::ValueValidation, format!("--sfen: {error:#}\n")).exit()
+        })
+    }
+
     fn start_engine(&self) -> Result<Option<Peer>> {
         let Some(program) = self.against.clone() else { return Ok(None) };
         let launch = Launch { program, arguments: self.engine_arguments.clone(), directory: None };
@@ -121,7 +128,7 @@ impl Arguments {
 }
 
 pub fn run(arguments: &Arguments) -> Result<ExitCode> {
-    let (settings, position) = (arguments.settings(), &arguments.sfen);
+    let (settings, position) = (arguments.settings(), &arguments.position());
     let depth = arguments.depth.unwrap_or(Perft::MAX_DEPTH);
     ensure!(depth > 0 || arguments.against.is_none(), "--against needs a depth of at least 1");
     let mut differs = false;

@@ -81,7 +81,7 @@ impl BookCache {
         report_in_background(faults, listener);
         let allowed = |one: &BookMove| limits.moves.is_empty() || limits.moves.contains(&one.mv);
         let is_playable = |one: &BookMove| allowed(one) && one.value() >= filter.min_score;
-        if moves.first()?.depth.unwrap_or(0) < filter.min_depth {
+        if moves.first()?.depth.is_some_and(|depth| depth < filter.min_depth) {
             return None;
         }
         let mut random = fastrand::Rng::with_seed(seed);

@@ -6,8 +6,8 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 
-use super::state::lock;
 use crate::formats::record::csa::GAME_SEPARATOR;
+use crate::util::output::lock;
 
 /// What a file of records can start with: a comment, the version, a name, a field or the position.
 const FIRST_WORDS: [&str; 8] = ["'", "V2", "V3", "N+", "N-", "$", "PI", "P1"];

@@ -6,7 +6,7 @@ use anyhow::{Context, Result, bail, ensure};
 
 use super::state::State;
 use crate::board::{Game, Position, Rules};
-use crate::formats::record::read_games;
+use crate::formats::record::{InputEncoding, read_games_as};
 
 const MAX_LINE_BYTES: usize = 32 << 10;
 
@@ -31,9 +31,14 @@ impl Openings {
     }
 
     /// Reads the main line of each game in a file of any format, keeping at most `plies` moves.
-    pub fn read(path: &Path, plies: Option<usize>, rules: Rules) -> Result<Self> {
+    pub fn read(
+        path: &Path,
+        encoding: Option<InputEncoding>,
+        plies: Option<usize>,
+        rules: Rules,
+    ) -> Result<Self> {
         let mut lines = Vec::new();
-        read_games(path, |mut record| {
+        read_games_as(path, encoding, |mut record| {
             record.main.moves.truncate(plies.unwrap_or(usize::MAX));
             lines.push(checked(record.game(), rules)?);
             Ok(())
@@ -115,7 +120,7 @@ mod tests {
     fn read(text: &str, plies: Option<usize>) -> Result<Openings> {
         let file = tempfile::NamedTempFile::new()?;
         std::fs::write(&file, text)?;
-        Openings::read(file.path(), plies, Rules::default())
+        Openings::read(file.path(), None, plies, Rules::default())
     }
 
     #[test]

@@ -18,7 +18,7 @@ use super::standings::Standings;
 use super::state::{Journal, State};
 use super::{Openings, Settings, Shard, Sprt};
 use crate::formats::record::csa::GAME_SEPARATOR;
-use crate::util::text::write_atomically;
+use crate::util::output::write_atomically;
 use crate::util::workers::run_queue;
 
 /// A match, and how to run it this time. All but `settings` and `openings` may change on resuming.

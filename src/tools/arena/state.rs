@@ -3,24 +3,22 @@
 //! A game counts once its line is whole, so a match that is killed at any moment can go on.
 
 use std::collections::HashSet;
-use std::fs::{File, TryLockError};
+use std::fs::File;
 use std::io::{Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
-use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, bail, ensure};
 use serde::{Deserialize, Serialize};
 
 use super::Settings;
 use super::result::GameResult;
-use crate::util::text::{LineReader, write_atomically};
+use crate::util::output::{lock, write_atomically};
+use crate::util::text::LineReader;
 
 const FORMAT: &str = "hisshi-match";
 const VERSION: u32 = 1;
 const MAX_FILE_BYTES: u64 = 4 << 30;
 const MAX_LINE_BYTES: usize = 16 << 20;
-/// A match that was just killed may take a moment to let go of its files.
-const LOCK_PATIENCE: Duration = Duration::from_secs(1);
 
 #[derive(Serialize, Deserialize)]
 struct Header<S> {
@@ -153,18 +151,6 @@ impl Journal {
         let written = self.file.write_all(&json_line(game)?).and_then(|()| self.file.sync_data());
         written.with_context(|| format!("cannot write {}", self.path.display()))
     }
-}
-
-/// Claims `file` until it is closed. File systems that have no locks are let through.
-pub fn lock(file: &File) -> Result<()> {
-    // A lock on Windows would also keep the user from reading the file during the match.
-    let is_taken = || cfg!(unix) && matches!(file.try_lock(), Err(TryLockError::WouldBlock));
-    let deadline = Instant::now() + LOCK_PATIENCE;
-    while is_taken() {
-        ensure!(Instant::now() < deadline, "it is already in use by a running match");
-        std::thread::sleep(LOCK_PATIENCE / 50);
-    }
-    Ok(())
 }
 
 #[cfg(test)]

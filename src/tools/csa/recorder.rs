@@ -10,8 +10,8 @@ use anyhow::{Context, Result, anyhow};
 
 use super::summary::ServerGame;
 use crate::board::Color;
-use crate::formats::record::{EVENT, Ending, Record, Variation, csa};
-use crate::util::text::write_atomically;
+use crate::formats::record::{EVENT, Ending, RECORDS, Record, Variation, csa};
+use crate::util::output::OutputFile;
 
 const MAX_ID_CHARS: usize = 150;
 
@@ -32,12 +32,13 @@ impl Recorder {
         let (folder, stem) = (folder.to_owned(), file_stem(&game.id, game.us));
         let (versions, queue) = mpsc::channel();
         let writer = thread::Builder::new().spawn(move || {
-            let path = claim(&folder, &stem)?;
+            let path = create_unused(&folder, &stem)?;
+            let mut file = OutputFile::claim(&path, &RECORDS)?;
             // Every version is whole, so only the last one's fate matters.
             let mut written = Ok(());
             for record in &queue {
                 let latest = queue.try_iter().last().unwrap_or(record);
-                written = write_atomically(&path, csa::record_text(&latest).as_bytes());
+                written = file.write(csa::record_text(&latest).as_bytes());
             }
             written.map(|()| path)
         })?;
@@ -74,7 +75,7 @@ fn file_stem(id: &str, us: Color) -> String {
 }
 
 /// Creates a file whose name is not taken: a server may use an id again.
-fn claim(folder: &Path, stem: &str) -> Result<PathBuf> {
+fn create_unused(folder: &Path, stem: &str) -> Result<PathBuf> {
     let mut path = folder.join(format!("{stem}.csa"));
     for copy in 2_u64.. {
         match File::create_new(&path) {
@@ -102,9 +103,9 @@ mod tests {
             ("", "_white.csa"),
             ("", "_white_2.csa"),
         ] {
-            let path = claim(folder.path(), &file_stem(id, Color::White)).unwrap();
+            let path = create_unused(folder.path(), &file_stem(id, Color::White)).unwrap();
             assert_eq!(path, folder.path().join(name));
         }
-        assert!(claim(folder.path(), &file_stem(&"x".repeat(4000), Color::Black)).is_ok());
+        assert!(create_unused(folder.path(), &file_stem(&"x".repeat(4000), Color::Black)).is_ok());
     }
 }
