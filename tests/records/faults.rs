@@ -64,7 +64,7 @@ fn a_fault_in_the_other_formats_names_its_line_and_cause() {
         (csa.replace("PI", "PI82KA"), "line 6: \"PI82KA\" is not a valid line"),
         (csa.replace("\n+\n", "\n"), "line 7: \"+7776FU\" comes before the position"),
         (csa.replace("T62", "T-1"), "line 13: \"T-1\" is not a time"),
-        (csa.replace("TORYO", "YAMETA"), "line 19: \"%YAMETA\" is no known ending"),
+        (csa.replace("TORYO", "?"), "line 19: \"?\" is not an ending"),
         (format!("{csa}/\nV2.2\n"), "line 22: the game has no position"),
         (jkf.replace("\"y\":4", "\"y\":5"), "line 3: move 2, FU to 35, is illegal"),
         (

@@ -7,6 +7,7 @@ mod faults;
 #[path = "../program/mod.rs"]
 mod program;
 mod reading;
+mod sites;
 mod writing;
 
 use std::path::Path;

@@ -12,10 +12,10 @@ fn each_format_has_all_that_it_can_hold() {
     let last = "lnsgkg1nl/1r5s1/pppppp1pp/6p2/5B3/2P6/PP1PPPPPP/7R1/LNSGKGSNL w b 6\n";
     assert_eq!(convert(KIF, "sfen"), last);
     assert_eq!(convert(DIAGRAM_SFEN, "bod"), format!("{DIAGRAM}先手番\n"));
-    let ki2 = "#KI2 version=2.0 encoding=UTF-8\n棋戦：練習\n手合割：平手\n先手：甲\n後手：乙\n▲７六歩\n△３四歩\n\
+    let ki2 = "棋戦：練習\n手合割：平手\n先手：甲\n後手：乙\n▲７六歩\n△３四歩\n\
         ▲２二角成\n*角交換\n△同　銀\n▲４五角\nまで5手で先手の勝ち\n\n変化：3手\n▲５八金右\n";
     assert_eq!(convert(KIF, "ki2"), ki2);
-    let csa = "'CSA encoding=UTF-8\nV3.0\nN+甲\nN-乙\n$EVENT:練習\nPI\n+\n+7776FU\nT3\n-3334FU\nT1\n\
+    let csa = "'CSA encoding=UTF-8\nV2.2\nN+甲\nN-乙\n$EVENT:練習\nPI\n+\n+7776FU\nT3\n-3334FU\nT1\n\
         +8822UM\nT62\n'*角交換\n-3122GI\nT0\n+0045KA\nT10\n%TORYO\nT5\n";
     assert_eq!(convert(KIF, "csa"), csa);
 }
@@ -69,4 +69,34 @@ fn a_fault_leaves_the_old_output() {
         run_in(folder.path(), format!("{USI}startpos moves 1a1b"), "convert game -o a.csa");
     output.assert_refused("line 2: move 1: 1a1b is illegal");
     assert_eq!(std::fs::read_to_string(folder.path().join("a.csa")).unwrap(), "PI\n+\n");
+}
+
+#[test]
+fn only_a_record_is_replaced() {
+    let folder = tempfile::tempdir().unwrap();
+    let replace = |old: &[u8]| {
+        std::fs::write(folder.path().join("old"), old).unwrap();
+        run_in(folder.path(), KIF, "convert game --to kif -o old")
+    };
+    for format in ["kif", "ki2", "csa", "jkf", "usi", "sfen", "bod"] {
+        replace(&SHIFT_JIS.encode(&convert(KIF, format)).0).text(0);
+    }
+    for name in ["book-v1.db", "games-v1.bin", "match-v1.jsonl", "scripted-engine.sh"] {
+        let old = std::fs::read(format!("{}/{name}", crate::program::DATA)).unwrap();
+        replace(&old).assert_refused("old would be replaced, and is not a game record");
+        assert_eq!(std::fs::read(folder.path().join("old")).unwrap(), old);
+    }
+}
+
+/// Kifu-for-JS rejects each of the other ways.
+#[test]
+fn the_plainest_form_is_written() {
+    let timed = "PI\n+\n+7776FU\nT1.5\n";
+    assert!(convert(timed, "csa").ends_with("V3.0\nPI\n+\n+7776FU\nT1.500\n"));
+    assert!(convert(timed, "csa2.2").ends_with("V2.2\nPI\n+\n+7776FU\nT1\n"));
+    let declared = convert("1 ７六歩(77)\n&栞\n2 入玉勝ち\n*24点", "ki2");
+    assert_eq!(declared, "手合割：平手\n▲７六歩\n*24点\n*後手の入玉勝ちにて終局\n&栞\n");
+    let later = DIAGRAM_SFEN.replace("p 1", "p 41");
+    assert!(convert(&later, "kif").contains("\n#手数＝40\n"));
+    assert_eq!(convert(convert(&later, "bod"), "sfen").trim(), later);
 }

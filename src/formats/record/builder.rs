@@ -1,9 +1,9 @@
 //! Putting a record together from what a reader finds, in the order that KIF lists it: a whole
-//! line, and then its variations from the last to the first.
+//! line, and then its variations.
 
 use std::mem::take;
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Context, Result, bail, ensure};
 
 use super::model::{End, Ending, Notes, Record, RecordedMove, Variation};
 use super::source::Fault;
@@ -14,12 +14,38 @@ pub const MAX_MOVES: usize = 100_000;
 /// Variations within variations. It bounds every recursion over a record.
 pub const MAX_NESTING: usize = 100;
 
+/// A position, and where the move that led to it went.
+type Node = (Position, Option<Square>);
+
+/// A line that may still get moves or variations.
+#[derive(Default)]
+struct OpenLine {
+    line: Variation,
+    /// How many plies come before it, and where they lead. The main line starts at the record's start.
+    first: usize,
+    origin: Option<Node>,
+    /// After each of its moves and passes.
+    path: Vec<Node>,
+}
+
+impl OpenLine {
+    fn node_after(&self, steps: usize) -> Option<&Node> {
+        self.path[..steps].last().or(self.origin.as_ref())
+    }
+
+    /// Whether a move or an ending of its own follows the game's first `plies`.
+    fn has_step_after(&self, plies: usize) -> bool {
+        let steps = self.path.len() + usize::from(self.line.end.is_some());
+        (self.first..self.first + steps).contains(&plies)
+    }
+}
+
 pub struct Builder {
+    /// Its main line is filled in by [`Self::finish`].
     pub record: Record,
-    /// The open variations, outermost first, each with the number of moves before it.
-    variations: Vec<(usize, Variation)>,
-    /// The way from the start to here: each move, and the position after it.
-    path: Vec<(Move, Position)>,
+    current: OpenLine,
+    /// The lines that lead to the current one, the main line first.
+    parents: Vec<OpenLine>,
     /// Notes that came before the first move of a variation.
     early_notes: Notes,
     /// The last move is illegal, which is a fault unless the game turns out to have ended on it.
@@ -29,60 +55,61 @@ pub struct Builder {
 
 impl Builder {
     pub fn new(record: Record) -> Self {
-        let (variations, path) = (Vec::new(), Vec::new());
-        Self {
-            record,
-            variations,
-            path,
-            early_notes: Notes::default(),
-            illegal_move_fault: None,
-            moves: 0,
-        }
+        let (current, parents, early_notes) = Default::default();
+        Self { record, current, parents, early_notes, illegal_move_fault: None, moves: 0 }
+    }
+
+    fn node(&self) -> Option<&Node> {
+        self.current.node_after(self.current.path.len())
     }
 
     pub fn position(&self) -> &Position {
-        self.path.last().map_or(&self.record.start, |(_, position)| position)
+        self.node().map_or(&self.record.start, |(position, _)| position)
     }
 
     /// Where the last move went.
     pub fn previous(&self) -> Option<Square> {
-        self.path.last().map(|(mv, _)| mv.to())
+        self.node().and_then(|&(_, square)| square)
+    }
+
+    fn has_illegal_move(&self) -> bool {
+        self.current.line.end.as_ref().is_some_and(|end| end.illegal_move.is_some())
     }
 
     /// How many moves lead here, an illegal one included.
     pub fn plies(&self) -> usize {
-        let end = self.line().end.as_ref();
-        self.path.len() + usize::from(end.is_some_and(|end| end.illegal_move.is_some()))
+        self.current.first + self.current.path.len() + usize::from(self.has_illegal_move())
     }
 
     /// An illegal move passes the turn, though it changes no position.
     pub fn turn(&self) -> Color {
         let turn = self.position().turn();
-        if self.plies() == self.path.len() { turn } else { !turn }
+        if self.has_illegal_move() { !turn } else { turn }
     }
 
     pub fn has_ended(&self) -> bool {
-        self.line().end.is_some() && self.illegal_move_fault.is_none()
+        self.current.line.end.is_some() && self.illegal_move_fault.is_none()
     }
 
     pub fn is_in_variation(&self) -> bool {
-        !self.variations.is_empty()
+        !self.parents.is_empty()
     }
 
     /// Those of whatever came last.
     pub fn notes(&mut self) -> &mut Notes {
-        let (line, before_any) = match self.variations.last_mut() {
-            Some((_, line)) => (line, &mut self.early_notes),
-            None => (&mut self.record.main, &mut self.record.notes),
-        };
-        match (&mut line.end, line.moves.last_mut()) {
-            (Some(End { illegal_move: Some(played), .. }), _)
+        let OpenLine { line, path, .. } = &mut self.current;
+        let pass = line.passes.get_mut(&path.len().wrapping_sub(1));
+        match (&mut line.end, pass, line.moves.last_mut()) {
+            (Some(End { illegal_move: Some(played), .. }), ..)
                 if self.illegal_move_fault.is_some() =>
             {
                 &mut played.notes
             }
-            (Some(End { notes, .. }), _) | (None, Some(RecordedMove { notes, .. })) => notes,
-            (None, None) => before_any,
+            (Some(End { notes, .. }), ..)
+            | (None, Some(notes), _)
+            | (None, None, Some(RecordedMove { notes, .. })) => notes,
+            _ if self.parents.is_empty() => &mut self.record.notes,
+            _ => &mut self.early_notes,
         }
     }
 
@@ -94,57 +121,103 @@ impl Builder {
         offset: usize,
         read: impl FnOnce(&Position, Option<Square>) -> Result<Move>,
     ) -> Result<()> {
-        if let Some(fault) = self.illegal_move_fault.take() {
-            bail!(fault);
-        }
-        let number = self.path.len() + 1;
-        ensure!(!self.has_ended(), "{} comes after the end of the game", text());
+        let number = self.next_number(&text)?;
         let mv = read(self.position(), self.previous())
             .map_err(|error| error.context(format!("move {number}, {}", text())))?;
         let played = RecordedMove { mv, notes: self.first_notes()?, evaluation: None };
         match self.position().play(mv) {
             Ok(next) => {
-                self.path.push((mv, next));
-                self.line_mut().moves.push(played);
+                self.current.path.push((next, Some(mv.to())));
+                self.current.line.moves.push(played);
             }
             Err(rule) => {
                 let message = format!("move {number}, {}, is illegal: {rule}", text());
                 self.illegal_move_fault = Some(Fault { offset, message });
-                self.line_mut().end =
+                self.current.line.end =
                     Some(End { illegal_move: Some(played), ..End::new(Ending::IllegalMove) });
             }
         }
         Ok(())
     }
 
+    pub fn pass(&mut self) -> Result<()> {
+        let number = self.next_number(|| "a pass".to_owned())?;
+        let next = self.position().pass();
+        let next =
+            next.with_context(|| format!("move {number} is a pass, but the king is in check"))?;
+        let notes = self.first_notes()?;
+        self.current.line.passes.insert(self.current.path.len(), notes);
+        self.current.path.push((next, None));
+        Ok(())
+    }
+
+    /// The number of the move that the record has as `text`, if the line can go on.
+    fn next_number(&mut self, text: impl Fn() -> String) -> Result<usize> {
+        if let Some(fault) = self.illegal_move_fault.take() {
+            bail!(fault);
+        }
+        ensure!(!self.has_ended(), "{} comes after the end of the game", text());
+        Ok(self.plies() + 1)
+    }
+
     /// Ends the line, unless it has ended: many records say how twice.
     pub fn end(&mut self, ending: Ending) -> Result<()> {
+        self.end_with(End::new(ending))
+    }
+
+    /// Ends the line in a way that is known only by its `word`.
+    pub fn end_by(&mut self, word: &str) -> Result<()> {
+        self.end_with(End { word: Some(word.to_owned()), ..End::new(Ending::Other) })
+    }
+
+    fn end_with(&mut self, end: End) -> Result<()> {
         match self.illegal_move_fault.take() {
             // Writers disagree on whose turn it is after an illegal move, so both wordings will do.
-            Some(_) if [Ending::IllegalMove, Ending::Foul(!self.turn())].contains(&ending) => {}
+            Some(_) if [Ending::IllegalMove, Ending::Foul(!self.turn())].contains(&end.ending) => {}
             Some(fault) => bail!(with_foul_hint(fault)),
             None if self.has_ended() => {}
-            None => {
-                let notes = self.first_notes()?;
-                self.line_mut().end = Some(End { notes, ..End::new(ending) });
-            }
+            None => self.current.line.end = Some(End { notes: self.first_notes()?, ..end }),
         }
         Ok(())
     }
 
-    /// Goes back to where `plies` moves had been played, to start a variation there.
+    /// As [`Self::end`], for a verdict on the game. It overrules an ending that has another winner:
+    /// a declaration may have been false, or a player may have resigned out of turn.
+    pub fn conclude(&mut self, verdict: Ending) -> Result<()> {
+        let (turn, has_ended) = (self.position().turn(), self.has_ended());
+        let winner = verdict.winner(self.turn());
+        match &mut self.current.line.end {
+            Some(end) if has_ended && end.ending.winner(turn) != winner => {
+                ensure!(end.illegal_move.is_none(), "the result does not fit the illegal move");
+                end.notes.comments.extend(end.word.take());
+                end.ending = verdict;
+                Ok(())
+            }
+            _ => self.end(verdict),
+        }
+    }
+
+    /// Goes back to where `plies` moves had been played, to start a variation there. It belongs to
+    /// the nearest line above that has something there for it to replace.
     pub fn branch(&mut self, plies: usize) -> Result<()> {
         self.check_illegal_move()?;
-        ensure!(plies <= self.path.len(), "the variation starts past the end of the line above it");
-        if plies == self.path.len() && self.line().end.is_none() {
+        // What replaces a variation's first move is its sibling.
+        let is_parent = |(depth, open): &(usize, &OpenLine)| {
+            open.has_step_after(plies) && (*depth == 0 || plies > open.first)
+        };
+        let lines = self.parents.iter().chain([&self.current]).enumerate();
+        let Some((depth, _)) = lines.filter(is_parent).last() else {
+            let goes_on = plies == self.plies() && !self.has_ended();
+            ensure!(goes_on, "the variation starts past the end of the lines above it");
             return Ok(());
-        }
-        while self.variations.last().is_some_and(|&(first, _)| first >= plies) {
+        };
+        while self.parents.len() > depth {
             self.close_variation();
         }
-        check_nesting(self.variations.len() + 1)?;
-        self.path.truncate(plies);
-        self.variations.push((plies, Variation::default()));
+        check_nesting(depth + 1)?;
+        let origin = self.current.node_after(plies - self.current.first).copied();
+        let variation = OpenLine { first: plies, origin, ..OpenLine::default() };
+        self.parents.push(std::mem::replace(&mut self.current, variation));
         Ok(())
     }
 
@@ -153,7 +226,7 @@ impl Builder {
         while self.is_in_variation() {
             self.close_variation();
         }
-        Ok(self.record)
+        Ok(Record { main: self.current.line, ..self.record })
     }
 
     /// A variation may stop at an illegal move, to show it. In the game it could as well be a typo.
@@ -165,10 +238,10 @@ impl Builder {
     }
 
     fn close_variation(&mut self) {
-        let Some((first, line)) = self.variations.pop() else { return };
-        let index = first - self.variations.last().map_or(0, |&(first, _)| first);
+        let Some(parent) = self.parents.pop() else { return };
+        let OpenLine { line, first, .. } = std::mem::replace(&mut self.current, parent);
         if !line.is_empty() {
-            self.line_mut().variations.entry(index).or_default().push(line);
+            self.current.line.variations.entry(first - self.current.first).or_default().push(line);
         }
     }
 
@@ -177,14 +250,6 @@ impl Builder {
         self.moves += 1;
         ensure!(self.moves <= MAX_MOVES, "the game has more than the limit of {MAX_MOVES} moves");
         Ok(take(&mut self.early_notes))
-    }
-
-    fn line(&self) -> &Variation {
-        self.variations.last().map_or(&self.record.main, |(_, line)| line)
-    }
-
-    fn line_mut(&mut self) -> &mut Variation {
-        self.variations.last_mut().map_or(&mut self.record.main, |(_, line)| line)
     }
 }
 

@@ -29,7 +29,9 @@ pub fn record(bytes: &[u8]) -> bool {
         let has_moves = !matches!(format, Format::Sfen | Format::Bod);
         (game.position().key(), has_moves.then(|| game.moves().to_vec()))
     };
-    for &format in Format::value_variants() {
+    let has_pass = records.iter().any(|record| record.main.has_pass());
+    let holding_passes = [Format::Kif, Format::Ki2, Format::Usi];
+    for &format in if has_pass { &holding_passes } else { Format::value_variants() } {
         let text = written(&records, format);
         let again = read(&text).unwrap_or_else(|error| panic!("{error:#}\n{text}"));
         let [before, after] = [&records, &again]

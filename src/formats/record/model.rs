@@ -54,13 +54,19 @@ impl Record {
         }
     }
 
-    /// The legal moves of the main line, and the positions between them.
+    /// The legal moves of the main line, and the positions between them. It stops at a
+    /// [pass](Self::first_pass).
     pub fn game(&self) -> Game {
         let mut game = Game::new(self.start);
-        for played in &self.main.moves {
+        for played in self.main.moves.iter().take(self.first_pass().unwrap_or(usize::MAX)) {
             game.play(played.mv).expect("the moves of a line are legal");
         }
         game
+    }
+
+    /// How many moves come before the main line's first pass. Studies of joseki have passes.
+    pub fn first_pass(&self) -> Option<usize> {
+        self.main.passes.keys().next().copied()
     }
 
     /// The lines of comment on the main line's position after `plies` moves.
@@ -96,18 +102,29 @@ impl Record {
 pub struct Variation {
     /// Each must be legal after those before it.
     pub moves: Vec<RecordedMove>,
+    /// By their index among the moves and passes together.
+    pub passes: BTreeMap<usize, Notes>,
     pub end: Option<End>,
-    /// The lines that replace the move with this index, or `end` if the index is one past the last.
+    /// The lines that replace the move or pass with this index, or `end` if the index is one past the last.
     pub variations: BTreeMap<usize, Vec<Variation>>,
 }
 
 impl Variation {
     pub fn new(moves: Vec<RecordedMove>, ending: Option<Ending>) -> Self {
-        Self { moves, end: ending.map(End::new), variations: BTreeMap::new() }
+        Self { moves, end: ending.map(End::new), ..Self::default() }
     }
 
     pub fn is_empty(&self) -> bool {
-        self.moves.is_empty() && self.end.is_none()
+        self.plies() == 0 && self.end.is_none()
+    }
+
+    pub fn plies(&self) -> usize {
+        self.moves.len() + self.passes.len()
+    }
+
+    /// Whether it, or any variation within it, has a pass.
+    pub fn has_pass(&self) -> bool {
+        !self.passes.is_empty() || self.variations.values().flatten().any(Self::has_pass)
     }
 }
 
@@ -155,12 +172,14 @@ pub struct End {
     pub ending: Ending,
     /// With [`Ending::IllegalMove`], the move itself, where the record gives it.
     pub illegal_move: Option<RecordedMove>,
+    /// With [`Ending::Other`], what the record calls it.
+    pub word: Option<String>,
     pub notes: Notes,
 }
 
 impl End {
     pub fn new(ending: Ending) -> Self {
-        Self { ending, illegal_move: None, notes: Notes::default() }
+        Self { ending, illegal_move: None, word: None, notes: Notes::default() }
     }
 }
 
@@ -178,6 +197,8 @@ pub enum Ending {
     Declaration,
     /// Its time ran out.
     TimeUp,
+    /// It lost its connection to the server, and so the game.
+    Disconnection,
     /// It lost by an illegal move.
     IllegalMove,
     /// This player lost by a foul that is not an illegal move, such as perpetual check.
@@ -202,4 +223,6 @@ pub enum Ending {
     TakeBack,
     /// Stopped by a program's fault.
     Error,
+    /// In a word that Hisshi does not know, and writes again as it was.
+    Other,
 }

@@ -8,7 +8,7 @@ use anyhow::{Result, anyhow};
 use super::model::Record;
 use super::source::{Fault, Source};
 use super::{csa, jkf, kif, usi};
-use crate::board::excerpt;
+use crate::board::{Move, excerpt};
 use crate::util::output::Kind;
 use crate::util::text::{InputEncoding, content_lines, decode_lossily, read_file_as};
 
@@ -129,7 +129,9 @@ impl RecordFile {
         for read in self.numbered_records() {
             let (line, record) = read?;
             let place = || format!("{}, line {line}", self.path.display());
-            visit(line, record).map_err(|error| error.context(place()))?;
+            refuse_pass(&record)
+                .and_then(|()| visit(line, record))
+                .map_err(|error| error.context(place()))?;
         }
         Ok(())
     }
@@ -168,6 +170,16 @@ impl RecordFile {
     }
 }
 
+/// Only `convert` can follow a game through a pass.
+pub fn refuse_pass(record: &Record) -> Result<()> {
+    match record.first_pass() {
+        Some(plies) => {
+            Err(anyhow!("move {} of this game is a pass, which is not a move of shogi", plies + 1))
+        }
+        None => Ok(()),
+    }
+}
+
 fn read_game(family: Family, source: &mut Source) -> Result<Option<Record>> {
     source.begin_game();
     match family {
@@ -203,6 +215,7 @@ fn holds_moves(text: &str) -> bool {
     let line = text.lines().next().unwrap_or_default().trim_end();
     (line.starts_with(['+', '-']) && csa::is_csa(line))
         || (usi::is_usi(line) && line.contains(" moves "))
+        || line.split(' ').all(|word| word.parse::<Move>().is_ok())
         || kif::is_move(line)
         || jkf::is_jkf(text)
 }

@@ -19,9 +19,12 @@ impl Ending {
     /// `turn` is the side to move after the last legal move.
     pub(crate) fn winner(self, turn: Color) -> Option<Color> {
         match self {
-            Self::Resignation | Self::Mated | Self::Try | Self::TimeUp | Self::IllegalMove => {
-                Some(!turn)
-            }
+            Self::Resignation
+            | Self::Mated
+            | Self::Try
+            | Self::TimeUp
+            | Self::Disconnection
+            | Self::IllegalMove => Some(!turn),
             Self::Declaration => Some(turn),
             Self::Foul(loser) | Self::Absence(loser) => Some(!loser),
             _ => None,
@@ -30,7 +33,10 @@ impl Ending {
 
     /// Whether the game was only put aside, and could go on.
     pub(crate) fn is_pause(self) -> bool {
-        matches!(self, Self::Interrupted | Self::Sealed | Self::TakeBack | Self::Error)
+        matches!(
+            self,
+            Self::Interrupted | Self::Sealed | Self::TakeBack | Self::Error | Self::Other
+        )
     }
 
     pub(crate) fn name(self) -> &'static str {
@@ -40,6 +46,7 @@ impl Ending {
             Self::Try => "try",
             Self::Declaration => "declaration",
             Self::TimeUp => "time forfeit",
+            Self::Disconnection => "disconnection",
             Self::IllegalMove => "illegal move",
             Self::Foul(_) => "foul",
             Self::Absence(_) => "default",
@@ -49,7 +56,7 @@ impl Ending {
             Self::Draw => "agreement",
             Self::NoMate => "no mate",
             Self::Sealed => "adjournment",
-            Self::Interrupted | Self::TakeBack | Self::Error => "interruption",
+            Self::Interrupted | Self::TakeBack | Self::Error | Self::Other => "interruption",
         }
     }
 }
@@ -57,8 +64,9 @@ impl Ending {
 impl Record {
     /// Who won, by the record's ending or else by the rules.
     pub fn winner(&self) -> Option<Color> {
-        let game = self.game();
-        self.decisive_ending(&game)?.winner(game.position().turn())
+        let turn = self.start.turn();
+        let turn = if self.main.plies().is_multiple_of(2) { turn } else { !turn };
+        self.decisive_ending(&self.game())?.winner(turn)
     }
 
     fn decisive_ending(&self, game: &Game) -> Option<Ending> {

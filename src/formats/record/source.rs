@@ -74,6 +74,12 @@ impl<'a> Source<'a> {
         Ok(taken)
     }
 
+    /// The lines that have not been read, up to the limit on a game.
+    pub fn lines_ahead(&self) -> impl Iterator<Item = &'a str> + use<'a> {
+        let mut ahead = self.clone();
+        std::iter::from_fn(move || ahead.next_line().ok()?)
+    }
+
     /// The next line that is not blank, trimmed.
     pub fn next_line(&mut self) -> Result<Option<&'a str>> {
         if self.rest.is_empty() {

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use super::model::{Ending, Evaluation, Notes, RecordedMove, Variation};
+use super::model::{Ending, Evaluation, Notes, Variation};
 use crate::board::{Color, Move, Position, Square};
 
 #[derive(Clone, Copy)]
@@ -27,12 +27,15 @@ impl GameState {
 pub enum Action {
     /// Legal, unless a foul is all that follows.
     Move(Move),
+    Pass,
     End(Ending),
 }
 
 pub struct Step<'a> {
     pub before: GameState,
     pub action: Action,
+    /// The record's own word for an ending that we do not know.
+    pub word: Option<&'a str>,
     pub notes: &'a Notes,
     pub evaluation: Option<&'a Evaluation>,
     /// The lines that replace this step.
@@ -51,23 +54,49 @@ pub fn steps(line: &Variation, mut state: GameState) -> Vec<Step<'_>> {
     let variations = |index| line.variations.get(&index).map_or(&[][..], Vec::as_slice);
     let illegal_move = line.end.as_ref().and_then(|end| end.illegal_move.as_ref());
     let mut steps = Vec::with_capacity(line.moves.len() + 2);
-    for RecordedMove { mv, notes, evaluation } in line.moves.iter().chain(illegal_move) {
-        let (action, evaluation) = (Action::Move(*mv), evaluation.as_ref());
-        let variations = variations(steps.len());
-        let step = Step { before: state, action, notes, evaluation, variations };
+    let mut moves = line.moves.iter().chain(illegal_move);
+    loop {
+        let (mv, notes, evaluation) = match line.passes.get(&steps.len()) {
+            Some(notes) => (None, notes, None),
+            None => match moves.next() {
+                Some(played) => (Some(played.mv), &played.notes, played.evaluation.as_ref()),
+                None => break,
+            },
+        };
+        let (action, variations) = (mv.map_or(Action::Pass, Action::Move), variations(steps.len()));
+        let step = Step { before: state, action, word: None, notes, evaluation, variations };
         if let Some((_, total)) = step.times() {
             state.time_used[state.turn.index()] = total;
         }
-        if steps.len() < line.moves.len() {
-            state.position = state.position.play(*mv).expect("the moves of a line are legal");
+        if steps.len() < line.plies() {
+            state.position = after(&state.position, mv);
         }
-        (state.turn, state.previous, state.plies) = (!state.turn, Some(mv.to()), state.plies + 1);
+        (state.turn, state.previous, state.plies) =
+            (!state.turn, mv.map(Move::to), state.plies + 1);
         steps.push(step);
     }
     if let Some(end) = &line.end {
         let ending = if illegal_move.is_some() { Ending::Foul(!state.turn) } else { end.ending };
         let (action, variations) = (Action::End(ending), variations(steps.len()));
-        steps.push(Step { before: state, action, notes: &end.notes, evaluation: None, variations });
+        steps.push(Step {
+            before: state,
+            action,
+            word: end.word.as_deref(),
+            notes: &end.notes,
+            evaluation: None,
+            variations,
+        });
     }
     steps
+}
+
+/// The legal moves of `line`, with `None` for a pass.
+pub fn plies(line: &Variation) -> impl Iterator<Item = Option<Move>> {
+    let mut moves = line.moves.iter().map(|played| played.mv);
+    (0..line.plies())
+        .map(move |ply| if line.passes.contains_key(&ply) { None } else { moves.next() })
+}
+
+pub fn after(position: &Position, ply: Option<Move>) -> Position {
+    ply.map_or_else(|| position.pass(), |mv| position.play(mv).ok()).expect("a line is legal")
 }

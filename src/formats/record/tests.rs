@@ -14,10 +14,10 @@ use crate::board::{Move, Position, Square};
 const WHOLE_FORMATS: [Format; 4] = [Format::Kif, Format::Ki2, Format::Csa, Format::Jkf];
 /// Text that would be something else if it started a line.
 #[rustfmt::skip]
-const TRAPS: [&str; 22] = [
+const TRAPS: [&str; 25] = [
     "   1 ７六歩(77)", "▲２六歩", "変化：1手", "まで0手で中断", "手合割：香落ち", "手合割", "先手：別人", "後手番",
     "先手の持駒", "手数----指手", "#KIF version=2.0", "|v玉|", "*", "&a", "%TORYO", "+7776FU,T1", "/", "V2.2",
-    "summary:toryo:a win:b lose", "\"}]", "startpos", "𠮷",
+    "summary:toryo:a win:b lose", "\"}]", "startpos", "𠮷", "a / 後手: c", "手数＝5", "後手番です",
 ];
 
 fn trap(rng: &mut Rng) -> String {
@@ -57,7 +57,8 @@ fn random_end(rng: &mut Rng, position: &Position) -> End {
     let to = Square::all().nth(rng.usize(..81));
     let attempt = from.zip(to).map(|(from, to)| Move::new(from, to, false));
     let illegal = attempt.filter(|&mv| ending == IllegalMove && position.play(mv).is_err());
-    End { ending, illegal_move: illegal.map(|mv| random_move(rng, mv)), notes: random_notes(rng) }
+    let illegal_move = illegal.map(|mv| random_move(rng, mv));
+    End { illegal_move, notes: random_notes(rng), ..End::new(ending) }
 }
 
 fn random_line(rng: &mut Rng, mut position: Position, depth: usize) -> Variation {
@@ -111,6 +112,12 @@ fn fit_notes(notes: &mut Notes, format: Format) {
     };
 }
 
+/// In KI2 they join the last move's.
+fn clear_ending_notes(line: &mut Variation) {
+    line.end.iter_mut().for_each(|end| end.notes = Notes::default());
+    line.variations.values_mut().flatten().for_each(clear_ending_notes);
+}
+
 fn fit_line(line: &mut Variation, format: Format) {
     if format == Format::Csa {
         line.variations.clear();
@@ -132,6 +139,10 @@ fn random_records_read_back_from_every_format() {
         let mut rng = Rng::with_seed(seed);
         let records: Vec<_> = (0..3).map(|_| random_record(&mut rng)).collect();
         for format in WHOLE_FORMATS {
+            let mut records = records.clone();
+            if format == Format::Ki2 {
+                records.iter_mut().for_each(|record| clear_ending_notes(&mut record.main));
+            }
             let mut expected = records.clone();
             for record in &mut expected {
                 fit_notes(&mut record.notes, format);

@@ -1,11 +1,15 @@
 //! A game on each line, in the words of USI's `position` command or as a bare SFEN.
 
+use std::fmt::Write;
+
 use anyhow::{Context, Result, ensure};
 
 use super::builder::Builder;
 use super::model::{Ending, Record, TITLE};
 use super::notation::parse_move;
+use super::read::refuse_pass;
 use super::source::Source;
+use super::steps::plies;
 use crate::board::{Game, Move, excerpt};
 use crate::util::text::narrow;
 
@@ -36,13 +40,32 @@ pub fn read_game(source: &mut Source) -> Result<Option<Record>> {
         source.begin_game();
         match source.next_line()? {
             Some(line) if line.starts_with('#') => {}
-            line => return line.map(parse_usi).transpose(),
+            line => return line.map(parse_line).transpose(),
         }
     }
 }
 
-/// Reads one line. What follows `;` or `#` is its title.
+/// Reads one line that has no pass.
 pub fn parse_usi(line: &str) -> Result<Record> {
+    let record = parse_line(line)?;
+    refuse_pass(&record).map(|()| record)
+}
+
+/// The main line as a `position` command.
+pub fn record_text(record: &Record) -> String {
+    let mut text = format!("position {}", Game::new(record.start));
+    text.extend((record.main.plies() > 0).then_some(" moves"));
+    for ply in plies(&record.main) {
+        let _ = match ply {
+            Some(mv) => write!(text, " {mv}"),
+            None => write!(text, " pass"),
+        };
+    }
+    text + "\n"
+}
+
+/// What follows `;` or `#` is the title.
+fn parse_line(line: &str) -> Result<Record> {
     let (text, title) = line.split_once([';', '#']).unwrap_or((line, ""));
     let text = narrow(text);
     let mut words = text.strip_prefix(GENFENS_PREFIX).unwrap_or(&text).split_whitespace();
@@ -53,6 +76,7 @@ pub fn parse_usi(line: &str) -> Result<Record> {
         ensure!(!builder.has_ended(), "{:?} comes after the end of the game", excerpt(word));
         match word {
             "resign" => builder.end(Ending::Resignation)?,
+            "pass" => builder.pass()?,
             "win" => builder.end(Ending::Declaration)?,
             _ => {
                 // USI has no way to say that a game was lost by an illegal move.

@@ -9,7 +9,8 @@ use clap::ValueEnum;
 
 use super::model::Record;
 use super::read::ReadError;
-use super::{csa, jkf, kif};
+use super::steps::{after, plies};
+use super::{csa, jkf, kif, usi};
 use crate::util::output::OutputFile;
 use crate::util::text::to_shift_jis;
 
@@ -21,8 +22,11 @@ pub enum Format {
     Kif,
     /// Moves as books print them, without times
     Ki2,
-    /// The Computer Shogi Association's format, without variations
+    /// The Computer Shogi Association's format, without variations: 2.2, or 3.0 for milliseconds
     Csa,
+    /// The same, always in version 2.2, with whole seconds
+    #[value(name = "csa2.2", aliases = ["csa22", "csa2"])]
+    Csa22,
     /// JSON Kifu Format
     Jkf,
     /// The main line, as a `position` command
@@ -80,6 +84,9 @@ pub enum WriteError {
     /// JSON has no other encoding.
     #[error("JKF is always in UTF-8")]
     JkfNeedsUtf8,
+    /// The game has a pass, and this format has no way to write one.
+    #[error("the game has a pass, which {} cannot hold; KIF and KI2 can", if *.0 == Format::Jkf { "JKF" } else { "CSA" })]
+    Pass(Format),
 }
 
 /// Writes games one after another, each as soon as it is given.
@@ -116,16 +123,25 @@ impl<W: Write> Writer<W> {
             Encoding::ShiftJis if self.format == Format::Jkf => Err(WriteError::JkfNeedsUtf8)?,
             Encoding::ShiftJis => ("Shift_JIS", "SHIFT_JIS"),
         };
+        let declared =
+            |name, text: String| format!("#{name} version=2.0 encoding={kif_name}\n{text}");
+        let in_csa = |has_millis| (csa::GAME_SEPARATOR, csa::text_in(record, csa_name, has_millis));
+        let last = || plies(&record.main).fold(record.start, |position, ply| after(&position, ply));
         let (separator, text) = match self.format {
-            Format::Kif => ("\n", kif::kif_text(record).replacen("UTF-8", kif_name, 1)),
-            Format::Ki2 => ("\n", kif::ki2_text(record).replacen("UTF-8", kif_name, 1)),
-            Format::Csa => {
-                (csa::GAME_SEPARATOR, csa::record_text(record).replacen("UTF-8", csa_name, 1))
+            Format::Kif => ("\n", declared("KIF", kif::kif_text(record))),
+            // Kifu-for-JS rejects the declaration, but reads only one game. It tells the others apart.
+            Format::Ki2 if self.is_first => ("", kif::ki2_text(record)),
+            Format::Ki2 => ("\n", declared("KI2", kif::ki2_text(record))),
+            Format::Csa | Format::Csa22 if record.first_pass().is_some() => {
+                Err(WriteError::Pass(self.format))?
             }
+            Format::Jkf if record.main.has_pass() => Err(WriteError::Pass(self.format))?,
+            Format::Csa => in_csa(true),
+            Format::Csa22 => in_csa(false),
             Format::Jkf => ("", jkf::record_text(record)),
-            Format::Usi => ("", format!("position {}\n", record.game())),
-            Format::Sfen => ("", format!("{}\n", record.game().position())),
-            Format::Bod => ("\n", kif::diagram_text(record.game().position())),
+            Format::Usi => ("", usi::record_text(record)),
+            Format::Sfen => ("", format!("{}\n", last())),
+            Format::Bod => ("\n", kif::diagram_text(&last())),
         };
         Ok(if self.is_first { text } else { separator.to_owned() + &text })
     }

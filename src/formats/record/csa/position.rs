@@ -53,7 +53,8 @@ pub fn parse_position<'a>(lines: impl Iterator<Item = &'a str>) -> Result<Positi
             [b'P', b'I', ..] => start_without(&packed[2..]).map(|start| setup = start),
             [b'P', rank @ b'1'..=b'9', ..] => {
                 rows[usize::from(rank - b'1')] = true;
-                place_row(&mut setup, rank - b'0', &packed[2..])
+                // Some writers guard a row's trailing space with a dot.
+                place_row(&mut setup, rank - b'0', packed[2..].trim_end_matches('.'))
             }
             [b'P', _, ..] => {
                 let (color, pieces) = (parse_sign(&packed[1..2])?, &packed[2..]);

@@ -6,9 +6,10 @@ use anyhow::{Context, Result, bail, ensure};
 
 use super::moves::{parse_sign, read_move};
 use super::position::parse_position;
-use super::words::{ILLEGAL_MOVE, kif_key, parse_ending};
+use super::words::{ILLEGAL_MOVE, kif_key, read_ending};
 use crate::board::{Color, Move, Position, excerpt};
 use crate::formats::record::builder::Builder;
+use crate::formats::record::kif::has_moves_after_words;
 use crate::formats::record::model::{Ending, Record};
 use crate::formats::record::source::Source;
 use crate::util::text::narrow;
@@ -66,6 +67,10 @@ pub fn read_game(source: &mut Source) -> Result<Option<Record>> {
             Stage::Title if is_csa(line) => game.stage = Stage::Head,
             Stage::Title if !line.starts_with('\'') => {
                 source.pass_over()?;
+                ensure!(
+                    !has_moves_after_words(line),
+                    "these moves are of a game in another format"
+                );
                 continue;
             }
             _ if line == "/" => break,
@@ -125,10 +130,7 @@ impl<'a> GameReader<'a> {
                 let read = |position: &Position, _| read_move(position, &plain);
                 self.builder.play(|| excerpt(&plain), source.offset, read)?;
             }
-            (Stage::Moves, [b'%', ..]) => {
-                let refusal = || format!("{:?} is no known ending", excerpt(statement));
-                self.builder.end(parse_ending(&plain[1..]).with_context(refusal)?)?;
-            }
+            (Stage::Moves, [b'%', ..]) => read_ending(&mut self.builder, &plain[1..])?,
             (Stage::Moves, [b'T', ..]) => {
                 let seconds = plain[1..].trim().parse().ok();
                 let seconds = seconds.filter(|seconds| (0.0..=MAX_SECONDS).contains(seconds));
@@ -173,8 +175,8 @@ impl<'a> GameReader<'a> {
     fn read_plain_comment(&mut self, text: &str, offset: usize) -> Result<()> {
         if let Some(mv) = self.illegal_move(text) {
             self.builder.play(|| excerpt(text), offset, |_, _| Ok(mv))?;
-        } else if let Some(ending) = server_ending(text, self.builder.turn()) {
-            self.builder.end(ending)?;
+        } else if let Some(ending) = server_ending(text, self.builder.turn())? {
+            self.builder.conclude(ending)?;
         } else if !(text.starts_with("$END_TIME:") && self.read_header(text)) {
             self.builder.notes().comments.push(text.to_owned());
         }
@@ -190,15 +192,17 @@ impl<'a> GameReader<'a> {
     }
 }
 
-/// Reads `summary:REASON:BLACK win:WHITE lose`.
-fn server_ending(text: &str, turn: Color) -> Option<Ending> {
-    let (reason, results) = text.strip_prefix("summary:")?.split_once(':')?;
-    let loser = match results.rsplit(' ').next()? {
-        "lose" => Some(Color::White),
-        "win" => Some(Color::Black),
-        _ => None,
+/// Reads `summary:REASON:BLACK win:WHITE lose`, the server's last word on the game.
+fn server_ending(text: &str, turn: Color) -> Result<Option<Ending>> {
+    let summary = text.strip_prefix("summary:").and_then(|rest| rest.split_once(':'));
+    let Some((reason, results)) = summary else { return Ok(None) };
+    let loser = match results.rsplit(' ').next() {
+        Some("lose") => Some(Color::White),
+        Some("win") => Some(Color::Black),
+        Some("draw") => None,
+        _ => bail!("the summary does not end in win, lose or draw"),
     };
-    Some(match (reason, loser) {
+    Ok(Some(match (reason, loser) {
         ("max_moves", _) => Ending::MoveLimit,
         ("sennichite", _) => Ending::Repetition,
         (_, None) => Ending::Draw,
@@ -208,5 +212,5 @@ fn server_ending(text: &str, turn: Color) -> Option<Ending> {
         ("time up", _) => Ending::TimeUp,
         ("illegal move" | "uchifuzume" | "oute_kaihimore", _) => Ending::IllegalMove,
         (_, Some(loser)) => Ending::Foul(loser),
-    })
+    }))
 }

@@ -1,17 +1,44 @@
 //! CSA's words for endings, which JKF shares, and for headers.
 
-use crate::board::Color;
+use anyhow::{Result, ensure};
+
+use crate::board::{Color, excerpt};
+use crate::formats::record::builder::Builder;
+use crate::formats::record::kif::is_unknown_word;
 use crate::formats::record::model::{EVENT, Ending};
 
 pub const ILLEGAL_MOVE: &str = "ILLEGAL_MOVE";
 
+/// `own` is the record's word for an ending that we do not know.
+pub fn ending_word(ending: Ending, own: Option<&str>) -> &str {
+    own.filter(|word| is_csa_word(word)).unwrap_or(known_word(ending))
+}
+
+/// The record's own word, if it has to go into a comment.
+pub fn lost_word(own: Option<&str>) -> Option<String> {
+    own.filter(|word| !is_csa_word(word)).map(str::to_owned)
+}
+
+fn is_csa_word(word: &str) -> bool {
+    word.bytes().all(|byte| byte.is_ascii_uppercase() || byte == b'_')
+}
+
+/// Ends `builder`'s line with `word`, known or not.
+pub fn read_ending(builder: &mut Builder, word: &str) -> Result<()> {
+    if let Some(ending) = parse_ending(&word.to_ascii_uppercase()) {
+        return builder.end(ending);
+    }
+    ensure!(is_unknown_word(word), "{:?} is not an ending, such as TORYO", excerpt(word));
+    builder.end_by(word)
+}
+
 /// An ending that CSA has no word for gets one that names the same winner.
-pub fn ending_word(ending: Ending) -> &'static str {
+fn known_word(ending: Ending) -> &'static str {
     match ending {
         Ending::Resignation | Ending::Try => "TORYO",
         Ending::Mated => "TSUMI",
         Ending::Declaration => "KACHI",
-        Ending::TimeUp => "TIME_UP",
+        Ending::TimeUp | Ending::Disconnection => "TIME_UP",
         Ending::IllegalMove => ILLEGAL_MOVE,
         Ending::Foul(Color::Black) | Ending::Absence(Color::Black) => "+ILLEGAL_ACTION",
         Ending::Foul(Color::White) | Ending::Absence(Color::White) => "-ILLEGAL_ACTION",
@@ -20,20 +47,20 @@ pub fn ending_word(ending: Ending) -> &'static str {
         Ending::MoveLimit => "MAX_MOVES",
         Ending::Draw => "HIKIWAKE",
         Ending::NoMate => "FUZUMI",
-        Ending::Interrupted | Ending::Sealed => "CHUDAN",
+        Ending::Interrupted | Ending::Sealed | Ending::Other => "CHUDAN",
         Ending::TakeBack => "MATTA",
         Ending::Error => "ERROR",
     }
 }
 
-pub fn parse_ending(word: &str) -> Option<Ending> {
+fn parse_ending(word: &str) -> Option<Ending> {
     use Ending::*;
     #[rustfmt::skip]
     let endings = [
         Resignation, Mated, Declaration, TimeUp, IllegalMove, Foul(Color::Black), Foul(Color::White),
         Repetition, Impasse, MoveLimit, Draw, NoMate, Interrupted, TakeBack, Error,
     ];
-    endings.into_iter().find(|&ending| ending_word(ending) == word)
+    endings.into_iter().find(|&ending| known_word(ending) == word)
 }
 
 /// CSA's key, KIF's key, and what besides digits the value may have, if CSA restricts it.

@@ -1,24 +1,32 @@
-//! Writing records in version 3.0 of the CSA format, the first to allow milliseconds.
+//! Writing CSA records: version 2.2, which every program reads, unless milliseconds need 3.0.
 
 use std::fmt::Write;
 
 use super::moves::{evaluation_text, move_text, sign};
 use super::position::position_text;
-use super::words::{ILLEGAL_MOVE, csa_key, ending_word};
+use super::words::{ILLEGAL_MOVE, csa_key, ending_word, lost_word};
 use crate::board::Color;
 use crate::formats::record::model::Record;
 use crate::formats::record::steps::{Action, GameState, Step, steps};
 use crate::util::text::{one_line, plain_lines};
 
-pub const DECLARATION: &str = "'CSA encoding=UTF-8\n";
 /// What stands between two records in one file.
 pub const GAME_SEPARATOR: &str = "/\n";
 
-/// The format has no variations.
+/// The main line, which must have no pass.
 pub fn record_text(record: &Record) -> String {
+    text_in(record, "UTF-8", true)
+}
+
+pub fn text_in(record: &Record, encoding: &str, keeps_millis: bool) -> String {
+    let steps = steps(&record.main, GameState::start(record.start));
+    let millis = |step: &Step| {
+        step.notes.time.filter(|_| keeps_millis).map_or(0, |time| time.subsec_millis())
+    };
+    let version = if steps.iter().any(|step| millis(step) > 0) { "3.0" } else { "2.2" };
     // A comma would start another statement.
     let field = |text: &str| one_line(text).replace(',', ";");
-    let mut text = format!("{DECLARATION}V3.0\n");
+    let mut text = format!("'CSA encoding={encoding}\nV{version}\n");
     for (color, name) in Color::ALL.into_iter().zip(&record.names) {
         if !name.is_empty() {
             text += &format!("N{}{}\n", sign(color), field(name));
@@ -36,7 +44,7 @@ pub fn record_text(record: &Record) -> String {
     let comment = |comment| format!("'*{comment}\n");
     text.extend(plain_lines(&record.notes.comments).map(comment));
     let legal_moves = record.main.moves.len();
-    for (index, step) in steps(&record.main, GameState::start(record.start)).iter().enumerate() {
+    for (index, step) in steps.iter().enumerate() {
         let _ = match step.action {
             Action::Move(mv) if index == legal_moves => {
                 // As shogi-server has it. Other readers would try to play it.
@@ -46,13 +54,14 @@ pub fn record_text(record: &Record) -> String {
             }
             Action::Move(mv) => writeln!(text, "{}", move_text(&step.before.position, mv)),
             Action::End(_) if index > legal_moves => writeln!(text, "%{ILLEGAL_MOVE}"),
-            Action::End(ending) => writeln!(text, "%{}", ending_word(ending)),
+            Action::End(ending) => writeln!(text, "%{}", ending_word(ending, step.word)),
+            Action::Pass => unreachable!("the caller has refused passes"),
         };
-        text.extend(step.notes.time.map(|time| match time.subsec_millis() {
+        text.extend(step.notes.time.map(|time| match millis(step) {
             0 => format!("T{}\n", time.as_secs()),
             millis => format!("T{}.{millis:03}\n", time.as_secs()),
         }));
-        text.extend(comment_lines(step).map(comment));
+        text.extend(lost_word(step.word).into_iter().chain(comment_lines(step)).map(comment));
     }
     text
 }

@@ -10,7 +10,7 @@ use serde_json::value::RawValue;
 use super::schema::{self, DROP, Entry, Game, Initial, MOTIONS, OTHER, Place, SIDES, Time};
 use crate::board::{Color, Piece, PieceKind, Position, Setup, Square, excerpt};
 use crate::formats::record::builder::{Builder, check_nesting};
-use crate::formats::record::csa::{parse_code, parse_ending};
+use crate::formats::record::csa::{parse_code, read_ending};
 use crate::formats::record::model::Record;
 use crate::formats::record::notation::Description;
 use crate::formats::record::source::Source;
@@ -76,8 +76,7 @@ fn read_line(
             })?;
         }
         if let Some(word) = &entry.special {
-            let refusal = || format!("{:?} is no known ending", excerpt(word));
-            builder.end(parse_ending(word).with_context(refusal)?)?;
+            read_ending(builder, word)?;
         }
         let notes = builder.notes();
         if let Some(times) = &entry.time {

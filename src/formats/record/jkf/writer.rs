@@ -8,7 +8,7 @@ use super::schema::{
     self, Board, Cell, DROP, Entry, Game, Initial, MOTIONS, OTHER, Place, SIDES, Time, Times,
 };
 use crate::board::{Color, Move, PieceKind, Position, Square};
-use crate::formats::record::csa::{code, comment_lines, ending_word};
+use crate::formats::record::csa::{code, comment_lines, ending_word, lost_word};
 use crate::formats::record::kif::safe_key;
 use crate::formats::record::model::{Record, Variation};
 use crate::formats::record::notation::Description;
@@ -46,7 +46,8 @@ fn line(line: &Variation, start: GameState) -> Vec<Nested> {
 fn entry(step: &Step) -> Nested {
     let (mv, special) = match step.action {
         Action::Move(mv) => (Some(move_of(&step.before, mv)), None),
-        Action::End(ending) => (None, Some(ending_word(ending).to_owned())),
+        Action::End(ending) => (None, Some(ending_word(ending, step.word).to_owned())),
+        Action::Pass => unreachable!("the caller has refused passes"),
     };
     let time = step.times().map(|(time, total)| {
         let (time, total) = (time.as_secs(), total.as_secs());
@@ -57,7 +58,13 @@ fn entry(step: &Step) -> Nested {
     });
     let forks =
         some(step.variations.iter().map(|variation| line(variation, step.before)).collect());
-    Nested(Entry { mv, special, time, comments: some(comment_lines(step).collect()), forks })
+    Nested(Entry {
+        mv,
+        special,
+        time,
+        comments: some(lost_word(step.word).into_iter().chain(comment_lines(step)).collect()),
+        forks,
+    })
 }
 
 fn move_of(before: &GameState, mv: Move) -> schema::Move {

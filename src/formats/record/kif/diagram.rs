@@ -24,6 +24,8 @@ pub struct Start {
     board_offset: usize,
     hands: [Option<Holding>; 2],
     turn: Option<Color>,
+    /// The side that free words seem to give the move to, and where they stand.
+    hinted_turn: Option<(Color, usize)>,
     played: Option<(u32, Option<Color>)>,
 }
 
@@ -48,7 +50,8 @@ impl Start {
         match line {
             StartLine::Handicap("") | StartLine::Frame => {}
             StartLine::Handicap(name) => self.handicap = Some((name.to_owned(), offset)),
-            StartLine::Turn(color) => self.turn = Some(color),
+            StartLine::Turn(None) => bail!("手番 is 先手 or 後手"),
+            StartLine::Turn(color) => self.turn = color,
             StartLine::Hand(None, _) => bail!("a hand is 先手の持駒 or 後手の持駒"),
             StartLine::Hand(Some(color), text) => {
                 let refusal = || format!("{:?} is not a hand, such as 飛　歩三", excerpt(text));
@@ -69,6 +72,10 @@ impl Start {
             }
         }
         Ok(())
+    }
+
+    pub fn hint_turn(&mut self, color: Option<Color>, offset: usize) {
+        self.hinted_turn = color.map(|color| (color, offset)).or(self.hinted_turn);
     }
 
     pub fn has_board(&self) -> bool {
@@ -94,6 +101,16 @@ impl Start {
             }),
         };
         setup.turn = self.turn.unwrap_or(setup.turn);
+        if let Some((hinted, offset)) = self.hinted_turn
+            && self.has_board()
+            && self.turn.or(first_mover).is_none()
+            && hinted != setup.turn
+        {
+            let message = format!(
+                "this may mean that {hinted} is to move: say so with 先手番 or 後手番 on a line of its own"
+            );
+            bail!(Fault { offset, message });
+        }
         self.fill(setup).map_err(|error| match self.has_board() {
             true => Fault { offset: self.board_offset, message: format!("{error:#}") }.into(),
             false => error,
@@ -196,7 +213,8 @@ pub fn board_text(position: &Position, sides: [&str; 2], played: u32) -> String 
     }
     text = text + FRAME + &hand(Color::Black);
     if played > 0 {
-        text += &format!("手数＝{played}\n");
+        // Kifu-for-JS rejects the line unless it is a remark.
+        text += &format!("#手数＝{played}\n");
     }
     text + sides[position.turn().index()] + "番\n"
 }

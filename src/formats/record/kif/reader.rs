@@ -4,13 +4,18 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, bail, ensure};
 
-use super::diagram::Start;
-use super::endings::{parse_summary, parse_word};
-use super::token::{Token, leading_number, split_word, token};
-use crate::board::{Position, excerpt};
+use super::endings::{
+    CLOSING_COMMENT, is_unknown_word, parse_bare_result, parse_result, summary_words, take_ending,
+};
+use super::head::{add_header, add_note, read_head};
+use super::prose::{SEPARATORS, start_of_next_game};
+use super::token::{
+    SUMMARY, StartLine, Token, leading_number, moves_among_words, numbered_step, take_pass, token,
+};
+use crate::board::excerpt;
 use crate::formats::record::builder::Builder;
-use crate::formats::record::model::{Ending, Notes, Record, parse_side};
-use crate::formats::record::notation::japanese::{self, take_mark};
+use crate::formats::record::model::{Ending, Record, parse_side};
+use crate::formats::record::notation::japanese;
 use crate::formats::record::source::Source;
 use crate::util::text::narrow;
 
@@ -27,11 +32,24 @@ pub fn read_game(source: &mut Source) -> Result<Option<Record>> {
     let mut has_looked_ahead = false;
     loop {
         let before = source.clone();
-        let Some(line) = source.next_line()? else { break };
+        let Some(mut line) = source.next_line()? else { break };
+        if let Some(at) = start_of_next_game(line)
+            && body.holds_steps(&line[..at])
+        {
+            *source = before.clone();
+            line = source.take(at)?.trim_end();
+        }
         let plain = narrow(line);
         let token = token(line, &plain);
-        let is_filler = matches!(token, Token::Header(..) | Token::Remark | Token::Text);
-        if !(is_filler && has_looked_ahead) && body.ends_at(token, source) {
+        if token == Token::Text && body.read_loose_ending(&plain)? {
+            has_looked_ahead = false;
+            continue;
+        }
+        let is_filler =
+            matches!(token, Token::Header(..) | Token::Remark | Token::Rule | Token::Text);
+        if !(is_filler && has_looked_ahead || body.is_next(token, &plain))
+            && body.ends_at(token, source)
+        {
             *source = before;
             break;
         }
@@ -40,50 +58,10 @@ pub fn read_game(source: &mut Source) -> Result<Option<Record>> {
         if token == Token::Text {
             source.pass_over()?;
         }
-        body.read(token, line, source.offset)?;
+        body.read(token, line, &plain, source.offset)?;
     }
+    body.read_closing_comment()?;
     body.builder.finish().map(Some)
-}
-
-fn add_note(notes: &mut Notes, token: Token) {
-    match token {
-        Token::Comment(text) => notes.comments.push(text.to_owned()),
-        Token::Bookmark(name) => notes.bookmark = Some(name.to_owned()),
-        _ => {}
-    }
-}
-
-/// Reads all that comes before the moves, and says whether a board is drawn.
-fn read_head(source: &mut Source) -> Result<Option<(Record, bool)>> {
-    let (mut record, mut start) = (Record::new(Position::start()), Start::default());
-    let (mut is_game, mut first_mover) = (false, None);
-    let mut unread = source.clone();
-    while let Some(line) = source.next_line()? {
-        let plain = narrow(line);
-        let token = token(line, &plain);
-        match token {
-            Token::Declaration if is_game => break,
-            Token::Start(line) if start.repeats(line) => break,
-            Token::Heading => {
-                (is_game, unread) = (true, source.clone());
-                break;
-            }
-            Token::Numbered(_, mut text) | Token::Moves(mut text) => {
-                (is_game, first_mover) = (true, take_mark(&mut text));
-                break;
-            }
-            Token::Summary(_) if is_game => break,
-            Token::Start(line) => start.add(line, source.offset)?,
-            Token::Header(key, value) => record.add_header(key, value),
-            Token::Text => source.pass_over()?,
-            _ => add_note(&mut record.notes, token),
-        }
-        is_game |= matches!(token, Token::Declaration | Token::Start(_) | Token::Header(..));
-        unread = source.clone();
-    }
-    *source = unread;
-    record.start = start.position(first_mover)?;
-    Ok(is_game.then_some((record, start.has_board())))
 }
 
 /// The last thing that mattered.
@@ -92,6 +70,8 @@ enum Last {
     Head,
     Step,
     VariationLine,
+    /// A rule under the moves, which a footer may follow.
+    Rule,
 }
 
 struct Body {
@@ -114,30 +94,47 @@ impl Body {
         }
         let mut is_closed = self.builder.has_ended();
         let mut verdict = |token: Token| match token {
+            Token::Start(StartLine::Turn(_)) => None,
             Token::Declaration | Token::Start(_) | Token::Heading => Some(true),
             Token::Numbered(1, _) | Token::Moves(_) => Some(is_closed),
-            Token::Numbered(..) | Token::Variation(_) | Token::Summary(_) => Some(false),
+            Token::Numbered(..) | Token::Variation(_) | Token::Summary => Some(false),
             Token::Header(key, _) => {
-                is_closed |= self.last == Last::Step && parse_side(key).is_some();
+                is_closed |= self.last != Last::Head && parse_side(key).is_some();
                 None
             }
-            Token::Remark | Token::Comment(_) | Token::Bookmark(_) | Token::Text => None,
+            Token::Remark | Token::Rule | Token::Comment(_) | Token::Bookmark(_) | Token::Text => {
+                None
+            }
         };
-        let mut ahead = ahead.clone();
-        let mut lines = std::iter::from_fn(|| ahead.next_line().ok()?);
         verdict(first)
-            .or_else(|| lines.find_map(|line| verdict(token(line, &narrow(line)))))
+            .or_else(|| ahead.lines_ahead().find_map(|line| verdict(token(line, &narrow(line)))))
             .unwrap_or(false)
     }
 
-    fn read(&mut self, token: Token, line: &str, offset: usize) -> Result<()> {
+    fn next_number(&self) -> usize {
+        self.first_number.saturating_add(self.builder.plies())
+    }
+
+    /// Whether a line that is not understood has the next move's number, and so is no title.
+    fn is_next(&self, token: Token, plain: &str) -> bool {
+        token == Token::Text
+            && !self.builder.has_ended()
+            && leading_number(plain).is_some_and(|(number, _)| number == self.next_number())
+    }
+
+    fn holds_steps(&self, line: &str) -> bool {
+        let plain = narrow(line);
+        let token = token(line, &plain);
+        matches!(token, Token::Numbered(..) | Token::Moves(_) | Token::Summary)
+            || self.is_next(token, &plain)
+    }
+
+    fn read(&mut self, token: Token, line: &str, plain: &str, offset: usize) -> Result<()> {
         let has_ended = self.builder.has_ended();
+        let has_moves = moves_among_words(token, plain).is_some();
         match token {
-            Token::Numbered(number, text) => self.read_numbered(number, text, offset)?,
-            Token::Moves(mut text) => {
-                while !text.is_empty() {
-                    text = self.read_move(text, offset)?.trim_start_matches([' ', '\t', ',', '、']);
-                }
+            Token::Numbered(..) | Token::Moves(_) | Token::Summary => {
+                self.read_steps(plain, offset)?;
             }
             Token::Variation(_) if self.last == Last::Head => {}
             Token::Variation(text) => {
@@ -146,20 +143,27 @@ impl Body {
                 self.branch(number)?;
                 self.last = Last::VariationLine;
             }
-            Token::Summary(text) => match parse_summary(text, self.builder.turn()) {
-                // KIF has this under moves that merely stop, and a numbered line if they were stopped.
-                Some(Ending::Interrupted) if self.is_numbered => {}
-                Some(ending) => {
-                    self.builder.end(ending)?;
+            Token::Header(..) | Token::Text if has_moves && !has_ended => {
+                bail!(
+                    "{:?} has words before its moves, and a comment would start with *",
+                    excerpt(line)
+                )
+            }
+            Token::Header(key, value) => add_header(&mut self.builder.record, key, value),
+            Token::Comment(_) | Token::Bookmark(_) => {
+                add_note(self.builder.notes(), token);
+                if line.ends_with(CLOSING_COMMENT) {
                     self.last = Last::Step;
                 }
-                None if has_ended => {}
-                None => self.builder.notes().comments.push(line.to_owned()),
-            },
-            Token::Header(key, value) => self.builder.record.add_header(key, value),
-            Token::Comment(_) | Token::Bookmark(_) => add_note(self.builder.notes(), token),
-            Token::Remark | Token::Heading => {}
+            }
+            Token::Rule if self.last == Last::Step => self.last = Last::Rule,
+            Token::Remark | Token::Rule | Token::Heading => {}
+            Token::Text if has_moves => self.builder.notes().comments.push(line.to_owned()),
             Token::Text if has_ended || line == "封じ手" => {}
+            Token::Text if self.last == Last::Rule && !self.is_next(token, plain) => {}
+            Token::Start(StartLine::Turn(_)) => {
+                bail!("the side to move must come before the moves")
+            }
             Token::Text | Token::Declaration | Token::Start(_) => {
                 bail!("{:?} is not a move, an ending or a * comment", excerpt(line))
             }
@@ -168,48 +172,138 @@ impl Body {
     }
 
     fn branch(&mut self, number: usize) -> Result<()> {
+        self.read_closing_comment()?;
         let plies = number.checked_sub(self.first_number);
         self.builder.branch(plies.context("the variation starts before the first move")?)
     }
 
-    fn read_numbered(&mut self, number: usize, text: &str, offset: usize) -> Result<()> {
+    /// Reads moves, passes and endings, each of which may have a number and a time.
+    fn read_steps(&mut self, mut text: &str, offset: usize) -> Result<()> {
+        while !text.is_empty() && !text.starts_with('#') {
+            if text.starts_with(SUMMARY) {
+                return self.read_summary(text);
+            }
+            if let Some((number, rest)) = numbered_step(text) {
+                self.check_number(number)?;
+                text = rest;
+            }
+            text = self.read_step(text, offset)?;
+            text = self.read_time(text)?;
+            self.last = Last::Step;
+        }
+        Ok(())
+    }
+
+    fn check_number(&mut self, number: usize) -> Result<()> {
         // Moves from a diagram are numbered either from 1, or on from the game that led to it.
         if self.last == Last::Head && self.has_board {
             self.first_number = number;
         }
         self.is_numbered = true;
-        let expected = self.first_number.saturating_add(self.builder.plies());
+        let expected = self.next_number();
         if number < expected && self.builder.is_in_variation() {
             self.branch(number)?;
         } else if !self.builder.has_ended() {
             ensure!(number == expected, "move {number} stands where move {expected} should");
         }
-        let (word, rest) = split_word(text);
-        let rest = match parse_word(word, self.builder.turn()) {
-            Some(ending) => {
-                self.builder.end(ending)?;
-                self.last = Last::Step;
-                rest
-            }
-            None => self.read_move(text, offset)?,
-        };
-        let rest = rest.split('#').next().unwrap_or_default().trim().trim_end_matches('+').trim();
-        if !rest.is_empty() {
-            let refusal = || format!("{:?} is not a time, such as ( 0:03/00:01:15)", excerpt(rest));
-            self.builder.notes().time = Some(parse_time(rest).with_context(refusal)?);
-        }
         Ok(())
     }
 
-    /// Plays the move at the front of `text`, and gives the rest.
-    fn read_move<'a>(&mut self, text: &'a str, offset: usize) -> Result<&'a str> {
-        let Some((description, rest)) = japanese::parse(text) else {
-            bail!("{:?} is not a move or an ending", excerpt(text));
-        };
-        let written = || excerpt(&text[..text.len() - rest.len()]);
-        self.builder.play(written, offset, |position, last| description.resolve(position, last))?;
+    /// Takes the move, the pass or the ending from the front of `text`.
+    fn read_step<'a>(&mut self, text: &'a str, offset: usize) -> Result<&'a str> {
+        if let Some((description, rest)) = japanese::parse(text) {
+            let written = || excerpt(&text[..text.len() - rest.len()]);
+            self.builder
+                .play(written, offset, |position, last| description.resolve(position, last))?;
+            Ok(rest)
+        } else if let Some(rest) = take_pass(text) {
+            self.builder.pass().map(|()| rest)
+        } else if let Some((ending, rest)) = take_ending(text, self.builder.turn()) {
+            self.builder.end(ending).map(|()| rest)
+        } else {
+            bail!("{:?} is not a move or an ending", excerpt(text))
+        }
+    }
+
+    /// Takes any time from the front of `text`.
+    fn read_time<'a>(&mut self, text: &'a str) -> Result<&'a str> {
+        let mut text = text.trim_start_matches(SEPARATORS);
+        if text.starts_with('(') {
+            let time;
+            (time, text) = text.split_at(text.find(')').map_or(text.len(), |at| at + 1));
+            let refusal = || format!("{:?} is not a time, such as ( 0:03/00:01:15)", excerpt(time));
+            self.builder.notes().time = Some(parse_time(time).with_context(refusal)?);
+        }
+        Ok(text.trim_start_matches(SEPARATORS))
+    }
+
+    /// Reads `まで57手で先手の勝ち`.
+    fn read_summary(&mut self, line: &str) -> Result<()> {
+        self.read_closing_comment()?;
+        let words = summary_words(&line[SUMMARY.len()..]);
+        let ending = parse_result(&words, self.builder.turn());
+        match ending {
+            // KIF has this under moves that merely stop, and a numbered line if they were stopped.
+            Some(Ending::Interrupted) if self.is_numbered => return Ok(()),
+            Some(ending) => self.conclude(ending)?,
+            None if !self.builder.has_ended() && is_unknown_word(&words) => {
+                self.builder.end_by(&words)?;
+            }
+            None if words.is_empty() && self.builder.has_ended() => {}
+            None => self.builder.notes().comments.push(line.to_owned()),
+        }
+        if ending.is_some() && words.contains(':') {
+            self.builder.notes().comments.push(line.to_owned());
+        }
         self.last = Last::Step;
-        Ok(rest)
+        Ok(())
+    }
+
+    fn conclude(&mut self, ending: Ending) -> Result<()> {
+        match ending.winner(self.builder.turn()) {
+            Some(_) => self.builder.conclude(ending),
+            None => self.builder.end(ending),
+        }
+    }
+
+    /// Says whether `plain` was a result with no まで, or a numbered ending in an unknown word.
+    fn read_loose_ending(&mut self, plain: &str) -> Result<bool> {
+        let numbered = leading_number(plain).filter(|_| self.is_next(Token::Text, plain));
+        if let Some(rest) = numbered.and_then(|(_, rest)| rest.strip_prefix([' ', '\t', '.'])) {
+            let (word, time) = rest.split_at(rest.find(['(', '+']).unwrap_or(rest.len()));
+            if !is_unknown_word(word.trim()) {
+                return Ok(false);
+            }
+            self.builder.end_by(word.trim())?;
+            let rest = self.read_time(time)?;
+            ensure!(rest.is_empty(), "{:?} comes after the end of the game", excerpt(rest));
+        } else if let Some(ending) = parse_bare_result(plain, self.builder.turn()) {
+            self.conclude(ending)?;
+        } else {
+            return Ok(false);
+        }
+        self.last = Last::Step;
+        Ok(true)
+    }
+
+    /// 81Dojo has no line for most endings, only a comment on the last move: `*時間切れにて終局`.
+    fn read_closing_comment(&mut self) -> Result<()> {
+        let turn = self.builder.turn();
+        if self.builder.has_ended() {
+            return Ok(());
+        }
+        let comments = &mut self.builder.notes().comments;
+        let closing = comments.iter().enumerate().rev().find_map(|(index, comment)| {
+            let words = comment.strip_suffix(CLOSING_COMMENT)?;
+            let ending = parse_bare_result(words, turn);
+            (ending.is_some() || is_unknown_word(words)).then(|| (index, ending, words.to_owned()))
+        });
+        let Some((index, ending, word)) = closing else { return Ok(()) };
+        comments.remove(index);
+        match ending {
+            Some(ending) => self.builder.end(ending),
+            None => self.builder.end_by(&word),
+        }
     }
 }
 

@@ -1,10 +1,12 @@
-//! Writing KIF and KI2.
+//! Writing KIF and KI2, in the forms that even the strict grammar of Kifu-for-JS takes.
 
 use std::fmt::Write;
 
 use super::diagram::board_text;
-use super::endings::{summary, word};
-use super::token::safe_key;
+use super::endings::{CLOSING_COMMENT, summary, word};
+use super::prose::split_names;
+use super::token::{PASS, safe_key};
+use crate::board::Color;
 use crate::formats::record::csa::comment_lines;
 use crate::formats::record::model::{Ending, Notes, Record, Variation};
 use crate::formats::record::notation::japanese;
@@ -12,8 +14,6 @@ use crate::formats::record::starts::{named, sides};
 use crate::formats::record::steps::{Action, GameState, Step, steps};
 use crate::util::text::{one_line, plain_lines};
 
-pub const KIF_DECLARATION: &str = "#KIF version=2.0 encoding=UTF-8\n";
-pub const KI2_DECLARATION: &str = "#KI2 version=2.0 encoding=UTF-8\n";
 const HEADING: &str = "手数----指手---------消費時間--\n";
 /// The columns before the time.
 const MOVE_WIDTH: usize = 13;
@@ -35,6 +35,8 @@ enum Role {
 
 struct Writer {
     text: String,
+    /// Where a further comment on the last step would go.
+    comments_end: usize,
     is_kif: bool,
     sides: [&'static str; 2],
     /// How many moves led to the start.
@@ -46,7 +48,8 @@ impl Writer {
         // ShogiHome finds a variation by counting from 1, whatever the diagram says.
         let keeps_number = named(&record.start).is_none() && record.main.variations.is_empty();
         let mut writer = Self {
-            text: if is_kif { KIF_DECLARATION } else { KI2_DECLARATION }.to_owned(),
+            text: String::new(),
+            comments_end: 0,
             is_kif,
             sides: sides(&record.start),
             played: if keeps_number { record.start.move_number().saturating_sub(1) } else { 0 },
@@ -57,9 +60,6 @@ impl Writer {
     }
 
     fn head(&mut self, record: &Record) {
-        for remark in &record.remarks {
-            self.text += &format!("# {}\n", one_line(remark));
-        }
         for (key, value) in &record.headers {
             self.text += &format!("{}：{}\n", safe_key(key), one_line(value));
         }
@@ -68,10 +68,19 @@ impl Writer {
         if !named.is_some_and(|start| start.is_common) {
             self.text += &board_text(&record.start, self.sides, self.played);
         }
-        for (side, name) in self.sides.iter().zip(&record.names) {
-            if !name.is_empty() {
-                self.text += &format!("{side}：{}\n", one_line(name));
+        for (color, name) in Color::ALL.into_iter().zip(&record.names) {
+            let mut name = one_line(name);
+            // With a space before its colon, the other side's word is not taken for a header.
+            while let Some((_, rest)) = split_names(color, &name) {
+                let colon = name[..name.len() - rest.len()].rfind([':', '：']).unwrap_or(0);
+                name.insert(colon, ' ');
             }
+            if !name.is_empty() {
+                self.text += &format!("{}：{name}\n", self.sides[color.index()]);
+            }
+        }
+        for remark in &record.remarks {
+            self.text += &format!("# {}\n", one_line(remark));
         }
         if self.is_kif {
             self.text += HEADING;
@@ -81,6 +90,7 @@ impl Writer {
 
     fn notes(&mut self, comments: impl Iterator<Item = String>, notes: &Notes) {
         self.text.extend(comments.map(|comment| format!("*{comment}\n")));
+        self.comments_end = self.text.len();
         self.text.extend(notes.bookmark.iter().map(|name| format!("&{}\n", one_line(name))));
     }
 
@@ -90,14 +100,18 @@ impl Writer {
             let has_next_sibling = index == 0 && role == Role::Variation { is_last: false };
             self.step(step, !step.variations.is_empty() || has_next_sibling);
         }
-        // cshogi would take the variations for more moves of the game.
-        if role == Role::Main && line.end.is_none() && !line.variations.is_empty() {
-            let plies = self.played as usize + steps.len();
-            self.text += &summary(Ending::Interrupted, start.turn, plies, self.sides);
+        // cshogi would take the variations for more moves, and Kifu-for-JS would have no place for them.
+        let needs_closing = match &line.end {
+            Some(end) => !self.is_kif && summary(end.ending, start.turn, self.sides).is_none(),
+            None => role == Role::Main,
+        };
+        if needs_closing && !line.variations.is_empty() {
+            self.close(self.played as usize + start.plies + line.plies(), "中断");
         }
         for step in steps.iter().rev() {
             for (index, variation) in step.variations.iter().enumerate() {
                 self.text += &format!("\n変化：{}手\n", self.plies(step) + 1);
+                self.comments_end = self.text.len();
                 self.line(
                     variation,
                     step.before,
@@ -113,29 +127,57 @@ impl Writer {
 
     fn step(&mut self, step: &Step, has_variation: bool) {
         let GameState { position, turn, previous, .. } = &step.before;
-        let closing = match step.action {
-            // The numbered line has said how. Here cshogi knows only who won.
-            Action::End(Ending::Mated | Ending::TimeUp | Ending::Try) if self.is_kif => {
-                summary(Ending::Resignation, *turn, self.plies(step), self.sides)
-            }
-            Action::End(ending) => summary(ending, *turn, self.plies(step), self.sides),
-            Action::Move(_) => String::new(),
-        };
         match step.action {
             Action::Move(mv) if self.is_kif => {
                 let text = japanese::with_origin(position, mv, *previous);
                 self.numbered(step, &text, has_variation);
             }
+            Action::Pass if self.is_kif => self.numbered(step, PASS, has_variation),
             Action::End(ending) if self.is_kif => {
-                self.numbered(step, word(ending, *turn), has_variation)
+                return self.kif_ending(step, ending, has_variation);
             }
             Action::Move(mv) => self.text += &(japanese(position, mv, *previous) + "\n"),
-            Action::End(_) => self.text += &closing,
+            Action::Pass => self.text += &format!("{}{PASS}\n", japanese::mark(*turn)),
+            Action::End(ending) => return self.ki2_ending(step, ending),
         }
         self.notes(comment_lines(step), step.notes);
-        if self.is_kif {
-            self.text += &closing;
-        }
+    }
+
+    fn kif_ending(&mut self, step: &Step, ending: Ending, has_variation: bool) {
+        let turn = step.before.turn;
+        self.numbered(step, step.word.unwrap_or(word(ending, turn)), has_variation);
+        self.notes(comment_lines(step), step.notes);
+        // The numbered line has said how. Here cshogi knows only who won.
+        let is_foul = matches!(ending, Ending::IllegalMove | Ending::Foul(_));
+        let words = match ending.winner(turn).filter(|_| !is_foul) {
+            Some(winner) => Some(format!("{}の勝ち", self.sides[winner.index()])),
+            None => summary(ending, turn, self.sides),
+        };
+        words.inspect(|words| self.close(self.plies(step), words));
+    }
+
+    /// Nothing may follow まで, so the ending's notes join the last move's. An ending that cannot be
+    /// said there is a comment, as 81Dojo writes them: 先手の勝ち alone would be read as a resignation.
+    fn ki2_ending(&mut self, step: &Step, ending: Ending) {
+        let turn = step.before.turn;
+        let words = summary(ending, turn, self.sides);
+        let closing = match ending {
+            _ if words.is_some() => None,
+            Ending::Declaration | Ending::Absence(_) => {
+                Some(format!("{}の{}", self.sides[turn.index()], word(ending, turn)))
+            }
+            _ => Some(step.word.unwrap_or(word(ending, turn)).to_owned()),
+        };
+        let comments = comment_lines(step)
+            .chain(step.notes.bookmark.as_deref().map(one_line))
+            .chain(closing.map(|words| words + CLOSING_COMMENT));
+        let comments = String::from_iter(comments.map(|comment| format!("*{comment}\n")));
+        self.text.insert_str(self.comments_end, &comments);
+        words.inspect(|words| self.close(self.plies(step), words));
+    }
+
+    fn close(&mut self, plies: usize, words: &str) {
+        self.text += &format!("まで{plies}手で{words}\n");
     }
 
     fn numbered(&mut self, step: &Step, text: &str, has_variation: bool) {

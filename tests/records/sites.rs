@@ -1,0 +1,149 @@
+//! What sites and programs export, and lines that a reader could drop without a word.
+
+use encoding_rs::SHIFT_JIS;
+
+use crate::{DIAGRAM, DIAGRAM_SFEN, KIF, assert_refused, convert, printed};
+
+const TO_USI: &str = "convert game --to usi";
+const HEAD: &str = "手合割：平手\n先手：甲\n後手：乙\n手数----指手--\n";
+const TWO_MOVES: &str = "1 ２六歩(27)\n2 ８四歩(83)\n";
+
+#[test]
+fn moves_among_words_are_played_kept_or_refused() {
+    let four = "position startpos moves 2g2f 8c8d 2f2e 8d8e\n";
+    for text in [
+        "初手から　▲２六歩 △８四歩\n▲２五歩 △８五歩",
+        "手合割：平手\n指し手：▲２六歩△８四歩\n▲２五歩 △８五歩",
+        "手順 ２六歩 ８四歩 ２五歩 ８五歩",
+        "1.▲２六歩 2.△８四歩\n3▲２五歩 4 △８五歩",
+        "戦型：▲２六歩△８四歩\n第12王位戦\n▲２六歩△８四歩▲２五歩△８五歩まで4手で中断",
+    ] {
+        assert_eq!(convert(text, "usi"), four, "{text}");
+    }
+    let titled =
+        convert(format!("初手▲２六歩の研究\n{HEAD}{TWO_MOVES}3 投了\n以下▲２五歩も"), "kif");
+    assert!(
+        titled.contains("\n*初手▲２六歩の研究\n") && titled.contains("\n*以下▲２五歩も\n"),
+        "{titled}"
+    );
+    for (text, cause) in [
+        ("初手より▲２六歩△８四歩と進み\n▲７六歩", "line 1: \"と進み\" is not a move"),
+        (
+            "▲２六歩△８四歩\n第2譜：▲２五歩△８五歩\n▲７六歩",
+            "line 2: \"第2譜：▲２五歩△８五歩\" has words",
+        ),
+        ("7g7f 3c3d\n▲２六歩", "line 1: these moves are of a game in another format"),
+        ("手合割：平手\n1 ??(27)\n2 ??(83)", "line 2: \"1 ??(27)\" is not a move"),
+        (
+            &format!("{HEAD}{TWO_MOVES}3 ２五ふ(26)\n{KIF}"),
+            "line 7: \"3 ２五ふ(26)\" is not a move",
+        ),
+    ] {
+        assert_refused(text, TO_USI, cause);
+    }
+}
+
+#[test]
+fn the_side_to_move_is_understood_or_refused() {
+    for words in
+        ["後手番です。", "手番は後手", "手番：△", "△の番", "（次は後手の手番）", "White to move"]
+    {
+        let sfen = convert(format!("{DIAGRAM}{words}"), "sfen");
+        assert_eq!(sfen.trim(), DIAGRAM_SFEN.replace(" b ", " w "), "{words}");
+    }
+    assert_refused(
+        format!("{DIAGRAM}後手番でどう受ける"),
+        TO_USI,
+        "line 15: this may mean that White",
+    );
+    assert_refused(format!("{DIAGRAM}手番：あなた"), TO_USI, "line 15: 手番 is 先手 or 後手");
+    assert_refused(format!("{DIAGRAM}手数----\n後手番"), TO_USI, "line 16: the side to move must");
+    assert_eq!(convert("後手番の作戦\n▲２六歩", "usi"), "position startpos moves 2g2f\n");
+}
+
+#[test]
+fn the_sites_endings_keep_their_results_through_kif_and_ki2() {
+    let (kif, csa) = (format!("{HEAD}{TWO_MOVES}"), "PI\n+\n+2726FU\n-8384FU\n");
+    for (text, last_lines) in [
+        (format!("{kif}*時間切れにて終局"), "3 切れ負け\nまで2手で後手の勝ち"),
+        (format!("{kif}*接続切れにて終局"), "3 接続切れ\nまで2手で後手の勝ち"),
+        (format!("{kif}3 接続切れ"), "3 接続切れ\nまで2手で後手の勝ち"),
+        (format!("{kif}3 ２四歩(26)\n*反則手にて終局"), "4 反則勝ち\nまで3手で後手の反則勝ち"),
+        (format!("{kif}3 後手 反則負け"), "3 反則勝ち\nまで2手で先手の反則勝ち"),
+        (format!("{kif}3 先手 反則負け"), "3 反則負け\nまで2手で先手の反則負け"),
+        (format!("{kif}3 入玉勝ち"), "3 入玉勝ち\nまで2手で先手の勝ち"),
+        (format!("{kif}3 不戦敗"), "3 不戦敗\nまで2手で後手の勝ち"),
+        (format!("{kif}3 中断\nまで2手で後手の勝ち"), "3 投了\nまで2手で後手の勝ち"),
+        (format!("{kif}後手の勝ち"), "3 投了\nまで2手で後手の勝ち"),
+        (format!("{kif}3 途中棄権"), "3 途中棄権"),
+        (format!("{kif}まで2手で指し掛け"), "3 指し掛け"),
+        ("▲２六歩 △８四歩 △投了".to_owned(), "3 投了\nまで2手で後手の勝ち"),
+        (format!("{csa}%YAMETA"), "3 YAMETA"),
+        (format!("{csa}%KACHI\n'summary:illegal kachi:a lose:b win"), "まで2手で先手の反則負け"),
+        (format!("{csa}%SENNICHITE\n'summary:oute_sennichite:a win:b lose"), "先手の反則勝ち"),
+    ] {
+        for text in [convert(&text, "kif"), convert(&text, "ki2"), text] {
+            assert!(convert(&text, "kif").trim_end().ends_with(last_lines), "{text}");
+        }
+    }
+    assert!(convert(format!("{kif}3 途中棄権"), "csa").ends_with("%CHUDAN\n'*途中棄権\n"));
+    assert!(convert(convert(format!("{csa}%YAMETA"), "jkf"), "csa").ends_with("%YAMETA\n"));
+    assert_refused(format!("{kif}3 待機\n4 ８五歩(84)"), TO_USI, "comes after the end");
+    assert_refused(format!("{kif}3 同ふ"), TO_USI, "is not a move");
+}
+
+#[test]
+fn names_survive_one_line_a_footer_and_a_missing_line_break() {
+    let gekisashi = "先手: 甲 / 後手: 乙\n▲２六歩\n----------\n  ある道場 4\n";
+    assert!(convert(gekisashi, "csa").contains("N+甲\nN-乙\n"));
+    let next = format!("先手：丙\n手数----\n{TWO_MOVES}");
+    for last in ["", "\n3 投了", "\n3 投了 ( 0:01/00:00:01)", "\nまで2手で後手の勝ち", "\n3 棄権"]
+    {
+        let first = format!("{HEAD}{}{last}", TWO_MOVES.trim_end());
+        for next in [&next, KIF] {
+            let apart = convert(format!("{first}\n{next}"), "kif");
+            assert_eq!(convert(format!("{first}{next}"), "kif"), apart, "{last}");
+        }
+    }
+    assert_refused("PI\n+\n%TORYOV2.2\nPI\n+", TO_USI, "line 3: \"TORYOV2.2\" is not an ending");
+}
+
+#[test]
+fn a_pass_is_kept_or_named() {
+    let kif =
+        format!("{HEAD}1 ２六歩(27)\n2 パス\n*手待ち\n3 ２五歩(26)\n4 投了\n変化：3手\n3 パス");
+    let clean = convert(&kif, "kif");
+    assert!(clean.contains("   2 パス\n*手待ち\n   3 ２五歩(26)") && clean.contains("先手の勝ち"));
+    assert_eq!(convert(convert(&kif, "ki2"), "kif"), clean);
+    assert_eq!(convert(convert(&kif, "usi"), "usi"), "position startpos moves 2g2f pass 2f2e\n");
+    assert!(convert(&kif, "sfen").contains("/7P1/9/PPPPPPP1P/1B5R1/LNSGKGSNL w - 4"));
+    assert_refused(&kif, "convert game --to csa", "has a pass, which CSA cannot hold");
+    assert_refused(&kif, "convert game --to jkf", "has a pass, which JKF cannot hold");
+    assert_refused(&kif, "book probe game", "move 2 of this game is a pass");
+    assert_refused(format!("{DIAGRAM}▲５二金△パス"), TO_USI, "the king is in check");
+}
+
+#[test]
+fn variations_may_come_in_either_order() {
+    let (main, early, late) =
+        ("▲２六歩△８四歩▲２五歩\n", "変化：1手\n▲７六歩\n", "変化：2手\n△３四歩\n");
+    assert_eq!(
+        convert([main, early, late].concat(), "kif"),
+        convert([main, late, early].concat(), "kif")
+    );
+}
+
+#[test]
+fn csa_rows_may_end_in_a_dot() {
+    let dotted = convert(DIAGRAM_SFEN, "csa").replace(" * \n", " *.\n");
+    assert_eq!(convert(dotted, "sfen").trim(), DIAGRAM_SFEN);
+}
+
+#[test]
+fn the_input_encoding_can_be_named() {
+    let bytes = SHIFT_JIS.encode("N+ｶﾄ\nN-ｻﾄｳｲ\nPI\n+\n").0;
+    let text = printed(&bytes, "convert game --to csa --input-encoding shift_jis");
+    assert!(text.contains("N+ｶﾄ\nN-ｻﾄｳｲ\n"), "{text}");
+    assert_refused(&bytes, "convert game --to csa --input-encoding utf-8", "line 1 is not text");
+    assert_refused(&bytes, "convert game --to csa --input-encoding morse", "expected an encoding");
+}
