@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Checks that tsshogi reads records as Hisshi does, and that it and cshogi read what Hisshi writes."""
+"""Checks that tsshogi reads records as Hisshi does, and that it, cshogi and Kifu-for-JS read what Hisshi writes."""
 
 import argparse
 import json
@@ -26,13 +26,29 @@ FORMATS = {
 WRITTEN = ["kif", "ki2", "csa", "jkf", "usi"]
 MAX_PLIES = 250
 
-# Answers each line [format, text] with the main line and every node, or with an error.
-TSSHOGI = """
-const t = require(process.argv[1]);
+# Answers each line [peer, format, text] with the main line, and tsshogi's nodes, or with an error.
+PEERS = """
+const t = require(process.argv[1]), {JKFPlayer} = require(process.argv[2]);
+const square = ({x, y}) => x + " abcdefghi"[y];
+const letter = {FU: "P", KY: "L", KE: "N", GI: "S", KI: "G", KA: "B", HI: "R"};
+const usi = ({from, to, piece, promote}) =>
+  (from ? square(from) : letter[piece] + "*") + square(to) + (promote ? "+" : "");
+function kifuForJs(format, text) {
+  try {
+    const name = format.toUpperCase().slice(0, 3);
+    const player = JKFPlayer["parse" + name](text), jkf = player.kifu;
+    const start = player.shogi.toSFENString();
+    return {start, main: jkf.moves.flatMap((node) => node.move ? usi(node.move) : [])};
+  } catch (error) {
+    return {error: String(error).slice(0, 200)};
+  }
+}
 const read = {kif: t.importKIF, ki2: t.importKI2, csa: t.importCSA, jkf: t.importJKFString,
   usi: (text) => t.Record.newByUSI(text.trim())};
 require("readline").createInterface(process.stdin).on("line", (line) => {
-  const [format, text] = JSON.parse(line), record = read[format](text), nodes = [];
+  const [peer, format, text] = JSON.parse(line);
+  if (peer == "Kifu-for-JS") return console.log(JSON.stringify(kifuForJs(format, text)));
+  const record = read[format](text), nodes = [];
   if (record instanceof Error) return console.log(JSON.stringify({error: record.message}));
   const main = record.moves.flatMap((node) => node.move.usi ?? []);
   record.forEach((n) => nodes.push([n.ply, n.move.usi ?? n.move.type, n.elapsedMs, n.comment]));
@@ -105,9 +121,9 @@ class Comparison:
             command, capture_output=True, encoding="utf-8", check=False
         )
 
-    def tsshogi(self, kind: str, text: str) -> dict[str, Any]:
+    def read(self, kind: str, text: str, peer: str = "tsshogi") -> dict[str, Any]:
         assert self.node.stdin and self.node.stdout
-        print(json.dumps([kind, text]), file=self.node.stdin, flush=True)
+        print(json.dumps([peer, kind, text]), file=self.node.stdin, flush=True)
         record: dict[str, Any] = json.loads(self.node.stdout.readline())
         if "main" in record:
             record["game"] = game_of(record["start"], record["main"])
@@ -123,7 +139,7 @@ class Comparison:
         kind, usi = FORMATS[path.suffix], self.convert(path, "usi")
         text = decode(path.read_bytes())
         if kind == "usi":
-            same = [self.tsshogi(kind, line).get("game") for line in text.splitlines()]
+            same = [self.read(kind, line).get("game") for line in text.splitlines()]
             ours = list(map(parse_usi, usi.stdout.splitlines()))
             self.count("read as by tsshogi", path, same == ours, usi.stderr)
             if len(ours) != 1:
@@ -131,12 +147,12 @@ class Comparison:
         elif usi.returncode:
             self.count("read as by tsshogi", path, False, usi.stderr)
             return
-        theirs, game = self.tsshogi(kind, text), parse_usi(usi.stdout)
+        theirs, game = self.read(kind, text), parse_usi(usi.stdout)
         if kind != "usi":
             self.count("read as by tsshogi", path, theirs.get("game") == game)
         for target in WRITTEN:
             written = self.convert(path, target).stdout
-            again = self.tsshogi(target, written)
+            again = self.read(target, written)
             self.count(
                 f"{target} read back by tsshogi", path, again.get("game") == game
             )
@@ -147,6 +163,14 @@ class Comparison:
                 )
             if target != "jkf":
                 self.check_cshogi(path, target, written, game)
+            if target == "csa":
+                target, written = "csa2.2", self.convert(path, "csa2.2").stdout
+            if target != "usi":
+                again = self.read(target, written, "Kifu-for-JS")
+                check = f"{target} read back by Kifu-for-JS"
+                self.count(
+                    check, path, again.get("game") == game, again.get("error", "")
+                )
 
     def check_cshogi(self, path: Path, kind: str, written: str, game: Game) -> None:
         # Its readers of KIF and KI2 know no diagrams, and would play the moves on the wrong board.
@@ -165,6 +189,7 @@ def main() -> int:
     parser.add_argument(
         "tsshogi", type=Path, help="the folder of the installed package"
     )
+    parser.add_argument("kifu_for_js", type=Path, help="the same for json-kifu-format")
     parser.add_argument(
         "folders", type=Path, nargs="*", help="where to look for records"
     )
@@ -172,7 +197,8 @@ def main() -> int:
         "--random", type=int, default=0, help="how many random games to add"
     )
     arguments = parser.parse_args()
-    command = ["node", "-e", TSSHOGI, str(arguments.tsshogi.resolve())]
+    packages = [arguments.tsshogi.resolve(), arguments.kifu_for_js.resolve()]
+    command = ["node", "-e", PEERS, *map(str, packages)]
     pipe, rng = subprocess.PIPE, random.Random(1)
     with (
         subprocess.Popen(command, stdin=pipe, stdout=pipe, encoding="utf-8") as node,

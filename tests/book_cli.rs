@@ -6,9 +6,10 @@ mod program;
 use std::collections::{HashMap, HashSet};
 use std::fs;
 use std::path::Path;
+use std::process::Command;
 
 use hisshi::board::{Game, Move, Position};
-use program::{DATA, run};
+use program::{DATA, HISSHI, run, run_in, wait_for};
 
 const SHIPPED: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/book");
 
@@ -80,6 +81,53 @@ fn games_are_counted_and_books_merge() {
 }
 
 #[test]
+fn every_format_merges_and_ybb_is_written() {
+    let folder = tempfile::tempdir().unwrap();
+    let probe = |book: &str| run(&folder, &format!("book probe --book {book}")).unwrap();
+    for name in ["book-v1.db", "book-v1.ybb", "fuzz/book/seed-sbk", "fuzz/book/seed-apery"] {
+        fs::copy(format!("{DATA}/{name}"), folder.path().join(name.replace("fuzz/book/", "")))
+            .unwrap();
+    }
+    let written = run_in(&folder, "book merge book-v1.db --output new.ybb");
+    assert!(written.stderr.contains("new.ybb has no counts, replies or comments"), "{written:?}");
+    assert_eq!(probe("book-v1.ybb"), "7g7f none 40 18 none\n2g2f none 35 18 none\n");
+    assert_eq!(probe("new.ybb"), probe("book-v1.ybb"));
+    run_in(&folder, "book merge new.ybb seed-sbk seed-apery --output all.db").text(0);
+    assert_eq!(probe("all.db"), "7g7f none 40 18 12\n2g2f none 35 18 none\n5g5f none -20 none 1\n");
+    run_in(&folder, "book merge all.db --output seed-sbk").assert_refused("only .db and .ybb");
+}
+
+/// ShogiHome's test books are in the folder that `SHOGIHOME_BOOKS` names. Without it this is skipped.
+#[test]
+fn shogihomes_ybb_book_equals_its_db_twin() {
+    let Ok(books) = std::env::var("SHOGIHOME_BOOKS") else { return eprintln!("skipped") };
+    let folder = tempfile::tempdir().unwrap();
+    let [from_db, from_ybb] = ["db", "ybb"].map(|format| {
+        run(&folder, &format!("book merge {books}/yaneuraou.{format} --output {format}.ybb"))
+            .unwrap();
+        run(&folder, &format!("book merge {format}.ybb --output {format}.db")).unwrap();
+        fs::read_to_string(folder.path().join(format!("{format}.db"))).unwrap()
+    });
+    assert!(from_db == from_ybb && from_db.matches("sfen").count() == 5, "{from_db}{from_ybb}");
+}
+
+#[test]
+fn a_second_writer_is_refused_and_a_kill_leaves_nothing_for_good() {
+    let folder = tempfile::tempdir().unwrap();
+    let endless = "book build book --positions 99999 --nodes 100000000 --threads 1";
+    let mut first =
+        Command::new(HISSHI).current_dir(&folder).args(endless.split(' ')).spawn().unwrap();
+    wait_for("the first save", || folder.path().join("book").metadata().ok());
+    let short = "book build book --positions 2 --nodes 1000";
+    let second = run_in(&folder, short);
+    first.kill().unwrap();
+    first.wait().unwrap();
+    second.assert_refused("cannot write book: another running command is writing it");
+    run_in(&folder, short).text(0);
+    assert_eq!(fs::read_dir(&folder).unwrap().count(), 1);
+}
+
+#[test]
 fn faults_are_named_and_no_file_is_lost() {
     let folder = tempfile::tempdir().unwrap();
     let damaged = fs::read_to_string(format!("{DATA}/book-v1.db")).unwrap() + "oops\n";
@@ -89,7 +137,7 @@ fn faults_are_named_and_no_file_is_lost() {
     }
     for (arguments, cause) in [
         ("import games --output games", "games would be replaced, and is not a book"),
-        ("build games", "it has no position"),
+        ("build games", "games would be replaced, and is not a book"),
         ("build damaged", "would lose those lines"),
         ("merge damaged --output damaged", "line 8, is skipped: expected a move"),
         ("merge missing --output new", "cannot read the book missing"),

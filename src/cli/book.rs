@@ -1,23 +1,21 @@
 //! `hisshi book`: building, importing, merging and probing.
 
-use std::ffi::{OsStr, OsString};
+use std::ffi::OsString;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
-use std::time::{Duration, Instant};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::Result;
 use clap::{Subcommand, value_parser};
 use indicatif::{ProgressBar, ProgressStyle};
 
 use super::engine_options::EngineOptions;
+use super::inputs::InputOptions;
 use crate::board::{Game, Position};
-use crate::formats::book::{Book, Faults, MemoryBook};
-use crate::formats::record::read_games;
-use crate::tools::book_builder::{self, BookBuilder};
+use crate::formats::book::{Book, BookOutput, Faults, Written};
+use crate::formats::record::read_games_as;
+use crate::tools::book_builder::{BookBuilder, MoveCounts, merge};
 
-/// What an interrupted build can lose.
-const SAVE_INTERVAL: Duration = Duration::from_secs(20);
 const BUILD_DEFAULTS: [(&str, &str); 2] = [("MultiPV", "3"), ("USI_Hash", "16")];
 
 #[derive(Subcommand)]
@@ -29,7 +27,7 @@ pub enum Command {
         /// Game records, in any format
         #[arg(required = true, value_name = "RECORDS")]
         files: Vec<PathBuf>,
-        /// The book to write
+        /// The book to write: .db, or .ybb
         #[arg(long, value_name = "FILE")]
         output: PathBuf,
         /// How many moves of each game to take
@@ -38,12 +36,15 @@ pub enum Command {
         /// Leave out moves that fewer games played
         #[arg(long, value_name = "N", default_value_t = 1)]
         min_games: u64,
+        #[command(flatten)]
+        input: InputOptions,
     },
     /// Join books: counts add up, and the deeper score stands
     Merge {
+        /// Books in .db, .ybb, .sbk or Apery's .bin
         #[arg(required = true, value_name = "BOOKS")]
         files: Vec<PathBuf>,
-        /// The book to write, which may be one of them
+        /// The book to write (.db, or .ybb), which may be one of them
         #[arg(long, value_name = "FILE")]
         output: PathBuf,
     },
@@ -55,6 +56,8 @@ pub enum Command {
         /// The book [default: the built-in one]
         #[arg(long, value_name = "FILE")]
         book: Option<PathBuf>,
+        #[command(flatten)]
+        input: InputOptions,
     },
 }
 
@@ -78,106 +81,77 @@ pub struct BuildArguments {
     #[arg(long, value_name = "N", value_parser = value_parser!(u16).range(1..=1024))]
     threads: Option<u16>,
     #[command(flatten)]
+    input: InputOptions,
+    #[command(flatten)]
     options: EngineOptions,
 }
 
 pub fn run(command: &Command) -> Result<ExitCode> {
-    let mut merged = MemoryBook::default();
     match command {
         Command::Build(arguments) => build(arguments)?,
-        Command::Import { files, output, plies, min_games } => {
-            check_output(output)?;
+        Command::Import { files, output, plies, min_games, input } => {
+            let (mut book, mut counts) = (BookOutput::claim(output)?, MoveCounts::default());
             for file in files {
-                read_games(file, |record| {
-                    book_builder::import(&mut merged, &record.game(), *plies);
+                read_games_as(file, input.encoding, |record| {
+                    counts.add(&record, *plies);
                     Ok(())
                 })?;
             }
-            merged.retain(|entry| {
-                entry.moves.retain(|one| one.count >= Some(*min_games));
-                !entry.moves.is_empty()
-            });
-            write(&mut merged, output)?;
+            report(counts.write(&mut book, *min_games)?, output)?;
         }
         Command::Merge { files, output } => {
-            check_output(output)?;
-            for file in files {
-                add_file(&mut merged, file, output)?;
-            }
-            write(&mut merged, output)?;
+            let mut book = BookOutput::claim(output)?;
+            report(merge(files, &book, warn)?.write(&mut book)?, output)?;
         }
-        Command::Probe { position, book } => probe(book.as_deref(), position)?,
+        Command::Probe { position, book, input } => {
+            probe(book.as_deref(), &input.read_position(position)?)?;
+        }
     }
     Ok(ExitCode::SUCCESS)
 }
 
-fn has_content(path: &Path) -> bool {
-    path.metadata().is_ok_and(|metadata| metadata.len() > 0)
-}
-
-/// A slip of the name must not cost a game record.
-fn check_output(output: &Path) -> Result<()> {
-    let refusal = || format!("{} would be replaced, and is not a book", output.display());
-    if has_content(output) { Book::open(output).map(drop).with_context(refusal) } else { Ok(()) }
-}
-
-/// Damaged lines are skipped, unless writing `output` would then destroy them.
-fn add_file(merged: &mut MemoryBook, file: &Path, output: &Path) -> Result<()> {
-    let faults = merged.add_file(file)?;
-    let would_lose = !faults.is_empty() && crate::util::text::is_same_file(file, output);
-    warn(faults);
-    ensure!(!would_lose, "writing {} again would lose those lines", output.display());
-    Ok(())
-}
-
 fn warn(faults: Faults) {
-    for message in faults.messages() {
+    print_warnings(faults.messages());
+}
+
+fn print_warnings(messages: impl IntoIterator<Item = String>) {
+    for message in messages {
         let _ = writeln!(io::stderr(), "warning: {message}");
     }
 }
 
-fn write(merged: &mut MemoryBook, output: &Path) -> Result<()> {
-    merged.write(output)?;
-    Ok(writeln!(io::stdout(), "Wrote {} positions to {}", merged.len(), output.display())?)
+fn report(Written { positions, warning }: Written, output: &Path) -> Result<()> {
+    print_warnings(warning);
+    Ok(writeln!(io::stdout(), "Wrote {positions} positions to {}", output.display())?)
 }
 
 fn build(arguments: &BuildArguments) -> Result<()> {
-    let &BuildArguments { ref file, positions, nodes, plies, .. } = arguments;
+    let &BuildArguments { ref file, positions, nodes, plies, input, .. } = arguments;
+    let mut output = BookOutput::claim(file)?;
     let seeds = match &arguments.seeds {
-        Some(path) => super::inputs::read_lines(path, plies as usize)?,
+        Some(path) => input.read_lines(path, plies as usize)?,
         None => vec![Game::new(Position::start())],
     };
     let new_engine = |_| {
         let mut engine = arguments.options.engine_with(&BUILD_DEFAULTS)?;
-        engine.prepare().map(|()| engine)
+        engine.prepare()?;
+        Ok(engine)
     };
     let mut engines =
         (0..super::thread_count(arguments.threads)).map(new_engine).collect::<Result<Vec<_>>>()?;
-    let mut merged = MemoryBook::default();
-    if has_content(file) {
-        add_file(&mut merged, file, file)?;
-    }
-    let mut builder = BookBuilder::new(merged, seeds, nodes, plies);
-    // A file that cannot be written should be heard of before the work is done.
-    builder.book().write(file)?;
+    let so_far = merge((!output.is_new()).then_some(file).as_slice(), &output, warn)?;
+    let mut builder = BookBuilder::new(so_far, seeds, nodes, plies);
     let style =
         ProgressStyle::with_template("{wide_bar} {pos} of {len} positions, about {eta} left")?;
     let bar =
         ProgressBar::new(positions as u64).with_style(style).with_position(builder.len() as u64);
-    let mut saved = Instant::now();
-    while builder.grow(&mut engines, positions)? {
-        bar.set_position(builder.len() as u64);
-        if saved.elapsed() >= SAVE_INTERVAL {
-            builder.book().write(file)?;
-            saved = Instant::now();
-        }
-    }
+    let progress = |done| bar.set_position(done as u64);
+    let written = builder.build(&mut engines, positions, &mut output, progress)?;
     bar.finish_and_clear();
-    write(builder.book(), file)
+    report(written, file)
 }
 
-fn probe(path: Option<&Path>, position: &OsStr) -> Result<()> {
-    let position = super::inputs::read_position(position)?;
+fn probe(path: Option<&Path>, position: &Position) -> Result<()> {
     let mut book = match path {
         Some(path) => {
             let (book, faults) = Book::open(path)?;
@@ -186,7 +160,7 @@ fn probe(path: Option<&Path>, position: &OsStr) -> Result<()> {
         }
         None => Book::built_in(),
     };
-    let (moves, faults) = book.probe(&position)?;
+    let (moves, faults) = book.probe(position)?;
     warn(faults);
     if moves.is_empty() {
         writeln!(io::stderr(), "The book has no move for {position}")?;

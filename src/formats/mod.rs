@@ -1,5 +1,5 @@
 //! The files that shogi programs exchange: game records and opening books.
 
-pub(crate) mod book;
+pub mod book;
 pub(crate) mod packed_sfen;
 pub mod record;

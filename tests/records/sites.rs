@@ -86,6 +86,11 @@ fn the_sites_endings_keep_their_results_through_kif_and_ki2() {
             assert!(convert(&text, "kif").trim_end().ends_with(last_lines), "{text}");
         }
     }
+    let titled = convert(format!("{kif}3 投了\n先手の勝ち\n{KIF}"), "kif");
+    assert!(
+        titled.contains("まで2手で後手の勝ち") && titled.contains("\n*先手の勝ち\n"),
+        "{titled}"
+    );
     assert!(convert(format!("{kif}3 途中棄権"), "csa").ends_with("%CHUDAN\n'*途中棄権\n"));
     assert!(convert(convert(format!("{csa}%YAMETA"), "jkf"), "csa").ends_with("%YAMETA\n"));
     assert_refused(format!("{kif}3 待機\n4 ８五歩(84)"), TO_USI, "comes after the end");

@@ -20,7 +20,10 @@ pub fn choose(
     }
     let lowest = moves.iter().map(BookMove::value).max()?.saturating_sub(margin);
     let is_playable = |one: &BookMove| {
-        one.value() >= lowest && allowed(one) && !earlier.contains(&position.after(one.mv))
+        one.value() >= lowest
+            && !one.is_marked_bad()
+            && allowed(one)
+            && !earlier.contains(&position.after(one.mv))
     };
     let weight = |one: &BookMove| u128::from(is_playable(one)) * u128::from(one.weight());
     let mut lot = random.u128(..moves.iter().map(weight).sum::<u128>().max(1));

@@ -18,26 +18,50 @@ pub fn key(position: &Position) -> String {
     sfen
 }
 
+/// ShogiGUI's marks for a dubious move and a blunder, which are kept as comments.
+pub const BAD_MOVE_MARKS: [&str; 2] = ["疑問手", "悪手"];
+
+/// What a book says about one move. It prints as the five columns of a `.db` book.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct BookMove {
+    /// The move, which is legal.
     pub mv: Move,
+    /// The reply that is expected.
     pub reply: Option<Move>,
     /// Centipawns, for the mover.
     pub score: Option<i32>,
+    /// Of the search that gave the score.
     pub depth: Option<u32>,
     /// How often the move was played.
     pub count: Option<u64>,
+    /// One for each line of text.
     pub comments: Vec<String>,
 }
 
 impl BookMove {
-    pub fn new(mv: Move) -> Self {
+    pub(crate) fn new(mv: Move) -> Self {
         Self { mv, reply: None, score: None, depth: None, count: None, comments: Vec::new() }
+    }
+
+    /// The move that a binary book's code stands for, if it is one and is legal.
+    pub(super) fn checked(decoded: Option<Move>, position: &Position) -> Result<Self> {
+        let mv = decoded.context("its code is not a move")?;
+        position.play(mv).with_context(|| format!("{mv} is illegal"))?;
+        Ok(Self::new(mv))
+    }
+
+    /// Whether the book has it only as a warning.
+    pub(super) fn is_marked_bad(&self) -> bool {
+        self.comments.iter().any(|comment| BAD_MOVE_MARKS.contains(&comment.as_str()))
     }
 
     /// Reads `MOVE REPLY SCORE DEPTH COUNT`, which may end early. `None` if it names no move.
     pub(super) fn parse(line: &str, position: &Position) -> Result<Option<Self>> {
-        let mut words = line.split_whitespace();
+        // ShogiHome 1.20 left an absent score or depth empty, between single spaces.
+        let has_gaps = line.split(' ').count() == 5 && line.split(' ').nth(1) != Some("");
+        let words = line.split(char::is_whitespace).filter(|word| has_gaps || !word.is_empty());
+        let mut words = words.map(|word| if word.is_empty() { NOTHING[0] } else { word });
         let Some(mv) = column(words.next(), "a move")? else { return Ok(None) };
         let after = position.play(mv).with_context(|| format!("{mv} is illegal"))?;
         let parsed = Self {
@@ -54,12 +78,12 @@ impl BookMove {
     }
 
     /// A move with no score counts as level, as it does in YaneuraOu.
-    pub fn value(&self) -> i32 {
+    pub(crate) fn value(&self) -> i32 {
         self.score.unwrap_or(0)
     }
 
     /// Its share in the choice. A move that has no count, or was never played, still has one.
-    pub fn weight(&self) -> u64 {
+    pub(crate) fn weight(&self) -> u64 {
         self.count.unwrap_or(1).max(1)
     }
 
@@ -93,7 +117,6 @@ fn add_comments(comments: &mut Vec<String>, more: Vec<String>) {
     }
 }
 
-/// The five columns.
 impl fmt::Display for BookMove {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         fn column(f: &mut fmt::Formatter<'_>, value: Option<impl fmt::Display>) -> fmt::Result {
@@ -136,7 +159,7 @@ impl Entry {
         add_comments(&mut self.comments, other.comments);
     }
 
-    pub(super) fn sort(&mut self) {
+    pub fn sort(&mut self) {
         self.moves.sort_by_key(|one| (Reverse(one.value()), Reverse(one.count), one.mv));
     }
 }

@@ -1,11 +1,12 @@
-//! The damaged lines that reading has skipped.
+//! The damaged lines and entries that reading has skipped.
 
 use std::io::{self, BufRead, Read};
 
-use super::source::Source;
+use super::source::{Format, Source};
 
 const MAX_NAMED: usize = 10;
 
+/// What was skipped in a book, as it is damaged or names an illegal move.
 pub struct Faults {
     source: Source,
     /// The offset and the cause of the first few.
@@ -30,26 +31,35 @@ impl Faults {
         }
     }
 
+    pub(super) fn append(&mut self, other: Self) {
+        other.named.into_iter().for_each(|(offset, cause)| self.add(offset, cause));
+        self.unnamed += other.unnamed;
+    }
+
     pub(super) fn retain(&mut self, mut keep: impl FnMut(u64) -> bool) {
         self.named.retain(|&(offset, _)| keep(offset));
     }
 
+    /// Whether nothing was.
     pub fn is_empty(&self) -> bool {
         self.named.is_empty()
     }
 
-    /// Each fault with its line's number. Counting the lines of a huge file takes seconds.
+    /// The first ten faults, each with its line, or its byte in a binary book. Counting the lines of
+    /// a huge file takes seconds.
     pub fn messages(mut self) -> Vec<String> {
         self.named.sort_unstable();
         let name = self.source.name().display();
-        let places = self.line_numbers().unwrap_or_default();
+        let is_text = self.source.format() == Format::Db;
+        let places = is_text.then(|| self.line_numbers().ok()).flatten().unwrap_or_default();
         let message = |(index, (offset, cause)): (usize, &(u64, String))| match places.get(index) {
             Some(number) => format!("{name}, line {number}, is skipped: {cause}"),
             None => format!("{name}, byte {offset}, is skipped: {cause}"),
         };
         let mut messages: Vec<_> = self.named.iter().enumerate().map(message).collect();
         if self.unnamed > 0 {
-            messages.push(format!("{name}: {} more lines are skipped", self.unnamed));
+            let unit = if is_text { "lines" } else { "entries" };
+            messages.push(format!("{name}: {} more {unit} are skipped", self.unnamed));
         }
         messages
     }

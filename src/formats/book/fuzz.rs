@@ -1,30 +1,32 @@
 //! The fuzz target for books.
 
-use super::reader::Reader;
-use super::{Book, MemoryBook, sorted};
+use super::{Book, BookOutput, Format, MemoryBook, db, read_all};
 use crate::board::Position;
 
 /// A book gives only legal moves, and what is written from it has the same ones and no fault.
 pub fn book(bytes: &[u8]) -> bool {
     let folder = tempfile::tempdir().unwrap();
-    let [given, written] = ["given", "written"].map(|name| folder.path().join(name));
+    let [given, text, binary] =
+        ["given", "copy.db", "copy.ybb"].map(|name| folder.path().join(name));
     std::fs::write(&given, bytes).unwrap();
     let Ok((mut book, _)) = Book::open(&given) else { return false };
     let mut positions = vec![Position::start()];
-    Reader::new(&book.source)
-        .unwrap()
-        .read_all(|_, &position, _| positions.push(position))
-        .unwrap();
+    read_all(&book.source, |&position, _| positions.push(position)).unwrap();
     // A large book is bisected on the strength of samples, so it may be in any order.
-    let mut bisected = Book::new(book.source.clone(), None);
-    sorted::seems_sorted(&mut Reader::new(&book.source).unwrap()).unwrap();
+    let mut bisected = Book::new(book.source.clone(), Box::new(db::Sorted));
+    db::seems_sorted(&mut db::Reader::new(&book.source).unwrap()).unwrap();
 
     let mut merged = MemoryBook::default();
     merged.add_file(&given).unwrap();
-    merged.write(&written).unwrap();
-    let (copy, faults) = Book::open(&written).unwrap();
-    assert!(faults.is_empty(), "{:?}", faults.messages());
-    let mut copy = Book::new(copy.source, None);
+    let mut copy_to = |path| {
+        merged.write(&mut BookOutput::claim(path).unwrap())?;
+        let (copy, faults) = Book::open(path).unwrap();
+        assert!(faults.is_empty(), "{:?}", faults.messages());
+        anyhow::Ok(copy)
+    };
+    let mut copy = Book::new(copy_to(&text).unwrap().source, Box::new(db::Sorted));
+    // It fails on a position that lacks a king.
+    let mut packed = copy_to(&binary).ok();
     for position in positions.iter().take(8) {
         let moves = |book: &mut Book| {
             let (moves, _) = book.probe(position).unwrap();
@@ -32,7 +34,10 @@ pub fn book(bytes: &[u8]) -> bool {
             Vec::from_iter(moves.into_iter().map(|found| (found.mv, found.score, found.count)))
         };
         moves(&mut bisected);
-        assert_eq!(moves(&mut book), moves(&mut copy), "{position}");
+        let (original, copied) = (moves(&mut book), moves(&mut copy));
+        // A damaged key hides a position from either the probe or the walk of a binary book.
+        assert!(original == copied || book.source.format() != Format::Db, "{position}");
+        assert!(packed.as_mut().is_none_or(|packed| moves(packed).len() == copied.len()));
     }
     true
 }

@@ -1,6 +1,7 @@
 //! Growing a book by search, the likeliest lines first.
 
 use std::collections::{HashMap, HashSet};
+use std::time::{Duration, Instant};
 
 use anyhow::{Result, ensure};
 
@@ -8,9 +9,11 @@ use super::LEAST_DEPTH;
 use super::graph::{Expansion, Graph, unlisted};
 use crate::board::Game;
 use crate::engine::{Engine, Limits, PvLine};
-use crate::formats::book::{BookMove, MemoryBook};
+use crate::formats::book::{BookMove, BookOutput, MemoryBook, Written};
 use crate::util::workers::share_out;
 
+/// What an interrupted build can lose.
+const SAVE_INTERVAL: Duration = Duration::from_secs(20);
 /// The searches between two minimax passes. It is fixed so that the threads do not change the book.
 const BATCH: usize = 64;
 /// What each seed adds to the count of its moves, so that play follows them but now and then strays.
@@ -38,9 +41,30 @@ impl BookBuilder {
         self.graph.nodes.len()
     }
 
+    /// Grows the book to `positions`, saving it now and then, and tells `progress` how many it has.
+    pub fn build(
+        &mut self,
+        engines: &mut [Engine],
+        positions: usize,
+        output: &mut BookOutput,
+        progress: impl Fn(usize),
+    ) -> Result<Written> {
+        // A file that cannot be written should be heard of before the work is done.
+        self.book().write(output)?;
+        let mut saved = Instant::now();
+        while self.grow(engines, positions)? {
+            progress(self.len());
+            if saved.elapsed() >= SAVE_INTERVAL {
+                self.book().write(output)?;
+                saved = Instant::now();
+            }
+        }
+        self.book().write(output)
+    }
+
     /// Makes some searches, one on each of `engines` at a time. False once the book holds the seeds
     /// and `positions`, or nothing is left to add.
-    pub fn grow(&mut self, engines: &mut [Engine], positions: usize) -> Result<bool> {
+    fn grow(&mut self, engines: &mut [Engine], positions: usize) -> Result<bool> {
         let mut expansions = self.unsearched_seeds();
         if expansions.is_empty() {
             self.join_seeds();
@@ -84,7 +108,7 @@ impl BookBuilder {
     }
 
     /// The book so far.
-    pub fn book(&mut self) -> &mut MemoryBook {
+    fn book(&mut self) -> &mut MemoryBook {
         self.graph.propagate_scores();
         for node in &self.graph.nodes {
             self.book.entry(&node.position).moves.clone_from(&node.moves);

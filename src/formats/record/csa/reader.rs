@@ -200,7 +200,10 @@ fn server_ending(text: &str, turn: Color) -> Result<Option<Ending>> {
         Some("lose") => Some(Color::White),
         Some("win") => Some(Color::Black),
         Some("draw") => None,
-        _ => bail!("the summary does not end in win, lose or draw"),
+        Some(last) if ["lose", "win", "draw"].iter().any(|word| last.starts_with(word)) => {
+            bail!("the summary does not end in win, lose or draw")
+        }
+        _ => return Ok(None),
     };
     Ok(Some(match (reason, loser) {
         ("max_moves", _) => Ending::MoveLimit,

@@ -121,9 +121,11 @@ pub fn parse_result(text: &str, turn: Color) -> Option<Ending> {
 /// As [`parse_result`], where the words could as well be a title such as 先手必勝の定跡.
 pub fn parse_bare_result(text: &str, turn: Color) -> Option<Ending> {
     let text = text.trim_end_matches('。');
-    let is_verdict = |(_, _, after): (&str, Color, &str)| {
+    let is_verdict = |(before, _, after): (&str, Color, &str)| {
         let verdict = after.trim_start_matches([' ', 'の']);
-        ["勝ち", "負け", "勝", "勝利"].contains(&verdict) || parse_word(verdict, turn).is_some()
+        (before.is_empty() || before.ends_with("により"))
+            && (["勝ち", "負け", "勝", "勝利"].contains(&verdict)
+                || parse_word(verdict, turn).is_some())
     };
     // Alone on a line, this says only that the next move was sealed.
     let is_result = text != "封じ手" && parse_word(text, turn).is_some();
@@ -133,7 +135,7 @@ pub fn parse_bare_result(text: &str, turn: Color) -> Option<Ending> {
 /// Takes an ending from the front of `text`. Its mark says nothing: ShogiDB2 writes △ for both sides.
 pub fn take_ending(mut text: &str, turn: Color) -> Option<(Ending, &str)> {
     take_mark(&mut text);
-    let words = text.split(SUMMARY).next()?.split(['(', '+', '#']).next()?;
+    let words = text.split(['(', '+', '#']).next()?.split(SUMMARY).next()?;
     let ending = parse_word(words.trim(), turn).or_else(|| parse_bare_result(words.trim(), turn));
     Some((ending?, &text[words.len()..]))
 }

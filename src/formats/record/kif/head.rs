@@ -3,7 +3,7 @@
 use anyhow::{Result, bail};
 
 use super::diagram::Start;
-use super::endings::parse_bare_result;
+use super::endings::parse_result;
 use super::prose::{is_all_moves, mentioned_turn, split_names};
 use super::token::{Token, leading_number, moves_among_words, token};
 use crate::board::{Color, Position, excerpt};
@@ -55,7 +55,7 @@ pub fn read_head(source: &mut Source) -> Result<Option<(Record, bool)>> {
             Token::Text => {
                 source.pass_over()?;
                 start.hint_turn(mentioned_turn(&plain), source.offset);
-                if moves.is_some() || parse_bare_result(&plain, Color::Black).is_some() {
+                if moves.is_some() || parse_result(&plain, Color::Black).is_some() {
                     record.notes.comments.push(line.to_owned());
                 }
             }
@@ -110,8 +110,8 @@ enum Sequel {
 impl Sequel {
     fn of(source: &Source) -> Self {
         let tell = |line| match token(line, &narrow(line)) {
-            Token::Start(_) | Token::Heading | Token::Numbered(..) => Some(Self::WholeGame),
-            Token::Moves(_) => Some(Self::MoreMoves),
+            Token::Start(_) | Token::Heading | Token::Numbered(1, _) => Some(Self::WholeGame),
+            Token::Moves(_) | Token::Numbered(..) => Some(Self::MoreMoves),
             Token::Declaration | Token::Summary => Some(Self::Nothing),
             _ => None,
         };

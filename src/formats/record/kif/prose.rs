@@ -75,10 +75,11 @@ pub fn parse_player(mut text: &str) -> Option<Color> {
 
 /// The side that longer words seem to give the move to.
 pub fn mentioned_turn(plain: &str) -> Option<Color> {
+    let heading = plain.find("手番").unwrap_or(plain.len());
     side_words(plain).find_map(|(before, color, after)| {
         let follows =
             ["番", "の番", "の手番", "から", "が指"].iter().any(|word| after.starts_with(word));
-        (follows || before.contains("手番")).then_some(color)
+        (follows || heading < before.len()).then_some(color)
     })
 }
 

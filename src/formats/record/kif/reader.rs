@@ -19,6 +19,9 @@ use crate::formats::record::notation::japanese;
 use crate::formats::record::source::Source;
 use crate::util::text::narrow;
 
+/// A few more comments may follow the one that ends the game.
+const CLOSING_LINES: usize = 10;
+
 pub fn read_game(source: &mut Source) -> Result<Option<Record>> {
     let Some((record, has_board)) = read_head(source)? else { return Ok(None) };
     let first_number = record.start.move_number().max(1) as usize;
@@ -41,7 +44,7 @@ pub fn read_game(source: &mut Source) -> Result<Option<Record>> {
         }
         let plain = narrow(line);
         let token = token(line, &plain);
-        if token == Token::Text && body.read_loose_ending(&plain)? {
+        if token == Token::Text && !body.builder.has_ended() && body.read_loose_ending(&plain)? {
             has_looked_ahead = false;
             continue;
         }
@@ -158,7 +161,11 @@ impl Body {
             }
             Token::Rule if self.last == Last::Step => self.last = Last::Rule,
             Token::Remark | Token::Rule | Token::Heading => {}
-            Token::Text if has_moves => self.builder.notes().comments.push(line.to_owned()),
+            Token::Text
+                if has_moves || has_ended && parse_result(plain, self.builder.turn()).is_some() =>
+            {
+                self.builder.notes().comments.push(line.to_owned())
+            }
             Token::Text if has_ended || line == "封じ手" => {}
             Token::Text if self.last == Last::Rule && !self.is_next(token, plain) => {}
             Token::Start(StartLine::Turn(_)) => {
@@ -241,11 +248,13 @@ impl Body {
     fn read_summary(&mut self, line: &str) -> Result<()> {
         self.read_closing_comment()?;
         let words = summary_words(&line[SUMMARY.len()..]);
-        let ending = parse_result(&words, self.builder.turn());
+        let turn = self.builder.turn();
+        let ending = parse_result(&words, turn);
         match ending {
             // KIF has this under moves that merely stop, and a numbered line if they were stopped.
             Some(Ending::Interrupted) if self.is_numbered => return Ok(()),
-            Some(ending) => self.conclude(ending)?,
+            Some(ending) if ending.winner(turn).is_some() => self.builder.conclude(ending)?,
+            Some(ending) => self.builder.end(ending)?,
             None if !self.builder.has_ended() && is_unknown_word(&words) => {
                 self.builder.end_by(&words)?;
             }
@@ -257,13 +266,6 @@ impl Body {
         }
         self.last = Last::Step;
         Ok(())
-    }
-
-    fn conclude(&mut self, ending: Ending) -> Result<()> {
-        match ending.winner(self.builder.turn()) {
-            Some(_) => self.builder.conclude(ending),
-            None => self.builder.end(ending),
-        }
     }
 
     /// Says whether `plain` was a result with no まで, or a numbered ending in an unknown word.
@@ -278,7 +280,7 @@ impl Body {
             let rest = self.read_time(time)?;
             ensure!(rest.is_empty(), "{:?} comes after the end of the game", excerpt(rest));
         } else if let Some(ending) = parse_bare_result(plain, self.builder.turn()) {
-            self.conclude(ending)?;
+            self.builder.end(ending)?;
         } else {
             return Ok(false);
         }
@@ -293,11 +295,13 @@ impl Body {
             return Ok(());
         }
         let comments = &mut self.builder.notes().comments;
-        let closing = comments.iter().enumerate().rev().find_map(|(index, comment)| {
-            let words = comment.strip_suffix(CLOSING_COMMENT)?;
-            let ending = parse_bare_result(words, turn);
-            (ending.is_some() || is_unknown_word(words)).then(|| (index, ending, words.to_owned()))
-        });
+        let closing =
+            comments.iter().enumerate().rev().take(CLOSING_LINES).find_map(|(index, comment)| {
+                let words = comment.strip_suffix(CLOSING_COMMENT)?;
+                let ending = parse_bare_result(words, turn);
+                (ending.is_some() || is_unknown_word(words))
+                    .then(|| (index, ending, words.to_owned()))
+            });
         let Some((index, ending, word)) = closing else { return Ok(()) };
         comments.remove(index);
         match ending {

@@ -71,9 +71,8 @@ impl Writer {
         for (color, name) in Color::ALL.into_iter().zip(&record.names) {
             let mut name = one_line(name);
             // With a space before its colon, the other side's word is not taken for a header.
-            while let Some((_, rest)) = split_names(color, &name) {
-                let colon = name[..name.len() - rest.len()].rfind([':', '：']).unwrap_or(0);
-                name.insert(colon, ' ');
+            if split_names(color, &name).is_some() {
+                name = name.replace(':', " :").replace('：', " ：");
             }
             if !name.is_empty() {
                 self.text += &format!("{}：{name}\n", self.sides[color.index()]);
@@ -94,7 +93,9 @@ impl Writer {
         self.text.extend(notes.bookmark.iter().map(|name| format!("&{}\n", one_line(name))));
     }
 
-    fn line(&mut self, line: &Variation, start: GameState, role: Role) {
+    fn line(&mut self, line: &Variation, mut start: GameState, role: Role) {
+        // In KI2, Kifu-for-JS can take the wrong square for a 同 that starts a variation.
+        start.previous.take_if(|_| !self.is_kif);
         let steps = steps(line, start);
         for (index, step) in steps.iter().enumerate() {
             let has_next_sibling = index == 0 && role == Role::Variation { is_last: false };

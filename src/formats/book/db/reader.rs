@@ -4,10 +4,10 @@ use std::io::{BufRead, Read, SeekFrom};
 
 use anyhow::{Result, bail};
 
-use super::entry::{BookMove, Entry};
-use super::faults::Faults;
-use super::source::{Input, SIGNATURE, Source};
+use super::SIGNATURE;
 use crate::board::Position;
+use crate::formats::book::source::{Input, Source};
+use crate::formats::book::{BookMove, Entry, Faults};
 use crate::util::text::decode_line;
 
 const MAX_LINE_BYTES: u64 = 64 << 10;

@@ -1,3 +1,5 @@
+mod binary;
+
 use std::collections::HashSet;
 use std::fmt::Write;
 
@@ -60,6 +62,14 @@ fn a_book_reads_the_same_however_it_was_saved() {
 }
 
 #[test]
+fn an_empty_column_is_an_absent_one() {
+    let parse = |line| BookMove::parse(line, &Position::start()).unwrap().unwrap().to_string();
+    assert_eq!(parse("7g7f none   8"), "7g7f none none none 8");
+    assert_eq!(parse("7g7f 3c3d 30  8"), "7g7f 3c3d 30 none 8");
+    assert_eq!(parse("7g7f  3c3d  30"), "7g7f 3c3d 30 none none");
+}
+
+#[test]
 fn a_damaged_line_is_named_and_its_moves_go_to_no_other_position() {
     let damaged_word = START.replace("sfen", "sfn");
     let text =
@@ -92,10 +102,9 @@ fn comments_of_any_kind_stay_with_their_moves_and_cost_no_other() {
 }
 
 #[test]
-fn other_formats_are_refused_by_name() {
+fn what_is_no_book_is_refused() {
     for (bytes, cause) in [
-        (&b"YANE-BINBOOK-V1\0"[..], ".ybb"),
-        (b"\n\x01a\x12", ".sbk"),
+        (&[0; 64][..], "it is binary, and not a .ybb"),
         (b"#YANEURAOU-DB2016 2.00\n", "format version 2.00"),
         (b"", "it is empty"),
         (b"V2.2\nPI\n+\n", "it has no position"),
@@ -119,7 +128,8 @@ fn a_large_book_is_bisected_if_sorted_and_indexed_if_not() {
         }
         let file = file(text);
         let (mut book, _) = Book::open(file.path()).unwrap();
-        assert!(book.source.is_on_disk() && book.index.is_none() == (rotation == 0));
+        assert!(book.source.is_on_disk());
+        assert_eq!(db::is_large_and_sorted(&book.source).unwrap(), rotation == 0);
         for (position, mv) in entries.iter().step_by(13).chain(entries.last()) {
             assert_eq!(book.probe(position).unwrap().0, [BookMove::new(*mv)], "{position}");
             assert_eq!(book.probe(&position.flipped()).unwrap().0, [BookMove::new(mv.flipped())]);
@@ -150,7 +160,7 @@ fn a_written_book_is_sorted_and_reads_back_whole() {
     }
     // Closed, as Windows does not replace an open file.
     let (file, mut read) = (file("").into_temp_path(), MemoryBook::default());
-    book.write(&file).unwrap();
+    book.write(&mut BookOutput::claim(&file).unwrap()).unwrap();
     assert!(read.add_file(&file).unwrap().is_empty());
     assert_eq!(read, book);
     let text = std::fs::read_to_string(&file).unwrap();

@@ -4,8 +4,8 @@ use std::cmp::Ordering;
 
 use anyhow::Result;
 
-use super::entry::key;
 use super::reader::Reader;
+use crate::formats::book::key;
 
 /// The order is checked in this many places, for this many positions in each.
 const SAMPLES: u64 = 64;
