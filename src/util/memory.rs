@@ -2,19 +2,53 @@
 //!
 //! The table and the network are read at random, so with small pages most reads miss the TLB.
 
+#[cfg(windows)]
+mod windows;
+
+use std::io;
 use std::marker::PhantomData;
 use std::ops::{Deref, DerefMut};
 
 use anyhow::{Context, Result};
 use bytemuck::Zeroable;
 use memmap2::MmapRaw;
+#[cfg(windows)]
+use windows::Pages;
 
 const LARGE_PAGE: usize = 2 << 20;
 
-/// A slice that starts zeroed and aligned to a large page. Its elements are never dropped.
-pub struct LargeArray<T> {
+/// Zeroed memory, and the offset in it of a large page's start, from which there are `bytes`.
+fn map_aligned(bytes: usize) -> io::Result<(MmapRaw, usize)> {
+    // Room to round both ends to a large page; what is never touched costs no memory.
+    let map = memmap2::MmapMut::map_anon(bytes.saturating_add(2 * LARGE_PAGE))?;
+    // It is only advice: small pages work too.
+    #[cfg(target_os = "linux")]
+    let _ = map.advise(memmap2::Advice::HugePage);
+    let offset = map.as_ptr().addr().wrapping_neg() % LARGE_PAGE;
+    Ok((map.into(), offset))
+}
+
+#[cfg(not(windows))]
+struct Pages {
     map: MmapRaw,
     offset: usize,
+}
+
+#[cfg(not(windows))]
+impl Pages {
+    fn zeroed(bytes: usize) -> io::Result<Self> {
+        map_aligned(bytes).map(|(map, offset)| Self { map, offset })
+    }
+
+    #[inline(always)]
+    fn start(&self) -> *mut u8 {
+        self.map.as_mut_ptr().wrapping_add(self.offset)
+    }
+}
+
+/// A slice that starts zeroed and aligned to a large page. Its elements are never dropped.
+pub struct LargeArray<T> {
+    pages: Pages,
     len: usize,
     elements: PhantomData<T>,
 }
@@ -22,21 +56,16 @@ pub struct LargeArray<T> {
 impl<T: Zeroable> LargeArray<T> {
     pub fn zeroed(len: usize) -> Result<Self> {
         let bytes = len.saturating_mul(size_of::<T>());
-        // Room to round both ends to a large page; what is never touched costs no memory.
-        let map = memmap2::MmapMut::map_anon(bytes.saturating_add(2 * LARGE_PAGE))
-            .with_context(|| format!("cannot allocate {} MB", bytes >> 20))?;
-        // It is only advice: small pages work too.
-        #[cfg(target_os = "linux")]
-        let _ = map.advise(memmap2::Advice::HugePage);
-        let offset = map.as_ptr().addr().wrapping_neg() % LARGE_PAGE;
-        Ok(Self { map: map.into(), offset, len, elements: PhantomData })
+        let pages =
+            Pages::zeroed(bytes).with_context(|| format!("cannot allocate {} MB", bytes >> 20))?;
+        Ok(Self { pages, len, elements: PhantomData })
     }
 }
 
 impl<T> LargeArray<T> {
     #[inline(always)]
     fn start(&self) -> *mut T {
-        self.map.as_mut_ptr().wrapping_add(self.offset).cast()
+        self.pages.start().cast()
     }
 }
 
@@ -125,8 +154,38 @@ pub fn prefetch<T>(value: &T) {
         use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
         _mm_prefetch::<_MM_HINT_T0>(std::ptr::from_ref(value).cast());
     }
-    #[cfg(not(target_arch = "x86_64"))]
+    #[cfg(target_arch = "aarch64")]
+    // SAFETY: a prefetch has no effect that a program can see.
+    unsafe {
+        std::arch::asm!("prfm pldl1keep, [{}]", in(reg) value, options(nostack, readonly, preserves_flags));
+    }
+    #[cfg(not(any(target_arch = "x86_64", target_arch = "aarch64")))]
     let _ = value;
+}
+
+/// Called by each of a pool's `threads` with its index. Windows before 11 keeps a process within one
+/// group of at most 64 processors, unless its threads ask for another. Elsewhere this does nothing.
+#[allow(dead_code, reason = "the search's pool is to call it")]
+pub fn spread_over_processor_groups(index: usize, threads: usize) {
+    #[cfg(windows)]
+    {
+        let sizes = windows::processor_group_sizes();
+        if let Some(group) = processor_group(index, threads, &sizes) {
+            windows::move_thread_to_group(group, sizes[group]);
+        }
+    }
+    let _ = (index, threads);
+}
+
+/// Shares threads among groups by their `sizes`. Threads that fit in any group are left alone, or
+/// all the small engines of a match would crowd into the first.
+#[cfg(any(windows, test))]
+fn processor_group(index: usize, threads: usize, sizes: &[usize]) -> Option<usize> {
+    if sizes.len() < 2 || sizes.iter().all(|&size| threads <= size) {
+        return None;
+    }
+    let mut place = index * sizes.iter().sum::<usize>() / threads;
+    sizes.iter().position(|&size| place.checked_sub(size).map(|rest| place = rest).is_none())
 }
 
 #[cfg(test)]
@@ -174,6 +233,17 @@ mod tests {
         assert_eq!(headroom("0::/slurm/job/step\n"), Some(900));
         assert_eq!(headroom("5:cpu:/slurm\n4:memory:/unit/gone\n0::/\n"), Some(480));
         assert_eq!(headroom("0::/other\n"), None);
+    }
+
+    #[test]
+    fn threads_are_shared_among_processor_groups_by_their_sizes() {
+        let counts = |threads, sizes: &[usize]| {
+            let groups = || (0..threads).map(|index| processor_group(index, threads, sizes));
+            [Some(0), Some(1), None].map(|group| groups().filter(|&found| found == group).count())
+        };
+        assert_eq!(counts(128, &[64, 64]), [64, 64, 0]);
+        assert_eq!(counts(72, &[64, 32]), [48, 24, 0]);
+        assert_eq!([counts(8, &[64, 64]), counts(8, &[4])], [[0, 0, 8]; 2]);
     }
 
     #[test]
