@@ -309,6 +309,49 @@ fn the_command_lines_of_other_runners_carry_over() {
     }
 }
 
+/// The side whose score is -50 or less is adjudicated lost, so a higher `Score` is stronger.
+const TUNING: &str = "-engine cmd=./engine args=7g7f,3c3d nodes=1 -resign movecount=1 score=50 \
+    -spsa tuned -rounds 6";
+
+fn tuning_arena() -> Arena {
+    let arena = Arena::new();
+    arena.write("tuned", "\u{feff}# a title\r\n\r\nScore, int, -50, -100, 100, 10, 0.02\r\n");
+    arena
+}
+
+fn tuned_value(output: &str) -> f64 {
+    let line = output.lines().last().unwrap().strip_prefix("Score, int, ").unwrap();
+    line.strip_suffix(", -100, 100, 10, 0.02").unwrap().parse().unwrap()
+}
+
+#[test]
+fn spsa_moves_an_option_towards_the_winner_and_resumes_and_merges() {
+    let arena = tuning_arena();
+    let whole = arena.run(&format!("{TUNING} -state whole"));
+    assert_has(&whole, "# SPSA after 6 of 6 pairs");
+    // The higher value wins every game, and the twelve steps add up to this by the schedule.
+    assert!((tuned_value(&whole) + 46.7416).abs() < 1e-3, "{whole}");
+
+    arena.write("cut", include_str!("data/match-spsa-v1.jsonl"));
+    let resumed = arena.run(&format!("{TUNING} -state cut"));
+    assert_has(&resumed, "Resuming after 3 games");
+    assert_eq!(tuned_value(&resumed), tuned_value(&whole));
+
+    for shard in 1..=2 {
+        arena.run(&format!("{TUNING} -shard {shard}/2 -state part{shard}"));
+    }
+    assert!((tuned_value(&arena.run("-merge part1 part2")) - tuned_value(&whole)).abs() < 1e-3);
+    let longer = TUNING.replace("-rounds 6", "-rounds 7 -state whole");
+    assert_has(&arena.error(&longer), "spsa.rounds is 6, not 7");
+}
+
+#[test]
+fn spsa_refuses_an_option_that_the_engine_lacks() {
+    let arena = tuning_arena();
+    arena.write("tuned", "Scroe, int, 0, 0, 9, 1, 0.002");
+    assert_has(&arena.error(TUNING), "it has no option named Scroe");
+}
+
 #[test]
 fn a_state_file_of_version_1_still_resumes() {
     let arena = Arena::new();

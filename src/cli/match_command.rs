@@ -13,7 +13,7 @@ use clap::{Arg, ArgAction, ArgMatches, Command, FromArgMatches, ValueEnum, value
 use self::foreign::ForeignFlags;
 use super::inputs::InputOptions;
 use super::match_values;
-use crate::tools::arena::{self, Adjudication, Entrant, Match, Settings, Shard, Tournament};
+use crate::tools::arena::{self, Adjudication, Entrant, Match, Settings, Shard, Spsa, Tournament};
 
 const MAX_ENGINES: usize = 256;
 const MAX_MOVES: u16 = 4096;
@@ -61,6 +61,10 @@ pub struct Arguments {
     /// elo0=X elo1=Y [alpha=0.05] [beta=0.05] [model=normalized|logistic]
     #[arg(long, num_args = 1.., value_name = "KEY=VALUE", conflicts_with = "shard")]
     sprt: Option<Vec<String>>,
+    /// Tune one engine's options by SPSA; lines are `NAME, int, VALUE, MIN, MAX, C_END, R_END`
+    #[arg(long, value_name = "FILE", value_parser = file_name, requires = "rounds")]
+    #[arg(conflicts_with_all = ["sprt", "merge", "tournament", "games"])]
+    spsa: Option<PathBuf>,
     /// Adjudicate draws: movenumber=N movecount=N score=CP
     #[arg(long, num_args = 1.., value_name = "KEY=VALUE")]
     draw: Option<Vec<String>>,
@@ -207,7 +211,11 @@ pub fn run(args: Arguments) -> Result<ExitCode> {
         }
         None => arena::default_openings(args.state.as_deref(), rules)?,
     };
+    let shard = args.shard.unwrap_or(Shard::WHOLE);
+    let spsa = args.spsa.as_deref().zip(args.rounds);
+    let spsa = spsa.map(|(path, rounds)| Spsa::read(path, rounds, shard.count()));
     let settings = Settings {
+        spsa: spsa.transpose().context("-spsa")?,
         engines: entrants(&args)?,
         tournament: match (args.tournament, args.seeds) {
             (TournamentKind::Roundrobin, None) => Tournament::RoundRobin,
@@ -234,7 +242,7 @@ pub fn run(args: Arguments) -> Result<ExitCode> {
             (None, 1) if sprt.is_some() => None,
             (rounds, pairs) => Some(rounds.unwrap_or(1).saturating_mul(pairs)),
         },
-        shard: args.shard.unwrap_or(Shard::WHOLE),
+        shard,
         concurrency: args.concurrency.into(),
         sprt,
         report_interval: args.ratinginterval,
@@ -256,6 +264,11 @@ fn entrants(args: &Arguments) -> Result<Vec<Entrant>> {
             entrant.name += &format!("-{number}");
         }
         entrants.push(entrant);
+    }
+    if args.spsa.is_some() {
+        let [engine] = &entrants[..] else { bail!("-spsa tunes exactly one engine") };
+        let side = |sign| Entrant { name: format!("{}{sign}", engine.name), ..engine.clone() };
+        return Ok(vec![side('+'), side('-')]);
     }
     Ok(entrants)
 }

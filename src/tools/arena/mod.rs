@@ -13,6 +13,7 @@ mod run;
 mod schedule;
 mod settings;
 mod sprt;
+mod spsa;
 mod standings;
 mod state;
 
@@ -23,3 +24,4 @@ pub use run::{Match, merge};
 pub use schedule::{Shard, Tournament};
 pub use settings::{Entrant, Settings, rules};
 pub use sprt::{EloModel, Sprt};
+pub use spsa::Spsa;

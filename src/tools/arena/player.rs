@@ -72,13 +72,15 @@ impl<'a> Player<'a> {
                 client.set_option(name, &value);
             }
         }
-        for (name, value) in options {
-            // A misspelt option would quietly turn a test into a match of equals.
-            ensure!(client.has_option(name), "it has no option named {name}");
-            client.set_option(name, value);
-        }
+        set_options(&client, options)?;
         client.wait_ready(self.timeout()).context("no `readyok` came")?;
         Ok(client)
+    }
+
+    /// Changes options of the running engine, for the games from now on.
+    pub fn set_options(&mut self, options: &[(String, String)]) -> Result<()> {
+        set_options(self.client()?, options)
+            .with_context(|| format!("engine {}", self.entrant.name))
     }
 
     pub fn new_game(&mut self) -> Result<(), Forfeit> {
@@ -165,6 +167,15 @@ impl<'a> Player<'a> {
             client.quit();
         }
     }
+}
+
+fn set_options(client: &Client, options: &[(String, String)]) -> Result<()> {
+    for (name, value) in options {
+        // A misspelt option would quietly turn a test into a match of equals.
+        ensure!(client.has_option(name), "it has no option named {name}");
+        client.set_option(name, value);
+    }
+    Ok(())
 }
 
 fn stop(client: &mut Client) -> Result<BestMove, Fault> {

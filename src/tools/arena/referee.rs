@@ -9,6 +9,7 @@ use super::clock::Clock;
 use super::player::{Forfeit, Player};
 use super::result::{Cause, Effort, GameResult, Winner};
 use super::schedule::Schedule;
+use super::spsa::PairOptions;
 use super::{Adjudication, Match};
 use crate::board::{Color, Game, Move, Outcome, excerpt};
 use crate::formats::record::{
@@ -19,6 +20,8 @@ use crate::util::text::one_line;
 
 #[derive(Clone, Copy)]
 pub struct Referee<'a> {
+    /// The options that a tuner gives each engine for the pair with this number.
+    pub tuned_options: &'a (dyn Fn(u64) -> Option<PairOptions> + Sync),
     pub plan: &'a Match,
     pub schedule: &'a Schedule,
     /// Once set, games in progress are abandoned.
@@ -39,6 +42,11 @@ impl Referee<'_> {
         idle.for_each(|(_, player)| player.quit());
         let mut players = players.get_disjoint_mut(slot.engines)?;
         players.iter_mut().try_for_each(|player| player.start())?;
+        if let Some(options) = (self.tuned_options)(slot.pair) {
+            for (player, engine) in players.iter_mut().zip(slot.engines) {
+                player.set_options(&options[engine])?;
+            }
+        }
 
         let mut game = GameInProgress::new(
             self.plan.openings.game(slot.round)?,

@@ -17,6 +17,7 @@ pub fn report(standings: &Standings, entrants: &[Entrant], sprt: Option<&Sprt>) 
         standings.endings.iter().map(|(cause, count)| format!("{} {count}", cause.name()));
     lines.push(format!("Endings: {}", endings.collect::<Vec<_>>().join(", ")));
     lines.extend(engine_table(standings, entrants));
+    lines.extend(standings.tuner.as_ref().map(ToString::to_string));
     lines.join("\n")
 }
 

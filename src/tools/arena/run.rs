@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, HashSet};
 use std::num::NonZeroU64;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Mutex, PoisonError};
 
 use anyhow::{Context, Error, Result, bail, ensure};
 use rayon::prelude::*;
@@ -43,7 +44,7 @@ impl Match {
         let entrants = &self.settings.engines;
         let schedule = schedule(&self.settings, self.sprt.as_ref())?;
         let (mut files, earlier) = Files::open(self)?;
-        let mut standings = Standings::new(&schedule, entrants.len());
+        let mut standings = Standings::new(&schedule, &self.settings);
         earlier.iter().for_each(|result| standings.add(result));
         let done: HashSet<u64> = earlier.into_iter().map(|result| result.game.get()).collect();
         if !done.is_empty() {
@@ -67,17 +68,26 @@ impl Match {
         let waiting = waiting.filter_map(NonZeroU64::new).take_while(|_| !is_stopped());
         // An error ends the games in progress too, which the queue would wait for.
         let abort = |_: &Error| stop.store(true, Ordering::Relaxed);
-        let referee = Referee { plan: self, schedule: &schedule, stop: &stop };
+        // The workers read the tuner's values from it.
+        let standings = Mutex::new(standings);
+        let lock_standings = || standings.lock().unwrap_or_else(PoisonError::into_inner);
+        let tuned_options = |pair| {
+            self.settings.spsa.as_ref()?;
+            Some(lock_standings().tuner.as_mut()?.options(pair))
+        };
+        let referee =
+            Referee { tuned_options: &tuned_options, plan: self, schedule: &schedule, stop: &stop };
         let play = |players: &mut Vec<Player>, game| referee.play(game, players).inspect_err(abort);
         let receive = |result: Option<GameResult>| {
-            let Some(mut result) = result.filter(|_| !is_decided(&standings)) else {
+            let standings = &mut *lock_standings();
+            let Some(mut result) = result.filter(|_| !is_decided(standings)) else {
                 return Ok(());
             };
             files.save(&mut result).inspect_err(abort)?;
             // Reported only now, so that the final report is not printed twice.
             let games = standings.games();
             if games > done.len() as u64 && games.is_multiple_of(self.report_interval) {
-                print(&format!("\n{}\n", report(&standings, entrants, self.sprt.as_ref())));
+                print(&format!("\n{}\n", report(standings, entrants, self.sprt.as_ref())));
             }
             standings.add(&result);
             let [black, white] =
@@ -88,7 +98,7 @@ impl Match {
                     "Warning: the openings have run out; repeated games make the error bars too narrow",
                 );
             }
-            stop.fetch_or(is_decided(&standings), Ordering::Relaxed);
+            stop.fetch_or(is_decided(standings), Ordering::Relaxed);
             Ok(())
         };
         // Each worker keeps its engines running from one game to the next.
@@ -98,6 +108,7 @@ impl Match {
         let outcome = run_queue(&mut workers, waiting, play, receive);
         workers.par_iter_mut().flatten().for_each(Player::quit);
 
+        let standings = lock_standings();
         if standings.games() > 0 {
             print(&format!("\n{}", report(&standings, entrants, self.sprt.as_ref())));
         } else if outcome.is_ok() {
@@ -180,7 +191,7 @@ pub fn merge(
     };
 
     let schedule = schedule(&merged.settings, sprt)?;
-    let mut standings = Standings::new(&schedule, merged.settings.engines.len());
+    let mut standings = Standings::new(&schedule, &merged.settings);
     merged.games.iter().for_each(|result| standings.add(result));
     if let Some(path) = state {
         merged.write(path)?;

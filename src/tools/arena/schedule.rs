@@ -75,6 +75,10 @@ pub struct Shard {
 impl Shard {
     pub const WHOLE: Self = Self { first_pair: 0, count: 1 };
 
+    pub fn count(self) -> u64 {
+        self.count as u64
+    }
+
     /// The shard's share of the numbers below `end`.
     pub fn numbers(self, end: u64) -> impl Iterator<Item = u64> {
         (self.first_pair..end).step_by(self.count)

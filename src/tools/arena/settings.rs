@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use anyhow::Result;
 use serde::{Deserialize, Serialize};
 
-use super::{Adjudication, TimeControl, Tournament};
+use super::{Adjudication, Spsa, TimeControl, Tournament};
 use crate::board::Rules;
 use crate::engine::entering_king_rule;
 
@@ -20,6 +20,9 @@ pub struct Settings {
     pub entering_king: String,
     pub max_moves: u16,
     pub adjudication: Adjudication,
+    /// With this, the two engines are one program under opposite perturbations.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub spsa: Option<Spsa>,
 }
 
 /// One engine, and the terms on which it plays.
@@ -58,6 +61,12 @@ impl Settings {
 
     /// Names the first setting that differs, with both values.
     pub fn difference(&self, other: &Self) -> Option<String> {
+        if self.spsa.is_some() != other.spsa.is_some() {
+            return Some(format!(
+                "-spsa is {}",
+                if self.spsa.is_some() { "given" } else { "not given" }
+            ));
+        }
         let [ours, theirs] =
             [self, other].map(|side| serde_json::to_value(side).unwrap_or_default());
         first_difference("", &ours, &theirs)

@@ -2,9 +2,11 @@
 
 use std::collections::{BTreeMap, HashMap};
 
+use super::Settings;
 use super::elo::Pentanomial;
 use super::result::{Cause, Effort, GameResult};
 use super::schedule::Schedule;
+use super::spsa::Tuner;
 
 /// Results from one side's point of view.
 #[derive(Clone, Copy, Default)]
@@ -39,17 +41,19 @@ pub struct Standings<'a> {
     /// For each pairing, from its first engine's side.
     pub pairings: Vec<Tally>,
     pub endings: BTreeMap<Cause, u64>,
+    pub tuner: Option<Tuner<'a>>,
     /// The first engine's half points in pairs that lack their other game.
     half_pairs: HashMap<u64, usize>,
 }
 
 impl<'a> Standings<'a> {
-    pub fn new(schedule: &'a Schedule, engines: usize) -> Self {
+    pub fn new(schedule: &'a Schedule, settings: &'a Settings) -> Self {
         Self {
             schedule,
-            engines: vec![EngineTotals::default(); engines],
+            engines: vec![EngineTotals::default(); settings.engines.len()],
             pairings: vec![Tally::default(); schedule.pairings.len()],
             endings: BTreeMap::new(),
+            tuner: settings.spsa.as_ref().map(Tuner::new),
             half_pairs: HashMap::new(),
         }
     }
@@ -59,6 +63,9 @@ impl<'a> Standings<'a> {
     }
 
     pub fn add(&mut self, result: &GameResult) {
+        if let Some(tuner) = &mut self.tuner {
+            tuner.add(result);
+        }
         let slot = self.schedule.slot(result.game.get());
         let half_points = result.winner.half_points();
         *self.endings.entry(result.cause).or_default() += 1;
