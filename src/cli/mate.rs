@@ -1,21 +1,27 @@
-//! `hisshi mate`: solves one mating problem, or a file of them.
+//! `hisshi mate` and `hisshi brinkmate`: solve one problem, or a file of them.
 
+mod json;
 mod problems;
-mod report;
+mod record;
+mod text;
 
 use std::ffi::OsString;
 use std::io::{self, Write};
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use clap::value_parser;
 use indicatif::{ProgressBar, ProgressStyle};
 
-use crate::engine::mate::batch::Batch;
-use crate::engine::mate::{Answer, Limits, Progress, Solver};
-use problems::Problem;
-use report::{Check, Report, Totals};
+use super::inputs::InputOptions;
+use crate::engine::mate::batch::{Batch, Question};
+use crate::engine::mate::{MAX_BRINKMATE_PLIES, Progress};
+use crate::formats::record::{Format, RECORDS, save};
+use crate::tools::language::{Language, say};
+use crate::util::output::{OutputFile, is_same_file};
+use text::{MoveStyle, Printer, Totals};
 
 /// The exit status when a limit left a problem undecided. Errors have 1, and bad arguments 2.
 const UNDECIDED: u8 = 3;
@@ -24,20 +30,46 @@ const MAX_MEGABYTES: i64 = 1 << 20;
 #[derive(clap::Subcommand)]
 pub enum Command {
     /// Solve mating problems (tsume)
-    Mate(Arguments),
+    Mate {
+        #[command(flatten)]
+        common: Arguments,
+        /// Also report other mates, longer defences, and pieces left in hand
+        #[arg(long, conflicts_with = "any")]
+        check: bool,
+    },
+    /// Find a forced run of checks and threats that ends in a brinkmate (hisshi)
+    Brinkmate {
+        #[command(flatten)]
+        common: Arguments,
+        /// The longest line to look for
+        #[arg(long, value_name = "N", default_value_t = MAX_BRINKMATE_PLIES as u8)]
+        #[arg(value_parser = value_parser!(u8).range(1..=MAX_BRINKMATE_PLIES as i64))]
+        plies: u8,
+        /// Also print the threat, and the mate that answers each defence
+        #[arg(long, alias = "defenses")]
+        defences: bool,
+    },
 }
 
 impl Command {
     pub fn run(&self) -> Result<ExitCode> {
-        match self {
-            Self::Mate(arguments) => run(arguments),
+        match *self {
+            Self::Mate { ref common, check } => {
+                run(common, Question::Mate { check, variations: common.output.is_some() })
+            }
+            Self::Brinkmate { ref common, plies, defences } => {
+                // A line ends with the attacker's move, so its length is odd.
+                let plies = usize::from(plies - 1 + plies % 2);
+                let defences = defences || common.output.is_some();
+                run(common, Question::Brinkmate { plies, defences })
+            }
         }
     }
 }
 
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// A position, which `moves ...` may follow, or a file with one on each line
+    /// A position, which `moves ...` may follow, or a file of positions, diagrams or records
     #[arg(value_name = "SFEN|FILE")]
     problems: OsString,
     /// The time for each problem
@@ -50,92 +82,105 @@ pub struct Arguments {
     #[arg(long, value_name = "MB", default_value_t = 1024)]
     #[arg(value_parser = value_parser!(u32).range(1..=MAX_MEGABYTES))]
     hash: u32,
-    /// How many problems are solved at once [default: one for each core]
+    /// The threads, shared among the problems [default: one for each core]
     #[arg(long, value_name = "N", value_parser = value_parser!(u16).range(1..=1024))]
     threads: Option<u16>,
-    /// Stop at the first mate found, which may not be the shortest
-    #[arg(long, conflicts_with = "check")]
-    any: bool,
-    /// Also report other first moves that mate, and pieces left in hand
+    /// Stop at the first solution found, which may not be the shortest
     #[arg(long)]
-    check: bool,
+    any: bool,
+    /// How moves are printed [default: usi, or japanese in Japanese]
+    #[arg(long, ignore_case = true)]
+    notation: Option<MoveStyle>,
+    /// Also save the solutions with their variations, as KIF or as the extension says
+    #[arg(short, long, value_name = "FILE")]
+    output: Option<PathBuf>,
     /// Print a line of JSON for each problem instead of text
     #[arg(long)]
     json: bool,
+    #[command(flatten)]
+    input: InputOptions,
 }
 
-fn run(arguments: &Arguments) -> Result<ExitCode> {
-    let problems = problems::read(&arguments.problems)?;
-    let mut totals = Totals::default();
-    solve_all(arguments, &problems, |report| {
-        totals.add(report);
-        let text = if arguments.json { report.to_json()? + "\n" } else { report.to_string() };
-        Ok(io::stdout().write_all(text.as_bytes())?)
-    })?;
-    if !arguments.json && problems[0].line.is_some() {
-        write!(io::stdout(), "{totals}")?;
-    }
-    Ok(if totals.all_decided() { ExitCode::SUCCESS } else { UNDECIDED.into() })
-}
-
-/// Solves `problems` in parallel, and prints their reports in order as they come.
-fn solve_all(
-    arguments: &Arguments,
-    problems: &[Problem],
-    mut print: impl FnMut(&Report) -> Result<()>,
-) -> Result<()> {
-    let status = Status::new(problems.len());
+fn run(arguments: &Arguments, question: Question) -> Result<ExitCode> {
+    let problems = problems::read(&arguments.problems, arguments.input, question)?;
+    let mut records = Vec::new();
+    let output = arguments.output.as_ref().map(|path| claim(path, arguments)).transpose()?;
+    let language = Language::current();
+    let printer = Printer::new(language, arguments.notation, question);
+    let (status, mut totals) = (Status::new(problems.len(), language), Totals::default());
     let batch = Batch {
         threads: super::thread_count(arguments.threads),
+        // Threads on one problem would spoil the same answer on every run that `--nodes` is for.
+        shares_problems: arguments.threads.is_some() || arguments.nodes.is_none(),
         megabytes: arguments.hash as usize,
         time: arguments.timeout,
         nodes: arguments.nodes,
         takes_any: arguments.any,
         progress: &|progress| status.show(progress),
     };
-    let result = batch.run(
-        problems,
-        |solver, problem, limits| solve(solver, problem, limits, arguments.check),
-        |_, report| {
-            status.bar.inc(1);
-            status.bar.suspend(|| print(&report))
-        },
-    );
+    let result = batch.run(&problems, question, |problem, solution| {
+        totals.add(&solution);
+        if output.is_some() {
+            records.push(record::of(problem, &solution, language));
+        }
+        let text = if arguments.json {
+            json::line(problem, &solution, question)? + "\n"
+        } else {
+            printer.report(problem, &solution)
+        };
+        status.bar.inc(1);
+        Ok(status.bar.suspend(|| io::stdout().write_all(text.as_bytes()))?)
+    });
     status.bar.finish_and_clear();
-    result
+    result?;
+    if let Some((mut file, format)) = output
+        && let Some(warning) = save(&mut file, format, &records)?
+    {
+        let _ = writeln!(io::stderr(), "{}", language.translate(&format!("warning: {warning}")));
+    }
+    if !arguments.json && problems[0].line.is_some() {
+        writeln!(io::stdout(), "{}", printer.totals(&totals))?;
+    }
+    Ok(if totals.all_decided() { ExitCode::SUCCESS } else { UNDECIDED.into() })
 }
 
-fn solve(solver: &mut Solver, problem: &Problem, limits: Limits, checks: bool) -> Report {
-    let started = Instant::now();
-    let answer = solver.solve(&problem.position, limits);
-    let (mut nodes, mut check) = (solver.nodes(), None);
-    if let (Answer::Mate(mate), true) = (&answer, checks) {
-        let others = solver.other_first_moves(&problem.position, mate.line[0], limits);
-        nodes += solver.nodes();
-        check = Some(Check::new(&problem.position, &mate.line, &others));
-    }
-    Report::new(problem, &answer, check, nodes, started.elapsed())
+/// Refuses a bad `path` before any time goes to solving.
+fn claim(path: &Path, arguments: &Arguments) -> Result<(OutputFile, Format)> {
+    ensure!(
+        !is_same_file(path, arguments.problems.as_ref()),
+        "--output would replace the problems"
+    );
+    let format = Format::of_path(path).unwrap_or(Format::Kif);
+    ensure!(
+        matches!(format, Format::Kif | Format::Ki2 | Format::Jkf),
+        "only KIF, KI2 and JKF hold variations"
+    );
+    Ok((OutputFile::claim(path, &RECORDS)?, format))
 }
 
 /// A line on standard error, which shows only on a terminal.
 struct Status {
     bar: ProgressBar,
+    language: Language,
 }
 
 impl Status {
-    fn new(problems: usize) -> Self {
-        let style = ProgressStyle::with_template("{pos} of {len} done{wide_msg}");
+    fn new(problems: usize, language: Language) -> Self {
+        let done = say!(language, "mate-status-done", done = "{pos}", all = "{len}");
+        let style = ProgressStyle::with_template(&(done + "{wide_msg}"));
         let bar = ProgressBar::new(problems as u64);
-        Self { bar: bar.with_style(style.expect("the template is valid")) }
+        Self { bar: bar.with_style(style.expect("the template is valid")), language }
     }
 
     fn show(&self, progress: &Progress) {
-        let Progress { nodes, elapsed, depth, permille_full, line } = progress;
-        let (seconds, percent) = (elapsed.as_secs(), permille_full / 10);
-        let mate =
-            if line.is_empty() { String::new() } else { format!(", mate in {}", line.len()) };
-        self.bar.set_message(format!(
-            "; {seconds} s, {nodes} nodes, depth {depth}, table {percent}%{mate}"
+        self.bar.set_message(say!(
+            self.language,
+            "mate-status",
+            seconds = progress.elapsed.as_secs(),
+            nodes = progress.nodes,
+            depth = progress.depth,
+            percent = progress.permille_full / 10,
+            plies = progress.line.len(),
         ));
     }
 }

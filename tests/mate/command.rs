@@ -2,23 +2,14 @@
 
 use serde_json::json;
 
-use crate::{mate, report, reports};
+use crate::{mate, report, reports, text_of, with_file};
 
 const HEAD_GOLD: &str = "4k4/9/4P4/9/9/9/9/9/9 b G 1";
 const NO_MATE: &str = "4k4/9/9/9/9/9/9/9/9 b G 1";
 const ENDLESS: &str = "9/9/9/9/4k4/9/9/9/9 b RB2G2S2N2L9Prb2g2s2n2l9p 1";
 
-fn with_file<T>(content: impl AsRef<[u8]>, run: impl FnOnce(&str) -> T) -> T {
-    let file = tempfile::NamedTempFile::new().unwrap();
-    std::fs::write(&file, content).unwrap();
-    run(file.path().to_str().unwrap())
-}
-
-/// The exit status, and the output without its lines of timing.
 fn text(arguments: &[&str]) -> (i32, String) {
-    let output = mate(arguments);
-    let lines: Vec<_> = output.stdout.lines().filter(|line| !line.starts_with("Time: ")).collect();
-    (output.status, lines.join("\n"))
+    text_of("mate", arguments)
 }
 
 #[track_caller]
@@ -34,7 +25,8 @@ fn each_answer_has_its_text_and_status() {
     let unknown = (3, "Unknown: the search reached a limit".into());
     assert_eq!(text(&[ENDLESS, "--nodes", "100"]), unknown);
     assert_eq!(text(&[ENDLESS, "--timeout", "0.001"]), unknown);
-    let checked = "Mate in 1: G*5b\nOther first moves that mate: none\nLeft in hand: none";
+    let checked =
+        "Mate in 1: G*5b\nOther first moves that mate: none\nCooks found: none\nLeft in hand: none";
     assert_eq!(text(&[HEAD_GOLD, "--check"]), (0, checked.into()));
 }
 
@@ -94,6 +86,17 @@ fn bad_input_is_refused_with_its_cause() {
         assert_refused(&[HEAD_GOLD, option, "0"], option);
     }
     with_file("# nothing\n", |path| assert_refused(&[path], "has no position"));
-    with_file(b"\0\x01", |path| assert_refused(&[path], "not UTF-8"));
+    with_file(b"\0\x01", |path| assert_refused(&[path], "UTF-8"));
     with_file(format!("{HEAD_GOLD}\n4k4 b\n"), |path| assert_refused(&[path], ", line 2: "));
+}
+
+#[test]
+fn lines_are_printed_in_each_notation_and_language() {
+    const THREE: &str = "3sks3/9/4S4/9/9/B8/9/9/9 b S2rb4g4n4l18p 1";
+    let line = |options: &[&str]| text(&[&[THREE], options].concat()).1;
+    assert_eq!(line(&["--notation", "western"]), "Mate in 3: B-5b+ S4ax5b S*4b");
+    assert_eq!(line(&["--notation", "japanese"]), "Mate in 3: ▲５二角成 △同銀左 ▲４二銀打");
+    assert_eq!(line(&["--lang", "ja"]), "3手詰: ▲５二角成 △同銀左 ▲４二銀打");
+    assert_eq!(text(&[NO_MATE, "--lang", "ja"]).1, "不詰");
+    assert_refused(&["4k4/9/9/9/9/9/9/9/9 w G 1", "--lang", "ja"], "先手に玉がありません");
 }

@@ -60,6 +60,35 @@ fn a_check_lists_other_first_moves_and_pieces_left() {
     assert!(strings(&flawed["check"]["other_first_moves"]).contains(&"G*2b"), "{flawed}");
 
     let sound = report("4k4/9/4P4/9/9/9/9/9/9 b G 1", &["--check"]);
-    let nothing = json!({"other_first_moves": [], "undecided_first_moves": [], "left_in_hand": {}});
+    let nothing = json!({
+        "moves": ["G*5b"], "other_first_moves": [], "undecided_first_moves": [], "other_mates": [],
+        "better_defences": [], "left_in_hand": {},
+    });
     assert_eq!(sound["check"], nothing);
+}
+
+#[test]
+fn a_drop_that_only_sends_the_saw_round_again_is_futile() {
+    let saw = |pawns| {
+        solution(&format!("1k7/2p+B5/sS7/9/5n3/9/9/9/9 b 2rb4g2s3n4l{pawns} 1"), Ending::Checkmate)
+    };
+    assert_eq!(saw("").split(' ').count(), 29);
+    assert_eq!(saw("17p"), saw(""));
+}
+
+#[test]
+fn the_defender_may_be_to_move() {
+    let problem = "6+Pnl/6Sk1/6sp1/9/8P/9/9/9/9 b GS2r2b3gs3n3l15p 1";
+    let whole = solution(problem, Ending::Checkmate);
+    let moves: Vec<_> = whole.split(' ').collect();
+    assert_eq!(moves.len(), 7);
+    for played in [1, 3, 5, 7] {
+        let rest = report(&format!("{problem} moves {}", moves[..played].join(" ")), &[]);
+        assert_eq!(
+            (&rest["length"], &rest["shortest"]),
+            (&json!(7 - played), &json!(true)),
+            "{rest}"
+        );
+    }
+    assert_eq!(result(&format!("{problem} moves G*1c")), "nomate");
 }

@@ -1,11 +1,14 @@
-//! `hisshi mate`, run as its users run it.
+//! `hisshi mate` and `hisshi brinkmate`, run as their users run them.
 
 #![cfg(feature = "engine")]
 
+mod brinkmate;
 mod command;
+mod composing;
 mod examples;
 #[path = "../naive/mod.rs"]
 mod naive;
+mod plain_brinkmate;
 mod play;
 #[path = "../program/mod.rs"]
 mod program;
@@ -22,13 +25,37 @@ use naive::Board;
 use program::{HISSHI, Run};
 
 fn mate(arguments: &[&str]) -> Run {
-    Run::of(Command::new(HISSHI).arg("mate").args(arguments))
+    hisshi("mate", arguments)
+}
+
+fn hisshi(command: &str, arguments: &[&str]) -> Run {
+    Run::of(Command::new(HISSHI).env("HISSHI_LANG", "en").arg(command).args(arguments))
+}
+
+fn with_file<T>(content: impl AsRef<[u8]>, run: impl FnOnce(&str) -> T) -> T {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    std::fs::write(&file, content).unwrap();
+    run(file.path().to_str().unwrap())
+}
+
+/// The exit status, and the output without its lines of timing.
+fn text_of(command: &str, arguments: &[&str]) -> (i32, String) {
+    let output = hisshi(command, arguments);
+    let is_timing = |line: &&str| line.starts_with("Time: ") || line.starts_with("時間: ");
+    let lines: Vec<_> = output.stdout.lines().filter(|line| !is_timing(line)).collect();
+    (output.status, lines.join("\n"))
 }
 
 /// The JSON report of each problem that `problems` gives or names.
 fn reports(problems: &str, options: &[&str]) -> Vec<Value> {
+    reports_of("mate", problems, options)
+}
+
+fn reports_of(command: &str, problems: &str, options: &[&str]) -> Vec<Value> {
+    let threads: &[&str] = if options.contains(&"--threads") { &[] } else { &["--threads", "1"] };
     // Tests are limited by nodes, never by the clock.
-    let output = mate(&[&[problems, "--json", "--timeout", "100000"], options].concat());
+    let output =
+        hisshi(command, &[&[problems, "--json", "--timeout", "100000"], options, threads].concat());
     assert!(matches!(output.status, 0 | 3) && output.stderr.is_empty(), "{output:?}");
     output.stdout.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
 }
@@ -38,13 +65,11 @@ fn report(sfen: &str, options: &[&str]) -> Value {
 }
 
 fn reports_of_file(path: &Path, options: &[&str]) -> Vec<Value> {
-    reports(path.to_str().unwrap(), &[options, &["--threads", "1"]].concat())
+    reports(path.to_str().unwrap(), options)
 }
 
 fn reports_of_all(sfens: &[String], options: &[&str]) -> Vec<Value> {
-    let file = tempfile::NamedTempFile::new().unwrap();
-    std::fs::write(&file, sfens.join("\n")).unwrap();
-    let reports = reports_of_file(file.path(), options);
+    let reports = with_file(sfens.join("\n"), |path| reports(path, options));
     assert_eq!(reports.len(), sfens.len());
     reports
 }

@@ -5,7 +5,7 @@ use hisshi::board::{Color, Piece, PieceKind, Position, Setup, Square, Stage};
 use serde_json::Value;
 
 use crate::reference::{Drops, Graph, shortest_mate};
-use crate::{Ending, replay, reports_of_all, strings};
+use crate::{Ending, replay, report, reports_of_all, strings};
 
 /// Positions in which the attacker has a check, with a few pieces around a king near its corner.
 fn problems(seed: u64, count: usize, most_held: usize) -> (Vec<String>, Vec<Position>) {
@@ -134,4 +134,24 @@ fn other_first_moves_agree_with_a_backward_solver() {
         }
     }
     assert!(compared > 50, "{compared} moves");
+}
+
+#[test]
+fn threads_on_one_problem_agree_with_one_thread() {
+    let (sfens, _) = problems(4, 120, 4);
+    let alone = reports_of_all(&sfens, &["--nodes", "20000"]);
+    let is_decided = |report: &Value| report["result"] == "nomate" || report["shortest"] == true;
+    let hard =
+        alone.iter().filter(|report| is_decided(report) && report["nodes"].as_u64() > Some(5000));
+    let mut compared = 0;
+    for alone in hard.take(5) {
+        // So small a table is rebuilt and collected while the threads search.
+        let options = ["--threads", "3", "--hash", "1", "--nodes", "3000000"];
+        let together = report(alone["sfen"].as_str().unwrap(), &options);
+        for field in ["result", "length", "shortest"] {
+            assert_eq!(together[field], alone[field], "{together}");
+        }
+        compared += 1;
+    }
+    assert!(compared >= 3, "{compared} problems");
 }

@@ -1,4 +1,4 @@
-//! Two solvers too plain to be wrong. Lengths are counted in the attacker's checks.
+//! Solvers too plain to be wrong. Lengths are counted in the attacker's checks.
 
 use std::collections::HashMap;
 
@@ -37,18 +37,21 @@ fn is_futile(position: &Position, evasion: Move, checks: usize) -> bool {
     let mut captures = blocked.children().filter(|(mv, taken)| {
         mv.to() == square && taken.attacks_from(square).contains(taken.king(defender).unwrap())
     });
-    captures.any(|(_, taken)| {
-        let mut setup = Setup::new(defender);
-        for square in Square::all() {
-            setup.place(square, taken.piece_on(square));
+    captures.any(|(_, taken)| is_lost(&given_back(&taken, position), checks, Drops::FutileAreFree))
+}
+
+/// `taken`, with the hands as they were `before` a drop and its capture.
+pub fn given_back(taken: &Position, before: &Position) -> Position {
+    let mut setup = Setup::new(taken.turn());
+    for square in Square::all() {
+        setup.place(square, taken.piece_on(square));
+    }
+    for color in Color::ALL {
+        for held in PieceKind::IN_HAND {
+            setup.hold(color, held, before.hand(color).count(held).into());
         }
-        for color in Color::ALL {
-            for held in PieceKind::IN_HAND {
-                setup.hold(color, held, position.hand(color).count(held).into());
-            }
-        }
-        is_lost(&Position::try_from(&setup).unwrap(), checks, Drops::FutileAreFree)
-    })
+    }
+    Position::try_from(&setup).unwrap()
 }
 
 /// The positions that checks and evasions reach first, solved backwards from the mates. It knows

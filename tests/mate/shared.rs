@@ -1,19 +1,23 @@
 //! The problems in `../shared/tsume`. They are not part of the repository, so these tests pass
 //! without them.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use serde_json::Value;
 
-use crate::{Ending, replay, reports_of_file};
+use crate::{Ending, replay, reports_of, reports_of_file};
 
-fn reports(name: &str, options: &[&str]) -> Vec<Value> {
+fn path(name: &str) -> Option<PathBuf> {
     let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("../shared/tsume").join(name);
     if !path.exists() {
         eprintln!("skipped: there is no {}", path.display());
-        return Vec::new();
+        return None;
     }
-    reports_of_file(&path, options)
+    Some(path)
+}
+
+fn reports(name: &str, options: &[&str]) -> Vec<Value> {
+    path(name).map_or(Vec::new(), |path| reports_of_file(&path, options))
 }
 
 /// The length that the file gives, if it gives one.
@@ -49,4 +53,16 @@ fn the_easier_classics_have_their_published_lengths() {
         }
     }
     assert!(reports.is_empty() || compared >= 4, "{compared} lengths");
+}
+
+#[test]
+fn the_brinkmates_in_one_are_found() {
+    let Some(path) = path("brinkmates.txt") else { return };
+    for report in
+        reports_of("brinkmate", path.to_str().unwrap(), &["--nodes", "1000000", "--defences"])
+    {
+        assert!(report["result"] == "brinkmate" && report["length"] == 1, "{report}");
+        let defences = report["defences"].as_array().unwrap();
+        assert!(defences.iter().all(|defence| defence["mate"].is_array()), "{report}");
+    }
 }

@@ -5,50 +5,73 @@ use std::path::Path;
 
 use anyhow::{Result, ensure};
 
-use crate::board::{Game, Position};
-use crate::cli::inputs::written_position;
-use crate::formats::record::{Record, RecordFile, parse_usi};
+use crate::board::Game;
+use crate::cli::inputs::{InputOptions, written_position};
+use crate::engine::mate::batch::{Problem, Question, TakenFrom};
+use crate::engine::mate::is_defenders_turn;
+use crate::formats::record::{Record, named, parse_usi};
 use crate::util::text::one_line;
 
 /// Room for some 150,000 problems, all of which are held in memory.
 const MAX_FILE_BYTES: u64 = 16 << 20;
 
-pub struct Problem {
-    pub position: Position,
-    /// Its line in the file, if it is from one.
-    pub line: Option<usize>,
-    /// What follows the position's `;`, or the record's title.
-    pub note: Option<String>,
-}
-
 /// The problems that `argument` gives or names: at least one. A whole file is read first, so that
 /// a bad line is refused before any time goes to solving.
-pub fn read(argument: &OsStr) -> Result<Vec<Problem>> {
+pub fn read(argument: &OsStr, input: InputOptions, question: Question) -> Result<Vec<Problem>> {
     if let Some(text) = written_position(argument) {
-        return Ok(vec![problem(&parse_usi(text)?, None, true)?]);
+        return Ok(vec![problem(&parse_usi(text)?, None, true, question)?]);
     }
-    let file = RecordFile::open(Path::new(argument), MAX_FILE_BYTES)?;
+    let file = input.open(Path::new(argument), MAX_FILE_BYTES)?;
     let (mut problems, is_usi) = (Vec::new(), file.is_usi());
     file.for_each(|line, record| {
-        problems.push(problem(&record, Some(line), is_usi)?);
+        problems.push(problem(&record, Some(line), is_usi, question)?);
         Ok(())
     })?;
     Ok(problems)
 }
 
 /// In USI the moves lead to the problem. In a record they may instead be its solution.
-fn problem(record: &Record, line: Option<usize>, is_usi: bool) -> Result<Problem> {
+fn problem(
+    record: &Record,
+    line: Option<usize>,
+    is_usi: bool,
+    question: Question,
+) -> Result<Problem> {
     let game = record.game();
-    let position = if !is_usi && is_solution(&game) { record.start } else { *game.position() };
+    let taken_from = (!is_usi && !game.moves().is_empty()).then(|| taken_from(&game, question));
+    let position = match taken_from {
+        Some(TakenFrom::Start | TakenFrom::StartDespite(_)) => record.start,
+        Some(TakenFrom::End(_)) | None => *game.position(),
+    };
     let (attacker, defender) = (position.turn(), !position.turn());
+    let is_for_mate = matches!(question, Question::Mate { .. });
     ensure!(
-        position.king(defender).is_some(),
+        position.king(defender).is_some() || (is_for_mate && is_defenders_turn(&position)),
         "{attacker} is to move and so attacks, but {defender} has no king to mate"
     );
-    Ok(Problem { position, line, note: record.title().map(one_line) })
+    let composers_line = matches!(taken_from, Some(TakenFrom::Start)).then(|| {
+        // A solution ends with a check.
+        let mut checks = game.positions().iter().enumerate().skip(first_check(&game)).step_by(2);
+        game.moves()[..checks.next_back().map_or(0, |(ply, _)| ply)].to_vec()
+    });
+    Ok(Problem { position, composers_line, taken_from, line, note: record.title().map(one_line) })
 }
 
-/// Whether the side that starts checks with every move.
-fn is_solution(game: &Game) -> bool {
-    game.positions().iter().skip(1).step_by(2).all(Position::is_in_check)
+/// After how many moves the attacker has first checked, if `game` is a solution.
+fn first_check(game: &Game) -> usize {
+    usize::from(!is_defenders_turn(&game.positions()[0]))
+}
+
+fn taken_from(game: &Game, question: Question) -> TakenFrom {
+    let (positions, end) = (game.positions(), game.position());
+    let mut attacks = (first_check(game)..positions.len()).step_by(2);
+    match (question, attacks.find(|&ply| !positions[ply].is_in_check())) {
+        // A diagram poses a problem, and a game leads to one.
+        (Question::Brinkmate { .. }, _) if named(&positions[0]).is_none() => TakenFrom::Start,
+        (Question::Mate { .. }, None) => TakenFrom::Start,
+        (Question::Mate { .. }, Some(ply)) if end.king(!end.turn()).is_none() => {
+            TakenFrom::StartDespite(ply)
+        }
+        _ => TakenFrom::End(game.moves().len()),
+    }
 }

@@ -62,11 +62,16 @@ impl<'a> Monitor<'a> {
         Self { limits, started, nodes: 0, next_poll: 0, next_report, depth: 0, line: Vec::new() }
     }
 
-    /// Allows at most `nodes` more nodes, within the other limits.
-    pub fn limit_nodes(&mut self, nodes: Option<u64>) {
-        let wanted = nodes.map(|nodes| self.nodes.saturating_add(nodes));
-        self.limits.nodes = self.limits.nodes.into_iter().chain(wanted).min();
-        self.next_poll = 0;
+    /// Allows at most `nodes` more nodes, within the other limits. Gives the limit that it replaces.
+    pub fn limit_nodes(&mut self, nodes: Option<u64>) -> Option<u64> {
+        let (old, wanted) =
+            (self.limits.nodes, nodes.map(|nodes| self.nodes.saturating_add(nodes)));
+        self.restore_limit(old.into_iter().chain(wanted).min());
+        old
+    }
+
+    pub fn restore_limit(&mut self, limit: Option<u64>) {
+        (self.limits.nodes, self.next_poll) = (limit, 0);
     }
 
     /// Lets the next `nodes` nodes pass, whatever the limits say.

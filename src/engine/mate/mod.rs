@@ -13,12 +13,17 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+#![allow(dead_code, unused_imports, reason = "the module is about to be public")]
+
 // `dfpn` proves or disproves a mate within a budget of checks, `pv` reads the proof's main line,
 // and `shorten` searches again with smaller budgets until that line is the shortest.
 mod backup;
 pub(crate) mod batch;
+mod brinkmate;
 mod children;
+mod cooks;
 mod dfpn;
+mod entry;
 mod initial_numbers;
 mod key;
 mod limits;
@@ -29,23 +34,28 @@ mod proof_numbers;
 mod proof_pieces;
 mod pv;
 mod resumable;
+mod rounds;
 mod shorten;
 mod simulation;
 mod table;
 mod value;
+mod variations;
 
-use anyhow::Result;
-
-use crate::board::{Move, Position, Stage};
+use crate::board::{Move, Position};
+pub(crate) use brinkmate::Refutation;
+pub use brinkmate::{Brinkmate, BrinkmateAnswer, MAX_BRINKMATE_PLIES};
+pub(crate) use cooks::{OtherMate, OtherMateKind};
 use dfpn::{Dfpn, Scope};
 use limits::Monitor;
 pub use limits::{Limits, Progress};
+pub(crate) use node::is_defenders_turn;
 use node::{Counting, Node};
 use pv::MatePv;
 pub(crate) use resumable::ResumableSolver;
 use simulation::SimulationCache;
-use table::ProofTable;
+use table::SharedTable;
 use value::{UNBOUNDED, Value};
+pub(crate) use variations::{DefenceKind, OtherDefence};
 
 /// What a search for a mate found.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -68,31 +78,43 @@ pub struct Mate {
     pub is_shortest: bool,
 }
 
-/// The first moves that [`Solver::other_first_moves`] could not refute.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub(crate) struct FirstMoves {
-    pub mating: Vec<Move>,
-    pub undecided: Vec<Move>,
+/// The system refused the memory for a [`Solver`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("cannot allocate {megabytes} MB for the mate solver")]
+pub struct OutOfMemory {
+    megabytes: usize,
 }
 
-/// Solves one problem at a time, on the caller's thread. Each search starts from an empty table,
-/// so without a time limit its answer and its node count are always the same.
+/// Solves one problem at a time. Each search starts from an empty table, so on one thread and
+/// without a time limit its answer and its node count are always the same.
 pub struct Solver {
-    table: ProofTable,
+    table: SharedTable,
     simulation: SimulationCache,
+    bytes: usize,
+    threads: usize,
     nodes: u64,
 }
 
 impl Solver {
     /// A solver whose table may grow to `megabytes`. Memory is touched only as it grows.
-    pub fn new(megabytes: usize) -> Result<Self> {
+    ///
+    /// # Errors
+    /// If the system refuses that much memory.
+    pub fn new(megabytes: usize) -> Result<Self, OutOfMemory> {
         let bytes = megabytes.saturating_mul(1 << 20);
-        let simulation = SimulationCache::new(bytes / 16)?;
-        let table = ProofTable::new(bytes.saturating_sub(simulation.bytes()))?;
-        Ok(Self { table, simulation, nodes: 0 })
+        let simulation = SimulationCache::new(bytes / 16).map_err(|_| OutOfMemory { megabytes })?;
+        let table = SharedTable::new(bytes.saturating_sub(simulation.bytes()))
+            .map_err(|_| OutOfMemory { megabytes })?;
+        Ok(Self { table, simulation, bytes, threads: 1, nodes: 0 })
     }
 
-    /// The nodes that the last search took.
+    /// Lets `threads` threads, the caller's among them, work on each problem.
+    #[must_use]
+    pub fn with_threads(self, threads: usize) -> Self {
+        Self { threads, ..self }
+    }
+
+    /// The nodes that the last search took, on all threads.
     pub fn nodes(&self) -> u64 {
         self.nodes
     }
@@ -100,48 +122,23 @@ impl Solver {
     /// Looks for a mate by the side to move.
     pub fn solve(&mut self, position: &Position, limits: Limits) -> Answer {
         let root = Node::root(position, Counting::Book);
-        self.run(limits, |search| match search.solve(&root, UNBOUNDED, u64::MAX, Scope::Own) {
-            Ok(Value::Proven { checks, .. }) => match MatePv::read(search, &root, checks, &[]) {
-                Ok(line) => {
-                    search.monitor.limit_nodes(limits.shortening_nodes);
-                    Answer::Mate(shorten::shorten(search, line))
-                }
-                Err(_) => Answer::Unknown,
-            },
-            Ok(Value::Disproven { cycle: None, .. }) => Answer::NoMate,
-            _ => Answer::Unknown,
-        })
+        self.run(limits, |search| best_line(search, &root, limits.shortening_nodes))
     }
 
-    /// Tries every first check but `solution` for a mate of any length.
-    pub(crate) fn other_first_moves(
-        &mut self,
-        position: &Position,
-        solution: Move,
-        limits: Limits,
-    ) -> FirstMoves {
-        let root = Node::root(position, Counting::Book);
-        let mut open: Vec<_> =
-            position.moves(Stage::Checks).into_iter().filter(|&mv| mv != solution).collect();
-        let mut found = FirstMoves::default();
-        self.run(limits, |search| {
-            // Turns of growing length, so that one hard move does not starve the others.
-            let mut effort: u64 = 1 << 10;
-            while !open.is_empty() {
-                open.retain(|&mv| {
-                    search.unwind(0);
-                    match search.solve(&root.after(mv), UNBOUNDED, effort, Scope::Own) {
-                        Ok(Value::Open(_)) => return true,
-                        Ok(Value::Proven { .. }) => found.mating.push(mv),
-                        Ok(Value::Disproven { cycle: None, .. }) => {}
-                        _ => found.undecided.push(mv),
-                    }
-                    false
-                });
-                effort = effort.saturating_mul(2);
-            }
-        });
-        found
+    /// As [`Solver::solve`], but a side that is in check from a side with no king is the defender.
+    /// The line then starts with an evasion, and is empty if that side is already mated.
+    ///
+    /// ```
+    /// use hisshi::engine::mate::{Answer, Limits, Solver};
+    ///
+    /// let checked = "4k4/4G4/4P4/9/9/9/9/9/9 w - 1".parse()?;
+    /// let answer = Solver::new(1)?.solve_problem(&checked, Limits::default());
+    /// assert!(matches!(answer, Answer::Mate(mate) if mate.line.is_empty()));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn solve_problem(&mut self, position: &Position, limits: Limits) -> Answer {
+        let root = Node::of_problem(position, Counting::Book);
+        self.run(limits, |search| best_line(search, &root, limits.shortening_nodes))
     }
 
     fn run<T>(&mut self, limits: Limits, work: impl FnOnce(&mut Dfpn) -> T) -> T {
@@ -152,12 +149,27 @@ impl Solver {
 
     /// As [`Solver::run`], with what the last search left in the table.
     fn run_on<T>(&mut self, limits: Limits, work: impl FnOnce(&mut Dfpn) -> T) -> T {
-        let monitor = Monitor::new(limits);
-        let mut search = Dfpn::new(&mut self.table, &mut self.simulation, monitor);
+        let mut search =
+            Dfpn::new(&self.table, &self.simulation, Monitor::new(limits), self.threads);
         let result = work(&mut search);
         self.nodes = search.monitor.nodes;
         result
     }
+}
+
+/// Finds a mate from `root`, and spends up to `shortening_nodes` on the line that a book would print.
+fn best_line(search: &mut Dfpn, root: &Node, shortening_nodes: Option<u64>) -> Answer {
+    search.unwind(0);
+    let checks = match search.solve(root, UNBOUNDED, u64::MAX, Scope::Own) {
+        Ok(Value::Proven { checks, .. }) => checks,
+        Ok(Value::Disproven { cycle: None, .. }) => return Answer::NoMate,
+        _ => return Answer::Unknown,
+    };
+    let Ok(first) = MatePv::read(search, root, checks, &[]) else { return Answer::Unknown };
+    let limit = search.monitor.limit_nodes(shortening_nodes);
+    let mate = shorten::shorten(search, first);
+    search.monitor.restore_limit(limit);
+    Answer::Mate(Mate { line: rounds::without_futile_rounds(search, root, mate.line), ..mate })
 }
 
 #[cfg(test)]

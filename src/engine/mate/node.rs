@@ -3,8 +3,8 @@
 use super::key::{self, Key};
 use super::proof_pieces::ProofPieces;
 use super::value::{Checks, UNBOUNDED, Value};
-use crate::board::cpu::Cpu;
-use crate::board::{Bitboard, Color, Group, Move, PieceKind, Position, Square, attacks};
+use crate::board::cpu::{Cpu, on_path};
+use crate::board::{Bitboard, Color, Group, Move, PieceKind, Position, Square, Stage, attacks};
 
 /// Which moves count toward the length of a mate.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -23,12 +23,46 @@ pub struct Node {
     /// Where the defender has just dropped a piece, if that may prove futile.
     pub interposed: Option<Square>,
     /// A hash of how the board differs from the root's.
-    changes: u64,
+    pub changes: u64,
 }
 
 impl Node {
     pub fn root(position: &Position, counting: Counting) -> Self {
         Self { position: *position, attacker_moves: true, counting, interposed: None, changes: 0 }
+    }
+
+    /// A root that may share a table with any other. Its keys depend on the board alone.
+    pub fn keyed_by_board(position: &Position, counting: Counting) -> Self {
+        // The key's side to move tells who attacks.
+        Self { changes: position.board_key(), ..Self::root(position, counting) }
+    }
+
+    /// The root of a problem, which may be at the defender's turn.
+    pub fn of_problem(position: &Position, counting: Counting) -> Self {
+        Self { attacker_moves: !is_defenders_turn(position), ..Self::root(position, counting) }
+    }
+
+    /// This node with no memory of the last move, for a search that does not pass through its parent.
+    pub fn as_root(&self) -> Self {
+        Self { interposed: None, ..*self }
+    }
+
+    /// This node, and the one after each of `moves`.
+    pub fn along(&self, moves: &[Move]) -> Vec<Self> {
+        let mut nodes = vec![*self];
+        for &mv in moves {
+            nodes.push(nodes[nodes.len() - 1].after(mv));
+        }
+        nodes
+    }
+
+    /// The node after a pass by the side to move, which is not in check.
+    pub fn after_pass(&self) -> Self {
+        Self {
+            position: self.position.after_pass(),
+            attacker_moves: !self.attacker_moves,
+            ..self.as_root()
+        }
     }
 
     #[inline(always)]
@@ -43,7 +77,7 @@ impl Node {
     }
 
     #[inline(always)]
-    fn followed_by(&self, mv: Move, position: Position) -> Self {
+    pub fn followed_by(&self, mv: Move, position: Position) -> Self {
         Self {
             position,
             attacker_moves: !self.attacker_moves,
@@ -58,6 +92,33 @@ impl Node {
         let passed = self.position.after_pass();
         let changes = self.changes ^ key::change(&passed, capture);
         Self { position: passed.after(capture), changes, ..*self }
+    }
+
+    /// The ways to take `defence`, if it is a drop, that might show it to be futile: with a check
+    /// from its square if it interposes, and otherwise with no check.
+    pub fn captures_of_drop(&self, defence: Move) -> Vec<Move> {
+        if defence.from().is_some() {
+            return Vec::new();
+        }
+        let dropped = Self { interposed: Some(defence.to()), ..self.after(defence) };
+        let captures = dropped
+            .position
+            .moves(Stage::Captures)
+            .into_iter()
+            .filter(|mv| mv.to() == defence.to());
+        if self.position.is_in_check() {
+            captures.filter(|&mv| dropped.recaptures(mv)).collect()
+        } else {
+            captures.filter(|&mv| !dropped.position.after(mv).is_in_check()).collect()
+        }
+    }
+
+    /// A quick mate in one for the attacker, who is to move. It misses distant checks.
+    pub fn mate_in_one(&self) -> Option<Move> {
+        if self.position.is_in_check() {
+            return None;
+        }
+        on_path!(self.position.code_path(), |cpu| self.position.mate_in_one(cpu))
     }
 
     #[inline(always)]
@@ -167,6 +228,11 @@ impl Node {
     pub fn out_of_budget(&self, checks: Checks) -> Value {
         Value::Disproven { checks, hand: self.both_hands(), cycle: None }
     }
+}
+
+/// Whether the side to move can only be the defender: it is in check from a side with no king.
+pub fn is_defenders_turn(position: &Position) -> bool {
+    position.king(!position.turn()).is_none() && position.is_in_check()
 }
 
 /// What is left of `budget` after a move that costs `cost`, if it can pay for the move.

@@ -7,6 +7,7 @@ use crate::board::keys::mix;
 
 const CHAINS: usize = 1 << 12;
 
+#[derive(Clone)]
 pub struct Path {
     /// By depth. The first is a placeholder above the root.
     steps: Vec<Step>,
@@ -16,6 +17,7 @@ pub struct Path {
     pub floor: Depth,
 }
 
+#[derive(Clone)]
 struct Step {
     key: Key,
     /// A hash of every step down to this one.

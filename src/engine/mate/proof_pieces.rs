@@ -4,14 +4,12 @@
 //! Whatever is neither on the board nor in the attacker's hand is the defender's. So on one board
 //! a mate holds for every richer attacking hand, and a disproof for every poorer one (hand dominance).
 
-use bytemuck::Zeroable;
-
 use crate::board::{Hand, PieceKind};
 
 const HIGH_BITS: u64 = 0x8080_8080_8080_8080;
 
 /// A count for each kind, a byte apiece as in [`Hand`].
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Zeroable)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct ProofPieces(u64);
 
 impl From<Hand> for ProofPieces {
@@ -25,6 +23,15 @@ impl ProofPieces {
 
     pub fn sum(a: Hand, b: Hand) -> Self {
         Self(a.bits() + b.bits())
+    }
+
+    pub fn from_bits(bits: u64) -> Self {
+        Self(bits)
+    }
+
+    /// What this hand has beyond `other`, if it has all of that and more.
+    pub fn gain_over(self, other: Self) -> Option<Self> {
+        (self != other && self.covers(other)).then(|| Self(self.0 - other.0))
     }
 
     pub fn bits(self) -> u64 {

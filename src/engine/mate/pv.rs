@@ -15,7 +15,8 @@ use crate::board::Move;
 const GRACE_NODES: u64 = 100_000;
 
 pub struct MatePv {
-    /// Never empty.
+    pub root: Node,
+    /// Empty only if the defender is to move at the root, and is mated there.
     pub steps: Vec<Step>,
     /// Where the attacker has mated.
     pub end: Node,
@@ -68,7 +69,7 @@ impl MatePv {
             let (mut ties, left) = if node.attacker_moves {
                 shortest_attacks(search.children(), &node, checks)
             } else if checks == 0 {
-                return Ok(Self { steps, end: node });
+                return Ok(Self { root: *root, steps, end: node });
             } else {
                 (longest_defences(search, &node, checks)?, checks)
             };
@@ -85,7 +86,7 @@ impl MatePv {
 
     /// The length of the mate, without the interpositions that go uncounted.
     pub fn checks(&self) -> Checks {
-        self.steps[0].checks
+        self.steps.first().map_or(0, |step| step.checks)
     }
 
     /// The checks that the line shows.

@@ -17,7 +17,7 @@ const TIE_NODES: u64 = 100_000;
 /// The best line that the limits allow, starting from `line`, which is on the search's stack.
 pub fn shorten(search: &mut Dfpn, mut line: MatePv) -> Mate {
     let mut is_shortest = tighten(search, &mut line, &[], true).is_ok();
-    if is_shortest {
+    if is_shortest && !line.steps.is_empty() {
         let is_padded = line.checks_played() > line.checks();
         is_shortest = count_every_move(search, &mut line).is_ok() || !is_padded;
         search.monitor.limit_nodes(Some(TIE_NODES));
@@ -45,8 +45,7 @@ fn tighten(
         let mut pass = Pass { effort, checks: line.checks(), shortened: false, undecided: false };
         let finished = pass.run(search, line);
         if pass.shortened || (finished.is_ok() && pass.undecided) {
-            let root = line.steps[0].node;
-            *line = MatePv::read(search, &root, pass.checks, preferred)?;
+            *line = MatePv::read(search, &line.root, pass.checks, preferred)?;
         }
         finished?;
         match (pass.shortened, pass.undecided) {
@@ -68,7 +67,9 @@ struct Pass {
 
 impl Pass {
     fn run(&mut self, search: &mut Dfpn, line: &MatePv) -> Result<(), Interrupted> {
-        for (ply, step) in line.steps.iter().enumerate().step_by(2).rev() {
+        for (ply, step) in
+            line.steps.iter().enumerate().rev().filter(|(_, step)| step.node.attacker_moves)
+        {
             let mut known = step.checks;
             // Only the capture of a futile drop can mate at no cost.
             while known > Checks::from(step.node.interposed.is_none()) {
@@ -99,7 +100,7 @@ fn count_every_move(search: &mut Dfpn, line: &mut MatePv) -> Result<(), Interrup
     if budget < line.checks() {
         return Ok(());
     }
-    let root = Node::root(&line.steps[0].node.position, Counting::EveryMove);
+    let root = Node { counting: Counting::EveryMove, ..line.root };
     search.unwind(0);
     if let Value::Proven { checks, .. } = search.solve(&root, budget, u64::MAX, Scope::Own)? {
         let mut plain = MatePv::read(search, &root, checks, &[])?;
@@ -113,7 +114,7 @@ fn count_every_move(search: &mut Dfpn, line: &mut MatePv) -> Result<(), Interrup
 fn use_up_the_hand(search: &mut Dfpn, line: &mut MatePv) -> Result<(), Interrupted> {
     let faults =
         |line: &MatePv| (line.steps.len(), !line.ends_in_checkmate(), line.end.hand().count());
-    let root = line.steps[0].node;
+    let root = line.root;
     for ply in 0..line.steps.len() {
         for tie in line.steps.get(ply).map_or(Vec::new(), |step| step.ties.clone()) {
             if line.end.hand().count() == 0 {

@@ -4,6 +4,8 @@
 //! board, where no proof applies. Calling such positions easy leads the search down the old proof
 //! first, as Kawano's simulation does. It only steers: the proof is still made in full.
 
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+
 use anyhow::Result;
 use bytemuck::Zeroable;
 
@@ -17,11 +19,12 @@ use crate::util::memory::{LargeArray, prefetch};
 /// An odd number with no pattern in its bits.
 const MIXER: u64 = 0x9e37_79b9_7f4a_7c15;
 
-#[derive(Clone, Copy, Zeroable)]
+/// Threads write the two words without a lock. A mix of two writes only steers badly.
+#[derive(Zeroable)]
 struct ProvenShape {
-    hand: ProofPieces,
-    tag: u32,
-    checks: Checks,
+    hand: AtomicU64,
+    /// The shape's tag, above the length of the mate.
+    tag_and_checks: AtomicU64,
 }
 
 #[derive(Clone, Copy)]
@@ -49,10 +52,11 @@ impl SimulationCache {
         bytemuck::fill_zeroes(&mut self.0);
     }
 
-    pub fn note(&mut self, node: &Node, value: Value) {
+    pub fn note(&self, node: &Node, value: Value) {
         if let Value::Proven { checks, hand } = value {
             let Shape { slot, tag } = self.locate(node);
-            self.0[slot] = ProvenShape { hand, tag, checks };
+            self.0[slot].hand.store(hand.bits(), Relaxed);
+            self.0[slot].tag_and_checks.store(u64::from(tag) << 32 | u64::from(checks), Relaxed);
         }
     }
 
@@ -68,8 +72,11 @@ impl SimulationCache {
     /// Whether a position of `shape` was mated within `budget`, with no more than `hand`.
     #[inline(always)]
     pub fn suggests_mate(&self, shape: Shape, hand: ProofPieces, budget: Checks) -> bool {
-        let known = self.0[shape.slot];
-        known.tag == shape.tag && known.checks <= budget && hand.covers(known.hand)
+        let known = &self.0[shape.slot];
+        let word = known.tag_and_checks.load(Relaxed);
+        (word >> 32) as u32 == shape.tag
+            && word as Checks <= budget
+            && hand.covers(ProofPieces::from_bits(known.hand.load(Relaxed)))
     }
 }
 
@@ -103,7 +110,7 @@ mod tests {
     fn a_shape_ignores_only_the_kinds_of_the_defenders() {
         let node = |sfen: &str| Node::root(&sfen.parse().unwrap(), Counting::Book);
         let mated = node("R2p4k/9/8P/9/9/9/9/9/9 b G 1");
-        let mut simulation = SimulationCache::new(1 << 12).unwrap();
+        let simulation = SimulationCache::new(1 << 12).unwrap();
         simulation.note(&mated, Value::Proven { checks: 2, hand: mated.hand() });
         let promises = |sfen, budget| {
             simulation.suggests_mate(simulation.locate(&node(sfen)), node(sfen).hand(), budget)

@@ -3,13 +3,19 @@
 //! It is probed linearly by the board alone, so that one scan meets every hand stored for a board.
 //! It starts small, which keeps easy problems in the cache, and grows to its limit. From then on
 //! the entries that were cheapest to compute are collected as garbage.
+//!
+//! Threads read and write entries without locks. Each holds a read lock only to keep the table from
+//! being rebuilt under it.
+
+use std::ops::Deref;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::sync::{Mutex, PoisonError, RwLock, RwLockReadGuard};
 
 use anyhow::Result;
-use bytemuck::Zeroable;
 
+use super::entry::{Entry, Kind, Slot, WORTHS};
 use super::key::Key;
 use super::path::Path;
-use super::proof_pieces::ProofPieces;
 use super::value::{Checks, Cycle, Depth, ProofNumbers, Value};
 use crate::util::memory::{LargeArray, prefetch};
 
@@ -18,58 +24,10 @@ const GROWTH: usize = 2;
 /// How full the table gets, in eighths, while it can grow and once it cannot.
 const GROWING_LOAD: usize = 2;
 const FULL_LOAD: usize = 5;
-/// A result is kept as if it had cost this many doublings more than an open node.
-const RESULT_BONUS: usize = 2;
-const WORTHS: usize = u16::BITS as usize + 1 + RESULT_BONUS;
 /// The bits of a path's signature that a repetition leaves for its shallowest depth.
 const DEPTH_BITS: u64 = Depth::MAX as u64;
-
-#[derive(Clone, Copy, PartialEq, Eq, Zeroable)]
-#[repr(u8)]
-enum Kind {
-    Empty = 0,
-    Open,
-    Proven,
-    Disproven,
-    Repetition,
-}
-
-#[derive(Clone, Copy, Zeroable)]
-struct Entry {
-    board: u64,
-    hand: ProofPieces,
-    /// Open: both numbers. Repetition: the path's signature and the cycle's shallowest depth.
-    payload: u64,
-    checks: Checks,
-    /// Open: the least depth at which it was searched. Repetition: the cycle's deepest.
-    depth: Depth,
-    /// The nodes spent on it.
-    work: u16,
-    kind: Kind,
-    /// Set only while the table is rebuilt.
-    misplaced: bool,
-}
-
-impl Entry {
-    fn numbers(&self) -> ProofNumbers {
-        ProofNumbers { proof: self.payload as u32, disproof: (self.payload >> 32) as u32 }
-    }
-
-    fn worth(&self) -> usize {
-        let bonus = if self.kind == Kind::Open { 0 } else { RESULT_BONUS };
-        (u16::BITS - self.work.leading_zeros()) as usize + bonus
-    }
-
-    /// Whether this entry makes `old`, which has the same board, useless. `hand` was searched.
-    fn supersedes(&self, old: &Self, hand: ProofPieces) -> bool {
-        match old.kind {
-            Kind::Empty | Kind::Open | Kind::Repetition => old.hand == hand,
-            _ if old.kind != self.kind => false,
-            Kind::Proven => old.hand.covers(self.hand) && old.checks >= self.checks,
-            Kind::Disproven => self.hand.covers(old.hand) && old.checks <= self.checks,
-        }
-    }
-}
+/// A thread adds this many new entries to the shared count at once.
+const COUNT_BATCH: usize = 32;
 
 /// What the table says of a node.
 pub enum Probe {
@@ -82,26 +40,34 @@ pub enum Probe {
 }
 
 pub struct ProofTable {
-    entries: LargeArray<Entry>,
+    entries: LargeArray<Slot>,
     /// How many entries, from the first, are in use as slots.
     slots: usize,
-    filled: usize,
+    filled: OwnCacheLine<AtomicUsize>,
 }
 
+#[repr(align(128))]
+struct OwnCacheLine<T>(T);
+
 impl ProofTable {
-    pub fn new(bytes: usize) -> Result<Self> {
-        let capacity = (bytes / size_of::<Entry>()).max(FIRST_SLOTS);
-        Ok(Self { entries: LargeArray::zeroed(capacity)?, slots: FIRST_SLOTS, filled: 0 })
+    fn new(bytes: usize) -> Result<Self> {
+        let entries = LargeArray::zeroed((bytes / size_of::<Slot>()).max(FIRST_SLOTS))?;
+        Ok(Self { entries, slots: FIRST_SLOTS, filled: OwnCacheLine(AtomicUsize::new(0)) })
     }
 
-    pub fn clear(&mut self) {
+    fn clear(&mut self) {
         bytemuck::fill_zeroes(&mut self.entries[..self.slots]);
-        (self.slots, self.filled) = (FIRST_SLOTS, 0);
+        (self.slots, *self.filled.0.get_mut()) = (FIRST_SLOTS, 0);
     }
 
     /// How near the next garbage collection is, in thousandths.
     pub fn permille_full(&self) -> u32 {
-        (self.filled as u64 * 8000 / (self.entries.len() * FULL_LOAD) as u64) as u32
+        (self.filled.0.load(Relaxed) as u64 * 8000 / (self.entries.len() * FULL_LOAD) as u64) as u32
+    }
+
+    /// How many threads can store at once, with no risk that their uncounted entries fill it.
+    pub fn most_threads(&self) -> usize {
+        self.slots / (4 * COUNT_BATCH)
     }
 
     fn home(&self, board: u64) -> usize {
@@ -119,11 +85,9 @@ impl ProofTable {
     /// Looks up a node that follows `path`, for a mate within `budget`.
     pub fn probe(&self, key: Key, budget: Checks, path: &Path) -> Probe {
         let mut least = ProofNumbers { proof: 1, disproof: 1 };
-        let (mut mate, mut repetition, mut searched) = (None::<&Entry>, None, None);
+        let (mut mate, mut repetition, mut searched) = (None::<Entry>, None, None);
         let mut slot = self.home(key.board);
-        while let entry = &self.entries[slot]
-            && entry.kind != Kind::Empty
-        {
+        while let Some(entry) = self.entries[slot].get() {
             slot = self.next(slot);
             if entry.board != key.board {
                 continue;
@@ -163,8 +127,9 @@ impl ProofTable {
         }
     }
 
-    /// Records the value that `work` nodes gave for the last node of `path`.
-    pub fn store(&mut self, key: Key, value: Value, work: u64, path: &Path) {
+    /// Records the value that `work` nodes gave for the last node of `path`. Tells whether that
+    /// took a new slot.
+    fn store(&self, key: Key, value: Value, work: u64, path: &Path) -> bool {
         let (kind, hand, checks, depth, payload) = match value {
             Value::Open(ProofNumbers { proof, disproof }) => {
                 let both = u64::from(disproof) << 32 | u64::from(proof);
@@ -182,80 +147,182 @@ impl ProofTable {
         let mut new =
             Entry { board: key.board, hand, payload, checks, depth, work, kind, misplaced: false };
         let mut slot = self.home(key.board);
-        while let old = &self.entries[slot]
-            && old.kind != Kind::Empty
-        {
-            if old.board == key.board && new.supersedes(old, key.hand) {
+        while let Some(old) = self.entries[slot].get() {
+            if old.board == key.board && new.supersedes(&old, key.hand) {
                 new.work = new.work.saturating_add(old.work);
                 if (old.kind, new.kind) == (Kind::Open, Kind::Open) {
                     new.depth = new.depth.min(old.depth);
                 }
-                self.entries[slot] = new;
-                return;
+                self.entries[slot].set(new);
+                return false;
             }
             slot = self.next(slot);
         }
-        self.entries[slot] = new;
-        self.filled += 1;
-        self.make_room();
+        self.entries[slot].set(new);
+        true
+    }
+
+    fn is_crowded(&self, uncounted: usize) -> bool {
+        let load = if self.slots < self.entries.len() { GROWING_LOAD } else { FULL_LOAD };
+        (self.filled.0.load(Relaxed) + uncounted) * 8 >= self.slots * load
     }
 
     fn make_room(&mut self) {
-        if self.slots < self.entries.len() {
-            if self.filled * 8 >= self.slots * GROWING_LOAD {
-                self.rebuild((self.slots * GROWTH).min(self.entries.len()));
-            }
-        } else if self.filled * 8 >= self.slots * FULL_LOAD {
+        if self.slots == self.entries.len() {
             self.collect_garbage();
-            self.rebuild(self.slots);
         }
+        self.rebuild((self.slots * GROWTH).min(self.entries.len()));
     }
 
     /// Empties the cheaper half of the entries, and ages the rest.
     fn collect_garbage(&mut self) {
         let mut counts = [0; WORTHS];
-        for entry in self.entries.iter().filter(|entry| entry.kind != Kind::Empty) {
+        for entry in self.entries.iter().filter_map(Slot::get) {
             counts[entry.worth()] += 1;
         }
-        let (mut cutoff, mut quota) = (0, self.filled / 2);
+        let (mut cutoff, mut quota) = (0, counts.iter().sum::<usize>() / 2);
         while quota > counts[cutoff] {
             quota -= counts[cutoff];
             cutoff += 1;
         }
         // Entries worth just the cutoff go at an even rate, so that no stretch stays crowded.
         let mut owed = 0;
-        for entry in self.entries.iter_mut().filter(|entry| entry.kind != Kind::Empty) {
+        for slot in self.entries.iter() {
+            let Some(entry) = slot.get() else { continue };
             owed += if entry.worth() == cutoff { quota } else { 0 };
             let is_due = owed >= counts[cutoff];
             owed -= if is_due { counts[cutoff] } else { 0 };
             if is_due || entry.worth() < cutoff {
-                entry.kind = Kind::Empty;
-                self.filled -= 1;
+                slot.empty();
+            } else {
+                slot.set(Entry { work: entry.work - entry.work / 4, ..entry });
             }
-            entry.work -= entry.work / 4;
         }
     }
 
     /// Moves every entry to where a probe among `slots` slots will find it, in place.
     fn rebuild(&mut self, slots: usize) {
-        let old_slots = std::mem::replace(&mut self.slots, slots);
-        for entry in &mut self.entries[..old_slots] {
-            entry.misplaced = entry.kind != Kind::Empty;
-        }
-        // Growth moves entries up, so starting from the top finds their new slots free.
-        for start in (0..old_slots).rev() {
-            if !self.entries[start].misplaced {
-                continue;
+        let old_slots = &self.entries[..std::mem::replace(&mut self.slots, slots)];
+        let mut filled = 0;
+        for slot in old_slots {
+            if let Some(entry) = slot.get() {
+                slot.set(Entry { misplaced: true, ..entry });
+                filled += 1;
             }
-            let mut moving = std::mem::replace(&mut self.entries[start], Entry::zeroed());
-            while moving.misplaced {
-                let mut slot = self.home(moving.board);
-                while self.entries[slot].kind != Kind::Empty && !self.entries[slot].misplaced {
+        }
+        self.filled.0.store(filled, Relaxed);
+        // Growth moves entries up, so starting from the top finds their new slots free.
+        for start in old_slots.iter().rev() {
+            let mut moving = start.get().filter(|entry| entry.misplaced);
+            if moving.is_some() {
+                start.empty();
+            }
+            while let Some(entry) = moving {
+                let mut slot = self.home(entry.board);
+                while self.entries[slot].get().is_some_and(|there| !there.misplaced) {
                     slot = self.next(slot);
                 }
-                moving.misplaced = false;
-                std::mem::swap(&mut moving, &mut self.entries[slot]);
+                moving = self.entries[slot].get();
+                self.entries[slot].set(Entry { misplaced: false, ..entry });
             }
         }
+    }
+}
+
+/// The table, as its threads share it.
+pub struct SharedTable {
+    table: RwLock<ProofTable>,
+    rebuilding: Mutex<()>,
+}
+
+impl SharedTable {
+    pub fn new(bytes: usize) -> Result<Self> {
+        Ok(Self { table: RwLock::new(ProofTable::new(bytes)?), rebuilding: Mutex::new(()) })
+    }
+
+    pub fn clear(&mut self) {
+        self.table.get_mut().unwrap_or_else(PoisonError::into_inner).clear();
+    }
+
+    fn read(&self) -> RwLockReadGuard<'_, ProofTable> {
+        self.table.read().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+/// One thread's access to the table.
+pub struct TableHandle<'a> {
+    shared: &'a SharedTable,
+    /// `None` only while the thread waits for others.
+    guard: Option<RwLockReadGuard<'a, ProofTable>>,
+    /// Its new entries that the table has not counted.
+    uncounted: usize,
+}
+
+impl<'a> TableHandle<'a> {
+    pub fn new(shared: &'a SharedTable) -> Self {
+        let mut handle = Self { shared, guard: None, uncounted: 0 };
+        handle.acquire();
+        handle
+    }
+
+    pub fn shared(&self) -> &'a SharedTable {
+        self.shared
+    }
+
+    pub fn acquire(&mut self) {
+        self.guard = Some(self.shared.read());
+    }
+
+    /// Lets other threads rebuild the table. It may not be used until [`Self::acquire`].
+    pub fn release(&mut self) {
+        self.count();
+        self.guard = None;
+    }
+
+    fn count(&mut self) {
+        if let Some(table) = &self.guard {
+            table.filled.0.fetch_add(std::mem::take(&mut self.uncounted), Relaxed);
+        }
+    }
+
+    /// Records the value that `work` nodes gave for the last node of `path`.
+    #[inline(always)]
+    pub fn record(&mut self, key: Key, value: Value, work: u64, path: &Path) {
+        self.uncounted += usize::from(self.store(key, value, work, path));
+        if self.uncounted == COUNT_BATCH {
+            self.count();
+        }
+        if self.is_crowded(self.uncounted) {
+            self.wait_for_room();
+        }
+    }
+
+    /// Every thread comes here at its next store, and the first does the work.
+    #[cold]
+    fn wait_for_room(&mut self) {
+        self.release();
+        let turn = self.shared.rebuilding.lock();
+        // Asking for the write lock in vain would wait for the threads that have already resumed.
+        let is_crowded = self.shared.read().is_crowded(0);
+        if is_crowded {
+            self.shared.table.write().unwrap_or_else(PoisonError::into_inner).make_room();
+        }
+        drop(turn);
+        self.acquire();
+    }
+}
+
+impl Deref for TableHandle<'_> {
+    type Target = ProofTable;
+
+    #[inline(always)]
+    fn deref(&self) -> &ProofTable {
+        self.guard.as_ref().expect("the table is acquired")
+    }
+}
+
+impl Drop for TableHandle<'_> {
+    fn drop(&mut self) {
+        self.count();
     }
 }

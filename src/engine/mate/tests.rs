@@ -76,3 +76,17 @@ fn a_small_stack_is_enough() {
 fn a_missing_king_cannot_be_mated() {
     assert_eq!(solve("9/9/9/9/9/9/9/9/4K4 b G 1", 1, Limits::default()).0, Answer::NoMate);
 }
+
+#[test]
+fn neither_a_pawn_drop_mate_nor_a_check_is_a_threat() {
+    let threat =
+        |sfen: &str| Solver::new(1).unwrap().threat(&sfen.parse().unwrap(), Limits::default());
+    assert!(matches!(threat("7lk/7p1/9/7N1/9/9/9/9/9 w L 1"), Answer::Mate(_)));
+    assert_eq!(threat("7lk/7p1/9/7N1/9/9/9/9/9 w P 1"), Answer::NoMate);
+    assert_eq!(threat("4k4/4P4/9/9/9/9/9/9/9 w 2G 1"), Answer::NoMate);
+}
+
+#[test]
+fn an_impossible_size_is_refused() {
+    assert_eq!(Solver::new(usize::MAX).err(), Some(OutOfMemory { megabytes: usize::MAX }));
+}

@@ -30,6 +30,17 @@ pub enum Value {
     },
 }
 
+impl Value {
+    /// The answer of a search with no bound on the length, from the root of its path.
+    pub fn has_mate(self) -> Option<bool> {
+        match self {
+            Self::Proven { .. } => Some(true),
+            Self::Disproven { cycle: None, .. } => Some(false),
+            _ => None,
+        }
+    }
+}
+
 /// Estimates of the work that a proof and a disproof would take.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct ProofNumbers {

@@ -3,6 +3,9 @@
 //!
 //! The stack is a vector of frames, so that a mate of thousands of plies needs no deep recursion.
 
+mod parallel;
+mod team;
+
 use super::backup;
 use super::children::{Child, ChildGenerator, Expansion};
 use super::initial_numbers::initial_value;
@@ -11,14 +14,16 @@ use super::node::{Node, spend};
 use super::path::Path;
 use super::proof_numbers::ChildNumbers;
 use super::simulation::SimulationCache;
-use super::table::{Probe, ProofTable};
+use super::table::{Probe, SharedTable, TableHandle};
 use super::value::{Checks, Cycle, Depth, NEVER, ProofNumbers, UNBOUNDED, Value};
 use crate::board::cpu::{Cpu, on_path};
 use crate::board::{Move, MoveList};
+use parallel::Membership;
 
 /// The longest line that is followed, in plies.
 pub const MAX_DEPTH: Depth = 10_000;
 
+#[derive(Clone)]
 struct Frame {
     node: Node,
     budget: Checks,
@@ -34,9 +39,17 @@ struct Frame {
 }
 
 pub struct Dfpn<'a> {
-    table: &'a mut ProofTable,
-    simulation: &'a mut SimulationCache,
+    table: TableHandle<'a>,
+    simulation: &'a SimulationCache,
     pub monitor: Monitor<'a>,
+    /// How many threads a long search may use.
+    threads: usize,
+    /// Set while other threads search too.
+    membership: Option<Membership>,
+    /// The nodes that this thread has entered.
+    entered: u64,
+    /// Whether the table holds positions that were declared failures.
+    has_forbidden: bool,
     path: Path,
     frames: Vec<Frame>,
     children: Vec<Child>,
@@ -47,15 +60,20 @@ pub struct Dfpn<'a> {
 
 impl<'a> Dfpn<'a> {
     pub fn new(
-        table: &'a mut ProofTable,
-        simulation: &'a mut SimulationCache,
+        table: &'a SharedTable,
+        simulation: &'a SimulationCache,
         monitor: Monitor<'a>,
+        threads: usize,
     ) -> Self {
         let (frames, children) = (Vec::new(), Vec::new());
         Self {
-            table,
+            table: TableHandle::new(table),
             simulation,
             monitor,
+            threads,
+            membership: None,
+            entered: 0,
+            has_forbidden: false,
             path: Path::new(),
             frames,
             children,
@@ -80,11 +98,12 @@ impl<'a> Dfpn<'a> {
 
     /// Makes `line` the mate in hand.
     pub fn announce(&mut self, line: &[Move]) {
-        self.monitor.announce(line, self.table);
+        self.monitor.announce(line, &self.table);
     }
 
     /// Takes nodes off the stack until `depth` are left.
     pub fn unwind(&mut self, depth: usize) {
+        self.leave_marked(depth);
         while self.frames.len() > depth {
             self.children.truncate(self.top().first_child);
             self.frames.pop();
@@ -105,13 +124,19 @@ impl<'a> Dfpn<'a> {
         self.path.floor = if scope == Scope::Path { 1 } else { base as Depth };
         let last_node = self.monitor.nodes.saturating_add(effort);
         self.enter(node, budget, ProofNumbers::INFINITE);
+        if self.threads > 1 { self.run_in_parallel(last_node) } else { self.run(base, last_node) }
+    }
+
+    /// Searches the node at the depth `base`, until it is settled or the count reaches `last_node`.
+    fn run(&mut self, base: usize, last_node: u64) -> Result<Value, Interrupted> {
         loop {
-            self.monitor.poll(self.frames.len(), self.table)?;
+            self.monitor.poll(self.frames.len(), &self.table)?;
+            self.synchronize(base)?;
             let Some(value) = self.step(self.monitor.nodes < last_node) else { continue };
             let frame = &self.frames[self.frames.len() - 1];
             self.simulation.note(&frame.node, value);
-            let (key, work) = (frame.node.key(), self.monitor.nodes - frame.nodes_before);
-            self.table.store(key, value, work, &self.path);
+            let (key, work) = (frame.node.key(), self.entered - frame.nodes_before);
+            self.table.record(key, value, work, &self.path);
             if self.frames.len() == base {
                 return Ok(value);
             }
@@ -119,7 +144,42 @@ impl<'a> Dfpn<'a> {
             let chosen = self.top().chosen;
             (self.children[chosen].value, self.children[chosen].expansion) =
                 (value, Expansion::Searched);
+            self.share_result(key, value);
         }
+    }
+
+    /// Whether the attacker's `node` has a mate, if that is seen without a search.
+    pub fn known_mate(&mut self, node: &Node) -> Option<bool> {
+        self.unwind(0);
+        self.table.prefetch(node.key());
+        if node.mate_in_one().is_some() {
+            return Some(true);
+        }
+        match self.table.probe(node.key(), UNBOUNDED, &self.path) {
+            Probe::Settled(value) => value.has_mate(),
+            _ => None,
+        }
+    }
+
+    /// Whether the attacker's `node` has a mate, if `effort` nodes tell. It empties the stack first.
+    pub fn has_mate(&mut self, node: &Node, effort: u64) -> Result<Option<bool>, Interrupted> {
+        match self.known_mate(node) {
+            None => Ok(self.solve(node, UNBOUNDED, effort, Scope::Own)?.has_mate()),
+            known => self.count_node().map(|()| known),
+        }
+    }
+
+    /// Counts a node that was visited outside this search, and looks at the limits.
+    pub fn count_node(&mut self) -> Result<(), Interrupted> {
+        self.monitor.nodes += 1;
+        self.monitor.poll(self.frames.len(), &self.table)
+    }
+
+    /// Makes the board of `node` count as having no mate, whatever the hands.
+    pub fn forbid(&mut self, node: &Node) {
+        let failure = Value::Disproven { checks: NEVER, hand: node.both_hands(), cycle: None };
+        self.table.record(node.key(), failure, u64::MAX, &self.path);
+        self.has_forbidden = true;
     }
 
     /// Enters the top node's best child, or gives the node's value if it is time to leave it.
@@ -148,8 +208,11 @@ impl<'a> Dfpn<'a> {
         {
             return Some(Value::Open(numbers));
         }
-        let thresholds = summary.thresholds_of_best(*thresholds);
-        frame.chosen = best;
+        let thresholds = *thresholds;
+        let (best, thresholds) = self
+            .avoid_busy_child(best, thresholds)
+            .unwrap_or_else(|| (best, summary.thresholds_of_best(thresholds)));
+        self.frames.last_mut().expect("a node is on the stack").chosen = best;
         let child = self.children[best];
         let (node, budget) = (self.follow(&child), self.budget_after(&child));
         let has_old_child = self.enter(&node, budget, thresholds);
@@ -214,6 +277,8 @@ impl<'a> Dfpn<'a> {
                 proof: proof.max(least.proof),
                 disproof: disproof.max(least.disproof),
             }),
+            // A mate in one is seen without a look at the table, and may end in a forbidden position.
+            Value::Proven { .. } if self.has_forbidden && node.attacker_moves => Value::Open(least),
             settled => settled,
         };
         (self.children[index].value, self.children[index].expansion) =
@@ -246,7 +311,8 @@ impl<'a> Dfpn<'a> {
             self.children.push(child);
         });
         self.path.push(node.key());
-        let nodes_before = self.monitor.nodes;
+        let nodes_before = self.entered;
+        self.entered += 1;
         self.monitor.nodes += 1;
         self.frames.push(Frame {
             node: *node,
