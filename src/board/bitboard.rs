@@ -49,6 +49,13 @@ impl Bitboard {
         Self(Lanes::new([squares as u64 & (u64::MAX >> 1), (squares >> SECOND_LANE) as u64]))
     }
 
+    /// Bit `n` is the square with index `n`.
+    #[inline(always)]
+    pub(crate) fn to_dense(self) -> Dense {
+        let [low, high] = self.0.get();
+        Dense::from(low) | Dense::from(high) << SECOND_LANE
+    }
+
     /// The `count` ranks, at most three, that are farthest from `color`.
     #[inline(always)]
     pub(crate) fn far_ranks(color: Color, count: u8) -> Self {

@@ -10,7 +10,7 @@ use anyhow::{Context, Result, ensure};
 use clap::value_parser;
 use indicatif::{ProgressBar, ProgressStyle};
 
-use crate::tools::train::{Blend, Checkpoint, Dataset, Schedule, Trainer};
+use crate::tools::train::{Blend, Checkpoint, Dataset, PolicyTrainer, Schedule, Trainer};
 use crate::util::text::{check_writable, is_same_file, write_atomically};
 
 #[derive(clap::Args)]
@@ -21,6 +21,9 @@ pub struct Arguments {
     /// Write the network here after each epoch, and a checkpoint to FILE.checkpoint
     #[arg(long, value_name = "FILE")]
     output: PathBuf,
+    /// Learn the search's move policy instead of a network
+    #[arg(long, conflicts_with_all = ["resume", "width", "batch", "rate", "lookahead", "result_share", "smoothing", "buffer"])]
+    policy: bool,
     /// Go on from a checkpoint, or start from one of Hisshi's networks
     #[arg(long, value_name = "FILE")]
     resume: Option<PathBuf>,
@@ -62,8 +65,27 @@ fn number_in(text: &str, range: RangeInclusive<f32>) -> Result<f32> {
 }
 
 pub fn run(arguments: &Arguments) -> Result<ExitCode> {
-    super::thread_pool(arguments.threads)?.install(|| train(arguments))?;
+    if arguments.policy {
+        train_policy(arguments)?;
+    } else {
+        super::thread_pool(arguments.threads)?.install(|| train(arguments))?;
+    }
     Ok(ExitCode::SUCCESS)
+}
+
+fn train_policy(&Arguments { ref files, ref output, epochs, seed, .. }: &Arguments) -> Result<()> {
+    let mut trainer = PolicyTrainer::new(files, seed)?;
+    for epoch in 0..epochs {
+        let report = trainer.epoch(epoch, epochs)?;
+        let moves = report.moves as f64;
+        let (loss, percent) = (report.loss / moves, 100.0 * report.hits as f64 / moves);
+        let number = epoch + 1;
+        let _ = writeln!(
+            io::stdout(),
+            "Epoch {number} of {epochs}: loss {loss:.4}, {percent:.1}% of {moves} moves foreseen"
+        );
+    }
+    write_atomically(output, &trainer.to_bytes())
 }
 
 fn train(arguments: &Arguments) -> Result<()> {

@@ -22,5 +22,6 @@ pub use control::report::{Candidate, Decision, Event, Listener, PvLine};
 pub use control::skill::Level;
 pub use control::task::{Limits, Settings, Task};
 pub use ordering::non_promotions::NonPromotions;
+pub use ordering::policy;
 pub use score::{Bound, MAX_DEPTH, Score};
 pub use threads::pool::{Pool, Search};

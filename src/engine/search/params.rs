@@ -3,112 +3,150 @@
 use crate::engine::tunable::tunables;
 
 tunables! {
-    aspiration_window = 24, 8..=60;
+    aspiration_window = 16, 8..=60;
     /// The window also has this fraction of the score, as large scores swing more.
-    aspiration_score_divisor = 24, 8..=80;
-    aspiration_growth_percent = 50, 20..=120;
+    aspiration_score_divisor = 32, 8..=80;
+    aspiration_growth_percent = 40, 20..=120;
 
     razor_margin = 450, 200..=900;
     /// For each depth squared.
     razor_per_depth = 280, 100..=600;
 
-    rfp_max_depth = 12, 6..=20;
-    rfp_per_depth = 62, 30..=140;
-    rfp_improving = 70, 0..=240;
-    rfp_min_margin = 20, 0..=80;
+    rfp_max_depth = 14, 6..=20;
+    rfp_per_depth = 70, 30..=140;
+    rfp_improving = 160, 0..=240;
+    rfp_min_margin = 0, 0..=80;
 
     /// How far above beta the evaluation must be. Deeper searches ask for less.
-    nmp_margin = 180, 0..=600;
-    nmp_margin_per_depth = 20, 5..=40;
-    nmp_reduction = 5, 3..=9;
+    nmp_margin = 320, 0..=600;
+    nmp_margin_per_depth = 18, 5..=40;
+    nmp_improving = 50, 0..=150;
+    nmp_reduction = 6, 3..=9;
     /// Each such lead over beta reduces by another ply.
-    nmp_lead_per_ply = 250, 100..=800;
+    nmp_lead_per_ply = 300, 100..=800;
 
     probcut_reduction = 4, 3..=6;
-    probcut_margin = 180, 100..=400;
+    probcut_margin = 210, 100..=400;
     probcut_improving = 60, 0..=100;
+    /// The lead over beta at which a shallower result in the table is enough.
+    tt_probcut_margin = 450, 200..=800;
 
     /// The moves that a node tries, in sixteenths: the base, and a growth for each depth squared.
-    lmp_base = 96, 16..=160;
-    lmp_growth = 19, 4..=40;
-    lmp_improving_growth = 35, 8..=64;
+    lmp_base = 48, 16..=160;
+    lmp_growth = 10, 4..=40;
+    lmp_improving_growth = 19, 8..=64;
 
-    futility_max_depth = 9, 5..=16;
+    futility_max_depth = 12, 5..=16;
     /// What a quiet move might gain.
-    futility_margin = 140, 40..=340;
-    futility_per_depth = 130, 60..=240;
+    futility_margin = 170, 40..=340;
+    futility_per_depth = 125, 60..=240;
     /// What the best of them might gain.
-    futility_all_margin = 50, 0..=300;
+    futility_all_margin = 70, 0..=300;
     futility_all_per_depth = 115, 60..=240;
     /// What a capture might gain beyond its victim.
     futility_capture_margin = 220, 60..=460;
     futility_capture_per_depth = 210, 80..=400;
     /// How much a quiet move may lose by SEE, for each depth squared; and a capture or a check.
     see_quiet_per_depth = 30, 10..=70;
-    see_capture_per_depth = 285, 100..=500;
+    see_capture_per_depth = 220, 100..=500;
     /// A quiet move is pruned if its history is below zero by this much.
-    history_pruning_per_depth = 3400, 1000..=7000;
+    history_pruning_per_depth = 1200, 400..=3000;
     /// This much history counts as a ply of depth in the margins.
-    history_per_ply = 3000, 1500..=7000;
+    history_per_ply = 900, 400..=2400;
 
-    iir_depth = 3, 2..=9;
+    iir_depth = 6, 2..=9;
     /// A move that was reduced this much gets a ply back if it improves the evaluation.
     hindsight_reduction = 3, 1..=5;
     /// A reduced move that loses this much evaluation loses another ply.
     hindsight_loss = 170, 50..=350;
     /// A reduced move is searched again a ply deeper if it leads by more than the first, and a
     /// ply shallower if by less than the second.
-    deeper_lead = 70, 20..=160;
+    deeper_lead = 50, 20..=160;
     shallower_lead = 10, 0..=40;
 
     singular_depth = 5, 4..=9;
     /// In sixteenths, for each depth.
-    singular_margin = 24, 8..=48;
-    /// A further lead that earns a second ply, and what a PV node needs beyond it.
-    singular_double_margin = 70, 0..=160;
-    singular_pv_margin = 220, 50..=450;
+    singular_margin = 18, 8..=48;
+    /// The further leads that earn a second and a third ply. A PV node needs more, and a quiet
+    /// move less.
+    singular_double_margin = 15, 0..=160;
+    singular_triple_margin = 110, 0..=400;
+    singular_pv_margin = 250, 50..=450;
+    singular_quiet_margin = 150, 0..=300;
 
     /// The reductions are in 1024ths of a ply.
-    lmr_base = 1200, 0..=2400;
+    lmr_base = 1100, 0..=2400;
+    /// The part of the base that the margins of pruning leave out.
+    lmr_offset = 600, 0..=1600;
     /// These multiply ln(depth) × ln(move number).
-    lmr_scale = 660, 400..=900;
-    lmr_improving_scale = 500, 300..=800;
-    lmr_cut_node = 2000, 500..=4500;
-    lmr_no_tt_move = 700, 0..=2000;
-    lmr_tt_capture = 900, 0..=2000;
-    lmr_many_cutoffs = 800, 0..=2000;
-    lmr_tt_pv = 1000, 0..=3000;
-    lmr_root = 2100, 0..=5000;
-    lmr_pv = 900, 0..=3000;
-    lmr_check = 900, 0..=2000;
-    lmr_capture = 900, 0..=2000;
+    lmr_scale = 650, 400..=900;
+    lmr_improving_scale = 480, 300..=800;
+    lmr_cut_node = 3300, 500..=4500;
+    lmr_no_tt_move = 900, 0..=2000;
+    lmr_tt_capture = 1000, 0..=2000;
+    lmr_many_cutoffs = 1100, 0..=2000;
+    lmr_tt_pv = 1700, 0..=3000;
+    /// On a former PV, if the table's value is above alpha, and if its search was as deep.
+    lmr_tt_value = 900, 0..=2000;
+    lmr_tt_depth = 1000, 0..=2000;
+    lmr_all_node = 900, 0..=2000;
+    /// Taken off for each move, as shogi's hundred moves would otherwise all be out of reach.
+    lmr_per_move = 50, 0..=100;
+    /// For each unit of correction, which shows that the evaluation is unsure.
+    lmr_correction = 4, 0..=12;
+    /// A first move whose reduction would pass this loses a ply.
+    lmr_first_move = 5600, 3500..=8000;
+    lmr_root = 3600, 1000..=6000;
+    lmr_pv = 1900, 0..=3000;
+    lmr_check = 400, 0..=2000;
+    lmr_capture = 700, 0..=2000;
     /// For 1024 of history.
-    lmr_history = 150, 50..=300;
+    lmr_history = 420, 150..=800;
 
     /// The order of moves is on the scale of history.
     victim_weight = 5, 2..=10;
     /// A capture that loses more than this waits until after the quiet moves.
     bad_capture_loss = 150, 0..=500;
-    check_bonus = 9500, 2000..=16000;
-    drop_penalty = 1200, 0..=4000;
+    check_bonus = 3000, 1000..=8000;
+    /// The history that a factor of e in the policy's probability is worth: to the order, and to
+    /// pruning and LMR. The offset is in eighths of such factors.
+    policy_order = 400, 0..=1200;
+    policy_history = 320, 0..=1200;
+    policy_offset = 32, 0..=64;
+    drop_penalty = 100, 0..=1200;
 
-    bonus_per_depth = 220, 80..=400;
-    malus_per_depth = 220, 80..=900;
-    bonus_offset = 60, 0..=80;
-    max_bonus = 1900, 800..=3000;
-    max_malus = 1600, 800..=3000;
-    /// The 64ths of a bonus that go to the continuation history of 1, 2 and 4 plies back.
-    continuation_weight_1 = 64, 8..=96;
-    continuation_weight_2 = 48, 8..=96;
-    continuation_weight_4 = 32, 0..=64;
+    bonus_per_depth = 140, 80..=400;
+    malus_per_depth = 700, 80..=900;
+    bonus_offset = 70, 0..=80;
+    malus_offset = 150, 0..=400;
+    /// The 256ths by which the malus shrinks from one quiet move to the next.
+    malus_decay = 12, 0..=40;
+    tt_move_bonus = 300, 0..=800;
+    post_lmr_bonus = 1200, 0..=2400;
+    fail_low_capture_bonus = 800, 0..=2000;
+    /// The 64ths of a malus for an early move that is refuted, and the malus if the table does it.
+    refuted_weight = 36, 0..=96;
+    tt_refuted_malus = 1600, 0..=3000;
+    max_bonus = 1600, 800..=3000;
+    max_malus = 2000, 800..=3000;
+    /// The 64ths of a bonus that go to the butterfly history, and to the continuation history of
+    /// 1, 2 and 4 plies back.
+    butterfly_weight = 30, 10..=64;
+    continuation_weight_1 = 20, 6..=48;
+    continuation_weight_2 = 13, 4..=40;
+    continuation_weight_4 = 10, 0..=32;
     /// Each sign that a fail low was a surprise earns the last move these 64ths of a bonus.
-    surprise_weight = 24, 8..=64;
-    surprising_fall = 110, 30..=250;
+    surprise_weight = 130, 30..=260;
+    surprise_per_depth = 48, 10..=100;
+    surprise_offset = 190, 0..=400;
+    /// For 1024 of the move's history.
+    surprise_history = 30, 0..=80;
+    surprising_fall = 100, 30..=250;
     /// What the evaluation gives for having the move.
     tempo = 60, 0..=140;
-    max_eval_gain = 180, 60..=360;
+    max_eval_gain = 190, 60..=360;
     /// In sixteenths.
-    eval_gain_weight = 45, 0..=200;
+    eval_gain_weight = 140, 0..=300;
 
     /// The 1024ths of the correction entries' sum that are added to the evaluation.
     correction_weight = 85, 20..=180;
@@ -159,7 +197,7 @@ pub mod solver {
     /// Enough to read a long proof out of the solver's table.
     pub const RESUMING_EFFORT: u64 = 2000;
     /// Questions pause while those that found no mate have taken this fraction of the nodes.
-    pub const WASTE_DIVISOR: u64 = 10;
+    pub const WASTE_DIVISOR: u64 = 32;
     /// A node of the solver counts as this many of ours, as it takes about as long.
     pub const NODE_COST: u64 = 3;
     pub const MEGABYTES: usize = 4;

@@ -7,6 +7,8 @@ use crate::engine::search::params::*;
 
 /// No entry passes this, so four of them add up within 16 bits.
 const LIMIT: i32 = 8000;
+/// An entry that is shared by so many positions should forget sooner.
+const BUTTERFLY_LIMIT: i32 = LIMIT / 2;
 
 /// A score for each destination, padded to whole vectors.
 pub type Row = [i16; 96];
@@ -42,6 +44,12 @@ impl PieceTo {
         let way = usize::from(PIECE_CLASS[piece.index()])
             - (PIECE_CLASSES / 2 - WAYS) * piece.color().index();
         Self((1 + way * Square::COUNT + to.index()) as u16)
+    }
+
+    #[inline(always)]
+    pub fn square(self) -> Option<Square> {
+        let index = (self.index().checked_sub(1)? % Square::COUNT) as u8;
+        Square::new(index / 9 + 1, index % 9 + 1)
     }
 
     #[inline(always)]
@@ -124,6 +132,13 @@ pub fn apply_gravity(entry: &mut i16, bonus: i32, limit: i32) {
 }
 
 impl History {
+    /// Lets the butterfly history fade, as the next search is of another position.
+    pub fn age(&mut self) {
+        for entry in self.butterfly.as_flattened_mut().as_flattened_mut() {
+            *entry -= *entry / 4;
+        }
+    }
+
     #[inline(always)]
     pub fn quiets(&self, us: Color, [a, b, c]: Continuations) -> QuietScores<'_> {
         let continuation = [
@@ -134,6 +149,15 @@ impl History {
         QuietScores { butterfly: &self.butterfly[us.index()], continuation }
     }
 
+    /// The history of any move.
+    #[inline(always)]
+    pub fn of(&self, index: MoveIndex, victim: Option<Piece>, continuations: Continuations) -> i32 {
+        match victim {
+            Some(victim) => self.capture(index, victim),
+            None => self.quiets(index.us, continuations).get(index),
+        }
+    }
+
     #[inline(always)]
     pub fn capture(&self, index: MoveIndex, victim: Piece) -> i32 {
         self.captures[usize::from(index.class)][victim.kind().index()][index.to.index()].into()
@@ -142,7 +166,7 @@ impl History {
     #[inline(always)]
     pub fn update_butterfly(&mut self, index: MoveIndex, bonus: i32) {
         let row = &mut self.butterfly[index.us.index()][usize::from(index.origin)];
-        apply_gravity(&mut row[index.to.index()], bonus, LIMIT);
+        apply_gravity(&mut row[index.to.index()], bonus * butterfly_weight() / 64, BUTTERFLY_LIMIT);
     }
 
     #[inline(always)]

@@ -5,6 +5,7 @@ use arrayvec::ArrayVec;
 use super::history::{Continuations, History, MoveIndex};
 use super::move_queue::MoveQueue;
 use super::non_promotions::NonPromotions;
+use super::policy::{self, Policy};
 use super::see;
 use crate::board::cpu::Cpu;
 use crate::board::{CheckSquares, Move, MoveList, Position, Stage, Threats};
@@ -40,6 +41,8 @@ pub struct Picker<'a> {
     checks: Option<&'a CheckSquares>,
     only_checks: bool,
     defers_bad_captures: bool,
+    /// Known once all the quiet moves have been listed.
+    policy: Option<Policy>,
     step: Step,
     queue: MoveQueue,
     bad_captures: ArrayVec<Move, 32>,
@@ -63,6 +66,7 @@ impl<'a> Picker<'a> {
             checks,
             defers_bad_captures: checks.is_some(),
             only_checks: false,
+            policy: None,
             step: Step::TtMove,
             queue: MoveQueue::new(),
             bad_captures: ArrayVec::new(),
@@ -146,6 +150,17 @@ impl<'a> Picker<'a> {
         }
     }
 
+    /// What the policy thinks of `mv`, the last move given: above 0 for a likely quiet move.
+    #[inline(always)]
+    pub fn prior(&mut self, mv: Move) -> i32 {
+        match (&mut self.policy, self.step) {
+            (Some(policy), Step::Quiets) if self.position.piece_on(mv.to()).is_none() => {
+                policy.score(self.position.mover(mv), mv) + policy_offset()
+            }
+            _ => 0,
+        }
+    }
+
     #[inline(always)]
     fn is_legal(&self, mv: Move) -> bool {
         self.position.test_move(mv, self.threats).is_ok()
@@ -199,6 +214,8 @@ impl<'a> Picker<'a> {
             }
             return;
         }
+        let policy = self.policy.insert(Policy::new(cpu, position, continuations[0].square()));
+        let mut prior = |mover, mv| policy.score(mover, mv) * policy_order() / policy::ONE;
         position.list_moves(Stage::Quiets, self.threats, &mut moves);
         self.queue.add(
             &moves,
@@ -209,6 +226,7 @@ impl<'a> Picker<'a> {
                 let arriving = mover.promoted_if(mv.is_promotion());
                 let is_direct_check = checks.direct(arriving.kind()).contains(mv.to());
                 (scores.get(MoveIndex::of(arriving, mv))
+                    + prior(mover, mv)
                     + safe_check_bonus(cpu, position, mv, is_direct_check))
                     / 2
             },
@@ -219,12 +237,13 @@ impl<'a> Picker<'a> {
         while let Some(&first) = rest.first() {
             let count = rest.partition_point(|mv| mv.origin_index() == first.origin_index());
             let row = scores.row(MoveIndex::new(position, first));
-            let checking = checks.direct(position.mover(first).kind());
+            let mover = position.mover(first);
+            let checking = checks.direct(mover.kind());
             self.queue.add(
                 &rest[..count],
                 #[inline(always)]
                 |mv| {
-                    let score = i32::from(row[mv.to().index()]) - drop_penalty();
+                    let score = i32::from(row[mv.to().index()]) + prior(mover, mv) - drop_penalty();
                     (score + safe_check_bonus(cpu, position, mv, checking.contains(mv.to()))) / 2
                 },
             );

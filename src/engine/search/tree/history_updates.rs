@@ -13,7 +13,7 @@ fn bonus(depth: i32) -> i32 {
 
 #[inline(always)]
 fn malus(depth: i32) -> i32 {
-    (malus_per_depth() * depth - bonus_offset()).min(max_malus())
+    (malus_per_depth() * depth - malus_offset()).min(max_malus())
 }
 
 impl Searcher<'_> {
@@ -23,54 +23,55 @@ impl Searcher<'_> {
         &mut self,
         position: &Position,
         node: Node,
-        best: Move,
+        (best, is_tt_move): (Move, bool),
         failed: &[Move],
     ) {
         let continuations = self.stack.continuations(node.ply);
-        let (bonus, malus) = (bonus(node.depth), malus(node.depth));
-        let best_victim = position.piece_on(best.to());
-        match best_victim {
-            Some(victim) => {
-                self.history.update_capture(MoveIndex::new(position, best), victim, bonus)
-            }
-            None => {
-                self.stack.at(node.ply).killer = Some(best);
-                self.history.update_quiet(MoveIndex::new(position, best), continuations, bonus);
-            }
+        let bonus = bonus(node.depth) + tt_move_bonus() * i32::from(is_tt_move);
+        let malus = malus(node.depth);
+        let (index, best_victim) = (MoveIndex::new(position, best), position.piece_on(best.to()));
+        if let Some(victim) = best_victim {
+            self.history.update_capture(index, victim, bonus);
+        } else {
+            self.stack.at(node.ply).killer = Some(best);
+            self.history.update_quiet(index, continuations, bonus);
         }
+        // The later a quiet move came, the less was expected of it.
+        let mut quiet_malus = malus;
         for &mv in failed {
             let index = MoveIndex::new(position, mv);
             match position.piece_on(mv.to()) {
                 Some(victim) => self.history.update_capture(index, victim, -malus),
                 // That a capture was better says nothing about a quiet move.
                 None if best_victim.is_none() => {
-                    self.history.update_quiet(index, continuations, -malus)
+                    self.history.update_quiet(index, continuations, -quiet_malus);
+                    quiet_malus -= quiet_malus * malus_decay() / 256;
                 }
                 None => {}
             }
         }
-        // The opponent's first choice has been refuted.
-        let parent = *self.stack.before(node.ply, 1);
-        if let Some(played) =
-            parent.played.filter(|played| played.victim.is_none() && parent.moves == 1)
+        self.punish_refuted_move(node.ply, 2, malus * refuted_weight() / 64);
+    }
+
+    /// The opponent's last move is refuted, which counts against it if it was among the `first`.
+    #[inline(always)]
+    fn punish_refuted_move(&mut self, ply: usize, first: i32, malus: i32) {
+        let parent = *self.stack.before(ply, 1);
+        if let Some(played) = parent.played
+            && played.victim.is_none()
+            && parent.moves <= first
         {
-            self.history.update_continuation(
-                played.index,
-                self.stack.continuations(node.ply - 1),
-                -malus / 2,
-            );
+            let continuations = self.stack.continuations(ply - 1);
+            self.history.update_continuation(played.index, continuations, -malus);
         }
     }
 
-    /// The move being searched at `ply` has beaten alpha although it was reduced.
+    /// The move being searched at `ply` has beaten alpha although it came late.
     #[inline(always)]
-    pub fn update_after_research(&mut self, ply: usize, depth: i32) {
+    pub fn update_after_lmr(&mut self, ply: usize) {
         if let Some(played) = self.stack.at(ply).played.filter(|played| played.victim.is_none()) {
-            self.history.update_continuation(
-                played.index,
-                self.stack.continuations(ply),
-                bonus(depth),
-            );
+            let continuations = self.stack.continuations(ply);
+            self.history.update_continuation(played.index, continuations, post_lmr_bonus());
         }
     }
 
@@ -83,13 +84,10 @@ impl Searcher<'_> {
         mv: Move,
     ) {
         if position.piece_on(mv.to()).is_none() && position.test_move(mv, threats).is_ok() {
-            let continuations = self.stack.continuations(node.ply);
-            self.history.update_quiet(
-                MoveIndex::new(position, mv),
-                continuations,
-                bonus(node.depth) / 2,
-            );
+            let (index, bonus) = (MoveIndex::new(position, mv), bonus(node.depth.min(8)));
+            self.history.update_quiet(index, self.stack.continuations(node.ply), bonus);
         }
+        self.punish_refuted_move(node.ply, 3, tt_refuted_malus());
     }
 
     /// No move raised alpha, which speaks for the opponent's last: the more, the less expected.
@@ -98,17 +96,21 @@ impl Searcher<'_> {
         let parent = *self.stack.before(node.ply, 1);
         let Some(played) = parent.played else { return };
         if let Some(victim) = played.victim {
-            return self.history.update_capture(played.index, victim, bonus(node.depth) / 2);
+            return self.history.update_capture(played.index, victim, fail_low_capture_bonus());
         }
-        let surprises = i32::from(node.cut)
-            + i32::from(node.depth > 5)
-            + i32::from(parent.moves > 8)
-            + i32::from(
-                self.stack.at(node.ply).eval.is_some_and(|eval| best < eval - surprising_fall()),
-            )
-            + i32::from(parent.eval.is_some_and(|eval| best < -eval - surprising_fall()));
-        let bonus = bonus(node.depth) * surprises * surprise_weight() / 64;
-        self.history.update_quiet(played.index, self.stack.continuations(node.ply - 1), bonus);
+        let is_far_below = |eval: Value| best < eval - surprising_fall();
+        let surprises = i32::from(parent.moves > 8)
+            + i32::from(self.stack.at(node.ply).eval.is_some_and(is_far_below))
+            + i32::from(parent.eval.is_some_and(|eval| is_far_below(-eval)));
+        let weight = surprise_weight() * surprises + surprise_per_depth() * node.depth.min(8)
+            - surprise_offset()
+            - parent.history * surprise_history() / 1024;
+        if weight > 0 {
+            let bonus = bonus(node.depth) * weight / 64;
+            let continuations = self.stack.continuations(node.ply - 1);
+            self.history.update_butterfly(played.index, bonus / 2);
+            self.history.update_continuation(played.index, continuations, bonus);
+        }
     }
 
     /// A quiet move that improved its side's evaluation is probably a good one.
@@ -118,7 +120,7 @@ impl Searcher<'_> {
         if let (Some(played), Some(before)) = (parent.played, parent.eval)
             && played.victim.is_none()
         {
-            let gain = (tempo() - eval - before).clamp(-max_eval_gain(), max_eval_gain());
+            let gain = tempo() - (eval + before).clamp(-max_eval_gain(), max_eval_gain());
             self.history.update_butterfly(played.index, gain * eval_gain_weight() / 16);
         }
     }

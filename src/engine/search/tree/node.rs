@@ -8,6 +8,7 @@ use crate::board::cpu::Cpu;
 use crate::board::{CheckSquares, Move, Position, Threats};
 use crate::engine::search::ordering::history::{Continuations, MoveIndex};
 use crate::engine::search::ordering::picker::{OrderingHints, Picker};
+use crate::engine::search::ordering::policy;
 use crate::engine::search::ordering::see::{self, see_ge};
 use crate::engine::search::params::*;
 use crate::engine::search::score::{Bound, INFINITE, Value, is_decisive, is_loss, is_win, mate_at};
@@ -15,7 +16,7 @@ use crate::engine::search::tables::correction::CorrectionKeys;
 use crate::engine::search::tables::transposition::Entry;
 
 /// Reductions are counted in these parts of a ply.
-pub const PLY: i32 = 1024;
+const PLY: i32 = 1024;
 
 /// What is known about a node before any of its moves is tried.
 #[derive(Clone, Copy)]
@@ -27,6 +28,7 @@ struct NodeInfo<'a> {
     /// The static evaluation before and after its correction; `None` in check.
     raw_eval: Option<Value>,
     eval: Option<Value>,
+    correction: Value,
     /// The evaluation is higher than at our last move.
     improving: bool,
     /// The position is on a principal variation, or once was.
@@ -97,7 +99,8 @@ impl Searcher<'_> {
         if !PV
             && node.excluded.is_none()
             && let Some(Entry { result: Some((value, bound)), depth, .. }) = entry
-            && depth >= node.depth + i32::from(value >= node.beta && !node.cut)
+            && depth >= node.depth + i32::from(value > node.beta)
+            && (node.cut == (value >= node.beta) || node.depth > 5)
             && bound.settles(value, node.beta)
         {
             if let Some(mv) = entry.and_then(|entry| entry.mv).filter(|_| value >= node.beta) {
@@ -108,7 +111,7 @@ impl Searcher<'_> {
 
         // Mate in one, and the static evaluation. A position that the table has evaluated holds no
         // mate in one.
-        let tt_pv = PV || entry.is_some_and(|entry| entry.tt_pv);
+        let mut tt_pv = PV || entry.is_some_and(|entry| entry.tt_pv);
         let mut raw_eval = entry.and_then(|entry| entry.eval).filter(|_| !threats.in_check());
         if !threats.in_check() && raw_eval.is_none() {
             if let Some(mate) = self.find_mate::<PV>(cpu, position, ply) {
@@ -121,9 +124,22 @@ impl Searcher<'_> {
         let eval = raw_eval.map(|eval| eval + correction);
         let earlier = self.stack.before(ply, 2).eval.or(self.stack.before(ply, 4).eval);
         let improving = eval > earlier;
-        let info =
-            NodeInfo { position, threats, entry, continuations, raw_eval, eval, improving, tt_pv };
-        self.stack.at(ply).eval = eval;
+        let mut info = NodeInfo {
+            position,
+            threats,
+            entry,
+            continuations,
+            raw_eval,
+            eval,
+            correction,
+            improving,
+            tt_pv,
+        };
+        let parent = *self.stack.before(ply, 1);
+        let follows_pv = parent.follows_pv
+            && parent.played.is_some_and(|played| self.last_pv.get(ply - 1) == Some(&played.mv));
+        let here = self.stack.at(ply);
+        (here.eval, here.tt_pv, here.follows_pv) = (eval, tt_pv, follows_pv);
         self.stack.at(ply + 1).killer = None;
         self.stack.at(ply + 2).cutoffs = 0;
 
@@ -131,11 +147,10 @@ impl Searcher<'_> {
             // Hindsight: the evaluation now shows what the opponent's reduced move achieved.
             if let Some(eval) = eval {
                 self.update_from_eval(ply, eval);
-                let parent = self.stack.before(ply, 1);
                 if let Some(their_loss) = parent.eval.map(|before| before + eval) {
                     let is_deeper = parent.reduction >= hindsight_reduction() && their_loss < 0;
                     let is_shallower =
-                        parent.reduction > 0 && node.depth > 1 && their_loss > hindsight_loss();
+                        parent.reduction > 1 && node.depth > 1 && their_loss > hindsight_loss();
                     node.depth += i32::from(is_deeper) - i32::from(is_shallower);
                 }
             }
@@ -146,17 +161,36 @@ impl Searcher<'_> {
 
             // Internal iterative reduction (IIR): with no move from the table the order is poor,
             // so a shallower search finds one first.
-            if (PV || node.cut) && node.depth >= iir_depth() && info.tt_move().is_none() {
+            if (PV || node.cut)
+                && !follows_pv
+                && node.depth >= iir_depth()
+                && info.tt_move().is_none()
+            {
                 node.depth -= 1;
             }
-        }
 
-        let (best, best_move) = self.search_moves::<PV>(cpu, &info, node);
+            // ProbCut from the table, which works in check too.
+            let bar = node.beta + tt_probcut_margin();
+            if !PV
+                && let Some(Entry { result: Some((value, bound)), depth, .. }) = entry
+                && bound != Bound::Upper
+                && value >= bar
+                && depth >= node.depth - probcut_reduction()
+                && !is_decisive(value)
+                && !is_decisive(node.beta)
+            {
+                return bar;
+            }
+        }
+        info.improving |= eval >= Some(node.beta);
+
+        let (best, best_move) = self.search_moves::<PV>(cpu, &info, &mut node);
         if self.aborted || node.excluded.is_some() {
             return best;
         }
 
-        // Transposition table store.
+        // Transposition table store. A move that is good enough for a former PV may join the next.
+        tt_pv |= best_move.is_none() && parent.tt_pv;
         let bound = match best_move {
             _ if best >= node.beta => Bound::Lower,
             None => Bound::Upper,
@@ -196,9 +230,11 @@ impl Searcher<'_> {
         }
 
         // Reverse futility pruning (RFP): so far ahead that a shallow search will stay above beta.
+        // Where a quiet move was needed before, the lead is less to be trusted.
         let margin = rfp_per_depth() * depth - rfp_improving() * i32::from(info.improving);
         if !info.tt_pv
             && depth <= rfp_max_depth()
+            && info.tt_move() == info.tt_capture()
             && estimate - margin.max(rfp_min_margin()) >= node.beta
             && !is_win(estimate)
         {
@@ -206,9 +242,12 @@ impl Searcher<'_> {
         }
 
         // Null move pruning (NMP): zugzwang hardly exists in shogi, so a pass is a lower bound.
+        let margin = nmp_margin()
+            - nmp_margin_per_depth() * depth
+            - nmp_improving() * i32::from(info.improving);
         if node.cut
             && estimate >= node.beta
-            && eval >= node.beta + nmp_margin() - nmp_margin_per_depth() * depth
+            && eval >= node.beta + margin
             && self.stack.before(node.ply, 1).played.is_some()
         {
             let lead = ((estimate - node.beta) / nmp_lead_per_ply()).min(4);
@@ -253,13 +292,14 @@ impl Searcher<'_> {
         None
     }
 
-    /// The best value among the moves, and the move if it raised alpha.
+    /// The best value among the moves, and the move if it raised alpha. `node` is left with the
+    /// depth that the value is good for.
     #[inline(always)]
     fn search_moves<const PV: bool>(
         &mut self,
         cpu: impl Cpu,
         info: &NodeInfo,
-        mut node: Node,
+        node: &mut Node,
     ) -> (Value, Option<Move>) {
         let NodeInfo { position, continuations, improving, .. } = *info;
         let (ply, checks) = (node.ply, CheckSquares::new(position));
@@ -267,6 +307,7 @@ impl Searcher<'_> {
         let hints = OrderingHints { tt_move: info.tt_move(), killer, continuations };
         let mut picker =
             Picker::new((position, info.threats), Some(&checks), self.non_promotions, hints);
+        let follows_pv = PV && self.stack.at(ply).follows_pv;
         let mut failed = ArrayVec::<Move, 32>::new();
         let (mut best, mut best_move, mut moves, mut child) = (-INFINITE, None, 0, *position);
         let falls_short = |gain: Value, alpha| info.eval.is_some_and(|eval| eval + gain <= alpha);
@@ -289,10 +330,8 @@ impl Searcher<'_> {
             moves += 1;
             let (index, victim) = (MoveIndex::new(position, mv), position.piece_on(mv.to()));
             let (is_capture, gives_check) = (victim.is_some(), checks.is_check(position, mv));
-            let history = match victim {
-                Some(victim) => self.history.capture(index, victim),
-                None => self.history.quiets(position.turn(), continuations).get(index),
-            };
+            let history = self.history.of(index, victim, continuations)
+                + picker.prior(mv) * policy_history() / policy::ONE;
             let mut reduction = base_reduction(node.depth, moves, improving);
 
             // Until one move avoids a loss, none is pruned, so that a mate is a proof.
@@ -317,6 +356,8 @@ impl Searcher<'_> {
                         continue;
                     }
                     see_capture_per_depth() * node.depth
+                } else if follows_pv {
+                    INFINITE
                 } else {
                     // History pruning.
                     if history < -history_pruning_per_depth() * node.depth {
@@ -326,6 +367,7 @@ impl Searcher<'_> {
                     lmr_depth = (lmr_depth + history / history_per_ply()).max(0);
                     let most = gain + futility_margin() + futility_per_depth() * lmr_depth;
                     if lmr_depth <= futility_max_depth() && falls_short(most, node.alpha) {
+                        best = best.max(info.eval.unwrap_or(0) + most);
                         continue;
                     }
                     see_quiet_per_depth() * lmr_depth * lmr_depth
@@ -348,59 +390,60 @@ impl Searcher<'_> {
                 && ply <= 2 * self.iteration as usize
                 && !is_decisive(tt_value)
             {
-                let beta = tt_value - node.depth * singular_margin() / 16;
+                let margin = singular_margin() << i32::from(info.tt_pv && !PV);
+                let beta = tt_value - node.depth * margin / 16;
                 let others =
-                    Node { depth: depth / 2, alpha: beta - 1, beta, excluded: Some(mv), ..node };
+                    Node { depth: depth / 2, alpha: beta - 1, beta, excluded: Some(mv), ..*node };
                 let value = self.search::<false>(cpu, position, others);
                 if value < beta {
-                    let lead = beta - value - singular_pv_margin() * i32::from(PV);
-                    depth += 1 + i32::from(lead > singular_double_margin());
+                    let lead = beta - value - singular_pv_margin() * i32::from(PV)
+                        + singular_quiet_margin() * i32::from(!is_capture);
+                    depth += 1
+                        + i32::from(lead > singular_double_margin())
+                        + i32::from(lead > singular_triple_margin() * (1 + i32::from(info.tt_pv)));
+                    node.depth += 1;
                 } else if value >= node.beta && !is_decisive(value) {
                     // Multi-cut: another move cuts too.
                     return (value, None);
                 } else if tt_value >= node.beta || node.cut {
                     // Negative extension: another move is about as good.
-                    depth -= 2;
+                    depth -= 2 + i32::from(tt_value >= node.beta);
                 }
             }
 
-            self.stack.at(ply).moves = moves;
+            let here = self.stack.at(ply);
+            (here.moves, here.history) = (moves, history);
             self.make(cpu, (position, info.threats.in_check()), ply, mv, &mut child);
 
+            // Late move reductions (LMR). The most promising moves are extended instead.
             let mut value = INFINITE;
             if !PV || moves > 1 {
-                // Late move reductions (LMR). The most promising moves are extended instead.
-                let is_late = moves > 1 && node.depth > 1;
-                let when = |holds: bool, amount: i32| i32::from(holds) * amount;
-                reduction += when(node.cut, lmr_cut_node())
+                let is_all_node = !PV && !node.cut;
+                let tt_beats_alpha = info.tt_result().is_some_and(|(value, _)| value > node.alpha);
+                let tt_is_deep = info.entry.is_some_and(|entry| entry.depth >= node.depth);
+                let is_often_refuted = self.stack.at(ply + 1).cutoffs > 2;
+                reduction += move_reduction(moves, history, is_capture, gives_check)
+                    + when(node.cut, lmr_cut_node())
                     + when(node.cut && hints.tt_move.is_none(), lmr_no_tt_move())
                     + when(info.tt_capture().is_some(), lmr_tt_capture())
-                    + when(self.stack.at(ply + 1).cutoffs > 2, lmr_many_cutoffs())
+                    + when(is_often_refuted, lmr_many_cutoffs())
+                    + when(is_often_refuted && is_all_node, lmr_all_node())
                     - when(PV, lmr_pv())
                     - when(info.tt_pv, lmr_tt_pv())
-                    - when(gives_check, lmr_check())
-                    - when(is_capture, lmr_capture())
-                    - history * lmr_history() / 1024;
-                let reduced =
-                    if is_late { (depth - reduction / PLY).clamp(1, depth + 1) } else { depth };
-
-                // The null-window search, which only asks whether the move beats alpha.
-                let first = node.null_window(reduced, node.alpha, is_late || !node.cut);
-                self.stack.at(ply).reduction = depth - reduced;
-                value = -self.search::<false>(cpu, &child, first);
-                self.stack.at(ply).reduction = 0;
-
-                // The re-search of a reduced move that does, as deep as its lead deserves.
-                if value > node.alpha && reduced < depth {
-                    depth += i32::from(value > best + deeper_lead())
-                        - i32::from(value < best + shallower_lead());
-                    if reduced < depth {
-                        let second = node.null_window(depth, node.alpha, !node.cut);
-                        value = -self.search::<false>(cpu, &child, second);
-                    }
-                    if value > node.alpha {
-                        self.update_after_research(ply, depth);
-                    }
+                    - when(info.tt_pv && tt_beats_alpha, lmr_tt_value())
+                    - when(info.tt_pv && tt_is_deep, lmr_tt_depth())
+                    - info.correction.abs() * lmr_correction();
+                if moves > 1 && node.depth > 1 {
+                    value =
+                        self.search_late_move(cpu, &child, *node, (&mut depth, reduction), best);
+                } else {
+                    let is_doubtful = hints.tt_move.is_none() && reduction > lmr_first_move();
+                    let depth = depth - i32::from(is_doubtful);
+                    value = -self.search::<false>(
+                        cpu,
+                        &child,
+                        node.null_window(depth, node.alpha, !node.cut),
+                    );
                 }
             }
             // The full-window search.
@@ -426,17 +469,74 @@ impl Searcher<'_> {
                 self.stack.at(ply).cutoffs += 1;
                 break;
             }
+            // With one good move in hand, the rest are searched less deeply.
+            if (3..14).contains(&node.depth) && !is_decisive(value) {
+                node.depth -= 2;
+            }
         }
 
         // Having no legal move loses. Otherwise, history updates.
         match best_move {
             None if best == -INFINITE && node.excluded.is_some() => best = node.alpha,
             None if best == -INFINITE => best = -mate_at(ply),
-            None => self.update_after_fail_low(node, best),
-            Some(mv) => self.update_histories(position, node, mv, &failed),
+            None => self.update_after_fail_low(*node, best),
+            Some(mv) => {
+                self.update_histories(position, *node, (mv, best_move == hints.tt_move), &failed)
+            }
+        }
+        // A shallow search overstates its lead over beta.
+        if best > node.beta && !is_decisive(best) && !is_decisive(node.beta) {
+            best -= (best - node.beta) / (node.depth + 1);
         }
         (best, best_move)
     }
+
+    /// Asks by null-window searches whether the move just made beats alpha: first with its LMR, and
+    /// if it does, again at the `depth` that its lead over `best` deserves.
+    #[inline(always)]
+    pub fn search_late_move(
+        &mut self,
+        cpu: impl Cpu,
+        child: &Position,
+        node: Node,
+        (depth, reduction): (&mut i32, i32),
+        best: Value,
+    ) -> Value {
+        let reduced = (*depth - reduction / PLY).min(*depth + 1).max(1);
+        self.stack.at(node.ply).reduction = *depth - reduced;
+        let mut value =
+            -self.search::<false>(cpu, child, node.null_window(reduced, node.alpha, true));
+        self.stack.at(node.ply).reduction = 0;
+        if value > node.alpha {
+            *depth += i32::from(reduced < *depth && value > best + deeper_lead())
+                - i32::from(value < best + shallower_lead());
+            if reduced < *depth {
+                value = -self.search::<false>(
+                    cpu,
+                    child,
+                    node.null_window(*depth, node.alpha, !node.cut),
+                );
+            }
+            self.update_after_lmr(node.ply);
+        }
+        value
+    }
+}
+
+#[inline(always)]
+fn when(holds: bool, amount: i32) -> i32 {
+    i32::from(holds) * amount
+}
+
+/// What a move's own merits add to its LMR.
+#[inline(always)]
+pub fn move_reduction(moves: i32, history: i32, is_capture: bool, gives_check: bool) -> i32 {
+    let history = if is_capture { history / 4 } else { history };
+    lmr_offset()
+        - moves.min(64) * lmr_per_move()
+        - when(gives_check, lmr_check())
+        - when(is_capture, lmr_capture())
+        - history * lmr_history() / 1024
 }
 
 /// The LMR of the `moves`th move at `depth`, before anything else is known about it.

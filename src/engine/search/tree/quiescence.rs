@@ -8,7 +8,7 @@ use crate::board::{Move, Position};
 use crate::engine::search::ordering::picker::{OrderingHints, Picker};
 use crate::engine::search::ordering::see;
 use crate::engine::search::params::*;
-use crate::engine::search::score::{Bound, Value, is_decisive, is_loss, mate_at};
+use crate::engine::search::score::{Bound, INFINITE, Value, is_decisive, is_loss, mate_at};
 use crate::engine::search::tables::correction::CorrectionKeys;
 use crate::engine::search::tables::transposition::Entry;
 
@@ -68,61 +68,80 @@ impl Searcher<'_> {
             {
                 best = value;
             }
+            if best >= node.beta {
+                best = toward(node.beta, best);
+                if entry.is_none() {
+                    let result = Some((best, Bound::Lower));
+                    self.table.put(
+                        key,
+                        ply,
+                        Entry { mv: None, result, eval, depth: 0, tt_pv: false },
+                    );
+                }
+                return best;
+            }
             node.alpha = node.alpha.max(best);
         }
         let hope = best + qsearch_futility_margin();
 
         let mut best_move = None;
-        if best < node.beta {
-            let is_capture = |mv: Move| position.piece_on(mv.to()).is_some();
-            let tt_move = entry.and_then(|entry| entry.mv).filter(|&mv| in_check || is_capture(mv));
-            let hints = OrderingHints { tt_move, killer: None, continuations };
-            let mut picker = Picker::new((position, &threats), None, self.non_promotions, hints);
-            let last_to = self.stack.before(ply, 1).played.map(|played| played.mv.to());
-            let (mut child, mut moves) = (*position, 0);
-            while let Some(mv) = picker.next(cpu, self.history) {
-                moves += 1;
-                // Until one move avoids a loss, all are tried, so that a mate is a proof.
-                if !is_loss(best) {
-                    let is_recapture = Some(mv.to()) == last_to;
-                    let is_late =
-                        moves > qsearch_max_moves() || node.depth <= -qsearch_full_plies();
-                    if !is_capture(mv) {
-                        break;
-                    } else if is_late && !is_recapture {
-                        continue;
-                    }
-                    let most = hope + see::gain(position, mv);
-                    if !in_check && !is_recapture && most <= node.alpha {
-                        best = best.max(most);
-                        continue;
-                    }
-                    if !see::see_ge(cpu, position, mv, -qsearch_max_loss()) {
-                        continue;
-                    }
+        let is_capture = |mv: Move| position.piece_on(mv.to()).is_some();
+        let tt_move = entry.and_then(|entry| entry.mv).filter(|&mv| in_check || is_capture(mv));
+        let hints = OrderingHints { tt_move, killer: None, continuations };
+        let mut picker = Picker::new((position, &threats), None, self.non_promotions, hints);
+        let last_to = self.stack.before(ply, 1).played.map(|played| played.mv.to());
+        let (mut child, mut moves) = (*position, 0);
+        while let Some(mv) = picker.next(cpu, self.history) {
+            moves += 1;
+            // Until one move avoids a loss, all are tried, so that a mate is a proof.
+            if !is_loss(best) {
+                let is_recapture = Some(mv.to()) == last_to;
+                let is_late = moves > qsearch_max_moves() || node.depth <= -qsearch_full_plies();
+                if !is_capture(mv) {
+                    break;
+                } else if is_late && !is_recapture {
+                    continue;
                 }
-                self.make(cpu, (position, in_check), ply, mv, &mut child);
-                let value = -self.quiesce::<PV>(cpu, &child, node.child(node.depth - 1));
-                self.unmake();
-                if self.aborted {
-                    return 0;
+                let most = hope + see::gain(position, mv);
+                if !in_check && !is_recapture && most <= node.alpha {
+                    best = best.max(most);
+                    continue;
                 }
-                best = best.max(value);
-                if value > node.alpha {
-                    (node.alpha, best_move) = (value, Some(mv));
-                    if PV {
-                        self.update_pv(ply, mv);
-                    }
-                    if value >= node.beta {
-                        break;
-                    }
+                let needed = if in_check || is_recapture { -INFINITE } else { node.alpha - hope };
+                if !see::see_ge(cpu, position, mv, needed.max(-qsearch_max_loss())) {
+                    continue;
+                }
+            }
+            self.make(cpu, (position, in_check), ply, mv, &mut child);
+            let value = -self.quiesce::<PV>(cpu, &child, node.child(node.depth - 1));
+            self.unmake();
+            if self.aborted {
+                return 0;
+            }
+            best = best.max(value);
+            if value > node.alpha {
+                (node.alpha, best_move) = (value, Some(mv));
+                if PV {
+                    self.update_pv(ply, mv);
+                }
+                if value >= node.beta {
+                    break;
                 }
             }
         }
 
+        if best > node.beta {
+            best = toward(node.beta, best);
+        }
         let result = Some((best, if best >= node.beta { Bound::Lower } else { Bound::Upper }));
         let tt_pv = entry.is_some_and(|entry| entry.tt_pv);
         self.table.put(key, ply, Entry { mv: best_move, result, eval, depth: 0, tt_pv });
         best
     }
+}
+
+/// A fail-high `value`, pulled halfway to `beta`, as so shallow a search overstates its lead.
+#[inline(always)]
+fn toward(beta: Value, value: Value) -> Value {
+    if is_decisive(value) || is_decisive(beta) { value } else { (value + beta) / 2 }
 }

@@ -2,13 +2,17 @@
 
 use std::cmp::Reverse;
 
+use arrayvec::ArrayVec;
 use smallvec::SmallVec;
 
-use super::node::{PLY, base_reduction};
+use super::node::{base_reduction, move_reduction};
 use super::root_move::RootMove;
 use super::searcher::{Node, Searcher};
 use crate::board::cpu::Cpu;
-use crate::engine::search::ordering::see;
+use crate::board::{CheckSquares, Position};
+use crate::engine::search::ordering::history::MoveIndex;
+use crate::engine::search::ordering::non_promotions::NonPromotions;
+use crate::engine::search::ordering::picker::{OrderingHints, Picker};
 use crate::engine::search::params::*;
 use crate::engine::search::score::{Bound, INFINITE, Value, is_loss};
 
@@ -33,35 +37,34 @@ impl Searcher<'_> {
         let (in_check, mut child) = (position.is_in_check(), *position);
         moves.iter_mut().for_each(|root_move| root_move.sort_value = -INFINITE);
         self.stack.at(0).eval = (!in_check).then(|| self.evaluate(position));
-        let mut best = -INFINITE;
+        let root = self.stack.at(0);
+        (root.tt_pv, root.follows_pv) = (true, true);
+        moves[0].pv[..].clone_into(&mut self.last_pv);
+        self.order_root_moves(cpu, position, &mut moves[1..]);
+        self.stack.at(2).cutoffs = 0;
+        let (mut best, mut best_move, mut failed) = (-INFINITE, None, ArrayVec::<_, 32>::new());
         for (number, root_move) in (1..).zip(moves.iter_mut()) {
             if number > 1 && self.is_refuted(root_move.mv, node.alpha) {
                 continue;
             }
             let nodes_before = self.nodes;
-            self.stack.at(0).moves = number;
-            self.make(cpu, (position, in_check), 0, root_move.mv, &mut child);
-            let mut value = INFINITE;
-            if number > 1 {
-                let is_forcing = child.is_in_check() || see::gain(position, root_move.mv) > 0;
+            let (mv, continuations) = (root_move.mv, self.stack.continuations(0));
+            let (index, victim) = (MoveIndex::new(position, mv), position.piece_on(mv.to()));
+            let history = self.history.of(index, victim, continuations);
+            let root = self.stack.at(0);
+            (root.moves, root.history) = (number, history);
+            self.make(cpu, (position, in_check), 0, mv, &mut child);
+            let (mut value, mut depth) = (INFINITE, node.depth - 1);
+            if number > 1 && depth > 0 {
                 let reduction = base_reduction(node.depth, number, true)
-                    - lmr_root()
-                    - i32::from(is_forcing) * lmr_capture();
-                let reduced = (node.depth - 1 - reduction / PLY).max(1);
-                if reduced < node.depth - 1 {
-                    value = -self.search::<false>(
-                        cpu,
-                        &child,
-                        node.null_window(reduced, node.alpha, true),
-                    );
-                }
-                if value > node.alpha {
-                    let null_window = node.null_window(node.depth - 1, node.alpha, true);
-                    value = -self.search::<false>(cpu, &child, null_window);
-                }
+                    + move_reduction(number, history, victim.is_some(), child.is_in_check())
+                    - lmr_root();
+                value = self.search_late_move(cpu, &child, node, (&mut depth, reduction), best);
+            } else if number > 1 {
+                value = -self.search::<false>(cpu, &child, node.null_window(0, node.alpha, true));
             }
             if value > node.alpha {
-                value = -self.search::<true>(cpu, &child, node.child(node.depth - 1));
+                value = -self.search::<true>(cpu, &child, node.child(depth));
             }
             self.unmake();
             root_move.nodes += self.nodes - nodes_before;
@@ -73,10 +76,17 @@ impl Searcher<'_> {
                 self.record(root_move, value, node);
             }
             best = best.max(value);
-            node.alpha = node.alpha.max(value);
+            if value > node.alpha {
+                (node.alpha, best_move) = (value, Some((root_move.mv, number == 1)));
+            } else {
+                let _ = failed.try_push(root_move.mv);
+            }
             if value >= node.beta {
                 break;
             }
+        }
+        if let Some(best_move) = best_move {
+            self.update_histories(position, node, best_move, &failed);
         }
         moves.sort_by_key(|root_move| Reverse(root_move.sort_value));
         // A loss is proved only once every move has been tried.
@@ -86,6 +96,24 @@ impl Searcher<'_> {
         }
         self.avoid_mate(moves);
         best
+    }
+
+    /// Keeps the moves that led lately in front, and puts the rest in the order of any other node.
+    #[inline(always)]
+    fn order_root_moves(&self, cpu: impl Cpu, position: &Position, moves: &mut [RootMove]) {
+        let is_recent =
+            |root_move: &RootMove| root_move.depth > 0 && root_move.depth + 3 >= self.iteration;
+        let mut placed = moves.iter().take_while(|root_move| is_recent(root_move)).count();
+        let (threats, checks) = (position.threats(), CheckSquares::new(position));
+        let hints = OrderingHints::default();
+        let mut picker =
+            Picker::new((position, &threats), Some(&checks), NonPromotions::All, hints);
+        while let Some(mv) = picker.next(cpu, self.history) {
+            if let Some(offset) = moves[placed..].iter().position(|root_move| root_move.mv == mv) {
+                moves.swap(placed, placed + offset);
+                placed += 1;
+            }
+        }
     }
 
     fn record(&mut self, root_move: &mut RootMove, value: Value, node: Node) {

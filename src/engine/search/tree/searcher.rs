@@ -97,6 +97,8 @@ pub struct Searcher<'a> {
     pub stack: Stack,
     /// For each ply, the best line from there.
     pub lines: Vec<Vec<Move>>,
+    /// The principal variation before this pass over the root.
+    pub last_pv: Vec<Move>,
     key_history: KeyHistory,
     rules: Rules,
     drawing_ply: usize,
@@ -117,23 +119,25 @@ impl<'a> Searcher<'a> {
         task: &'a Task,
         control: &'a Control,
         table: &'a TranspositionTable,
-        memory: &'a mut ThreadData,
+        data: &'a mut ThreadData,
         throttle: Option<Throttle<'a>>,
     ) -> Self {
         let draw = task.settings.draw[task.game.position().turn().index()].0;
-        let Histories { history, correction } = &mut memory.histories[0];
-        memory.evaluator.reset(task.game.position());
+        let Histories { history, correction } = &mut data.histories[0];
+        history.age();
+        data.evaluator.reset(task.game.position());
         Self {
             task,
             control,
             table,
             history,
             correction,
-            evaluator: &mut memory.evaluator,
-            mates: memory.mates.begin(),
+            evaluator: &mut data.evaluator,
+            mates: data.mates.begin(),
             throttle,
             stack: Stack::new(),
             lines: vec![Vec::new(); MAX_PLY + 2],
+            last_pv: Vec::new(),
             key_history: KeyHistory::new(&task.game.positions()[..task.game.moves().len()]),
             rules: task.game.rules,
             drawing_ply: task.drawing_ply().unwrap_or(usize::MAX),

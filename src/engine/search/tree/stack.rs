@@ -13,6 +13,12 @@ pub struct StackEntry {
     pub piece_to: PieceTo,
     /// How many moves have been tried, that one included.
     pub moves: i32,
+    /// That move's history.
+    pub history: i32,
+    /// The position is on a principal variation, or once was.
+    pub tt_pv: bool,
+    /// The line to here is the start of the last iteration's principal variation.
+    pub follows_pv: bool,
     /// The corrected static evaluation; `None` in check.
     pub eval: Option<Value>,
     /// The last quiet move that caused a cutoff at this ply.

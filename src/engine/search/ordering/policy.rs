@@ -1,0 +1,271 @@
+//! The move policy: how likely each quiet move is to be the best, judged from the position alone.
+//!
+//! A shogi position has around a hundred quiet moves, and the histories know few of them. The policy
+//! is a linear model, learned from self-play. Each feature of a square has a row with a weight for
+//! each class of mover, so one sum of rows scores all the moves and drops to that square.
+
+use bytemuck::must_cast_ref;
+
+use crate::board::cpu::Cpu;
+use crate::board::{Bitboard, Color, Group, Move, Piece, PieceKind, Position, Square, attacks};
+
+/// The seven drops, and nine ways of moving.
+pub const CLASSES: usize = 16;
+/// A power of two, which saves the bounds checks.
+pub const ROWS: usize = 2048;
+/// What a factor of e in a move's probability is in the weights.
+pub const ONE: i32 = 8;
+
+type Row = [i8; CLASSES];
+
+static WEIGHTS: &[Row; ROWS] = must_cast_ref(include_bytes!("policy.bin"));
+
+/// The edge, an empty square or one of 20 pieces, each as attacked by neither side, one or both.
+const CONTENTS: usize = 22 * 4;
+/// The seven bits of [`Features::control`].
+const CONTROLS: usize = 128;
+/// Files apart, and ranks ahead or behind.
+const OFFSETS: usize = 9 * 17;
+/// The squares of the left half of the board.
+const SQUARES: usize = 5 * 9;
+
+// The rows of a destination. Its neighbours are the three ahead, two beside, three behind, and a
+// knight's two; left and right share their rows.
+const NEIGHBOURS: usize = 0;
+const TO_CONTROL: usize = NEIGHBOURS + 6 * CONTENTS;
+const TO_OUR_KING: usize = TO_CONTROL + CONTROLS;
+const TO_THEIR_KING: usize = TO_OUR_KING + OFFSETS;
+const TO_LAST_MOVE: usize = TO_THEIR_KING + OFFSETS;
+const TO_SQUARE: usize = TO_LAST_MOVE + OFFSETS;
+const TO_TARGETS: usize = TO_SQUARE + SQUARES;
+// The rows of an origin, and of a promotion.
+const FROM_CONTROL: usize = TO_TARGETS + 64;
+const FROM_OUR_KING: usize = FROM_CONTROL + CONTROLS;
+const FROM_THEIR_KING: usize = FROM_OUR_KING + OFFSETS;
+const FROM_LAST_MOVE: usize = FROM_THEIR_KING + OFFSETS;
+const FROM_SQUARE: usize = FROM_LAST_MOVE + OFFSETS;
+const PROMOTION: usize = FROM_SQUARE + SQUARES;
+const _: () = assert!(PROMOTION + CONTROLS <= ROWS);
+
+/// The length of a file on the board that has a margin around it.
+const STRIDE: u8 = 12;
+
+/// For each kind, its way of moving.
+const WAY: [u8; PieceKind::SLOTS] = [0, 0, 1, 2, 3, 4, 5, 6, 7, 6, 6, 6, 6, 8, 9, 0];
+
+/// For each square as Black sees it: its place on the board with a margin, and its place in a table
+/// of offsets.
+static PLACES: [(u8, u16); Square::COUNT] = {
+    let (mut places, mut square) = ([(0, 0); Square::COUNT], 0);
+    while square < Square::COUNT {
+        let (file, rank) = (square as u8 / 9, square as u8 % 9);
+        places[square] = ((file + 1) * STRIDE + rank + 2, 17 * file as u16 + rank as u16);
+        square += 1;
+    }
+    places
+};
+
+/// The offset between two squares, by the difference of their places.
+static OFFSET: [u8; 512] = {
+    let (mut offsets, mut index) = ([0; 512], 0);
+    while index < 17 * 17 {
+        offsets[index] = (17 * (index / 17).abs_diff(8) + index % 17) as u8;
+        index += 1;
+    }
+    offsets
+};
+
+/// The column of `mv` in every row.
+#[inline(always)]
+pub fn class(mover: Piece, mv: Move) -> usize {
+    let way = usize::from(WAY[mover.kind().index()]);
+    // A pawn that moves shares a class with the lance.
+    (if mv.from().is_none() { way } else { 6 + way.max(1) }) % CLASSES
+}
+
+/// What the policy looks at in one position.
+pub struct Features {
+    us: Color,
+    /// For each square, a bit for each of: we attack it, they do, we do twice, they do twice, they
+    /// do with a pawn, with a small piece, and with more than their king.
+    control: [u8; 88],
+    /// For each square, whether it has one or more targets on its diagonals, the same on its rank
+    /// and file, and whether their king is on the former and the latter.
+    targets: [u8; 88],
+    /// The board with a margin, as the side to move sees it.
+    contents: [u8; 256],
+    /// Our king, their king and the last move, as places in the table of offsets.
+    anchors: [u16; 3],
+}
+
+impl Features {
+    #[inline(always)]
+    pub fn new(cpu: impl Cpu, position: &Position, last_move: Option<Square>) -> Self {
+        let (us, placement) = (position.turn(), &position.placement);
+        let (ours, theirs) = (position.influence(cpu, us), position.influence(cpu, !us));
+        let control = bits_by_square([
+            ours.all.once,
+            theirs.all.once,
+            ours.all.twice,
+            theirs.all.twice,
+            theirs.by_pawns,
+            theirs.by_small_pieces,
+            theirs.without_king.once,
+        ]);
+
+        // A slider's targets are the major pieces, and others that are loose, but for pawns.
+        let (occupied, king) = (placement.occupied(), position.king(!us));
+        let majors =
+            placement.group(Group::DiagonalSliders) | placement.group(Group::StraightSliders);
+        let loose = occupied - theirs.all.once - placement.group(Group::Pawns);
+        let mut lines = [Bitboard::EMPTY; 6];
+        for square in
+            (majors | loose | king.map_or(Bitboard::EMPTY, Into::into)) & placement.side(!us)
+        {
+            let seen =
+                [attacks::bishop(cpu, square, occupied), attacks::rook(cpu, square, occupied)];
+            for (direction, seen) in seen.into_iter().enumerate() {
+                lines[2 + direction] |= lines[direction] & seen;
+                lines[direction] |= seen;
+                if Some(square) == king {
+                    lines[4 + direction] = seen;
+                }
+            }
+        }
+
+        let mut contents = [0; 256];
+        for (square, &content) in position.board().iter().enumerate() {
+            let piece = content.map_or(1, |piece| {
+                2 + WAY[piece.kind().index()] + 10 * u8::from(piece.color() != us)
+            });
+            contents[usize::from(PLACES[turned(us, square)].0)] = 4 * piece + control[square] % 4;
+        }
+        let anchor = |square: Option<Square>| {
+            PLACES[square.map_or(Square::COUNT / 2, |square| turned(us, square.index()))].1
+        };
+        let anchors = [anchor(position.king(us)), anchor(king), anchor(last_move)];
+        Self { us, control, targets: bits_by_square(lines), contents, anchors }
+    }
+
+    /// The rows that say where `square` is: from the two kings and the last move, and on the board.
+    #[inline(always)]
+    fn whereabouts(&self, square: Square) -> [usize; 4] {
+        let seen = turned(self.us, square.index());
+        let from = |anchor: u16| {
+            usize::from(OFFSET[usize::from(PLACES[seen].1 + 8 * 17 + 8 - anchor) % OFFSET.len()])
+        };
+        let [a, b, c] = self.anchors;
+        let half = if seen < SQUARES { seen } else { seen % 9 + 9 * (8 - seen / 9) };
+        [from(a), from(b), from(c), half]
+    }
+
+    #[inline(always)]
+    pub fn of_destination(&self, to: Square) -> [usize; 16] {
+        let place = PLACES[turned(self.us, to.index())].0;
+        let at = |table: usize, files: i8, ranks: i8| {
+            let place = place.wrapping_add_signed(files * STRIDE as i8 + ranks);
+            NEIGHBOURS + table * CONTENTS + usize::from(self.contents[usize::from(place)])
+        };
+        let [our_king, their_king, last_move, square] = self.whereabouts(to);
+        #[rustfmt::skip]
+        let rows = [
+            at(0, 0, -1), at(1, -1, -1), at(1, 1, -1), at(2, -1, 0), at(2, 1, 0),
+            at(3, 0, 1), at(4, -1, 1), at(4, 1, 1), at(5, -1, -2), at(5, 1, -2),
+            TO_CONTROL + usize::from(self.control[to.index()]),
+            TO_TARGETS + usize::from(self.targets[to.index()]),
+            TO_OUR_KING + our_king, TO_THEIR_KING + their_king, TO_LAST_MOVE + last_move,
+            TO_SQUARE + square,
+        ];
+        rows
+    }
+
+    #[inline(always)]
+    pub fn of_origin(&self, from: Square) -> [usize; 5] {
+        let [our_king, their_king, last_move, square] = self.whereabouts(from);
+        [
+            FROM_CONTROL + usize::from(self.control[from.index()]),
+            FROM_OUR_KING + our_king,
+            FROM_THEIR_KING + their_king,
+            FROM_LAST_MOVE + last_move,
+            FROM_SQUARE + square,
+        ]
+    }
+
+    #[inline(always)]
+    pub fn of_promotion(&self, to: Square) -> usize {
+        PROMOTION + usize::from(self.control[to.index()])
+    }
+}
+
+#[inline(always)]
+fn turned(us: Color, square: usize) -> usize {
+    if us == Color::Black { square } else { Square::COUNT - 1 - square }
+}
+
+/// For each square, a byte whose bit `n` says whether `sets[n]` has it.
+#[inline(always)]
+fn bits_by_square<const N: usize>(sets: [Bitboard; N]) -> [u8; 88] {
+    static SPREAD: [u64; 256] = {
+        let (mut words, mut index) = ([0; 256], 0);
+        while index < 256 * 8 {
+            words[index / 8] |= ((index as u64 / 8) >> (index % 8) & 1) << (8 * (index % 8));
+            index += 1;
+        }
+        words
+    };
+    let mut words = [0_u64; 11];
+    for (bit, set) in sets.into_iter().enumerate() {
+        let bytes = set.to_dense().to_le_bytes();
+        for (word, &byte) in words.iter_mut().zip(&bytes) {
+            *word |= SPREAD[usize::from(byte)] << bit;
+        }
+    }
+    bytemuck::cast(words.map(u64::to_le))
+}
+
+/// The policy of one position.
+pub struct Policy {
+    features: Features,
+    by_destination: [Row; Square::COUNT],
+    /// The last origin that was asked about, with its score. A piece's moves come together.
+    origin: (Option<Square>, i32),
+}
+
+impl Policy {
+    #[inline(always)]
+    pub fn new(cpu: impl Cpu, position: &Position, last_move: Option<Square>) -> Self {
+        let features = Features::new(cpu, position, last_move);
+        let mut by_destination = [[0; CLASSES]; Square::COUNT];
+        for to in !position.placement.occupied() {
+            let mut sum: Row = [0; CLASSES];
+            for row in features.of_destination(to) {
+                let row = &WEIGHTS[row % ROWS];
+                for class in 0..CLASSES {
+                    sum[class] = sum[class].saturating_add(row[class]);
+                }
+            }
+            by_destination[to.index()] = sum;
+        }
+        Self { features, by_destination, origin: (None, 0) }
+    }
+
+    /// The logarithm of the probability of the quiet move `mv`, in which 1 is [`ONE`].
+    #[inline(always)]
+    pub fn score(&mut self, mover: Piece, mv: Move) -> i32 {
+        let class = class(mover, mv);
+        let weight = |row: usize| i32::from(WEIGHTS[row % ROWS][class]);
+        let mut score = self.by_destination[mv.to().index()][class].into();
+        if let Some(from) = mv.from() {
+            if self.origin.0 != Some(from) {
+                let [a, b, c, d, e] = self.features.of_origin(from);
+                self.origin =
+                    (Some(from), weight(a) + weight(b) + weight(c) + weight(d) + weight(e));
+            }
+            score += self.origin.1;
+            if mv.is_promotion() {
+                score += weight(self.features.of_promotion(mv.to()));
+            }
+        }
+        score
+    }
+}
