@@ -1,8 +1,9 @@
 # The entry point for OpenBench, which builds with `make EXE=name`. Everyone else can use cargo.
+# `EVALFILE=path` embeds that network in place of ours.
 
 EXE ?= hisshi
 SUFFIX := $(if $(filter Windows_NT,$(OS)),.exe)
 
 .PHONY: engine
 engine:
-	cargo rustc --release --locked --bin hisshi -- --emit "link=$(EXE)$(SUFFIX)"
+	HISSHI_EVALFILE="$(EVALFILE)" cargo rustc --release --locked --bin hisshi -- --emit "link=$(EXE)$(SUFFIX)"

@@ -41,31 +41,31 @@ impl Evaluator {
 
     /// Starts again from `root`. It must come before any other call.
     pub fn reset(&mut self, root: &Position) {
-        if let Some((sums, _)) = &mut self.network {
-            sums.reset(root);
+        if let Some((accumulators, _)) = &mut self.network {
+            accumulators.reset(root);
         }
     }
 
     /// Notes that `mv` is played in `before`.
     #[inline(always)]
     pub fn push(&mut self, before: &Position, mv: Move) {
-        if let Some((sums, _)) = &mut self.network {
-            sums.push(before, mv);
+        if let Some((accumulators, _)) = &mut self.network {
+            accumulators.push(before, mv);
         }
     }
 
     #[inline(always)]
     pub fn pop(&mut self) {
-        if let Some((sums, _)) = &mut self.network {
-            sums.pop();
+        if let Some((accumulators, _)) = &mut self.network {
+            accumulators.pop();
         }
     }
 
     /// Does a part of the work of [`Evaluator::evaluate`] now, which the children need as well.
     #[inline(always)]
     pub fn prepare(&mut self, position: &Position) {
-        if let Some((sums, _)) = &mut self.network {
-            sums.prepare(position);
+        if let Some((accumulators, _)) = &mut self.network {
+            accumulators.prepare(position);
         }
     }
 
@@ -73,8 +73,8 @@ impl Evaluator {
     #[inline(always)]
     pub fn evaluate(&mut self, position: &Position) -> i32 {
         match &mut self.network {
-            Some((sums, scale)) => {
-                (sums.output(position) / *scale).clamp(-NETWORK_LIMIT, NETWORK_LIMIT)
+            Some((accumulators, scale)) => {
+                (accumulators.output(position) / *scale).clamp(-NETWORK_LIMIT, NETWORK_LIMIT)
             }
             None => material::balance(position),
         }

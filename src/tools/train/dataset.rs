@@ -205,7 +205,7 @@ fn shuffle(samples: &mut [Sample], random: &mut Rng) {
         let swaps: ArrayVec<_, AHEAD> = places.map(|at| (at, random.usize(..=at))).collect();
         for &(_, other) in &swaps {
             prefetch(&samples[other]);
-            prefetch(&samples[other].motifs);
+            prefetch(&samples[other].threats);
             prefetch(&samples[other].target);
         }
         swaps.into_iter().for_each(|(at, other)| samples.swap(at, other));

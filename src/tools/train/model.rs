@@ -6,8 +6,8 @@ use fastrand::Rng;
 
 use super::sample::Sample;
 use super::target::win_chance;
-use crate::engine::eval::nnue::features::PLACES;
-use crate::engine::eval::nnue::motifs::MOTIFS;
+use crate::engine::eval::nnue::features::PIECE_INDICES;
+use crate::engine::eval::nnue::threats::THREAT_FEATURES;
 use crate::engine::eval::nnue::own::*;
 
 /// A piece of a row, aligned so that no vector straddles two cache lines.
@@ -15,23 +15,23 @@ use crate::engine::eval::nnue::own::*;
 #[repr(C, align(64))]
 pub struct Part(pub [f32; WIDTH_STEP]);
 
-/// The rows after those of the places.
-const BIAS: usize = PLACES;
-const OUTPUT: [usize; 2] = [PLACES + 1, PLACES + 2];
+/// The rows after those of the indices.
+const BIAS: usize = PIECE_INDICES;
+const OUTPUT: [usize; 2] = [PIECE_INDICES + 1, PIECE_INDICES + 2];
 /// Only the first number of this row is used.
-const OUTPUT_BIAS: usize = PLACES + 3;
-const FIRST_MOTIF: usize = PLACES + 4;
-const ROWS: usize = FIRST_MOTIF + MOTIFS;
+const OUTPUT_BIAS: usize = PIECE_INDICES + 3;
+const FIRST_THREAT: usize = PIECE_INDICES + 4;
+const ROWS: usize = FIRST_THREAT + THREAT_FEATURES;
 
-/// The rows that the side to move sums, and those of the other side.
+/// The rows that the side to move accumulators, and those of the other side.
 type Rows = [ArrayVec<u16, 64>; 2];
 
 #[inline(always)]
 fn rows_of(sample: &Sample) -> Rows {
     let mut rows = Rows::default();
-    for ((rows, places), motifs) in rows.iter_mut().zip(sample.places()).zip(&sample.motifs) {
-        rows.extend(places);
-        rows.extend(motifs.iter().map(|motif| FIRST_MOTIF as u16 + motif));
+    for ((rows, indices), threats) in rows.iter_mut().zip(sample.indices()).zip(&sample.threats) {
+        rows.extend(indices);
+        rows.extend(threats.iter().map(|threat| FIRST_THREAT as u16 + threat));
     }
     rows
 }
@@ -45,7 +45,7 @@ pub struct Model {
 /// What 1.0 becomes in the integers of `row`, and the largest of them.
 fn integer_scale(row: usize) -> (f32, f32) {
     match row {
-        ..=BIAS | FIRST_MOTIF.. => (ROW_ONE as f32, MAX_ROW_WEIGHT.into()),
+        ..=BIAS | FIRST_THREAT.. => (ROW_ONE as f32, MAX_ROW_WEIGHT.into()),
         OUTPUT_BIAS => ((ROW_ONE * OUTPUT_ONE) as f32, i16::MAX.into()),
         _ => (OUTPUT_ONE as f32, MAX_OUTPUT_WEIGHT.into()),
     }
@@ -81,7 +81,7 @@ impl Model {
             let (middle, spread) = match row {
                 BIAS => (0.3, 0.0),
                 OUTPUT_BIAS => (0.0, 0.0),
-                ..BIAS | FIRST_MOTIF.. => (0.0, 0.02),
+                ..BIAS | FIRST_THREAT.. => (0.0, 0.02),
                 _ => (0.0, 1.5 / (width as f32).sqrt()),
             };
             weights.fill_with(|| middle + spread * (2.0 * random.f32() - 1.0));
@@ -101,9 +101,9 @@ impl Model {
                 weights.iter().map(|weight| (weight * one).round().clamp(-max, max) as i16),
             );
         }
-        let motifs = rows.split_off(FIRST_MOTIF * width);
+        let threats = rows.split_off(FIRST_THREAT * width);
         let output_bias = rows.split_off(OUTPUT_BIAS * width)[0];
-        Weights { output: rows.split_off(OUTPUT[0] * width), rows, output_bias, motifs }
+        Weights { output: rows.split_off(OUTPUT[0] * width), rows, output_bias, threats }
     }
 
     /// The squared error of the chance of winning, summed over `samples`. Its gradient is added to
@@ -120,23 +120,23 @@ impl Model {
 
     #[inline(always)]
     fn loss_by<const N: usize>(&self, samples: &[Sample], mut gradient: Option<&mut Self>) -> f64 {
-        let (mut sums, mut loss) = (vec![[Part::zeroed(); N]; 2 * self.parts_in_row() / N], 0.0);
+        let (mut accumulators, mut loss) = (vec![[Part::zeroed(); N]; 2 * self.parts_in_row() / N], 0.0);
         for sample in samples {
             let rows = rows_of(sample);
-            let chance = win_chance(self.logit(&rows, &mut sums));
+            let chance = win_chance(self.logit(&rows, &mut accumulators));
             let error = chance - sample.target;
             loss += f64::from(error * error);
             if let Some(gradient) = &mut gradient {
-                self.add_gradient(&rows, &sums, 2.0 * error * chance * (1.0 - chance), gradient);
+                self.add_gradient(&rows, &accumulators, 2.0 * error * chance * (1.0 - chance), gradient);
             }
         }
         loss
     }
 
-    /// Leaves the clipped sums of one side and then of the other in `sums`.
+    /// Leaves the clipped accumulators of one side and then of the other in `accumulators`.
     #[inline(always)]
-    fn logit<const N: usize>(&self, rows: &Rows, sums: &mut [[Part; N]]) -> f32 {
-        let (stretches, weights) = (sums.len() / 2, self.parts.as_chunks::<N>().0);
+    fn logit<const N: usize>(&self, rows: &Rows, accumulators: &mut [[Part; N]]) -> f32 {
+        let (stretches, weights) = (accumulators.len() / 2, self.parts.as_chunks::<N>().0);
         let mut total = [0.0; WIDTH_STEP];
         for side in 0..2 {
             for stretch in 0..stretches {
@@ -152,7 +152,7 @@ impl Model {
                         *total += sum.0[lane] * sum.0[lane] * output.0[lane];
                     }
                 }
-                sums[side * stretches + stretch] = sum;
+                accumulators[side * stretches + stretch] = sum;
             }
         }
         weights[OUTPUT_BIAS * stretches][0].0[0] + total.iter().sum::<f32>()
@@ -163,17 +163,17 @@ impl Model {
     fn add_gradient<const N: usize>(
         &self,
         rows: &Rows,
-        sums: &[[Part; N]],
+        accumulators: &[[Part; N]],
         slope: f32,
         gradient: &mut Self,
     ) {
-        let (stretches, weights) = (sums.len() / 2, self.parts.as_chunks::<N>().0);
+        let (stretches, weights) = (accumulators.len() / 2, self.parts.as_chunks::<N>().0);
         let gradient = gradient.parts.as_chunks_mut::<N>().0;
         gradient[OUTPUT_BIAS * stretches][0].0[0] += slope;
         for side in 0..2 {
             for stretch in 0..stretches {
                 let (sum, output) =
-                    (sums[side * stretches + stretch], OUTPUT[side] * stretches + stretch);
+                    (accumulators[side * stretches + stretch], OUTPUT[side] * stretches + stretch);
                 let (mut by_output, mut by_sum, weights) = (sum, sum, weights[output]);
                 for part in 0..N {
                     for lane in 0..WIDTH_STEP {
@@ -206,7 +206,7 @@ impl From<&Weights> for Model {
         let mut model = Self::zeros(weights.width());
         let integers = weights.rows.iter().chain(&weights.output).chain([&weights.output_bias]);
         let padding = std::iter::repeat_n(&0, weights.width() - 1);
-        let integers = integers.chain(padding).chain(&weights.motifs);
+        let integers = integers.chain(padding).chain(&weights.threats);
         for (index, (number, &integer)) in model.numbers_mut().iter_mut().zip(integers).enumerate()
         {
             *number = f32::from(integer) / integer_scale(index / weights.width()).0;
@@ -232,11 +232,11 @@ mod tests {
     /// One for each way of walking a row.
     const WIDTHS: [usize; 3] = [64, 96, 256];
 
-    /// Weights large enough for some sums to be clipped at each end.
+    /// Weights large enough for some accumulators to be clipped at each end.
     fn lively_model(width: usize) -> Model {
         let mut model = Model::random(width, &mut Rng::with_seed(1));
         model.numbers_mut()[..BIAS * width].iter_mut().for_each(|weight| *weight *= 6.0);
-        model.numbers_mut()[FIRST_MOTIF * width..].iter_mut().for_each(|weight| *weight *= 6.0);
+        model.numbers_mut()[FIRST_THREAT * width..].iter_mut().for_each(|weight| *weight *= 6.0);
         model.numbers_mut()[OUTPUT_BIAS * width] = 0.2;
         model
     }
@@ -289,10 +289,10 @@ mod tests {
         let weights = Weights::read(&model.quantised().to_bytes()[..]).unwrap();
         let rounded = Model::from(&weights);
         assert_eq!(rounded.quantised(), weights);
-        let mut sums = Accumulators::new(Arc::new(Network::try_from(&weights).unwrap()));
+        let mut accumulators = Accumulators::new(Arc::new(Network::try_from(&weights).unwrap()));
         let (mut random, mut spread) = (Rng::with_seed(2), 0);
         for mut position in [Position::start(), Handicap::SixPieces.position()].repeat(4) {
-            sums.reset(&position);
+            accumulators.reset(&position);
             for _ in 0..200 {
                 if let Some(sample) = sample(position) {
                     let eval = |model: &Model| {
@@ -301,7 +301,7 @@ mod tests {
                             &mut vec![[Part::zeroed()]; 2 * width / WIDTH_STEP],
                         ) * EVAL_PER_LOGIT as f32
                     };
-                    let output = sums.output(&position);
+                    let output = accumulators.output(&position);
                     assert!((eval(&rounded) - output as f32).abs() < 1.5, "{position}");
                     assert!(
                         (eval(&model) - output as f32).abs() < 6.0 * (width as f32).sqrt(),
@@ -313,7 +313,7 @@ mod tests {
                 else {
                     break;
                 };
-                sums.push(&position, mv);
+                accumulators.push(&position, mv);
                 position = next;
             }
         }
@@ -324,11 +324,11 @@ mod tests {
     fn the_largest_weights_do_not_overflow() {
         let mut model = Model::zeros(MAX_WIDTH);
         model.numbers_mut().fill(1e9);
-        let mut sums = Accumulators::new(Arc::new(Network::try_from(&model.quantised()).unwrap()));
-        sums.reset(&Position::start());
+        let mut accumulators = Accumulators::new(Arc::new(Network::try_from(&model.quantised()).unwrap()));
+        accumulators.reset(&Position::start());
         let logit = 2.0 * MAX_WIDTH as f32 * weight_limit(OUTPUT[0]) + weight_limit(OUTPUT_BIAS);
         assert!(
-            (sums.output(&Position::start()) as f32 - logit * EVAL_PER_LOGIT as f32).abs() < 2.0
+            (accumulators.output(&Position::start()) as f32 - logit * EVAL_PER_LOGIT as f32).abs() < 2.0
         );
     }
 }

@@ -3,19 +3,19 @@
 use once_cell::sync::Lazy;
 
 use crate::board::{Move, Position, Square};
-use crate::engine::eval::nnue::features::{self, Features, PIECES_IN_SET, PLACES};
-use crate::engine::eval::nnue::motifs::{self, Motifs};
+use crate::engine::eval::nnue::features::{self, PIECES_IN_SET, PIECE_INDICES};
+use crate::engine::eval::nnue::threats::{self, ThreatList};
 
 const PIECES: usize = PIECES_IN_SET + 2;
 
-/// What each place of the mover's view becomes for each side, plain and mirrored.
-static VIEWS: Lazy<[[[u16; PLACES.next_power_of_two()]; 2]; 2]> = Lazy::new(|| {
+/// What each piece index of the mover's perspective becomes for each side, plain and mirrored.
+static PERSPECTIVES: Lazy<[[[u16; PIECE_INDICES.next_power_of_two()]; 2]; 2]> = Lazy::new(|| {
     [false, true].map(|is_turned| {
         [false, true].map(|is_mirrored| {
-            std::array::from_fn(|place| {
-                let place = place % PLACES;
-                let place = if is_turned { features::turned(place) } else { place };
-                (if is_mirrored { features::mirrored(place) } else { place }) as u16
+            std::array::from_fn(|index| {
+                let index = index % PIECE_INDICES;
+                let index = if is_turned { features::turned(index) } else { index };
+                (if is_mirrored { features::mirrored(index) } else { index }) as u16
             })
         })
     })
@@ -24,13 +24,13 @@ static VIEWS: Lazy<[[[u16; PLACES.next_power_of_two()]; 2]; 2]> = Lazy::new(|| {
 #[derive(Clone)]
 #[repr(C)]
 pub struct Sample {
-    /// From the view of the side to move.
-    places: [u16; PIECES],
-    /// For the side to move and the other, whether its view is mirrored, and whether it could as
+    /// From the perspective of the side to move.
+    indices: [u16; PIECES],
+    /// For the side to move and the other, whether its perspective is mirrored, and whether it could as
     /// well be either way, as its king is on the middle file.
     mirrors: [(bool, bool); 2],
     /// Those of the side to move and of the other, as each sees them.
-    pub motifs: [Motifs; 2],
+    pub threats: [ThreatList; 2],
     /// The chance of winning to learn.
     pub target: f32,
 }
@@ -42,33 +42,33 @@ impl Sample {
             return None;
         }
         let us = position.turn();
-        let places = features::all(us, position).into_inner().ok()?.map(|place| place as u16);
-        let mirrors = [us, !us].map(|view| {
-            let is_central = position.king(view).map(Square::file) == Some(5);
-            (Features::Mirrored.bucket(view, position) == 1, is_central)
+        let indices = features::all(us, position).into_inner().ok()?.map(|index| index as u16);
+        let mirrors = [us, !us].map(|perspective| {
+            let is_central = position.king(perspective).map(Square::file) == Some(5);
+            (features::is_mirrored(perspective, position), is_central)
         });
-        let motifs = motifs::of(position, mirrors.map(|(is_mirrored, _)| is_mirrored));
-        Some(Self { places, mirrors, motifs, target })
+        let threats = threats::of(position, mirrors.map(|(is_mirrored, _)| is_mirrored));
+        Some(Self { indices, mirrors, threats, target })
     }
 
-    /// Mirrors the views that are free to be mirrored.
+    /// Mirrors the perspectives that are free to be mirrored.
     pub fn mirror(&mut self) {
-        for ((is_mirrored, is_free), motifs) in self.mirrors.iter_mut().zip(&mut self.motifs) {
+        for ((is_mirrored, is_free), threats) in self.mirrors.iter_mut().zip(&mut self.threats) {
             if *is_free {
                 *is_mirrored ^= true;
-                motifs.iter_mut().for_each(|row| *row = motifs::mirrored((*row).into()) as u16);
+                threats.iter_mut().for_each(|row| *row = threats::mirrored((*row).into()) as u16);
             }
         }
     }
 
-    /// The places as the side to move sees them, and as the other side does.
+    /// The indices as the side to move sees them, and as the other side does.
     #[inline(always)]
-    pub fn places(&self) -> [[u16; PIECES]; 2] {
-        let mut rows = [self.places; 2];
+    pub fn indices(&self) -> [[u16; PIECES]; 2] {
+        let mut rows = [self.indices; 2];
         for side in 0..2 {
-            let view = &VIEWS[side][usize::from(self.mirrors[side].0)];
+            let perspective = &PERSPECTIVES[side][usize::from(self.mirrors[side].0)];
             for row in &mut rows[side] {
-                *row = view[usize::from(*row) % view.len()];
+                *row = perspective[usize::from(*row) % perspective.len()];
             }
         }
         rows

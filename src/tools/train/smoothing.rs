@@ -8,12 +8,12 @@ use rayon::prelude::*;
 use super::model::{Model, Part};
 use crate::board::cpu::on_path;
 use crate::board::{CodePath, Square};
-use crate::engine::eval::nnue::features::{FIRST_ON_BOARD, PLACES};
+use crate::engine::eval::nnue::features::{FIRST_ON_BOARD, PIECE_INDICES};
 
 /// Moves each row by `share` of the way to the mean of the four beside it.
 pub fn smooth(model: &mut Model, share: f32) {
     let parts = model.parts_in_row();
-    let boards = &mut model.parts[FIRST_ON_BOARD * parts..PLACES * parts];
+    let boards = &mut model.parts[FIRST_ON_BOARD * parts..PIECE_INDICES * parts];
     boards.par_chunks_mut(Square::COUNT * parts).with_min_len(10).for_each(|board| {
         on_path!(CodePath::active(), |_cpu| smooth_board(board, parts, share));
     });

@@ -1,13 +1,14 @@
-//! The sums of rows along a line of the search, brought up to date only when a score is wanted.
+//! The accumulators along a line of the search, updated lazily: only when a score is wanted.
 
 use std::sync::Arc;
 
 use bytemuck::Zeroable;
 
-use super::features::{self, MISSING};
-use super::kernel::{Kernel, with_kernel};
-use super::snapshot::Snapshot;
-use super::{Block, Network};
+use super::features::{self, FeatureSet, KingBucket, MISSING};
+use super::kernel::{Block, Kernel, with_kernel};
+use super::layers::Scratch;
+use super::network::Network;
+use super::refresh::RefreshEntry;
 use crate::board::{Color, Hand, Move, Origin, Piece, PieceKind, Position};
 
 /// One more than the most moves that may be pushed.
@@ -24,19 +25,19 @@ struct Change {
 }
 
 impl Change {
-    /// The places that the mover, and then any captured piece, leave and reach.
+    /// The piece indices that the mover, and then any captured piece, leave and reach.
     #[inline(always)]
-    fn places(self, view: Color) -> ((usize, usize), Option<(usize, usize)>) {
+    fn indices(self, perspective: Color) -> ((usize, usize), Option<(usize, usize)>) {
         let Self { mv, mover, captured, hand } = self;
         let left = match mv.origin() {
-            Origin::Board(from) => features::on_board(view, mover, from),
-            Origin::Hand(kind) => features::in_hand(view, mover, hand.count(kind) - 1),
+            Origin::Board(from) => features::on_board(perspective, mover, from),
+            Origin::Hand(kind) => features::in_hand(perspective, mover, hand.count(kind) - 1),
         };
-        let reached = features::on_board(view, mover.promoted_if(mv.is_promotion()), mv.to());
+        let reached = features::on_board(perspective, mover.promoted_if(mv.is_promotion()), mv.to());
         let capture = captured.map(|piece| {
             let held = Piece::new(mover.color(), piece.kind().unpromoted());
-            let in_hand = features::in_hand(view, held, hand.count(held.kind()));
-            (features::on_board(view, piece, mv.to()), in_hand)
+            let in_hand = features::in_hand(perspective, held, hand.count(held.kind()));
+            (features::on_board(perspective, piece, mv.to()), in_hand)
         });
         ((left, reached), capture)
     }
@@ -46,7 +47,7 @@ impl Change {
 struct Ply {
     /// How it was reached; `None` at the root.
     change: Option<Change>,
-    /// For each view, whether the sum is that of this ply's position.
+    /// For each perspective, whether the accumulator is that of this ply's position.
     ready: [bool; 2],
 }
 
@@ -54,34 +55,33 @@ pub struct Accumulators {
     network: Arc<Network>,
     plies: Box<[Ply; PLIES]>,
     top: usize,
-    /// For each view, a sum for each ply.
-    sums: [Vec<Block>; 2],
-    /// For each view, the last sum that was made for each bucket. When a king moves back to a
-    /// square, few pieces differ from then.
-    snapshots: [Vec<Snapshot>; 2],
+    /// For each perspective, an accumulator for each ply.
+    stacks: [Vec<Block>; 2],
+    /// For each perspective, an entry for each king bucket, plain and mirrored.
+    refresh_cache: [Vec<[RefreshEntry; 2]>; 2],
     /// The pieces of the set that are out of the game.
     missing: usize,
+    scratch: Box<Scratch>,
 }
 
 impl Accumulators {
     pub fn new(network: Arc<Network>) -> Self {
-        let snapshots = |view| {
-            let buckets = 0..network.features.buckets();
-            buckets.map(|bucket| Snapshot::empty(&network, view, bucket)).collect()
-        };
+        let transformer = &network.transformer;
+        let entries = |_| [(); 2].map(|()| RefreshEntry::empty(transformer));
         Self {
             plies: Box::new([Ply::default(); PLIES]),
             top: 0,
-            sums: Color::ALL.map(|_| vec![Block::zeroed(); PLIES * network.bias.len()]),
-            snapshots: Color::ALL.map(snapshots),
+            stacks: Color::ALL.map(|_| vec![Block::zeroed(); PLIES * transformer.bias.len()]),
+            refresh_cache: Color::ALL.map(|_| (0..transformer.features.buckets()).map(entries).collect()),
             missing: 0,
+            scratch: Box::new(Scratch::zeroed()),
             network,
         }
     }
 
     pub fn reset(&mut self, root: &Position) {
-        let places = features::all(Color::Black, root);
-        self.missing = places.iter().filter(|&&place| place == MISSING).count();
+        let indices = features::all(Color::Black, root);
+        self.missing = indices.iter().filter(|&&index| index == MISSING).count();
         (self.top, self.plies[0]) = (0, Ply::default());
         self.prepare(root);
     }
@@ -99,11 +99,11 @@ impl Accumulators {
         self.top -= 1;
     }
 
-    /// Makes the sums for `position`, which the pushed moves led to.
+    /// Makes the accumulators of `position`, which the pushed moves led to.
     #[inline(always)]
     pub fn prepare(&mut self, position: &Position) {
-        with_kernel!(self.network.kernel, |kernel| for view in Color::ALL {
-            self.bring_up_to_date(kernel, view, position);
+        with_kernel!(self.network.kernel, |kernel| for perspective in Color::ALL {
+            self.bring_up_to_date(kernel, perspective, position);
         })
     }
 
@@ -114,58 +114,58 @@ impl Accumulators {
             self.prepare(position);
         }
         with_kernel!(self.network.kernel, |kernel| {
-            let blocks = self.network.bias.len();
-            let sum = |view: Color| &self.sums[view.index()][self.top * blocks..][..blocks];
-            self.network.output(kernel, position, [sum(position.turn()), sum(!position.turn())])
+            let (blocks, us) = (self.network.transformer.bias.len(), position.turn());
+            let of = |side: Color| &self.stacks[side.index()][self.top * blocks..][..blocks];
+            self.network.output(kernel, position, [of(us), of(!us)], &mut self.scratch)
         })
     }
 
     #[inline(always)]
-    fn bring_up_to_date(&mut self, kernel: impl Kernel, view: Color, position: &Position) {
-        let features = self.network.features;
-        let bucket = features.bucket(view, position);
-        let changes_bucket = |change: Change| {
-            change.mover == Piece::new(view, PieceKind::King)
-                && features.changes_bucket(view, change.mv)
+    fn bring_up_to_date(&mut self, kernel: impl Kernel, perspective: Color, position: &Position) {
+        let transformer = &self.network.transformer;
+        let bucket = transformer.bucket(features::king_square(perspective, position));
+        let needs_refresh = |change: Change| {
+            let bucket_at = |square| transformer.bucket(features::seen_from(perspective, square));
+            // Nearly every move changes what is attacked.
+            transformer.features == FeatureSet::HalfKpe9
+                || change.mover == Piece::new(perspective, PieceKind::King)
+                    && change.mv.from().map(bucket_at) != Some(bucket)
         };
         let mut known = self.top;
-        while !self.plies[known].ready[view.index()] {
-            if self.plies[known].change.is_none_or(changes_bucket) {
-                return self.rebuild(kernel, view, bucket, position);
+        while !self.plies[known].ready[perspective.index()] {
+            match self.plies[known].change {
+                Some(change) if !needs_refresh(change) => known -= 1,
+                _ => return self.refresh(kernel, perspective, bucket, position),
             }
-            known -= 1;
         }
         for ply in known + 1..self.top + 1 {
-            self.advance(kernel, view, bucket, ply);
+            self.advance(kernel, perspective, bucket, ply);
         }
     }
 
-    /// Makes the sum of `ply` from that of the ply before.
+    /// Makes the accumulator of `ply` from that of the ply before.
     #[inline(always)]
-    fn advance(&mut self, kernel: impl Kernel, view: Color, bucket: usize, ply: usize) {
-        let (network, blocks) = (&*self.network, self.network.bias.len());
+    fn advance(&mut self, kernel: impl Kernel, perspective: Color, bucket: KingBucket, ply: usize) {
+        let transformer = &self.network.transformer;
         let Some(change) = self.plies[ply].change else { return };
-        let (mover, captured) = change.places(view);
-        let (old, new) =
-            self.sums[view.index()][(ply - 1) * blocks..][..2 * blocks].split_at_mut(blocks);
-        let captured = match captured {
-            Some(places) => network.rows_of(bucket, places),
-            None => None,
-        };
-        match (network.rows_of(bucket, mover), captured) {
+        let ((mover, captured), blocks) = (change.indices(perspective), transformer.bias.len());
+        let (old, new) = self.stacks[perspective.index()][(ply - 1) * blocks..][..2 * blocks].split_at_mut(blocks);
+        let rows = |(removed, added)| Some((transformer.row(bucket, removed, 0)?, transformer.row(bucket, added, 0)?));
+        let captured = if let Some(indices) = captured { rows(indices) } else { None };
+        match (rows(mover), captured) {
             (Some(mover), Some(captured)) => exchange_rows(kernel, new, old, [mover, captured]),
             (Some(only), None) | (None, Some(only)) => exchange_rows(kernel, new, old, [only]),
             (None, None) => new.copy_from_slice(old),
         }
-        self.plies[ply].ready[view.index()] = true;
+        self.plies[ply].ready[perspective.index()] = true;
     }
 
     #[inline(always)]
-    fn rebuild(&mut self, kernel: impl Kernel, view: Color, bucket: usize, position: &Position) {
-        let snapshot = &mut self.snapshots[view.index()][bucket];
-        let sum = snapshot.update(kernel, &self.network, position, self.missing);
-        self.sums[view.index()][self.top * sum.len()..][..sum.len()].copy_from_slice(sum);
-        self.plies[self.top].ready[view.index()] = true;
+    fn refresh(&mut self, kernel: impl Kernel, perspective: Color, bucket: KingBucket, position: &Position) {
+        let entry = &mut self.refresh_cache[perspective.index()][usize::from(bucket.number)][usize::from(bucket.is_mirrored)];
+        let fresh = entry.update(kernel, (&self.network.transformer, bucket), (position, perspective), self.missing);
+        self.stacks[perspective.index()][self.top * fresh.len()..][..fresh.len()].copy_from_slice(fresh);
+        self.plies[self.top].ready[perspective.index()] = true;
     }
 }
 
@@ -178,14 +178,14 @@ fn exchange_rows<const N: usize>(
     pairs: [(&[Block], &[Block]); N],
 ) {
     assert!(old.len() == new.len());
-    for (left, reached) in pairs {
-        assert!(left.len() == new.len() && reached.len() == new.len());
+    for (removed, added) in &pairs {
+        assert!(removed.len() == new.len() && added.len() == new.len());
     }
-    for block in 0..new.len() {
-        let mut sums = old[block].0;
-        for (left, reached) in pairs {
-            sums = kernel.exchange(sums, &left[block].0, &reached[block].0);
+    for index in 0..new.len() {
+        let mut block = old[index];
+        for (removed, added) in &pairs {
+            block = kernel.exchange(block, &removed[index], &added[index]);
         }
-        new[block].0 = sums;
+        new[index] = block;
     }
 }

@@ -1,134 +1,186 @@
-//! Which row of a network stands for which piece.
+//! Feature indices: which row of the feature transformer stands for which piece.
 //!
-//! A view is one side's: its pieces are friends, and White's board is turned by 180 degrees.
+//! From one side's perspective its own pieces are friends, and White's board is turned by 180
+//! degrees. A piece index, which YaneuraOu calls a BonaPiece, numbers a piece on its square or in a
+//! hand. A feature set combines it with the square of the perspective's king.
 
 use std::fmt;
 
 use arrayvec::ArrayVec;
 
-use crate::board::{Color, Move, Piece, PieceKind, Position, Square};
+use crate::board::{Color, Piece, PieceKind, Position, Square};
 
-/// The rows of all pieces but the kings, whose own come next.
-const PIECE_ROWS: usize = 1548;
-pub const PLACES: usize = PIECE_ROWS + 2 * Square::COUNT;
+/// The indices of all pieces but the kings, whose own come next: the friend's, then the enemy's.
+pub const NON_KING_INDICES: usize = 1548;
+pub const PIECE_INDICES: usize = NON_KING_INDICES + 2 * Square::COUNT;
 pub const FIRST_ON_BOARD: usize = 90;
-/// For each kind, the first place in a friend's hand and in an enemy's, which follows at once.
+/// For each kind, the first index in a friend's hand and in an enemy's, which follows at once.
 const HANDS: [(usize, usize); 7] =
     [(1, 20), (39, 44), (49, 54), (59, 64), (79, 82), (85, 88), (69, 74)];
-/// The row of a piece that is in no place at all, as in a handicap game.
+/// The index of a piece that is out of the game, as with a handicap.
 pub const MISSING: usize = 0;
 /// The pieces of a set, without the kings.
 pub const PIECES_IN_SET: usize = 38;
+/// The squares of files 1 to 5.
+const RIGHT_SQUARES: usize = 45;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Features {
-    /// A row for each piece in each place.
+pub enum FeatureSet {
+    /// A row for each piece index.
     Kp,
-    /// All those rows for each square of the view's own king, and none for a king itself.
+    /// Ours: as `Kp`, and mirrored when the perspective's king is on files 6 to 9.
+    MirroredKp,
+    /// Those rows for each square of the perspective's king, and none for a king itself.
     HalfKp,
-    /// As `Kp`, with left and right swapped when the view's own king is on its left wing.
-    Mirrored,
+    /// As `HalfKp`, mirrored.
+    HalfKpVm,
+    /// As `HalfKp`, for each count of the friends and enemies that attack the piece, up to two.
+    HalfKpe9,
+    /// As `HalfKp`, with rows for the kings; then that mirrored.
+    HalfKa1,
+    HalfKaHm1,
+    /// The same two, with one plane for both kings.
+    HalfKa2,
+    HalfKaHm2,
 }
 
-impl Features {
+/// What a perspective's king decides.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub struct KingBucket {
+    /// Which set of rows is used.
+    pub number: u8,
+    pub is_mirrored: bool,
+}
+
+impl FeatureSet {
+    pub const OF_NN_BIN: [Self; 8] = [
+        Self::Kp,
+        Self::HalfKp,
+        Self::HalfKpVm,
+        Self::HalfKpe9,
+        Self::HalfKa1,
+        Self::HalfKaHm1,
+        Self::HalfKa2,
+        Self::HalfKaHm2,
+    ];
+
     /// How many rows there are in all.
     pub fn count(self) -> usize {
-        self.buckets() * self.rows_per_bucket()
+        let planes = if self == Self::HalfKpe9 { 9 } else { 1 };
+        planes * self.buckets() * self.rows_per_bucket()
+    }
+
+    fn is_mirrored(self) -> bool {
+        matches!(self, Self::MirroredKp | Self::HalfKpVm | Self::HalfKaHm1 | Self::HalfKaHm2)
     }
 
     pub fn buckets(self) -> usize {
         match self {
-            Self::Kp => 1,
-            Self::HalfKp => Square::COUNT,
-            Self::Mirrored => 2,
+            Self::Kp | Self::MirroredKp => 1,
+            _ if self.is_mirrored() => RIGHT_SQUARES,
+            _ => Square::COUNT,
         }
     }
 
-    #[inline(always)]
-    fn rows_per_bucket(self) -> usize {
-        if self == Self::HalfKp { PIECE_ROWS } else { PLACES }
-    }
-
-    /// Which set of rows `view` uses. A side with no king is judged as if it were at home.
-    #[inline(always)]
-    pub fn bucket(self, view: Color, position: &Position) -> usize {
-        const HOME: usize = 44;
-        self.bucket_at(position.king(view).map_or(HOME, |king| seen_from(view, king)))
-    }
-
-    #[inline(always)]
-    fn bucket_at(self, king: usize) -> usize {
+    pub fn rows_per_bucket(self) -> usize {
         match self {
-            Self::Kp => 0,
-            Self::HalfKp => king,
-            Self::Mirrored => usize::from(king / 9 > 4),
+            Self::HalfKp | Self::HalfKpVm | Self::HalfKpe9 => NON_KING_INDICES,
+            Self::HalfKa2 | Self::HalfKaHm2 => NON_KING_INDICES + Square::COUNT,
+            _ => PIECE_INDICES,
         }
     }
 
-    /// Whether `mv`, a move of the king of `view`, takes it to another bucket.
-    #[inline(always)]
-    pub fn changes_bucket(self, view: Color, mv: Move) -> bool {
-        let bucket = |square| self.bucket_at(seen_from(view, square));
-        mv.from().map(bucket) != Some(bucket(mv.to()))
+    /// The bucket of a king on `king`, a result of [`king_square`].
+    pub fn bucket(self, king: usize) -> KingBucket {
+        let is_mirrored = self.is_mirrored() && king >= RIGHT_SQUARES;
+        let king = if is_mirrored { mirrored_square(king) } else { king };
+        KingBucket { number: (king % self.buckets()) as u8, is_mirrored }
     }
 
-    /// The row of `place`, a number from this module, if it has one.
-    #[inline(always)]
-    pub fn row(self, bucket: usize, place: usize) -> Option<usize> {
-        (place < self.rows_per_bucket()).then_some(bucket * self.rows_per_bucket() + place)
+    /// The row of `piece_index` within a bucket, if it has one.
+    pub fn row(self, piece_index: usize, is_mirrored: bool) -> Option<usize> {
+        let index = if is_mirrored { mirrored(piece_index) } else { piece_index };
+        match self.rows_per_bucket() {
+            rows if index < rows => Some(index),
+            NON_KING_INDICES => None,
+            _ => Some(index - Square::COUNT),
+        }
     }
 }
 
-impl fmt::Display for Features {
+impl fmt::Display for FeatureSet {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.pad(match self {
             Self::Kp => "K-P",
+            Self::MirroredKp => "mirrored K-P",
             Self::HalfKp => "HalfKP",
-            Self::Mirrored => "mirrored K-P",
+            Self::HalfKpVm => "HalfKP_vm",
+            Self::HalfKpe9 => "HalfKPE9",
+            Self::HalfKa1 => "HalfKA1",
+            Self::HalfKaHm1 => "HalfKA_hm1",
+            Self::HalfKa2 => "HalfKA2",
+            Self::HalfKaHm2 => "HalfKA_hm2",
         })
     }
 }
 
-/// The places of all the pieces of a set, but for a king that is absent.
-pub fn all(view: Color, position: &Position) -> ArrayVec<usize, { PIECES_IN_SET + 2 }> {
-    let mut places: ArrayVec<_, _> =
-        position.pieces().map(|(square, piece)| on_board(view, piece, square)).collect();
+/// Where `perspective` sees its king. A side with none is judged as if it were at home.
+#[inline(always)]
+pub fn king_square(perspective: Color, position: &Position) -> usize {
+    const HOME: usize = 44;
+    position.king(perspective).map_or(HOME, |king| seen_from(perspective, king))
+}
+
+/// Whether our own networks mirror the board for `perspective`.
+#[inline(always)]
+pub fn is_mirrored(perspective: Color, position: &Position) -> bool {
+    king_square(perspective, position) >= RIGHT_SQUARES
+}
+
+fn mirrored_square(square: usize) -> usize {
+    (8 - square / 9) * 9 + square % 9
+}
+
+/// The indices of all the pieces of a set, but for a king that is absent.
+pub fn all(perspective: Color, position: &Position) -> ArrayVec<usize, { PIECES_IN_SET + 2 }> {
+    let mut indices: ArrayVec<_, _> =
+        position.pieces().map(|(square, piece)| on_board(perspective, piece, square)).collect();
     let mut count = PIECES_IN_SET;
     for color in Color::ALL {
         count += usize::from(position.king(color).is_some());
         for kind in PieceKind::IN_HAND {
-            let place = |others| in_hand(view, Piece::new(color, kind), others);
-            places.extend((0..position.hand(color).count(kind)).map(place));
+            let index = |others| in_hand(perspective, Piece::new(color, kind), others);
+            indices.extend((0..position.hand(color).count(kind)).map(index));
         }
     }
-    places.extend(std::iter::repeat_n(MISSING, count - places.len()));
-    places
+    indices.extend(std::iter::repeat_n(MISSING, count - indices.len()));
+    indices
 }
 
-/// `place` with left and right swapped.
-pub fn mirrored(place: usize) -> usize {
-    let Some(square) = place.checked_sub(FIRST_ON_BOARD).map(|index| index % Square::COUNT) else {
-        return place;
+/// `index` with left and right swapped.
+pub fn mirrored(index: usize) -> usize {
+    let Some(square) = index.checked_sub(FIRST_ON_BOARD).map(|index| index % Square::COUNT) else {
+        return index;
     };
-    place - square + (8 - square / 9) * 9 + square % 9
+    index - square + mirrored_square(square)
 }
 
-/// `place` as the other side sees it.
-pub fn turned(place: usize) -> usize {
-    if let Some(index) = place.checked_sub(FIRST_ON_BOARD) {
-        let (piece, square) = (index / Square::COUNT, index % Square::COUNT);
+/// `index` as the other side sees it.
+pub fn turned(index: usize) -> usize {
+    if let Some(offset) = index.checked_sub(FIRST_ON_BOARD) {
+        let (piece, square) = (offset / Square::COUNT, offset % Square::COUNT);
         return FIRST_ON_BOARD + (piece ^ 1) * Square::COUNT + Square::COUNT - 1 - square;
     }
-    match HANDS.into_iter().filter(|&(friends, _)| friends <= place).max() {
-        Some((friends, enemies)) if place < enemies => place + enemies - friends,
-        Some((friends, enemies)) => place + friends - enemies,
-        None => place,
+    match HANDS.into_iter().filter(|&(friends, _)| friends <= index).max() {
+        Some((friends, enemies)) if index < enemies => index + enemies - friends,
+        Some((friends, enemies)) => index + friends - enemies,
+        None => index,
     }
 }
 
 #[inline(always)]
-fn seen_from(view: Color, square: Square) -> usize {
-    if view == Color::Black { square } else { square.flipped() }.index()
+pub fn seen_from(perspective: Color, square: Square) -> usize {
+    if perspective == Color::Black { square } else { square.flipped() }.index()
 }
 
 /// Kinds that move alike share their rows.
@@ -149,17 +201,17 @@ pub fn kind_order(kind: PieceKind) -> usize {
     }
 }
 
-/// The place of `piece` on `square`.
+/// The index of `piece` on `square`.
 #[inline(always)]
-pub fn on_board(view: Color, piece: Piece, square: Square) -> usize {
+pub fn on_board(perspective: Color, piece: Piece, square: Square) -> usize {
     FIRST_ON_BOARD
-        + (2 * kind_order(piece.kind()) + usize::from(piece.color() != view)) * Square::COUNT
-        + seen_from(view, square)
+        + (2 * kind_order(piece.kind()) + usize::from(piece.color() != perspective)) * Square::COUNT
+        + seen_from(perspective, square)
 }
 
-/// The place of `piece` in its owner's hand, where `others` of its kind are held besides.
+/// The index of `piece` in its owner's hand, where `others` of its kind are held besides.
 #[inline(always)]
-pub fn in_hand(view: Color, piece: Piece, others: u8) -> usize {
+pub fn in_hand(perspective: Color, piece: Piece, others: u8) -> usize {
     let (friends, enemies) = HANDS[(piece.kind().index() - 1).min(HANDS.len() - 1)];
-    usize::from(others) + if piece.color() == view { friends } else { enemies }
+    usize::from(others) + if piece.color() == perspective { friends } else { enemies }
 }

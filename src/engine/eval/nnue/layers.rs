@@ -1,31 +1,62 @@
-//! The three small layers between the sums and the score.
+//! The three small layers of an `nn.bin` network, between the accumulators and the score.
 
 use std::io::{self, Read};
 
-use bytemuck::{Zeroable, cast_ref, cast_slice, cast_slice_mut};
+use bytemuck::{Zeroable, cast_slice_mut, must_cast, must_cast_ref};
 
-use super::kernel::{Kernel, Outputs, Weights};
-use super::nn_bin::read_number;
-use super::shape::{STRETCH, Shape};
-use super::{BLOCK, Block};
+use super::kernel::{Block, Bytes, Kernel, LANES};
 
+pub const MAX_WIDTH: usize = 3072;
 /// A hidden layer's sums have this many fractional bits.
 const FRACTION_BITS: u32 = 6;
 /// A file pads each output's weights to a multiple of this.
 const FILE_PADDING: usize = 32;
+/// A first layer with this few outputs is quicker to compute whole than to skip its zeros.
+const DENSE_OUTPUTS: usize = 8;
 /// The second layer is computed this many outputs at a time.
-const SLICE: usize = 32;
+const SLICE: usize = 2 * LANES;
+/// More than the groups of four inputs that a first layer can have.
+const GROUPS: usize = (2 * MAX_WIDTH / 4 + LANES).next_power_of_two();
+/// The sparse layer takes this many groups at a time, so that no product waits for the last.
+const UNROLL: usize = 4;
+
+/// The sizes of the layers.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Sizes {
+    /// The length of one accumulator.
+    pub width: usize,
+    /// The outputs of the two hidden layers. The first includes any shortcut.
+    pub first: usize,
+    pub second: usize,
+    /// The accumulators' halves are multiplied, and the second layer gets the first's squares too.
+    pub is_sfnn: bool,
+}
+
+impl Sizes {
+    /// The inputs and the outputs of each layer.
+    fn of_layers(self) -> [(usize, usize); 3] {
+        let Self { width, first, second, is_sfnn } = self;
+        let (inputs, hidden) = if is_sfnn { (width, 2 * first) } else { (2 * width, first) };
+        [(inputs, first), (hidden, second), (second, 1)]
+    }
+
+    pub fn file_bytes(self) -> u64 {
+        let bytes = |(inputs, outputs): (usize, usize)| outputs * (4 + inputs.next_multiple_of(FILE_PADDING));
+        self.of_layers().into_iter().map(bytes).sum::<usize>() as u64
+    }
+}
 
 /// A layer as the file has it: a bias and a row of weights for each output.
-struct Plain {
+struct FileLayer {
     biases: Vec<i32>,
     rows: Vec<Vec<i8>>,
 }
 
-impl Plain {
-    fn read(input: &mut impl Read, inputs: usize, outputs: usize) -> io::Result<Self> {
-        let biases =
-            (0..outputs).map(|_| Ok(read_number(input)? as i32)).collect::<io::Result<_>>()?;
+impl FileLayer {
+    fn read(input: &mut impl Read, (inputs, outputs): (usize, usize)) -> io::Result<Self> {
+        let mut biases = vec![0; outputs];
+        input.read_exact(cast_slice_mut(&mut biases))?;
+        biases.iter_mut().for_each(|bias| *bias = i32::from_le(*bias));
         let mut rows = vec![vec![0; inputs.next_multiple_of(FILE_PADDING)]; outputs];
         for row in &mut rows {
             input.read_exact(cast_slice_mut(row))?;
@@ -35,130 +66,230 @@ impl Plain {
     }
 }
 
-/// Outputs whose weights are ordered by groups of four inputs, so that a group of zeros is skipped.
-struct Grouped {
-    biases: Vec<i32>,
-    /// Bytes, kept in blocks for their alignment.
-    weights: Vec<Block>,
+/// The three layers as the file has them.
+pub struct FileLayers([FileLayer; 3]);
+
+impl FileLayers {
+    pub fn read(input: &mut impl Read, sizes: Sizes) -> io::Result<Self> {
+        let [first, second, output] = sizes.of_layers().map(|size| FileLayer::read(input, size));
+        Ok(Self([first?, second?, output?]))
+    }
+
+    /// Whether the second layer of an SFNN has no weights for the first's last output.
+    pub fn ignores_last_output(&self) -> bool {
+        self.0[1].rows.iter().all(|row| row.ends_with(&[0; 2]))
+    }
 }
 
-impl Grouped {
-    fn new(biases: &[i32], rows: &[Vec<i8>]) -> Self {
-        let group = |group| rows.iter().flat_map(move |row| &row[4 * group..][..4]);
-        let bytes: Vec<i8> = (0..rows[0].len() / 4).flat_map(group).copied().collect();
-        let mut weights = vec![Block::zeroed(); bytes.len().div_ceil(size_of::<Block>())];
-        cast_slice_mut(&mut weights)[..bytes.len()].copy_from_slice(&bytes);
-        Self { biases: biases.to_vec(), weights }
-    }
+/// `rows` in the order of their use: by group of four inputs, and then by output.
+fn by_group(rows: &[Vec<i8>]) -> Vec<Bytes> {
+    let group = |group| rows.iter().flat_map(move |row| &row[4 * group..][..4]);
+    aligned((0..rows[0].len() / 4).flat_map(group).copied().collect())
+}
 
-    #[inline(always)]
-    fn biases<const N: usize>(&self) -> &[Outputs; N] {
-        &self.biases.as_chunks().0.as_chunks().0[0]
-    }
+fn aligned(weights: Vec<i8>) -> Vec<Bytes> {
+    weights.as_chunks::<{ size_of::<Bytes>() }>().0.iter().map(|&bytes| must_cast(bytes)).collect()
+}
 
-    #[inline(always)]
-    fn groups<const N: usize>(&self) -> &[[Weights; N]] {
-        cast_slice(&self.weights).as_chunks().0
+/// Room for the first layer's inputs.
+#[derive(Zeroable)]
+pub struct Scratch {
+    inputs: [Bytes; GROUPS / LANES],
+    /// The groups that are not all zeros.
+    active: [u16; GROUPS + LANES],
+}
+
+/// For each byte, the places of its set bits.
+static SET_BITS: [[u16; 8]; 256] = {
+    let (mut places, mut index) = ([[0; 8]; 256], 0_usize);
+    while index < 256 * 8 {
+        let (byte, bit) = (index / 8, index % 8);
+        if byte >> bit & 1 == 1 {
+            places[byte][(byte % (1 << bit)).count_ones() as usize] = bit as u16;
+        }
+        index += 1;
     }
+    places
+};
+
+struct Slice {
+    biases: [i32; SLICE],
+    weights: Vec<Bytes>,
+    output_weights: [i32; SLICE],
 }
 
 pub struct Layers {
-    first: Grouped,
-    /// Each slice of the second layer, with the output's weights for it.
-    second: Vec<(Grouped, [i16; SLICE])>,
+    sizes: Sizes,
+    /// The first layer's last output is added to the score, and goes nowhere else.
+    has_shortcut: bool,
+    first_biases: [i32; 2 * LANES],
+    first_weights: Vec<Bytes>,
+    second: Vec<Slice>,
     output_bias: i32,
 }
 
-fn sizes(shape: Shape) -> [(usize, usize); 3] {
-    [(2 * shape.width, shape.first), (shape.first, shape.second), (shape.second, 1)]
-}
-
 impl Layers {
-    pub fn file_bytes(shape: Shape) -> u64 {
-        let bytes = |(inputs, outputs): (usize, usize)| {
-            outputs * (4 + inputs.next_multiple_of(FILE_PADDING))
+    pub fn new(FileLayers([first, mut second, output]): FileLayers, sizes: Sizes, has_shortcut: bool) -> Self {
+        if has_shortcut {
+            // The shortcut gets weights of zero among the squares, and among the clipped outputs.
+            for row in &mut second.rows {
+                row.truncate(2 * sizes.first - 2);
+                row.insert(sizes.first - 1, 0);
+                row.push(0);
+            }
+        }
+        let first_weights = if sizes.first == DENSE_OUTPUTS {
+            let stretch = |start| first.rows.iter().flat_map(move |row| &row[start..][..64]);
+            aligned((0..first.rows[0].len()).step_by(64).flat_map(stretch).copied().collect())
+        } else {
+            [by_group(&first.rows), vec![Bytes::zeroed(); sizes.first / LANES]].concat()
         };
-        sizes(shape).into_iter().map(bytes).sum::<usize>() as u64
-    }
-
-    pub fn read(input: &mut impl Read, shape: Shape) -> io::Result<Self> {
-        let [first, second, output] =
-            sizes(shape).map(|(inputs, outputs)| Plain::read(input, inputs, outputs));
-        let (first, second, output) = (first?, second?, output?);
-        let slice = |start: usize| {
-            let layer =
-                Grouped::new(&second.biases[start..][..SLICE], &second.rows[start..][..SLICE]);
-            (layer, std::array::from_fn(|index| output.rows[0][start + index].into()))
+        let slice = |start: usize| Slice {
+            biases: std::array::from_fn(|index| second.biases[start + index]),
+            weights: by_group(&second.rows[start..][..SLICE]),
+            output_weights: std::array::from_fn(|index| output.rows[0][start + index].into()),
         };
-        Ok(Self {
-            first: Grouped::new(&first.biases, &first.rows),
-            second: (0..shape.second).step_by(SLICE).map(slice).collect(),
+        Self {
+            sizes,
+            has_shortcut,
+            first_biases: std::array::from_fn(|index| first.biases[index % sizes.first]),
+            first_weights,
+            second: (0..sizes.second).step_by(SLICE).map(slice).collect(),
             output_bias: output.biases[0],
-        })
-    }
-
-    /// The network's output for the sums of the side to move and of the other side.
-    #[inline(always)]
-    pub fn output(&self, kernel: impl Kernel, sums: [&[Block]; 2]) -> i32 {
-        match self.first.biases.len() {
-            8 => self.finish(kernel, self.first_layer::<1>(kernel, sums)),
-            16 => self.finish(kernel, self.first_layer::<2>(kernel, sums)),
-            _ => self.finish(kernel, self.first_layer::<4>(kernel, sums)),
         }
     }
 
+    /// The network's output for the accumulators of the side to move and of the other side.
     #[inline(always)]
-    fn first_layer<const N: usize>(
-        &self,
-        kernel: impl Kernel,
-        sums: [&[Block]; 2],
-    ) -> [Outputs; N] {
-        let mut weights = self.first.groups::<N>().as_chunks::<{ STRETCH / 4 }>().0.iter();
-        // Two totals take turns, so that a product need not wait for the one before it.
-        let (mut even, mut odd) =
-            (kernel.load(self.first.biases::<N>()), kernel.load(&[[0; 8]; N]));
-        for side in sums {
-            for (blocks, weights) in
-                side.as_chunks::<{ STRETCH / BLOCK }>().0.iter().zip(&mut weights)
-            {
-                let (mut inputs, mut active) = ([[0; 64]; STRETCH / 64], 0);
-                for (part, sums) in cast_slice::<_, i16>(blocks).as_chunks().0.iter().enumerate() {
-                    active |= u64::from(kernel.clip(sums, &mut inputs[part])) << (16 * part);
+    pub fn output(&self, kernel: impl Kernel, accumulators: [&[Block]; 2], scratch: &mut Scratch) -> i32 {
+        let mut count = 0;
+        for accumulator in &accumulators {
+            let pairs = accumulator.as_chunks::<2>().0;
+            let len = pairs.len() >> u8::from(self.sizes.is_sfnn);
+            let (inputs, (first, second)) = (&mut scratch.inputs[count..][..len], pairs.split_at(len));
+            if self.sizes.is_sfnn {
+                for index in 0..len {
+                    inputs[index] = kernel.multiply_pairs(&first[index], &second[index]);
                 }
-                let inputs: &[[u8; 4]; STRETCH / 4] = cast_ref(&inputs);
-                while active != 0 {
-                    let group = active.trailing_zeros() as usize;
-                    active &= active - 1;
-                    (even, odd) = (odd, kernel.multiply_add(even, inputs[group], &weights[group]));
+            } else {
+                for index in 0..len {
+                    inputs[index] = kernel.clip(&first[index]);
                 }
             }
+            count += len;
         }
-        let (mut even, odd) = (kernel.store(even), kernel.store(odd));
-        for (total, more) in even.as_flattened_mut().iter_mut().zip(odd.as_flattened()) {
-            *total = total.wrapping_add(*more);
+        match self.sizes.first {
+            DENSE_OUTPUTS => self.finish(kernel, self.dense(kernel, &scratch.inputs[..count])),
+            LANES => self.finish::<LANES>(kernel, must_cast(self.sparse::<1>(kernel, scratch, count))),
+            _ => self.finish::<{ 2 * LANES }>(kernel, must_cast(self.sparse::<2>(kernel, scratch, count))),
         }
-        even
     }
 
     #[inline(always)]
-    fn finish<const N: usize>(&self, kernel: impl Kernel, first: [Outputs; N]) -> i32 {
-        let mut inputs = [[0; 8]; N];
-        for (input, &sum) in inputs.as_flattened_mut().iter_mut().zip(first.as_flattened()) {
-            *input = activation(sum) as u8;
+    fn dense<K: Kernel>(&self, kernel: K, inputs: &[Bytes]) -> [i32; DENSE_OUTPUTS] {
+        let mut totals = [K::Totals::zeroed(); DENSE_OUTPUTS];
+        let weights = &self.first_weights.as_chunks::<DENSE_OUTPUTS>().0[..inputs.len()];
+        for index in 0..inputs.len() {
+            for (output, totals) in totals.iter_mut().enumerate() {
+                *totals = kernel.dot(*totals, &inputs[index], &weights[index][output]);
+            }
         }
-        let mut output = self.output_bias;
-        for (layer, output_weights) in &self.second {
-            let mut sums = kernel.load(layer.biases::<{ SLICE / 8 }>());
-            let groups = inputs.as_flattened().as_chunks().0.iter();
-            for (&group, weights) in groups.zip(&layer.groups()[..2 * N]) {
-                sums = kernel.multiply_add(sums, group, weights);
+        let mut sums = [0_i32; DENSE_OUTPUTS];
+        for output in 0..DENSE_OUTPUTS {
+            for total in &must_cast::<_, [i32; LANES]>(totals[output]) {
+                sums[output] = sums[output].wrapping_add(*total);
             }
-            for (&sum, &weight) in kernel.store(sums).as_flattened().iter().zip(output_weights) {
-                output = output.wrapping_add(activation(sum) * i32::from(weight));
+        }
+        sums
+    }
+
+    /// Most inputs are zero, so only the groups with some other are multiplied.
+    #[inline(always)]
+    fn sparse<const N: usize>(&self, kernel: impl Kernel, scratch: &mut Scratch, count: usize) -> [[i32; LANES]; N] {
+        let mut active = 0;
+        for (index, inputs) in scratch.inputs[..count].iter().enumerate() {
+            let bits = kernel.nonzero(inputs);
+            for half in 0..2 {
+                let byte = (bits >> (8 * half)) as u8;
+                let (slots, first) = (&mut scratch.active[active % GROUPS..][..8], (LANES * index + 8 * half) as u16);
+                for (place, slot) in slots.iter_mut().enumerate() {
+                    *slot = first + SET_BITS[usize::from(byte)][place];
+                }
+                active += byte.count_ones() as usize;
             }
+        }
+
+        // The group after the last has inputs of zero, and pads the list.
+        scratch.inputs[count] = Bytes::zeroed();
+        scratch.active[active..][..UNROLL].fill((LANES * count) as u16);
+
+        let inputs: &[[i8; 4]; GROUPS] = must_cast_ref(&scratch.inputs);
+        let weights = self.first_weights.as_chunks::<N>().0;
+        let mut totals = [[Zeroable::zeroed(); N]; UNROLL];
+        for groups in &scratch.active.as_chunks::<UNROLL>().0[..active.div_ceil(UNROLL)] {
+            for (offset, totals) in totals.iter_mut().enumerate() {
+                let group = usize::from(groups[offset]);
+                let inputs = inputs[group % GROUPS];
+                for part in 0..N {
+                    totals[part] = kernel.dot_each(totals[part], inputs, &weights[group][part]);
+                }
+            }
+        }
+        let mut sums = [[0_i32; LANES]; N];
+        for totals in &totals {
+            for part in 0..N {
+                let totals: [i32; LANES] = must_cast(totals[part]);
+                for lane in 0..LANES {
+                    sums[part][lane] = sums[part][lane].wrapping_add(totals[lane]);
+                }
+            }
+        }
+        sums
+    }
+
+    #[inline(always)]
+    fn finish<const N: usize>(&self, kernel: impl Kernel, mut first: [i32; N]) -> i32 {
+        let (mut squares, mut clipped) = ([0_i8; N], [0_i8; N]);
+        for index in 0..N {
+            first[index] = first[index].wrapping_add(self.first_biases[index]);
+            clipped[index] = activation(first[index]) as i8;
+            let bounded = first[index].clamp(-0x4000, 0x4000);
+            squares[index] = ((bounded * bounded) >> (2 * FRACTION_BITS + 7)).min(127) as i8;
+        }
+        let mut outputs = [0_i32; SLICE];
+        for slice in &self.second {
+            let (mut totals, mut weights) = (must_cast(slice.biases), slice.weights.as_chunks().0);
+            if self.sizes.is_sfnn {
+                totals = second_layer(kernel, totals, &squares, weights);
+                weights = &weights[N / 4..];
+            }
+            let totals: [i32; SLICE] = must_cast(second_layer(kernel, totals, &clipped, weights));
+            for index in 0..SLICE {
+                outputs[index] += activation(totals[index]) * slice.output_weights[index];
+            }
+        }
+        let mut output = self.output_bias.wrapping_add(if self.has_shortcut { first[N - 1] } else { 0 });
+        for part in &outputs {
+            output = output.wrapping_add(*part);
         }
         output
     }
+}
+
+#[inline(always)]
+fn second_layer<K: Kernel, const N: usize>(
+    kernel: K,
+    mut totals: [K::Totals; 2],
+    inputs: &[i8; N],
+    weights: &[[Bytes; 2]],
+) -> [K::Totals; 2] {
+    let weights = &weights[..N / 4];
+    for (group, &inputs) in inputs.as_chunks().0.iter().enumerate() {
+        for part in 0..2 {
+            totals[part] = kernel.dot_each(totals[part], inputs, &weights[group][part]);
+        }
+    }
+    totals
 }
 
 #[inline(always)]

@@ -1,17 +1,17 @@
 //! Hisshi's own networks, which are small enough to learn from little data.
 //!
-//! Each side's sum gets the rows of its motifs, and is clipped and squared. One layer then makes the
-//! score. `docs/training.md` has the format.
+//! Each accumulator gets the rows of its threat features, and goes through SCReLU. One layer then
+//! makes the score. `docs/training.md` has the format.
 
 use std::io::Read;
 
 use anyhow::{Context, Result, ensure};
-use bytemuck::{Zeroable, cast_slice, cast_slice_mut};
+use bytemuck::{Zeroable, cast_slice, cast_slice_mut, must_cast};
 
-use super::features::{self, Features, PLACES};
-use super::kernel::{AnyKernel, Kernel};
-use super::motifs::{self, MOTIFS, Motifs};
-use super::{BLOCK, Block, Head, Network};
+use super::features::{FeatureSet, PIECE_INDICES, is_mirrored};
+use super::kernel::{BLOCK, Block, Kernel, LANES};
+use super::threats::{self, THREAT_FEATURES};
+use super::transformer::Transformer;
 use crate::board::Position;
 use crate::util::container;
 use crate::util::memory::LargeArray;
@@ -26,26 +26,26 @@ pub const OUTPUT_ONE: i32 = 64;
 /// The evaluation at which the odds of winning are e to 1. It is 600 centipawns.
 pub const EVAL_PER_LOGIT: i32 = 540;
 /// Within these, 40 rows and the bias fit in 16 bits, and so does a sum times an output's weight.
-/// The motifs' rows are added with saturation.
+/// The threat features' rows are added with saturation.
 pub const MAX_ROW_WEIGHT: i16 = 790;
 pub const MAX_OUTPUT_WEIGHT: i16 = 127;
 
 /// A network as its file has it.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Weights {
-    /// A row for each place, and then the bias.
+    /// A row for each piece index, and then the bias.
     pub rows: Vec<i16>,
-    /// For the sum of the side to move, and then for the other.
+    /// For the accumulator of the side to move, and then for the other.
     pub output: Vec<i16>,
     /// 1.0 is `ROW_ONE * OUTPUT_ONE`.
     pub output_bias: i16,
-    /// A row for each motif. Version 1 had none, which is the same as all zeros.
-    pub motifs: Vec<i16>,
+    /// A row for each threat feature. Version 1 had none, which is the same as all zeros.
+    pub threats: Vec<i16>,
 }
 
 /// How many weights a file has.
 pub const fn weight_count(version: u32, width: usize) -> usize {
-    (PLACES + 3 + if version > 1 { MOTIFS } else { 0 }) * width + 1
+    (PIECE_INDICES + 3 + if version > 1 { THREAT_FEATURES } else { 0 }) * width + 1
 }
 
 impl Weights {
@@ -53,10 +53,26 @@ impl Weights {
         self.output.len() / 2
     }
 
+    pub(super) fn name(&self) -> String {
+        let mut checksum = crc32fast::Hasher::new();
+        for part in [&self.rows, &self.output, &self.threats] {
+            checksum.update(cast_slice(part));
+        }
+        format!("Hisshi {}x2 {:08x}", self.width(), checksum.finalize())
+    }
+
+    pub(super) fn transformer(&self) -> Result<Transformer> {
+        let mut transformer = Transformer::zeroed(FeatureSet::MirroredKp, self.width())?;
+        let (weights, bias) = self.rows.split_at(PIECE_INDICES * self.width());
+        cast_slice_mut(&mut transformer.weights).copy_from_slice(weights);
+        cast_slice_mut(&mut transformer.bias).copy_from_slice(bias);
+        Ok(transformer)
+    }
+
     pub fn to_bytes(&self) -> Vec<u8> {
         let numbers = self.rows.iter().chain(&self.output).chain([&self.output_bias]);
         let mut body = (self.width() as u32).to_le_bytes().to_vec();
-        body.extend(numbers.chain(&self.motifs).flat_map(|number| number.to_le_bytes()));
+        body.extend(numbers.chain(&self.threats).flat_map(|number| number.to_le_bytes()));
         container::wrap(MAGIC, VERSION, &body)
     }
 
@@ -72,18 +88,18 @@ impl Weights {
         let mut rows: Vec<_> =
             numbers.as_chunks().0.iter().map(|&bytes| i16::from_le_bytes(bytes)).collect();
         rows.resize(weight_count(VERSION, width), 0);
-        let motifs = rows.split_off(rows.len() - MOTIFS * width);
+        let threats = rows.split_off(rows.len() - THREAT_FEATURES * width);
         let output_bias = rows.pop().unwrap_or(0);
-        let output = rows.split_off((PLACES + 1) * width);
+        let output = rows.split_off((PIECE_INDICES + 1) * width);
         let within =
             |weights: &[i16], max: i16| weights.iter().all(|weight| (-max..=max).contains(weight));
         ensure!(
             within(&rows, MAX_ROW_WEIGHT)
-                && within(&motifs, MAX_ROW_WEIGHT)
+                && within(&threats, MAX_ROW_WEIGHT)
                 && within(&output, MAX_OUTPUT_WEIGHT),
             "it has weights so large that sums could overflow"
         );
-        Ok(Self { rows, output, output_bias, motifs })
+        Ok(Self { rows, output, output_bias, threats })
     }
 }
 
@@ -95,60 +111,31 @@ pub fn check_width(width: usize) -> Result<usize> {
     Ok(width)
 }
 
-impl TryFrom<&Weights> for Network {
-    type Error = anyhow::Error;
-
-    /// The mirrored rows are written out, so that the search never mirrors a square.
-    fn try_from(weights: &Weights) -> Result<Self> {
-        let width = weights.width();
-        let row = |place: usize| &weights.rows[place * width..][..width];
-        let mut rows = LargeArray::zeroed(2 * PLACES * width / BLOCK)?;
-        let places = (0..PLACES).chain((0..PLACES).map(features::mirrored));
-        for (copy, place) in cast_slice_mut::<_, i16>(&mut rows).chunks_mut(width).zip(places) {
-            copy.copy_from_slice(row(place));
-        }
-        let blocks = |numbers: &[i16]| {
-            let mut blocks = vec![Block::zeroed(); numbers.len() / BLOCK];
-            cast_slice_mut(&mut blocks).copy_from_slice(numbers);
-            blocks
-        };
-        let mut checksum = crc32fast::Hasher::new();
-        for part in [&weights.rows, &weights.output, &weights.motifs] {
-            checksum.update(cast_slice(part));
-        }
-        Ok(Self {
-            name: format!("Hisshi {width}x2 {:08x}", checksum.finalize()),
-            features: Features::Mirrored,
-            kernel: AnyKernel::active(),
-            bias: blocks(row(PLACES)),
-            rows,
-            head: Head::Own(Output {
-                motifs: blocks(&weights.motifs),
-                weights: blocks(&weights.output),
-                bias: weights.output_bias.into(),
-            }),
-        })
-    }
-}
-
 pub(super) struct Output {
-    motifs: Vec<Block>,
+    threats: Vec<Block>,
     weights: Vec<Block>,
     bias: i64,
 }
 
+impl From<&Weights> for Output {
+    fn from(weights: &Weights) -> Self {
+        let blocks = |numbers: &[i16]| numbers.as_chunks().0.iter().copied().map(Block).collect();
+        Self { threats: blocks(&weights.threats), weights: blocks(&weights.output), bias: weights.output_bias.into() }
+    }
+}
+
 impl Output {
     #[inline(always)]
-    pub fn get(&self, kernel: impl Kernel, position: &Position, sums: [&[Block]; 2]) -> i32 {
-        let is_mirrored = |view| Features::Mirrored.bucket(view, position) == 1;
-        let motifs =
-            motifs::of(position, [is_mirrored(position.turn()), is_mirrored(!position.turn())]);
-        let mut total = 0;
-        for (side, weights) in self.weights.chunks(sums[0].len()).enumerate() {
+    pub fn get(&self, kernel: impl Kernel, position: &Position, accumulators: [&[Block]; 2]) -> i32 {
+        let us = position.turn();
+        let threats = threats::of(position, [is_mirrored(us, position), is_mirrored(!us, position)]);
+        let (mut total, blocks) = (0, accumulators[0].len());
+        for side in 0..2 {
+            let weights = &self.weights[side * blocks..][..blocks];
             // A row is walked as many blocks at a time as fit in registers.
-            total += match weights.len() % 4 {
-                0 => self.of_side::<4>(kernel, sums[side], &motifs[side], weights),
-                _ => self.of_side::<1>(kernel, sums[side], &motifs[side], weights),
+            total += match blocks % 4 {
+                0 => self.of_side::<4>(kernel, accumulators[side], &threats[side], weights),
+                _ => self.of_side::<1>(kernel, accumulators[side], &threats[side], weights),
             };
         }
         let logit = total / i64::from(ROW_ONE) + self.bias;
@@ -156,27 +143,23 @@ impl Output {
     }
 
     #[inline(always)]
-    fn of_side<const N: usize>(
-        &self,
-        kernel: impl Kernel,
-        sums: &[Block],
-        motifs: &Motifs,
-        weights: &[Block],
-    ) -> i64 {
-        let [sums, weights, rows] =
-            [sums, weights, &self.motifs].map(|blocks| blocks.as_chunks::<N>().0);
-        let mut total = 0;
-        for (stretch, (&(mut sum), weights)) in sums.iter().zip(weights).enumerate() {
-            for &motif in motifs {
-                let row = &rows[usize::from(motif) * sums.len() + stretch];
-                for block in 0..N {
-                    sum[block].0 = kernel.add(sum[block].0, &row[block].0);
+    fn of_side<const N: usize>(&self, kernel: impl Kernel, accumulator: &[Block], threats: &[u16], weights: &[Block]) -> i64 {
+        let (accumulator, weights) = (accumulator.as_chunks::<N>().0, weights.as_chunks::<N>().0);
+        let (rows, mut total) = (self.threats.as_chunks::<N>().0, 0);
+        for (stretch, &(mut blocks)) in accumulator.iter().enumerate() {
+            for &threat in threats {
+                let row = &rows[usize::from(threat) * accumulator.len() + stretch];
+                for index in 0..N {
+                    blocks[index] = kernel.add(blocks[index], &row[index]);
                 }
             }
+            let mut totals = Zeroable::zeroed();
+            for index in 0..N {
+                totals = kernel.screlu(totals, blocks[index], &weights[stretch][index]);
+            }
             let mut part = 0;
-            for (&sum, &weight) in cast_slice::<_, i16>(&sum).iter().zip(cast_slice(weights)) {
-                let (clipped, weight): (_, i16) = (sum.clamp(0, ROW_ONE as i16), weight);
-                part += i32::from(clipped * weight) * i32::from(clipped);
+            for lane in &must_cast::<_, [i32; LANES]>(totals) {
+                part += lane;
             }
             total += i64::from(part);
         }

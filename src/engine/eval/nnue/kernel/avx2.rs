@@ -1,10 +1,12 @@
-//! The kernel for x86-64. One with AVX-512 and VNNI made the search 7% slower on Zen 5.
+//! The kernel for x86-64 with AVX2.
 
 use std::arch::x86_64::*;
 
-use bytemuck::cast;
+use bytemuck::must_cast;
 
-use super::{Kernel, Outputs, Sums, Weights};
+use super::ops::{Block, Bytes, Kernel};
+
+type Halves = [__m256i; 2];
 
 #[derive(Clone, Copy)]
 pub struct Avx2(());
@@ -18,8 +20,29 @@ impl Avx2 {
     }
 }
 
+/// Evaluates `$work`, which may use AVX2, for each `$half` of the `$value`s, 64 bytes each.
+macro_rules! by_halves {
+    (|$($half:ident = $value:expr),*| $work:expr) => {{
+        $(let $half: Halves = must_cast($value);)*
+        // SAFETY: this is used only in methods of `Avx2`, which proves that AVX2 is present.
+        must_cast::<Halves, _>(unsafe {
+            [{ $(let $half = $half[0];)* $work }, { $(let $half = $half[1];)* $work }]
+        })
+    }};
+}
+
+/// Packing mixes the middle quarters of its result, and this puts them back.
+const UNMIX: i32 = 0b11_01_10_00;
+
+/// The first halves of both blocks, and the second.
+#[inline(always)]
+fn transposed(blocks: &[Block; 2]) -> (Halves, Halves) {
+    let [a, b, c, d]: [__m256i; 4] = must_cast(*blocks);
+    ([a, c], [b, d])
+}
+
 impl Kernel for Avx2 {
-    type Totals<const N: usize> = [__m256i; N];
+    type Totals = Halves;
 
     #[inline(always)]
     fn enter<R>(self, work: impl FnOnce() -> R) -> R {
@@ -32,70 +55,69 @@ impl Kernel for Avx2 {
     }
 
     #[inline(always)]
-    fn exchange(self, sums: Sums, left: &Sums, reached: &Sums) -> Sums {
-        let mut sums: [__m256i; 2] = cast(sums);
-        let (left, reached): ([__m256i; 2], [__m256i; 2]) = (cast(*left), cast(*reached));
-        for part in 0..sums.len() {
-            // SAFETY: `self` proves that AVX2 is present.
-            sums[part] = unsafe {
-                _mm256_add_epi16(_mm256_sub_epi16(sums[part], left[part]), reached[part])
-            };
+    fn exchange(self, block: Block, removed: &Block, added: &Block) -> Block {
+        by_halves!(|a = block, b = *removed, c = *added| _mm256_add_epi16(_mm256_sub_epi16(a, b), c))
+    }
+
+    #[inline(always)]
+    fn add(self, block: Block, row: &Block) -> Block {
+        by_halves!(|a = block, b = *row| _mm256_adds_epi16(a, b))
+    }
+
+    #[inline(always)]
+    fn clip(self, blocks: &[Block; 2]) -> Bytes {
+        let (first, second) = transposed(blocks);
+        by_halves!(|a = first, b = second| {
+            let mixed = _mm256_max_epi8(_mm256_packs_epi16(a, b), _mm256_setzero_si256());
+            _mm256_permute4x64_epi64::<UNMIX>(mixed)
+        })
+    }
+
+    #[inline(always)]
+    fn multiply_pairs(self, a: &[Block; 2], b: &[Block; 2]) -> Bytes {
+        let mut products = *a;
+        for index in 0..2 {
+            // A negative second factor makes the product negative, which packing clips to 0.
+            products[index] = by_halves!(|a = a[index], b = b[index]| {
+                let top = _mm256_set1_epi16(127);
+                let a = _mm256_max_epi16(_mm256_min_epi16(a, top), _mm256_setzero_si256());
+                let b = _mm256_min_epi16(b, top);
+                _mm256_mulhi_epi16(_mm256_slli_epi16::<8>(a), _mm256_adds_epi16(b, b))
+            });
         }
-        cast(sums)
+        let (first, second) = transposed(&products);
+        by_halves!(|a = first, b = second| _mm256_permute4x64_epi64::<UNMIX>(_mm256_packus_epi16(a, b)))
     }
 
     #[inline(always)]
-    fn add(self, sums: Sums, row: &Sums) -> Sums {
-        let (sums, row): ([__m256i; 2], [__m256i; 2]) = (cast(sums), cast(*row));
-        // SAFETY: `self` proves that AVX2 is present.
-        cast(unsafe { [_mm256_adds_epi16(sums[0], row[0]), _mm256_adds_epi16(sums[1], row[1])] })
+    fn nonzero(self, inputs: &Bytes) -> u16 {
+        let [low, high]: [__m256; 2] =
+            by_halves!(|a = *inputs| _mm256_cmpgt_epi32(a, _mm256_setzero_si256()));
+        // SAFETY: `self` proves that AVX is present.
+        unsafe { (_mm256_movemask_ps(low) | _mm256_movemask_ps(high) << 8) as u16 }
     }
 
     #[inline(always)]
-    fn clip(self, sums: &[i16; 64], inputs: &mut [u8; 64]) -> u16 {
-        let mut active = 0;
-        for half in 0..2 {
-            // SAFETY: `self` proves that AVX2 is present. The sums hold four vectors, and the
-            // inputs two.
-            unsafe {
-                let sums = sums.as_ptr().cast::<__m256i>().add(2 * half);
-                let mixed = _mm256_packs_epi16(sums.read_unaligned(), sums.add(1).read_unaligned());
-                let zero = _mm256_setzero_si256();
-                let bytes = _mm256_permute4x64_epi64::<0b11_01_10_00>(_mm256_max_epi8(mixed, zero));
-                inputs.as_mut_ptr().cast::<__m256i>().add(half).write_unaligned(bytes);
-                let groups = _mm256_castsi256_ps(_mm256_cmpgt_epi32(bytes, zero));
-                active |= (_mm256_movemask_ps(groups) as u16) << (8 * half);
-            }
-        }
-        active
+    fn dot(self, totals: Halves, inputs: &Bytes, weights: &Bytes) -> Halves {
+        // Inputs of at most 127 keep each pair of products from saturating.
+        by_halves!(|totals = totals, inputs = *inputs, weights = *weights| {
+            let pairs = _mm256_maddubs_epi16(inputs, weights);
+            _mm256_add_epi32(totals, _mm256_madd_epi16(pairs, _mm256_set1_epi16(1)))
+        })
     }
 
     #[inline(always)]
-    fn multiply_add<const N: usize>(
-        self,
-        mut totals: Self::Totals<N>,
-        inputs: [u8; 4],
-        weights: &[Weights; N],
-    ) -> Self::Totals<N> {
-        for part in 0..N {
-            // SAFETY: `self` proves that AVX2 is present.
-            totals[part] = unsafe {
-                // Inputs of at most 127 keep each pair of products from saturating.
-                let inputs = _mm256_set1_epi32(i32::from_le_bytes(inputs));
-                let pairs = _mm256_maddubs_epi16(inputs, cast(weights[part]));
-                _mm256_add_epi32(totals[part], _mm256_madd_epi16(pairs, _mm256_set1_epi16(1)))
-            };
-        }
-        totals
+    fn dot_each(self, totals: Halves, inputs: [i8; 4], weights: &Bytes) -> Halves {
+        // SAFETY: `self` proves that AVX is present.
+        let inputs = unsafe { _mm256_set1_epi32(must_cast(inputs)) };
+        self.dot(totals, &must_cast([inputs; 2]), weights)
     }
 
     #[inline(always)]
-    fn load<const N: usize>(self, outputs: &[Outputs; N]) -> Self::Totals<N> {
-        cast(*outputs)
-    }
-
-    #[inline(always)]
-    fn store<const N: usize>(self, totals: Self::Totals<N>) -> [Outputs; N] {
-        cast(totals)
+    fn screlu(self, totals: Halves, block: Block, weights: &Block) -> Halves {
+        by_halves!(|totals = totals, a = block, weights = *weights| {
+            let a = _mm256_max_epi16(_mm256_min_epi16(a, _mm256_set1_epi16(255)), _mm256_setzero_si256());
+            _mm256_add_epi32(totals, _mm256_madd_epi16(_mm256_mullo_epi16(a, weights), a))
+        })
     }
 }

@@ -1,66 +1,32 @@
-//! The vector operations that a network needs, for each instruction set. All agree exactly.
+//! A kernel of vector operations for each instruction set. All agree exactly.
 //!
 //! The choice is apart from the move generator's, as the two need different extensions.
 
 #[cfg(target_arch = "x86_64")]
 mod avx2;
+#[cfg(target_arch = "x86_64")]
+mod avx512;
 #[cfg(target_arch = "aarch64")]
 mod neon;
+mod ops;
 mod portable;
 
 use std::fmt;
 
+pub use ops::{BLOCK, Block, Bytes, Kernel, LANES};
+
 use crate::board::CodePath;
-
-/// A piece of a row, or of a sum of rows.
-pub type Sums = [i16; 32];
-/// Eight outputs of a layer.
-pub type Outputs = [i32; 8];
-/// For each of eight outputs, the weights of four inputs.
-pub type Weights = [i8; 32];
-
-/// Holding a value of the type proves that the processor has its instructions.
-pub trait Kernel: Copy {
-    /// `N` times eight outputs, in the form that stays in registers.
-    type Totals<const N: usize>: Copy;
-
-    /// Calls `work`, which should be `#[inline(always)]`, with the instructions enabled.
-    fn enter<R>(self, work: impl FnOnce() -> R) -> R;
-
-    /// `sums` less `left` and plus `reached`, wrapping. Compilers vectorise this only now and then.
-    fn exchange(self, sums: Sums, left: &Sums, reached: &Sums) -> Sums;
-
-    /// `sums` plus `row`, saturating.
-    #[inline(always)]
-    fn add(self, mut sums: Sums, row: &Sums) -> Sums {
-        for lane in 0..sums.len() {
-            sums[lane] = sums[lane].saturating_add(row[lane]);
-        }
-        sums
-    }
-
-    /// Clips `sums` to 0..=127, and gives a bit for each group of four that is not all zeros.
-    fn clip(self, sums: &[i16; 64], inputs: &mut [u8; 64]) -> u16;
-
-    /// Adds to each total the product of `inputs`, which are at most 127, with its weights.
-    fn multiply_add<const N: usize>(
-        self,
-        totals: Self::Totals<N>,
-        inputs: [u8; 4],
-        weights: &[Weights; N],
-    ) -> Self::Totals<N>;
-
-    fn load<const N: usize>(self, outputs: &[Outputs; N]) -> Self::Totals<N>;
-
-    fn store<const N: usize>(self, totals: Self::Totals<N>) -> [Outputs; N];
-}
 
 #[derive(Clone, Copy)]
 pub enum AnyKernel {
     #[cfg(target_arch = "x86_64")]
+    Avx512(avx512::Avx512),
+    #[cfg(target_arch = "x86_64")]
     Avx2(avx2::Avx2),
     #[cfg(target_arch = "aarch64")]
-    Neon(neon::Neon),
+    NeonDot(neon::Neon<true>),
+    #[cfg(target_arch = "aarch64")]
+    Neon(neon::Neon<false>),
     Portable(portable::Portable),
 }
 
@@ -69,9 +35,13 @@ impl AnyKernel {
     pub fn available() -> impl Iterator<Item = Self> {
         [
             #[cfg(target_arch = "x86_64")]
+            avx512::Avx512::detect().map(Self::Avx512),
+            #[cfg(target_arch = "x86_64")]
             avx2::Avx2::detect().map(Self::Avx2),
             #[cfg(target_arch = "aarch64")]
-            Some(Self::Neon(neon::Neon)),
+            neon::Neon::detect().map(Self::NeonDot),
+            #[cfg(target_arch = "aarch64")]
+            Some(Self::Neon(neon::Neon::PLAIN)),
             Some(Self::Portable(portable::Portable)),
         ]
         .into_iter()
@@ -90,7 +60,11 @@ impl fmt::Display for AnyKernel {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.pad(match self {
             #[cfg(target_arch = "x86_64")]
+            Self::Avx512(_) => "avx512",
+            #[cfg(target_arch = "x86_64")]
             Self::Avx2(_) => "avx2",
+            #[cfg(target_arch = "aarch64")]
+            Self::NeonDot(_) => "neon-dotprod",
             #[cfg(target_arch = "aarch64")]
             Self::Neon(_) => "neon",
             Self::Portable(_) => "portable",
@@ -100,24 +74,59 @@ impl fmt::Display for AnyKernel {
 
 /// Evaluates `$work` with `$kernel` bound to the [`Kernel`] inside `$any`.
 macro_rules! with_kernel {
-    ($any:expr, |$kernel:ident| $work:expr) => {{
-        use $crate::engine::eval::nnue::kernel::AnyKernel;
+    ($any:expr, |$kernel:ident| $work:expr) => {
+        with_kernel!($any, $kernel, $work, Avx512 "x86_64", Avx2 "x86_64", NeonDot "aarch64", Neon "aarch64", Portable)
+    };
+    ($any:expr, $kernel:ident, $work:expr, $($variant:ident $($arch:literal)?),*) => {
         match $any {
-            #[cfg(target_arch = "x86_64")]
-            AnyKernel::Avx2($kernel) => $kernel.enter(
-                #[inline(always)]
-                move || $work,
-            ),
-            #[cfg(target_arch = "aarch64")]
-            AnyKernel::Neon($kernel) => $kernel.enter(
-                #[inline(always)]
-                move || $work,
-            ),
-            AnyKernel::Portable($kernel) => $kernel.enter(
-                #[inline(always)]
-                move || $work,
-            ),
+            $(
+                $(#[cfg(target_arch = $arch)])?
+                $crate::engine::eval::nnue::kernel::AnyKernel::$variant($kernel) => $kernel.enter(
+                    #[inline(always)]
+                    move || $work,
+                ),
+            )*
         }
-    }};
+    };
 }
 pub(super) use with_kernel;
+
+#[cfg(test)]
+mod tests {
+    use bytemuck::{Pod, bytes_of_mut, cast};
+
+    use super::*;
+
+    /// Every operation on the same numbers, which are often extreme.
+    fn results(kernel: impl Kernel, seed: u64) -> Vec<i32> {
+        fn random<T: Pod>(rng: &mut fastrand::Rng) -> T {
+            let mut value = T::zeroed();
+            rng.fill(bytes_of_mut(&mut value));
+            value
+        }
+        let mut rng = fastrand::Rng::with_seed(seed);
+        let mut blocks: [Block; 4] = random(&mut rng);
+        for number in blocks.iter_mut().flat_map(|block| &mut block.0) {
+            *number >>= rng.u32(..16);
+        }
+        let ([a, b, c, d], weights) = (blocks, random::<Bytes>(&mut rng));
+        let (inputs, products) = (kernel.clip(&[a, b]), kernel.multiply_pairs(&[a, b], &[c, d]));
+        let totals = kernel.dot(random(&mut rng), &inputs, &weights);
+        let totals = kernel.dot_each(totals, inputs.0[3], &weights);
+        let squares = kernel.screlu(cast([0; LANES]), a, &Block(b.0.map(|weight| weight % 128)));
+        let vectors: [[i32; LANES]; 5] =
+            [cast(kernel.exchange(a, &b, &c)), cast(kernel.add(a, &b)), cast(inputs), cast(products), cast(totals)];
+        let scalars = [kernel.nonzero(&products).into(), cast::<_, [i32; LANES]>(squares).iter().sum()];
+        [vectors.as_flattened(), &scalars].concat()
+    }
+
+    #[test]
+    fn every_kernel_agrees_with_the_portable_one() {
+        for any in AnyKernel::available() {
+            for seed in 0..300 {
+                let found = with_kernel!(any, |kernel| results(kernel, seed));
+                assert_eq!(found, results(portable::Portable, seed), "{any}, seed {seed}");
+            }
+        }
+    }
+}

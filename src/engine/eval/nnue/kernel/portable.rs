@@ -1,12 +1,19 @@
 //! The kernel for any processor, which also defines what the others must compute.
 
-use super::{Kernel, Outputs, Sums, Weights};
+use bytemuck::{Zeroable, must_cast, must_cast_ref};
+
+use super::ops::{BLOCK, Block, Bytes, Kernel, LANES};
 
 #[derive(Clone, Copy)]
 pub struct Portable;
 
+#[inline(always)]
+fn clipped(blocks: &[Block; 2], index: usize) -> i16 {
+    must_cast_ref::<_, [i16; 64]>(blocks)[index].clamp(0, 127)
+}
+
 impl Kernel for Portable {
-    type Totals<const N: usize> = [Outputs; N];
+    type Totals = [i32; LANES];
 
     #[inline(never)]
     fn enter<R>(self, work: impl FnOnce() -> R) -> R {
@@ -14,44 +21,68 @@ impl Kernel for Portable {
     }
 
     #[inline(always)]
-    fn exchange(self, mut sums: Sums, left: &Sums, reached: &Sums) -> Sums {
-        for lane in 0..sums.len() {
-            sums[lane] = sums[lane].wrapping_sub(left[lane]).wrapping_add(reached[lane]);
+    fn exchange(self, mut block: Block, removed: &Block, added: &Block) -> Block {
+        for lane in 0..BLOCK {
+            block.0[lane] = block.0[lane].wrapping_sub(removed.0[lane]).wrapping_add(added.0[lane]);
         }
-        sums
+        block
     }
 
     #[inline(always)]
-    fn clip(self, sums: &[i16; 64], inputs: &mut [u8; 64]) -> u16 {
-        for (input, sum) in inputs.iter_mut().zip(sums) {
-            *input = (*sum).clamp(0, 127) as u8;
+    fn add(self, mut block: Block, row: &Block) -> Block {
+        for lane in 0..BLOCK {
+            block.0[lane] = block.0[lane].saturating_add(row.0[lane]);
         }
-        let groups = inputs.as_chunks::<4>().0.iter().rev();
-        groups.fold(0, |bits, group| bits << 1 | u16::from(*group != [0; 4]))
+        block
     }
 
     #[inline(always)]
-    fn multiply_add<const N: usize>(
-        self,
-        mut totals: [Outputs; N],
-        inputs: [u8; 4],
-        weights: &[Weights; N],
-    ) -> [Outputs; N] {
-        let weights = weights.as_flattened().as_chunks::<4>().0;
-        for (total, weights) in totals.as_flattened_mut().iter_mut().zip(weights) {
-            let product = |index: usize| i32::from(inputs[index]) * i32::from(weights[index]);
+    fn clip(self, blocks: &[Block; 2]) -> Bytes {
+        let mut inputs = [0_i8; 64];
+        for (index, input) in inputs.iter_mut().enumerate() {
+            *input = clipped(blocks, index) as i8;
+        }
+        must_cast(inputs)
+    }
+
+    #[inline(always)]
+    fn multiply_pairs(self, a: &[Block; 2], b: &[Block; 2]) -> Bytes {
+        let mut inputs = [0_i8; 64];
+        for (index, input) in inputs.iter_mut().enumerate() {
+            *input = ((clipped(a, index) * clipped(b, index)) >> 7) as i8;
+        }
+        must_cast(inputs)
+    }
+
+    #[inline(always)]
+    fn nonzero(self, inputs: &Bytes) -> u16 {
+        inputs.0.iter().rev().fold(0, |bits, group| bits << 1 | u16::from(*group != [0; 4]))
+    }
+
+    #[inline(always)]
+    fn dot(self, mut totals: Self::Totals, inputs: &Bytes, weights: &Bytes) -> Self::Totals {
+        for (lane, total) in totals.iter_mut().enumerate() {
+            let product = |at: usize| i32::from(inputs.0[lane][at]) * i32::from(weights.0[lane][at]);
             *total = total.wrapping_add(product(0) + product(1) + product(2) + product(3));
         }
         totals
     }
 
     #[inline(always)]
-    fn load<const N: usize>(self, outputs: &[Outputs; N]) -> Self::Totals<N> {
-        *outputs
+    fn dot_each(self, totals: Self::Totals, inputs: [i8; 4], weights: &Bytes) -> Self::Totals {
+        let mut all = Bytes::zeroed();
+        all.0.fill(inputs);
+        self.dot(totals, &all, weights)
     }
 
     #[inline(always)]
-    fn store<const N: usize>(self, totals: Self::Totals<N>) -> [Outputs; N] {
+    fn screlu(self, mut totals: Self::Totals, block: Block, weights: &Block) -> Self::Totals {
+        let mut sum = 0;
+        for lane in 0..BLOCK {
+            let clipped = block.0[lane].clamp(0, 255);
+            sum += i32::from(clipped * weights.0[lane]) * i32::from(clipped);
+        }
+        totals[0] += sum;
         totals
     }
 }

@@ -1,0 +1,52 @@
+//! The vector operations that a network needs.
+
+use bytemuck::{Pod, Zeroable};
+
+/// The numbers of a [`Block`]. Every width is a multiple of this.
+pub const BLOCK: usize = 32;
+/// The totals of one [`Kernel::dot`].
+pub const LANES: usize = 16;
+
+/// A part of an accumulator, or of a row of the feature transformer.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C, align(64))]
+pub struct Block(pub [i16; BLOCK]);
+
+/// Sixteen groups of four: inputs of a layer, from 0 to 127, or weights.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C, align(64))]
+pub struct Bytes(pub [[i8; 4]; LANES]);
+
+/// Holding a value of the type proves that the processor has its instructions.
+pub trait Kernel: Copy {
+    /// Sixteen totals, in the form that stays in registers.
+    type Totals: Pod;
+
+    /// Calls `work`, which should be `#[inline(always)]`, with the instructions enabled.
+    fn enter<R>(self, work: impl FnOnce() -> R) -> R;
+
+    /// `block` less `removed` and plus `added`, wrapping.
+    fn exchange(self, block: Block, removed: &Block, added: &Block) -> Block;
+
+    /// `block` plus `row`, saturating.
+    fn add(self, block: Block, row: &Block) -> Block;
+
+    /// Clipped ReLU: each number within 0 to 127.
+    fn clip(self, blocks: &[Block; 2]) -> Bytes;
+
+    /// The products of the clipped numbers of `a` and `b`, divided by 128.
+    fn multiply_pairs(self, a: &[Block; 2], b: &[Block; 2]) -> Bytes;
+
+    /// A bit for each group of `inputs` that is not all zeros.
+    fn nonzero(self, inputs: &Bytes) -> u16;
+
+    /// Adds to each total the dot product of its group of `inputs` with its group of `weights`.
+    fn dot(self, totals: Self::Totals, inputs: &Bytes, weights: &Bytes) -> Self::Totals;
+
+    /// As [`Kernel::dot`], with the same `inputs` for every total.
+    fn dot_each(self, totals: Self::Totals, inputs: [i8; 4], weights: &Bytes) -> Self::Totals;
+
+    /// Squared clipped ReLU (SCReLU): adds to `totals`, in any way, the square of each number,
+    /// within 0 to 255, times its weight, which must be within ±127.
+    fn screlu(self, totals: Self::Totals, block: Block, weights: &Block) -> Self::Totals;
+}
