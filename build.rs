@@ -5,7 +5,9 @@ fn main() {
     let named = std::env::var("HISSHI_EVALFILE").ok().filter(|path| !path.is_empty());
     let path = named.as_deref().unwrap_or("src/engine/eval/nnue/default.net");
     match std::path::absolute(path) {
-        Ok(path) if path.is_file() => println!("cargo::rustc-env=BUILT_IN_NETWORK={}", path.display()),
+        Ok(path) if path.is_file() => {
+            println!("cargo::rustc-env=BUILT_IN_NETWORK={}", path.display())
+        }
         _ => println!("cargo::error=the network to embed, {path}, is not a file"),
     }
 }

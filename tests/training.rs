@@ -62,7 +62,7 @@ fn training_learns_from_either_format_and_resumes() {
         |arguments: &str| run(&folder, &format!("train --batch 128 --threads 2 {arguments}"));
     for data in ["packed --buffer 1000", "games"] {
         let losses = figures(
-            &train(&format!("{data} --output net --width 32 --epochs 8")).unwrap(),
+            &train(&format!("{data} --output net --width 32 --epochs 8 --restart")).unwrap(),
             ": loss ",
         );
         assert!(losses.len() == 8 && losses[7] < losses[0] / 3.0, "{losses:?}");
@@ -77,9 +77,39 @@ fn training_learns_from_either_format_and_resumes() {
 
     let resumed = train("games --output more --resume net.checkpoint --epochs 9").unwrap();
     assert!(resumed.starts_with("Epoch 9 of 9") && resumed.lines().count() == 1, "{resumed}");
-    let from_network = train("games --output more --resume net --epochs 1 --rate 1e-6").unwrap();
+    let from_network =
+        train("games --output more --resume net --width 32 --restart --epochs 1 --rate 1e-6")
+            .unwrap();
     let (before, after) = (figures(&resumed, ": loss ")[0], figures(&from_network, ": loss ")[0]);
     assert!((after / before - 1.0).abs() < 0.2, "{before} {after}");
+}
+
+#[test]
+fn a_repeated_command_goes_on_from_its_checkpoint() {
+    let folder = tempfile::tempdir().unwrap();
+    fs::copy(format!("{DATA}/games-v1.bin"), folder.path().join("games")).unwrap();
+    let train = |arguments: &str| run(&folder, &format!("train games --output net {arguments}"));
+    let network = || fs::read(folder.path().join("net")).unwrap();
+    train("--width 32 --epochs 2").unwrap();
+    assert!(train("--width 32 --epochs 3").unwrap().starts_with("Epoch 3 of 3"));
+    let trained = network();
+    assert!(train("--width 32 --epochs 3").unwrap_err().contains("has made 3 epochs"));
+    assert!(train("--width 64 --epochs 4").unwrap_err().contains("has width 32"));
+    assert!(network() == trained);
+    assert!(train("--resume net --epochs 1").unwrap().starts_with("Epoch 1 of 1"));
+    train("--width 64 --epochs 1 --restart").unwrap();
+    assert!(network().len() > trained.len());
+}
+
+#[test]
+fn the_move_policy_learns_which_moves_are_played() {
+    let folder = tempfile::tempdir().unwrap();
+    fs::copy(format!("{DATA}/games-v1.bin"), folder.path().join("games")).unwrap();
+    let report = run(&folder, "train games --policy --output policy --epochs 8").unwrap();
+    let losses = figures(&report, ": loss ");
+    assert!(losses.len() == 8 && losses[7] < losses[0] - 0.3, "{losses:?}");
+    let built_in = include_bytes!("../src/engine/search/ordering/policy.bin");
+    assert_eq!(fs::read(folder.path().join("policy")).unwrap().len(), built_in.len());
 }
 
 #[test]
@@ -100,7 +130,7 @@ fn a_checkpoint_of_each_version_still_resumes() {
         fs::copy(Path::new(DATA).join(name), folder.path().join(name)).unwrap();
     }
     let train = |start: &str| {
-        let flags = "--lookahead 0 --rate 1e-6 --output net";
+        let flags = "--lookahead 0 --rate 1e-6 --output net --restart";
         run(&folder, &format!("train games-v1.bin {flags} {start}")).unwrap()
     };
     let fresh = figures(&train("--epochs 1"), ": loss ")[0];
@@ -142,12 +172,21 @@ fn faults_are_named_and_no_file_is_lost() {
     for (arguments, cause) in [
         ("selfplay notes --games 1", "does not start with HISSHIGM"),
         ("selfplay new --games 1 --option EvalFile=cut", "cut short or damaged"),
-        ("selfplay games --export games", "would replace the games"),
+        (
+            "selfplay games --export games",
+            "games would be replaced, and is not a file of PackedSfenValue",
+        ),
         ("train missing --output new", "cannot read missing"),
         ("train notes --output new", "its 8 bytes are not PackedSfenValue"),
         ("train noise --output new", "the PackedSfenValue at byte 0 is bad"),
         ("train empty --output new", "no quiet position"),
         ("train games --output games", "would replace the data"),
+        (
+            "train noise --output games",
+            "games would be replaced, and is not one of Hisshi's networks",
+        ),
+        ("train games --policy --output cut", "cut would be replaced, and is not a move policy"),
+        ("train games --output cut", "cut is a network with no checkpoint"),
         ("train games --output new --width 50", "a multiple of 32 up to 1024, not 50"),
         ("train games --output new --resume notes", "does not start with HISSHICK"),
     ] {

@@ -1,7 +1,5 @@
 //! All the squares that one side attacks.
 
-use arrayvec::ArrayVec;
-
 use super::bitboard::for_squares;
 use super::cpu::Cpu;
 use super::{Bitboard, Color, Group, PieceKind, Position, attacks};
@@ -24,18 +22,21 @@ pub(crate) struct AttackMap {
     pub by_pawns: Bitboard,
     /// By any piece but the king and the major ones.
     pub by_small_pieces: Bitboard,
-    /// Each bishop, rook, horse and dragon, with its attacks.
-    pub majors: ArrayVec<(PieceKind, Bitboard), 4>,
+    majors: [(PieceKind, Bitboard); 4],
+    major_count: usize,
     pub without_king: Attacked,
     pub all: Attacked,
 }
 
-impl Position {
+impl AttackMap {
+    /// Each bishop, rook, horse and dragon, with its attacks.
     #[inline(always)]
-    pub(crate) fn influence(&self, cpu: impl Cpu, color: Color) -> AttackMap {
-        self.attack_map(cpu, color)
+    pub fn majors(&self) -> &[(PieceKind, Bitboard)] {
+        &self.majors[..self.major_count]
     }
+}
 
+impl Position {
     #[inline(always)]
     pub(crate) fn attack_map(&self, cpu: impl Cpu, color: Color) -> AttackMap {
         let (own, occupied) = (self.placement.side(color), self.placement.occupied());
@@ -52,15 +53,17 @@ impl Position {
         for_squares!(from in group(Group::Lances) => {
             attacked = attacked.with(attacks::lance(color, from, occupied));
         });
-        let (by_small_pieces, mut majors) = (attacked.once, ArrayVec::new());
+        let by_small_pieces = attacked.once;
+        let (mut majors, mut major_count) = ([(PieceKind::Rook, Bitboard::EMPTY); 4], 0);
         for from in group(Group::DiagonalSliders) | group(Group::StraightSliders) {
             let Some(piece) = self.piece_on(from) else { continue };
             let attacks = attacks::of(cpu, piece, from, occupied);
-            majors.push((piece.kind(), attacks));
+            majors[major_count] = (piece.kind(), attacks);
+            major_count += 1;
             attacked = attacked.with(attacks);
         }
         let all = attacked.with(king.map_or(Bitboard::EMPTY, attacks::ring));
-        AttackMap { by_pawns, by_small_pieces, majors, without_king: attacked, all }
+        AttackMap { by_pawns, by_small_pieces, majors, major_count, without_king: attacked, all }
     }
 }
 

@@ -70,7 +70,7 @@ mod sfen;
 mod square;
 mod threats;
 
-pub(crate) use attack_map::AttackMap as Influence;
+pub(crate) use attack_map::AttackMap;
 pub use bitboard::Bitboard;
 pub use color::Color;
 pub use cpu::CodePath;

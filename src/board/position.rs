@@ -255,6 +255,7 @@ impl Position {
     }
 
     /// The position after the side to move, which must not be in check, passes.
+    #[inline]
     pub(crate) fn after_pass(&self) -> Self {
         let mut next = *self;
         next.state.turn = !self.turn();

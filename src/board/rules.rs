@@ -67,10 +67,14 @@ impl Rules {
     }
 
     /// Whether the side that has just moved has won by the try rule.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn is_try(&self, position: &Position) -> bool {
         let mover = !position.turn();
-        let goal = Square::new(5, if mover == Color::Black { 1 } else { 9 });
+        let goal = if mover == Color::Black {
+            const { Square::new(5, 1) }
+        } else {
+            const { Square::new(5, 9) }
+        };
         self.entering_king == EnteringKingRule::Try && position.king(mover) == goal
     }
 }
@@ -81,7 +85,7 @@ impl Position {
     /// # Errors
     ///
     /// The first condition of `rule` that does not hold.
-    #[inline]
+    #[inline(always)]
     pub fn declaration(&self, rule: EnteringKingRule) -> Result<(), DeclarationError> {
         use EnteringKingRule::*;
         let us = self.turn();

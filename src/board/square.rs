@@ -21,6 +21,7 @@ impl Square {
     pub(crate) const COUNT: usize = 81;
 
     /// The square at `file` and `rank`, both counted from 1 as in records.
+    #[inline]
     pub const fn new(file: u8, rank: u8) -> Option<Self> {
         match (file, rank) {
             (1..=9, 1..=9) => Some(Self((file - 1) * 9 + rank - 1)),

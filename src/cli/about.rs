@@ -20,7 +20,7 @@ Examples:
   hisshi match -engine cmd=./new -engine cmd=./old -each tc=10+0.1 -rounds 100";
 
 pub fn version() -> Result<ExitCode> {
-    let (path, network) = (CodePath::active(), Network::built_in()?.description());
+    let (path, network) = (CodePath::active(), Network::built_in("")?.description());
     let version = env!("CARGO_PKG_VERSION");
     writeln!(io::stdout(), "hisshi {version}\ncode path: {path}\nnetwork: {network}")?;
     Ok(ExitCode::SUCCESS)

@@ -54,6 +54,9 @@ enum Command {
     Bench(openbench::BenchArguments),
     /// Print varied, balanced opening positions
     Genfens(openbench::GenfensArguments),
+    /// Print the search's numbers as input for SPSA
+    #[cfg(feature = "tune")]
+    Tunables,
     /// Count the move sequences of a given length
     Perft(Box<perft::Arguments>),
     #[command(flatten)]
@@ -127,6 +130,8 @@ fn run(arguments: Arguments) -> Result<ExitCode> {
         Some(Command::Completions { shell }) => about::completions(shell, Arguments::command()),
         Some(Command::Bench(arguments)) => openbench::bench(&arguments),
         Some(Command::Genfens(arguments)) => openbench::genfens(&arguments),
+        #[cfg(feature = "tune")]
+        Some(Command::Tunables) => openbench::tunables(),
         Some(Command::Selfplay(arguments)) => selfplay::run(&arguments),
         Some(Command::Train(arguments)) => train::run(&arguments),
         None => {

@@ -53,6 +53,12 @@ pub fn bench(arguments: &BenchArguments) -> Result<ExitCode> {
     Ok(ExitCode::SUCCESS)
 }
 
+#[cfg(feature = "tune")]
+pub fn tunables() -> Result<ExitCode> {
+    engine::search::TUNABLES.iter().try_for_each(|tunable| writeln!(io::stdout(), "{tunable}"))?;
+    Ok(ExitCode::SUCCESS)
+}
+
 pub fn genfens(arguments: &GenfensArguments) -> Result<ExitCode> {
     let (mut seed, mut starts) = (0, vec![Position::start()]);
     for setting in arguments.settings.chunks(2) {

@@ -1,24 +1,21 @@
-//! `hisshi selfplay`: its flags, and spreading the games over threads.
+//! `hisshi selfplay`: its flags, and its report.
 
-use std::io::{self, BufWriter, Write};
-use std::path::{Path, PathBuf};
+use std::io::{self, Write};
+use std::path::PathBuf;
 use std::process::ExitCode;
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
-use std::sync::{Mutex, PoisonError};
 use std::time::Instant;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::Result;
 use clap::value_parser;
 use indicatif::{ProgressBar, ProgressStyle};
 
 use super::engine_options::EngineOptions;
-use crate::engine::Engine;
+use super::inputs::InputOptions;
 use crate::tools::arena::Shard;
-use crate::tools::train::{self, GameReader, GameWriter, Selfplay};
-use crate::util::text::replace_atomically;
+use crate::tools::train::{self, Selfplay, SelfplayRun};
 
 /// A game of short searches fills little, and a small table is quick to clear and stays in cache.
-const TABLE_MEGABYTES: &str = "8";
+const TABLE_MEGABYTES: &str = "2";
 const OPENING_PLIES: usize = 40;
 
 #[derive(clap::Args)]
@@ -48,6 +45,8 @@ pub struct Arguments {
     #[arg(long, value_name = "FILE")]
     export: Option<PathBuf>,
     #[command(flatten)]
+    input: InputOptions,
+    #[command(flatten)]
     options: EngineOptions,
 }
 
@@ -56,72 +55,42 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode> {
         play(arguments, games)?;
     }
     if let Some(target) = &arguments.export {
-        export(&arguments.file, target)?;
+        let note = match train::export_file(&arguments.file, target)? {
+            0 => String::new(),
+            skipped => format!(", without {skipped} positions that lack a king"),
+        };
+        writeln!(io::stdout(), "Wrote {}{note}", target.display())?;
     }
     Ok(ExitCode::SUCCESS)
 }
 
 fn play(arguments: &Arguments, games: u64) -> Result<()> {
-    let new_engine = || arguments.options.engine_with(&[("USI_Hash", TABLE_MEGABYTES)]);
-    // A bad option should be heard of before a file is made.
-    new_engine()?.prepare()?;
-    let read = |path: &PathBuf| super::inputs::read_lines(path, OPENING_PLIES);
-    let openings = &arguments.openings.as_ref().map(read).transpose()?.unwrap_or_default();
-    let unwritable = || format!("cannot add games to {}", arguments.file.display());
-    let mut writer = GameWriter::open(&arguments.file).with_context(unwritable)?;
-    let (seed, done) = (arguments.seed, std::mem::take(&mut writer.done));
-    let shard = arguments.shard.unwrap_or(Shard::WHOLE);
-    let numbers = || shard.numbers(games).filter(|&number| !done.contains(&[seed, number]));
-    let style = ProgressStyle::with_template("{wide_bar} {pos} of {len} games, about {eta} left")?;
-    let bar = ProgressBar::new(numbers().count() as u64).with_style(style);
-
-    // After an error the queue is `None`, which stops every thread.
-    let shared = Mutex::new((Some(numbers()), writer));
-    let lock = || shared.lock().unwrap_or_else(PoisonError::into_inner);
-    let (selfplay, positions) =
-        (Selfplay { seed, nodes: arguments.nodes, openings }, AtomicU64::new(0));
-    let next_number = || lock().0.as_mut()?.next();
-    let play_games = |engine: &mut Engine| -> Result<()> {
-        while let Some(number) = next_number() {
-            let game = selfplay.play(engine, number)?;
-            let (queue, writer) = &mut *lock();
-            // Nothing may follow a write that failed halfway.
-            if queue.is_some() {
-                writer.append(&game).inspect_err(|_| *queue = None).with_context(unwritable)?;
-                positions.fetch_add(game.moves.len() as u64, Relaxed);
-                bar.inc(1);
-            }
-        }
-        Ok(())
+    let new_engine = |_| {
+        let mut engine = arguments.options.engine_with(&[("USI_Hash", TABLE_MEGABYTES)])?;
+        // A bad option should be heard of before a file is made.
+        engine.prepare().map(|()| engine)
     };
-    let work = || new_engine()?.on_search_thread(play_games);
-    let started = Instant::now();
-    let results = super::thread_pool(arguments.threads)?
-        .broadcast(|_| work().inspect_err(|_| lock().0 = None));
+    let mut engines =
+        (0..super::thread_count(arguments.threads)).map(new_engine).collect::<Result<Vec<_>>>()?;
+    let read = |path: &PathBuf| arguments.input.read_lines(path, OPENING_PLIES);
+    let openings = &arguments.openings.as_ref().map(read).transpose()?.unwrap_or_default();
+    let selfplay = Selfplay { seed: arguments.seed, nodes: arguments.nodes, openings };
+    let shard = arguments.shard.unwrap_or(Shard::WHOLE);
+    let style = ProgressStyle::with_template("{wide_bar} {pos} of {len} games, about {eta} left")?;
+    let (bar, started) = (ProgressBar::new(games).with_style(style), Instant::now());
+    let positions = SelfplayRun { selfplay, file: &arguments.file, games, shard }.play(
+        &mut engines,
+        |done, total| {
+            bar.set_length(total);
+            bar.set_position(done);
+        },
+    );
+    let games = bar.position();
     bar.finish_and_clear();
-    results.into_iter().collect::<Result<()>>()?;
-    let (games, positions) = (bar.position(), positions.into_inner());
+    let positions = positions?;
     let speed = positions as f64 / started.elapsed().as_secs_f64();
     Ok(writeln!(
         io::stdout(),
         "Added {games} games with {positions} positions, {speed:.0} a second"
     )?)
-}
-
-fn export(source: &Path, target: &Path) -> Result<()> {
-    let unreadable = || format!("cannot read {}", source.display());
-    let games = GameReader::open(source).with_context(unreadable)?;
-    ensure!(
-        GameReader::open(target).is_err(),
-        "--export would replace the games in {}",
-        target.display()
-    );
-    let skipped = replace_atomically(target, |file| {
-        let mut output = BufWriter::new(file);
-        let skipped = train::export(games, &mut output)
-            .with_context(|| format!("from {}", source.display()))?;
-        Ok(output.flush().map(|()| skipped)?)
-    })?;
-    let note = "positions of handicap games, which the format cannot hold";
-    Ok(writeln!(io::stdout(), "Wrote {}, without {skipped} {note}", target.display())?)
 }

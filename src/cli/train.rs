@@ -6,19 +6,21 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 use std::time::Instant;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result};
 use clap::value_parser;
 use indicatif::{ProgressBar, ProgressStyle};
 
-use crate::tools::train::{Blend, Checkpoint, Dataset, PolicyTrainer, Schedule, Trainer};
-use crate::util::text::{check_writable, is_same_file, write_atomically};
+use crate::tools::train::{
+    Blend, Dataset, POLICY, PolicyTrainer, Schedule, Start, Trainer, TrainingFiles,
+};
+use crate::util::output::OutputFile;
 
 #[derive(clap::Args)]
 pub struct Arguments {
     /// Files of `hisshi selfplay`, or of PackedSfenValue
     #[arg(required = true, value_name = "DATA")]
     files: Vec<PathBuf>,
-    /// Write the network here after each epoch, and a checkpoint to FILE.checkpoint
+    /// Write the network here after each epoch, and a checkpoint to FILE.checkpoint; the same command goes on from there
     #[arg(long, value_name = "FILE")]
     output: PathBuf,
     /// Learn the search's move policy instead of a network
@@ -27,9 +29,12 @@ pub struct Arguments {
     /// Go on from a checkpoint, or start from one of Hisshi's networks
     #[arg(long, value_name = "FILE")]
     resume: Option<PathBuf>,
-    /// The sums for each side, a multiple of 32
-    #[arg(long, value_name = "N", default_value_t = 64, conflicts_with = "resume")]
-    width: usize,
+    /// Start again, instead of going on from the output's checkpoint
+    #[arg(long)]
+    restart: bool,
+    /// The length of each side's accumulator, a multiple of 32 [default: 64]
+    #[arg(long, value_name = "N")]
+    width: Option<usize>,
     /// The passes over the data, counting those that a checkpoint has made
     #[arg(long, value_name = "N", default_value_t = 10, value_parser = value_parser!(u32).range(1..=1_000_000))]
     epochs: u32,
@@ -39,8 +44,8 @@ pub struct Arguments {
     /// The learning rate at the start
     #[arg(long, default_value_t = 0.002, value_parser = |text: &str| number_in(text, 1e-9..=1.0))]
     rate: f32,
-    /// How much of a target is that of the game's next position; the rest is the search's score
-    #[arg(long, value_name = "SHARE", default_value_t = 0.85, value_parser = |text: &str| number_in(text, 0.0..=1.0))]
+    /// How much of a target is that of the game's next position, as in TD(λ); the rest is the search's score
+    #[arg(long, visible_alias = "lambda", value_name = "SHARE", default_value_t = 0.85, value_parser = |text: &str| number_in(text, 0.0..=1.0))]
     lookahead: f32,
     /// How much of the target is the game's result [default: 0 with lookahead, else 0.25]
     #[arg(long, value_name = "SHARE", value_parser = |text: &str| number_in(text, 0.0..=1.0))]
@@ -74,6 +79,7 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode> {
 }
 
 fn train_policy(&Arguments { ref files, ref output, epochs, seed, .. }: &Arguments) -> Result<()> {
+    let mut output = OutputFile::claim(output, &POLICY)?;
     let mut trainer = PolicyTrainer::new(files, seed)?;
     for epoch in 0..epochs {
         let report = trainer.epoch(epoch, epochs)?;
@@ -85,28 +91,22 @@ fn train_policy(&Arguments { ref files, ref output, epochs, seed, .. }: &Argumen
             "Epoch {number} of {epochs}: loss {loss:.4}, {percent:.1}% of {moves} moves foreseen"
         );
     }
-    write_atomically(output, &trainer.to_bytes())
+    output.write(&trainer.to_bytes())
 }
 
 fn train(arguments: &Arguments) -> Result<()> {
     let &Arguments { ref files, ref output, epochs, batch, rate, smoothing, seed, .. } = arguments;
-    let blend = Blend { lookahead: arguments.lookahead, result_share: arguments.result_share };
+    let blend = Blend { lambda: arguments.lookahead, result_share: arguments.result_share };
     let mut data = Dataset::new(files.clone(), blend, arguments.buffer as usize)?;
-    ensure!(
-        !files.iter().any(|file| is_same_file(file, output)),
-        "--output would replace the data in {}",
-        output.display()
-    );
-    check_writable(output)?;
-    let state = match &arguments.resume {
-        Some(path) => Checkpoint::load(path)?,
-        None => Checkpoint::random(arguments.width, seed).context("--width")?,
-    };
-    ensure!(
-        state.epochs_done < epochs,
-        "the checkpoint has made {} epochs, so --epochs must be more",
-        state.epochs_done
-    );
+    let mut saved = TrainingFiles::claim(output, files)?;
+    let &Arguments { restart, width, .. } = arguments;
+    let state = saved.first_state(&Start {
+        resume: arguments.resume.as_deref(),
+        restart,
+        width,
+        seed,
+        epochs,
+    })?;
     let mut trainer =
         Trainer::new(state, Schedule { epochs, batch: batch as usize, rate, smoothing, seed });
     let style = ProgressStyle::with_template("{wide_bar} {percent}% of the epoch")?;
@@ -115,8 +115,7 @@ fn train(arguments: &Arguments) -> Result<()> {
         let report = trainer.epoch(&mut data, |done| bar.set_position((done * 1000.0) as u64))?;
         let speed = report.positions as f64 / started.elapsed().as_secs_f64();
         bar.finish_and_clear();
-        write_atomically(output, &trainer.state.network())?;
-        write_atomically(&output.with_added_extension("checkpoint"), &trainer.state.to_bytes())?;
+        saved.save(&trainer.state)?;
         let held_out = report.held_out_loss.map_or("none".into(), |loss| format!("{loss:.6}"));
         // Training outlives a reader that goes away.
         let _ = writeln!(

@@ -30,5 +30,7 @@ pub fn bench(
         total += nodes;
         print(&format!("{nodes:>10}  {sfen}"))?;
     }
+    #[cfg(feature = "tune")]
+    super::tunable::counts().iter().try_for_each(|line| print(line))?;
     print(&format!("{total} nodes {:.0} nps", total as f64 / time.as_secs_f64()))
 }

@@ -38,11 +38,10 @@ mod network;
 mod openings;
 mod option_files;
 mod options;
-#[allow(missing_docs, reason = "the variants of `Bound` are the field's own terms")]
 pub(crate) mod search;
 #[cfg(test)]
 mod tests;
-mod tunable;
+pub(crate) mod tunable;
 pub(crate) mod usi;
 
 use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
@@ -75,7 +74,8 @@ use options::Options;
 struct PoolSettings {
     threads: usize,
     table_megabytes: usize,
-    network: (NetworkName, i32),
+    /// With its architecture and its scale.
+    network: (NetworkName, String, i32),
 }
 
 /// A search that has been started, and not yet waited for.
@@ -145,6 +145,18 @@ impl Engine {
             (self.listener)(Event::Message(note));
             return Ok(());
         }
+        #[cfg(feature = "tune")]
+        if let EngineOption::Named { name, value } = &option
+            && let Some(tunable) = search::TUNABLES.iter().find(|tunable| tunable.name == name)
+        {
+            let expected = format!("a whole number from {} to {}", tunable.min, tunable.max);
+            let found = crate::board::excerpt(value);
+            return tunable.set(value).ok_or(OptionError::Value {
+                name: tunable.name,
+                expected,
+                found,
+            });
+        }
         option.apply(&mut self.requested)?;
         self.options = self.option_files.apply(&self.requested);
         self.option_files_are_stale = true;
@@ -200,7 +212,11 @@ impl Engine {
         self.wait();
         self.read_option_files()?;
         let (threads, table_megabytes) = (self.threads(), self.options.table_megabytes());
-        let network = (self.options.network(), self.options.network_scale());
+        let network = (
+            self.options.network(),
+            self.options.network_architecture().into(),
+            self.options.network_scale(),
+        );
         let settings = PoolSettings { threads, table_megabytes, network };
         if self.pool.as_ref().is_some_and(|(made, _)| *made == settings) {
             return Ok(());
@@ -219,7 +235,11 @@ impl Engine {
 
     /// A network that cannot be loaded is an error, never a reason to use another evaluation.
     fn model(&mut self) -> Result<Model> {
-        let network = self.networks.get(self.options.network(), &self.listener)?;
+        let network = self.networks.get(
+            self.options.network(),
+            self.options.network_architecture(),
+            &self.listener,
+        )?;
         let scale = self.options.network_scale();
         Ok(network.map_or(Model::Material, |network| Model::Network { network, scale }))
     }

@@ -18,24 +18,33 @@ pub enum NetworkName {
     File(PathBuf),
 }
 
-/// The last network that was loaded, with the name that it was asked for by.
+/// The last network that was loaded, with the name and the architecture that were asked for.
 #[derive(Default)]
-pub struct NetworkCache(Option<(NetworkName, Arc<Network>)>);
+pub struct NetworkCache(Option<((NetworkName, String), Arc<Network>)>);
 
 impl NetworkCache {
-    pub fn get(&mut self, name: NetworkName, listener: &Listener) -> Result<Option<Arc<Network>>> {
+    pub fn get(
+        &mut self,
+        name: NetworkName,
+        architecture: &str,
+        listener: &Listener,
+    ) -> Result<Option<Arc<Network>>> {
+        let name = (name, architecture.to_owned());
         if let Some((_, network)) = self.0.as_ref().filter(|(loaded, _)| *loaded == name) {
             return Ok(Some(network.clone()));
         }
         self.0 = None;
-        let network = Arc::new(match &name {
+        let network = Arc::new(match &name.0 {
             NetworkName::Material => return Ok(None),
-            NetworkName::BuiltIn => Network::built_in()?,
+            NetworkName::BuiltIn => Network::built_in(architecture)?,
             NetworkName::File(name) => {
                 let path = locate("network", &[name])?;
-                let network = Network::load(&path)?;
+                let network = Network::load(&path, architecture)?;
                 let description = network.description();
                 listener(Event::Message(format!("loaded {}: {description}", path.display())));
+                if let Some(warning) = &network.warning {
+                    listener(Event::Message(format!("warning: {}: {warning}", path.display())));
+                }
                 network
             }
         });

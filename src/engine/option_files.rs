@@ -100,7 +100,7 @@ pub(super) fn parse(
             continue;
         };
         // Only a path has spaces. After any other value, the rest of the line is a remark.
-        let is_path = matches!(kind, Kind::Folder(_) | Kind::File(_));
+        let is_path = matches!(kind, Kind::Text(_) | Kind::File(_));
         let value = if is_path { rest } else { rest.split_whitespace().next().unwrap_or("") };
         match trial.set(name, value).with_context(|| place.clone()) {
             Ok(()) => {

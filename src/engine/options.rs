@@ -50,6 +50,7 @@ pub struct Options {
     generate_all_legal_moves: bool,
     eval_dir: String,
     eval_file: String,
+    eval_architecture: String,
     fv_scale: i64,
     skill_level: i64,
     own_book: bool,
@@ -74,8 +75,8 @@ pub enum Kind {
     },
     Check(bool, fn(&mut Options) -> &mut bool),
     EnteringKing,
-    /// A path, empty by default.
-    Folder(fn(&mut Options) -> &mut String),
+    /// Any text, such as a folder; empty by default.
+    Text(fn(&mut Options) -> &mut String),
     File(fn(&mut Options) -> &mut String),
 }
 
@@ -97,7 +98,7 @@ pub const OPTIONS: &[(&str, Kind)] = &[
     ("MultiPV", spin(1, 1, 600, |options| &mut options.multi_pv)),
     ("SkillLevel", spin(FULL_LEVEL, 1, FULL_LEVEL, |options| &mut options.skill_level)),
     ("USI_OwnBook", Kind::Check(true, |options| &mut options.own_book)),
-    ("BookDir", Kind::Folder(|options| &mut options.book_dir)),
+    ("BookDir", Kind::Text(|options| &mut options.book_dir)),
     ("BookFile", Kind::File(|options| &mut options.book_file)),
     ("BookMoves", spin(200, 0, 10_000, |options| &mut options.book_moves)),
     ("BookEvalDiff", spin(40, 0, 99_999, |options| &mut options.book_eval_diff)),
@@ -105,8 +106,9 @@ pub const OPTIONS: &[(&str, Kind)] = &[
     ("BookEvalBlackLimit", score_limit(|options| &mut options.book_eval_black_limit)),
     ("BookEvalWhiteLimit", score_limit(|options| &mut options.book_eval_white_limit)),
     ("BookSeed", spin(0, 0, i32::MAX as i64, |options| &mut options.book_seed)),
-    ("EvalDir", Kind::Folder(|options| &mut options.eval_dir)),
+    ("EvalDir", Kind::Text(|options| &mut options.eval_dir)),
     ("EvalFile", Kind::File(|options| &mut options.eval_file)),
+    ("EvalArchitecture", Kind::Text(|options| &mut options.eval_architecture)),
     ("FV_SCALE", spin(16, 1, 128, |options| &mut options.fv_scale)),
     ("NetworkDelay", spin(5, 0, MAX_DELAY, |options| &mut options.network_delay)),
     ("NetworkDelay2", spin(150, 0, MAX_DELAY, |options| &mut options.network_delay2)),
@@ -200,7 +202,7 @@ impl Options {
                 _ => return refuse("true or false".into()),
             },
             // Windows puts quotes around a path that it copies.
-            Kind::Folder(field) | Kind::File(field) => {
+            Kind::Text(field) | Kind::File(field) => {
                 *field(self) = if value == EMPTY { "" } else { value.trim_matches('"') }.to_owned();
             }
             Kind::EnteringKing => self.entering_king_rule = entering_king_rule(value)?,
@@ -214,7 +216,7 @@ impl Options {
         match kind {
             Kind::Spin { field, .. } => field(options).to_string(),
             Kind::Check(_, field) => field(options).to_string(),
-            Kind::Folder(field) | Kind::File(field) => {
+            Kind::Text(field) | Kind::File(field) => {
                 if field(options).is_empty() { EMPTY } else { field(options) }.to_owned()
             }
             Kind::EnteringKing => entering_king_name(self.entering_king_rule).to_owned(),
@@ -240,6 +242,10 @@ impl Options {
         };
         let folder = if self.eval_dir == INTERNAL { "" } else { &self.eval_dir };
         NetworkName::File(Path::new(folder).join(file))
+    }
+
+    pub fn network_architecture(&self) -> &str {
+        &self.eval_architecture
     }
 
     pub fn network_scale(&self) -> i32 {

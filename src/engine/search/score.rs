@@ -59,8 +59,11 @@ pub fn rebased(value: Value, plies: i32) -> Value {
 /// How a value relates to the true one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Bound {
+    /// The true value is at least this: the search failed high.
     Lower = 1,
+    /// The true value is at most this: the search failed low.
     Upper = 2,
+    /// The value lay within the window.
     Exact = 3,
 }
 
@@ -77,7 +80,7 @@ impl Bound {
 pub struct Score(pub(super) Value);
 
 impl Score {
-    pub fn from_centipawns(centipawns: i32) -> Self {
+    pub(crate) fn from_centipawns(centipawns: i32) -> Self {
         Self(centipawns.saturating_mul(PAWN) / 100)
     }
 

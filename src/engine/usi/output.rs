@@ -36,7 +36,7 @@ pub fn identify() {
                 format!("spin default {default} min {min} max {max}")
             }
             Kind::Check(default, _) => format!("check default {default}"),
-            Kind::Folder(_) => format!("string default {EMPTY}"),
+            Kind::Text(_) => format!("string default {EMPTY}"),
             Kind::File(_) => format!("filename default {EMPTY}"),
             Kind::EnteringKing => {
                 let (names, default) = entering_king_names();
@@ -44,6 +44,11 @@ pub fn identify() {
             }
         };
         say(format_args!("option name {name} type {details}"));
+    }
+    #[cfg(feature = "tune")]
+    for tunable in &crate::engine::search::TUNABLES {
+        let crate::engine::tunable::Tunable { name, default, min, max, .. } = tunable;
+        say(format_args!("option name {name} type spin default {default} min {min} max {max}"));
     }
     say("usiok");
 }

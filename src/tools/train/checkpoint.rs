@@ -7,11 +7,11 @@ use std::path::Path;
 use anyhow::{Context, Result, ensure};
 
 use super::model::Model;
-use crate::engine::eval::nnue::threats::THREAT_FEATURES;
 use crate::engine::eval::nnue::own::{self, MAX_WIDTH, Weights, check_width};
+use crate::engine::eval::nnue::threats::THREAT_FEATURES;
 use crate::util::container;
 
-const MAGIC: &[u8; 8] = b"HISSHICK";
+pub(super) const MAGIC: &[u8; 8] = b"HISSHICK";
 pub(super) const VERSION: u32 = 2;
 
 #[derive(Debug, PartialEq)]
@@ -56,7 +56,8 @@ impl Checkpoint {
         let [width, epochs_done, steps_done] = counts.map(u32::from_le_bytes);
         let zeros = Model::zeros(check_width(width as usize)?);
         // The last rows, those of the threats, came with version 2.
-        let len = zeros.numbers().len() - if version > 1 { 0 } else { THREAT_FEATURES * zeros.width() };
+        let len =
+            zeros.numbers().len() - if version > 1 { 0 } else { THREAT_FEATURES * zeros.width() };
         ensure!(words.len() == 3 * len, "its size does not fit its width");
         let [model, first, second] = [0, 1, 2].map(|part| {
             let mut model = zeros.clone();

@@ -13,7 +13,6 @@ use super::game_file::{self, GameReader, Labelled, PlayedGame};
 use super::packed::{self, RECORD_BYTES};
 use super::sample::Sample;
 use super::target::Blend;
-
 use crate::util::memory::prefetch;
 
 /// One run in this many is held out.

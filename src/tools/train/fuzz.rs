@@ -41,12 +41,12 @@ fn resume_from(body: &[u8]) -> bool {
 
 /// Every target is a chance, and every position that can be packed unpacks as itself.
 fn learn_from(positions: &[Labelled]) -> bool {
-    let targets = Blend { lookahead: 0.5, result_share: Some(0.25) }.targets(positions, true);
+    let targets = Blend { lambda: 0.5, result_share: Some(0.25) }.targets(positions, true);
     for (labelled, target) in positions.iter().zip(targets) {
         let Labelled { position, mv, .. } = *labelled;
         if let Some(sample) = target.and_then(|target| Sample::new(&position, mv, target)) {
             assert!((0.0..=1.0).contains(&sample.target));
-            sample.places();
+            sample.indices();
         }
         if let Some(record) = packed::pack(labelled) {
             let again = packed::unpack(&record).unwrap().unwrap();

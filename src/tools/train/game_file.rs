@@ -1,14 +1,14 @@
 //! Files of self-play games. Games are only appended, each with its own checksum.
 
 use std::collections::HashSet;
-use std::fs::{File, OpenOptions, TryLockError};
+use std::fs::{File, OpenOptions};
 use std::io::{BufReader, Read, Seek, SeekFrom, Write};
 use std::path::Path;
 
-use anyhow::{Context, Result, anyhow, bail, ensure};
+use anyhow::{Context, Result, anyhow, ensure};
 
 use crate::board::{Color, Move, Position};
-use crate::util::container;
+use crate::util::{container, output};
 
 pub const MAGIC: &[u8; 8] = b"HISSHIGM";
 const VERSION: u32 = 1;
@@ -136,9 +136,7 @@ impl GameWriter {
     pub fn open(path: &Path) -> Result<Self> {
         let file =
             OpenOptions::new().read(true).write(true).create(true).truncate(false).open(path)?;
-        if let Err(TryLockError::WouldBlock) = file.try_lock() {
-            bail!("another process is writing to it");
-        }
+        output::lock(&file)?;
         let mut writer = Self { file, done: HashSet::new() };
         writer.find_end().map(|()| writer)
     }

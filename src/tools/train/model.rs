@@ -7,8 +7,8 @@ use fastrand::Rng;
 use super::sample::Sample;
 use super::target::win_chance;
 use crate::engine::eval::nnue::features::PIECE_INDICES;
-use crate::engine::eval::nnue::threats::THREAT_FEATURES;
 use crate::engine::eval::nnue::own::*;
+use crate::engine::eval::nnue::threats::THREAT_FEATURES;
 
 /// A piece of a row, aligned so that no vector straddles two cache lines.
 #[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
@@ -120,14 +120,20 @@ impl Model {
 
     #[inline(always)]
     fn loss_by<const N: usize>(&self, samples: &[Sample], mut gradient: Option<&mut Self>) -> f64 {
-        let (mut accumulators, mut loss) = (vec![[Part::zeroed(); N]; 2 * self.parts_in_row() / N], 0.0);
+        let (mut accumulators, mut loss) =
+            (vec![[Part::zeroed(); N]; 2 * self.parts_in_row() / N], 0.0);
         for sample in samples {
             let rows = rows_of(sample);
             let chance = win_chance(self.logit(&rows, &mut accumulators));
             let error = chance - sample.target;
             loss += f64::from(error * error);
             if let Some(gradient) = &mut gradient {
-                self.add_gradient(&rows, &accumulators, 2.0 * error * chance * (1.0 - chance), gradient);
+                self.add_gradient(
+                    &rows,
+                    &accumulators,
+                    2.0 * error * chance * (1.0 - chance),
+                    gradient,
+                );
             }
         }
         loss
@@ -324,11 +330,13 @@ mod tests {
     fn the_largest_weights_do_not_overflow() {
         let mut model = Model::zeros(MAX_WIDTH);
         model.numbers_mut().fill(1e9);
-        let mut accumulators = Accumulators::new(Arc::new(Network::try_from(&model.quantised()).unwrap()));
+        let mut accumulators =
+            Accumulators::new(Arc::new(Network::try_from(&model.quantised()).unwrap()));
         accumulators.reset(&Position::start());
         let logit = 2.0 * MAX_WIDTH as f32 * weight_limit(OUTPUT[0]) + weight_limit(OUTPUT_BIAS);
         assert!(
-            (accumulators.output(&Position::start()) as f32 - logit * EVAL_PER_LOGIT as f32).abs() < 2.0
+            (accumulators.output(&Position::start()) as f32 - logit * EVAL_PER_LOGIT as f32).abs()
+                < 2.0
         );
     }
 }

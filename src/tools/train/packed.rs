@@ -1,12 +1,14 @@
 //! PackedSfenValue, the format that YaneuraOu's trainers read: 40 bytes a position, with no header.
 
-use std::io::Write;
+use std::io::{BufWriter, Write};
+use std::path::Path;
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 
 use super::game_file::{GameReader, Labelled};
 use crate::engine::eval::material::PAWN;
 use crate::formats::packed_sfen;
+use crate::util::output::{Kind, OutputFile};
 
 pub const RECORD_BYTES: usize = 40;
 pub type Record = [u8; RECORD_BYTES];
@@ -50,6 +52,25 @@ pub fn export(mut games: GameReader, output: &mut impl Write) -> Result<u64> {
         }
     }
     Ok(skipped)
+}
+
+/// As [`export`], from one file to another.
+pub fn export_file(source: &Path, target: &Path) -> Result<u64> {
+    const PACKED: Kind = Kind {
+        name: "a file of PackedSfenValue",
+        recognises: |_, head| {
+            !head.starts_with(b"HISSHI")
+                && head.first_chunk().is_some_and(|record| unpack(record).is_ok())
+        },
+    };
+    let games =
+        GameReader::open(source).with_context(|| format!("cannot read {}", source.display()))?;
+    OutputFile::claim(target, &PACKED)?.replace(|file| {
+        let mut output = BufWriter::new(file);
+        let skipped =
+            export(games, &mut output).with_context(|| format!("from {}", source.display()))?;
+        Ok(output.flush().map(|()| skipped)?)
+    })
 }
 
 #[cfg(test)]

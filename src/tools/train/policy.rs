@@ -9,6 +9,7 @@ use crate::board::cpu::{Cpu, on_path};
 use crate::board::{Move, Position, Square};
 use crate::engine::search::NonPromotions;
 use crate::engine::search::policy::{CLASSES, Features, ONE, ROWS, class};
+use crate::util::output::Kind;
 
 /// The games of one step of Adam.
 const BATCH_GAMES: usize = 16;
@@ -18,6 +19,11 @@ const WEIGHT_DECAY: f32 = 0.02;
 const Z_LOSS: f32 = 0.1;
 /// In a position that is lost by more than this, one move is as good as another.
 const HOPELESS_CENTIPAWNS: i16 = -2000;
+
+pub const POLICY: Kind = Kind {
+    name: "a move policy",
+    recognises: |_, head| head.len() == ROWS * CLASSES && !head.starts_with(b"HISSHI"),
+};
 
 type Rows = Vec<[f32; CLASSES]>;
 

@@ -3,7 +3,7 @@
 use once_cell::sync::Lazy;
 
 use crate::board::{Move, Position, Square};
-use crate::engine::eval::nnue::features::{self, PIECES_IN_SET, PIECE_INDICES};
+use crate::engine::eval::nnue::features::{self, PIECE_INDICES, PIECES_IN_SET};
 use crate::engine::eval::nnue::threats::{self, ThreatList};
 
 const PIECES: usize = PIECES_IN_SET + 2;

@@ -1,11 +1,15 @@
-//! Playing one game against ourselves.
+//! Playing games against ourselves.
 
-use anyhow::Result;
+use std::path::Path;
 
-use super::game_file::PlayedGame;
+use anyhow::{Context, Result};
+
+use super::game_file::{GameWriter, PlayedGame};
 use super::starts::{self, Kind};
 use crate::board::{Color, Game};
 use crate::engine::Engine;
+use crate::tools::arena::Shard;
+use crate::util::workers::run_queue;
 
 const MAX_PLIES: usize = 400;
 /// A game is given up when both sides have seen this score for this many plies in a row.
@@ -26,7 +30,7 @@ pub struct Selfplay<'a> {
 
 impl Selfplay<'_> {
     /// The same settings, number and engine always give the same game.
-    pub fn play(self, engine: &mut Engine, number: u64) -> Result<PlayedGame> {
+    fn play(self, engine: &mut Engine, number: u64) -> Result<PlayedGame> {
         let mut random =
             fastrand::Rng::with_seed(fastrand::Rng::with_seed(self.seed).u64(..) ^ number).fork();
         engine.new_game();
@@ -55,5 +59,39 @@ impl Selfplay<'_> {
             game.play(line.pv[0])?;
         };
         Ok(PlayedGame { id: [self.seed, number], start, moves, winner })
+    }
+}
+
+/// One shard of a run of games, and the file that they go to.
+pub struct SelfplayRun<'a> {
+    pub selfplay: Selfplay<'a>,
+    pub file: &'a Path,
+    pub games: u64,
+    pub shard: Shard,
+}
+
+impl SelfplayRun<'_> {
+    /// Plays the games that the file lacks, one at a time on each of `engines`, and gives their
+    /// positions. `progress` is told how many are done, and how many there are.
+    pub fn play(&self, engines: &mut [Engine], mut progress: impl FnMut(u64, u64)) -> Result<u64> {
+        let unwritable = || format!("cannot add games to {}", self.file.display());
+        let mut writer = GameWriter::open(self.file).with_context(unwritable)?;
+        let done = std::mem::take(&mut writer.done);
+        let numbers = || {
+            self.shard
+                .numbers(self.games)
+                .filter(|&number| !done.contains(&[self.selfplay.seed, number]))
+        };
+        let (total, mut games, mut positions) = (numbers().count() as u64, 0, 0);
+        let play = |engine: &mut Engine, number| {
+            engine.on_search_thread(|engine| self.selfplay.play(engine, number))
+        };
+        run_queue(engines, numbers(), play, |game| {
+            writer.append(&game).with_context(unwritable)?;
+            (games, positions) = (games + 1, positions + game.moves.len() as u64);
+            progress(games, total);
+            Ok(())
+        })?;
+        Ok(positions)
     }
 }

@@ -16,26 +16,26 @@ pub fn win_chance(logit: f32) -> f32 {
 #[derive(Clone, Copy)]
 pub struct Blend {
     /// How much of a position's target is that of the next one in its game.
-    pub lookahead: f32,
+    pub lambda: f32,
     pub result_share: Option<f32>,
 }
 
 impl Blend {
     /// The chances of winning to learn, where there is something to learn.
     ///
-    /// Along a game they are λ-returns: a short search misses what the next few plies show, and the
+    /// Along a game they are the returns of TD(λ): a short search misses what the next few plies show, and the
     /// result is too far off to say much about one position.
     pub fn targets(self, positions: &[Labelled], is_game: bool) -> Vec<Option<f32>> {
-        let lookahead = if is_game { self.lookahead } else { 0.0 };
+        let lambda = if is_game { self.lambda } else { 0.0 };
         let result_share =
-            self.result_share.unwrap_or(if lookahead > 0.0 { 0.0 } else { LONE_RESULT_SHARE });
+            self.result_share.unwrap_or(if lambda > 0.0 { 0.0 } else { LONE_RESULT_SHARE });
         let mut later = None;
         let target = |&Labelled { score, result, .. }: &Labelled| {
             let by_score =
                 win_chance(f32::from(score) * PAWN as f32 / 100.0 / EVAL_PER_LOGIT as f32);
             let by_result = f32::from(result + 1) / 2.0;
             let next = later.map_or(by_result, |theirs: f32| 1.0 - theirs);
-            let blended = *later.insert(by_score + lookahead * (next - by_score));
+            let blended = *later.insert(by_score + lambda * (next - by_score));
             (score.unsigned_abs() <= MAX_CENTIPAWNS)
                 .then_some(blended + result_share * (by_result - blended))
         };
@@ -60,7 +60,7 @@ mod tests {
             result,
         });
         let targets =
-            |result_share, is_game| Blend { lookahead: 0.5, result_share }.targets(&game, is_game);
+            |result_share, is_game| Blend { lambda: 0.5, result_share }.targets(&game, is_game);
         assert_eq!(targets(None, true), [Some(0.625), Some(0.25), None]);
         assert_eq!(targets(Some(0.5), true), [Some(0.8125), Some(0.125), None]);
         assert_eq!(targets(None, false), [Some(0.625), Some(0.375), None]);

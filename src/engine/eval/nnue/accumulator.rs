@@ -33,7 +33,8 @@ impl Change {
             Origin::Board(from) => features::on_board(perspective, mover, from),
             Origin::Hand(kind) => features::in_hand(perspective, mover, hand.count(kind) - 1),
         };
-        let reached = features::on_board(perspective, mover.promoted_if(mv.is_promotion()), mv.to());
+        let reached =
+            features::on_board(perspective, mover.promoted_if(mv.is_promotion()), mv.to());
         let capture = captured.map(|piece| {
             let held = Piece::new(mover.color(), piece.kind().unpromoted());
             let in_hand = features::in_hand(perspective, held, hand.count(held.kind()));
@@ -72,7 +73,8 @@ impl Accumulators {
             plies: Box::new([Ply::default(); PLIES]),
             top: 0,
             stacks: Color::ALL.map(|_| vec![Block::zeroed(); PLIES * transformer.bias.len()]),
-            refresh_cache: Color::ALL.map(|_| (0..transformer.features.buckets()).map(entries).collect()),
+            refresh_cache: Color::ALL
+                .map(|_| (0..transformer.features.buckets()).map(entries).collect()),
             missing: 0,
             scratch: Box::new(Scratch::zeroed()),
             network,
@@ -149,8 +151,11 @@ impl Accumulators {
         let transformer = &self.network.transformer;
         let Some(change) = self.plies[ply].change else { return };
         let ((mover, captured), blocks) = (change.indices(perspective), transformer.bias.len());
-        let (old, new) = self.stacks[perspective.index()][(ply - 1) * blocks..][..2 * blocks].split_at_mut(blocks);
-        let rows = |(removed, added)| Some((transformer.row(bucket, removed, 0)?, transformer.row(bucket, added, 0)?));
+        let (old, new) = self.stacks[perspective.index()][(ply - 1) * blocks..][..2 * blocks]
+            .split_at_mut(blocks);
+        let rows = |(removed, added)| {
+            Some((transformer.row(bucket, removed, 0)?, transformer.row(bucket, added, 0)?))
+        };
         let captured = if let Some(indices) = captured { rows(indices) } else { None };
         match (rows(mover), captured) {
             (Some(mover), Some(captured)) => exchange_rows(kernel, new, old, [mover, captured]),
@@ -161,10 +166,23 @@ impl Accumulators {
     }
 
     #[inline(always)]
-    fn refresh(&mut self, kernel: impl Kernel, perspective: Color, bucket: KingBucket, position: &Position) {
-        let entry = &mut self.refresh_cache[perspective.index()][usize::from(bucket.number)][usize::from(bucket.is_mirrored)];
-        let fresh = entry.update(kernel, (&self.network.transformer, bucket), (position, perspective), self.missing);
-        self.stacks[perspective.index()][self.top * fresh.len()..][..fresh.len()].copy_from_slice(fresh);
+    fn refresh(
+        &mut self,
+        kernel: impl Kernel,
+        perspective: Color,
+        bucket: KingBucket,
+        position: &Position,
+    ) {
+        let entry = &mut self.refresh_cache[perspective.index()][usize::from(bucket.number)]
+            [usize::from(bucket.is_mirrored)];
+        let fresh = entry.update(
+            kernel,
+            (&self.network.transformer, bucket),
+            (position, perspective),
+            self.missing,
+        );
+        self.stacks[perspective.index()][self.top * fresh.len()..][..fresh.len()]
+            .copy_from_slice(fresh);
         self.plies[self.top].ready[perspective.index()] = true;
     }
 }

@@ -41,7 +41,9 @@ impl Sizes {
     }
 
     pub fn file_bytes(self) -> u64 {
-        let bytes = |(inputs, outputs): (usize, usize)| outputs * (4 + inputs.next_multiple_of(FILE_PADDING));
+        let bytes = |(inputs, outputs): (usize, usize)| {
+            outputs * (4 + inputs.next_multiple_of(FILE_PADDING))
+        };
         self.of_layers().into_iter().map(bytes).sum::<usize>() as u64
     }
 }
@@ -129,7 +131,11 @@ pub struct Layers {
 }
 
 impl Layers {
-    pub fn new(FileLayers([first, mut second, output]): FileLayers, sizes: Sizes, has_shortcut: bool) -> Self {
+    pub fn new(
+        FileLayers([first, mut second, output]): FileLayers,
+        sizes: Sizes,
+        has_shortcut: bool,
+    ) -> Self {
         if has_shortcut {
             // The shortcut gets weights of zero among the squares, and among the clipped outputs.
             for row in &mut second.rows {
@@ -161,12 +167,18 @@ impl Layers {
 
     /// The network's output for the accumulators of the side to move and of the other side.
     #[inline(always)]
-    pub fn output(&self, kernel: impl Kernel, accumulators: [&[Block]; 2], scratch: &mut Scratch) -> i32 {
+    pub fn output(
+        &self,
+        kernel: impl Kernel,
+        accumulators: [&[Block]; 2],
+        scratch: &mut Scratch,
+    ) -> i32 {
         let mut count = 0;
         for accumulator in &accumulators {
             let pairs = accumulator.as_chunks::<2>().0;
             let len = pairs.len() >> u8::from(self.sizes.is_sfnn);
-            let (inputs, (first, second)) = (&mut scratch.inputs[count..][..len], pairs.split_at(len));
+            let (inputs, (first, second)) =
+                (&mut scratch.inputs[count..][..len], pairs.split_at(len));
             if self.sizes.is_sfnn {
                 for index in 0..len {
                     inputs[index] = kernel.multiply_pairs(&first[index], &second[index]);
@@ -180,8 +192,13 @@ impl Layers {
         }
         match self.sizes.first {
             DENSE_OUTPUTS => self.finish(kernel, self.dense(kernel, &scratch.inputs[..count])),
-            LANES => self.finish::<LANES>(kernel, must_cast(self.sparse::<1>(kernel, scratch, count))),
-            _ => self.finish::<{ 2 * LANES }>(kernel, must_cast(self.sparse::<2>(kernel, scratch, count))),
+            LANES => {
+                self.finish::<LANES>(kernel, must_cast(self.sparse::<1>(kernel, scratch, count)))
+            }
+            _ => self.finish::<{ 2 * LANES }>(
+                kernel,
+                must_cast(self.sparse::<2>(kernel, scratch, count)),
+            ),
         }
     }
 
@@ -205,13 +222,21 @@ impl Layers {
 
     /// Most inputs are zero, so only the groups with some other are multiplied.
     #[inline(always)]
-    fn sparse<const N: usize>(&self, kernel: impl Kernel, scratch: &mut Scratch, count: usize) -> [[i32; LANES]; N] {
+    fn sparse<const N: usize>(
+        &self,
+        kernel: impl Kernel,
+        scratch: &mut Scratch,
+        count: usize,
+    ) -> [[i32; LANES]; N] {
         let mut active = 0;
         for (index, inputs) in scratch.inputs[..count].iter().enumerate() {
             let bits = kernel.nonzero(inputs);
             for half in 0..2 {
                 let byte = (bits >> (8 * half)) as u8;
-                let (slots, first) = (&mut scratch.active[active % GROUPS..][..8], (LANES * index + 8 * half) as u16);
+                let (slots, first) = (
+                    &mut scratch.active[active % GROUPS..][..8],
+                    (LANES * index + 8 * half) as u16,
+                );
                 for (place, slot) in slots.iter_mut().enumerate() {
                     *slot = first + SET_BITS[usize::from(byte)][place];
                 }
@@ -268,7 +293,8 @@ impl Layers {
                 outputs[index] += activation(totals[index]) * slice.output_weights[index];
             }
         }
-        let mut output = self.output_bias.wrapping_add(if self.has_shortcut { first[N - 1] } else { 0 });
+        let mut output =
+            self.output_bias.wrapping_add(if self.has_shortcut { first[N - 1] } else { 0 });
         for part in &outputs {
             output = output.wrapping_add(*part);
         }

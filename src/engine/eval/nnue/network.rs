@@ -39,7 +39,12 @@ impl Network {
     pub fn load(path: &Path, architecture: &str) -> Result<Self> {
         let load = || {
             ensure!(!path.is_dir(), "it is a folder");
-            Self::read(BufReader::with_capacity(1 << 16, File::open(path)?), architecture)
+            let mut network =
+                Self::read(BufReader::with_capacity(1 << 16, File::open(path)?), architecture)?;
+            if network.needs_scale() && path.with_file_name("progress.bin").exists() {
+                network.warning = Some("the progress.bin beside it is not read, so a network that needs it plays badly".into());
+            }
+            Ok(network)
         };
         load().with_context(|| format!("cannot load the network {}", path.display()))
     }
@@ -48,8 +53,15 @@ impl Network {
         if input.fill_buf()?.starts_with(own::MAGIC) {
             return Self::try_from(&own::Weights::read(input)?);
         }
-        let nn_bin::Contents { name, transformer, stacks, warning } = nn_bin::read(input, architecture)?;
-        Ok(Self { name, warning, kernel: AnyKernel::active(), transformer, head: Head::Stacks(stacks) })
+        let nn_bin::Contents { name, transformer, stacks, warning } =
+            nn_bin::read(input, architecture)?;
+        Ok(Self {
+            name,
+            warning,
+            kernel: AnyKernel::active(),
+            transformer,
+            head: Head::Stacks(stacks),
+        })
     }
 
     /// The shape and the instructions that run it, for the user to read.
@@ -63,7 +75,13 @@ impl Network {
     }
 
     #[inline(always)]
-    pub(super) fn output(&self, kernel: impl Kernel, position: &Position, accumulators: [&[Block]; 2], scratch: &mut Scratch) -> i32 {
+    pub(super) fn output(
+        &self,
+        kernel: impl Kernel,
+        position: &Position,
+        accumulators: [&[Block]; 2],
+        scratch: &mut Scratch,
+    ) -> i32 {
         match &self.head {
             Head::Stacks(stacks) => stacks.of(position).output(kernel, accumulators, scratch),
             Head::Own(output) => output.get(kernel, position, accumulators),
@@ -75,7 +93,8 @@ impl TryFrom<&own::Weights> for Network {
     type Error = anyhow::Error;
 
     fn try_from(weights: &own::Weights) -> Result<Self> {
-        let (name, transformer, head) = (weights.name(), weights.transformer()?, Head::Own(weights.into()));
+        let (name, transformer, head) =
+            (weights.name(), weights.transformer()?, Head::Own(weights.into()));
         Ok(Self { name, warning: None, kernel: AnyKernel::active(), transformer, head })
     }
 }

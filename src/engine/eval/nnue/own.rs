@@ -14,7 +14,6 @@ use super::threats::{self, THREAT_FEATURES};
 use super::transformer::Transformer;
 use crate::board::Position;
 use crate::util::container;
-use crate::util::memory::LargeArray;
 
 pub const MAGIC: &[u8; 8] = b"HISSHINN";
 pub(super) const VERSION: u32 = 2;
@@ -120,15 +119,25 @@ pub(super) struct Output {
 impl From<&Weights> for Output {
     fn from(weights: &Weights) -> Self {
         let blocks = |numbers: &[i16]| numbers.as_chunks().0.iter().copied().map(Block).collect();
-        Self { threats: blocks(&weights.threats), weights: blocks(&weights.output), bias: weights.output_bias.into() }
+        Self {
+            threats: blocks(&weights.threats),
+            weights: blocks(&weights.output),
+            bias: weights.output_bias.into(),
+        }
     }
 }
 
 impl Output {
     #[inline(always)]
-    pub fn get(&self, kernel: impl Kernel, position: &Position, accumulators: [&[Block]; 2]) -> i32 {
+    pub fn get(
+        &self,
+        kernel: impl Kernel,
+        position: &Position,
+        accumulators: [&[Block]; 2],
+    ) -> i32 {
         let us = position.turn();
-        let threats = threats::of(position, [is_mirrored(us, position), is_mirrored(!us, position)]);
+        let threats =
+            threats::of(position, [is_mirrored(us, position), is_mirrored(!us, position)]);
         let (mut total, blocks) = (0, accumulators[0].len());
         for side in 0..2 {
             let weights = &self.weights[side * blocks..][..blocks];
@@ -143,7 +152,13 @@ impl Output {
     }
 
     #[inline(always)]
-    fn of_side<const N: usize>(&self, kernel: impl Kernel, accumulator: &[Block], threats: &[u16], weights: &[Block]) -> i64 {
+    fn of_side<const N: usize>(
+        &self,
+        kernel: impl Kernel,
+        accumulator: &[Block],
+        threats: &[u16],
+        weights: &[Block],
+    ) -> i64 {
         let (accumulator, weights) = (accumulator.as_chunks::<N>().0, weights.as_chunks::<N>().0);
         let (rows, mut total) = (self.threats.as_chunks::<N>().0, 0);
         for (stretch, &(mut blocks)) in accumulator.iter().enumerate() {

@@ -52,7 +52,8 @@ impl RefreshEntry {
     ) -> &[Block] {
         let (mut changed, old) = (self.placement.differences(&position.placement), self.attacks);
         if transformer.features == FeatureSet::HalfKpe9 {
-            let [ours, theirs] = [perspective, !perspective].map(|side| position.influence(Portable, side).all);
+            let [ours, theirs] =
+                [perspective, !perspective].map(|side| position.attack_map(Portable, side).all);
             self.attacks = Attacks([ours.once, ours.twice, theirs.once, theirs.twice]);
             for set in 0..4 {
                 changed |= (old.0[set] ^ self.attacks.0[set]) & position.placement.occupied();
@@ -74,7 +75,9 @@ impl RefreshEntry {
             }
             for kind in PieceKind::IN_HAND {
                 let piece = Piece::new(color, kind);
-                let row = |others| transformer.row(bucket, features::in_hand(perspective, piece, others), 0);
+                let row = |others| {
+                    transformer.row(bucket, features::in_hand(perspective, piece, others), 0)
+                };
                 for others in new.count(kind)..old.count(kind) {
                     replace(kernel, accumulator, row(others), None);
                 }
@@ -90,16 +93,23 @@ impl RefreshEntry {
         for _ in self.missing..missing {
             replace(kernel, accumulator, None, transformer.row(bucket, MISSING, 0));
         }
-        (self.board, self.placement, self.missing) = (*position.board(), position.placement, missing);
+        (self.board, self.placement, self.missing) =
+            (*position.board(), position.placement, missing);
         &self.accumulator
     }
 }
 
 #[inline(always)]
-fn replace(kernel: impl Kernel, accumulator: &mut [Block], removed: Option<&[Block]>, added: Option<&[Block]>) {
+fn replace(
+    kernel: impl Kernel,
+    accumulator: &mut [Block],
+    removed: Option<&[Block]>,
+    added: Option<&[Block]>,
+) {
     const ZERO: Block = Block([0; _]);
     for (index, block) in accumulator.iter_mut().enumerate() {
-        let (removed, added) = (removed.map_or(&ZERO, |row| &row[index]), added.map_or(&ZERO, |row| &row[index]));
+        let (removed, added) =
+            (removed.map_or(&ZERO, |row| &row[index]), added.map_or(&ZERO, |row| &row[index]));
         *block = kernel.exchange(*block, removed, added);
     }
 }

@@ -19,10 +19,15 @@ pub struct Shape {
 impl Shape {
     pub fn all(is_sfnn: bool) -> impl Iterator<Item = Self> {
         let with_layers = move |(features, width)| {
-            let shape = move |first| SECOND_SIZES.map(|second| Self { features, sizes: Sizes { width, first, second, is_sfnn } });
+            let shape = move |first| {
+                SECOND_SIZES
+                    .map(|second| Self { features, sizes: Sizes { width, first, second, is_sfnn } })
+            };
             FIRST_SIZES.into_iter().flat_map(shape)
         };
-        let with_widths = |features| (WIDTH_STEP..=MAX_WIDTH).step_by(WIDTH_STEP).map(move |width| (features, width));
+        let with_widths = |features| {
+            (WIDTH_STEP..=MAX_WIDTH).step_by(WIDTH_STEP).map(move |width| (features, width))
+        };
         FeatureSet::OF_NN_BIN.into_iter().flat_map(with_widths).flat_map(with_layers)
     }
 
@@ -46,7 +51,11 @@ impl Shape {
         let Sizes { width, first, second, is_sfnn } = self.sizes;
         let affine = |input: u32, size: usize| (0xcc03_dae4 + size as u32) ^ input.rotate_right(1);
         let hidden = |input, size| affine(input, size).wrapping_add(0x538d_24c7);
-        if is_sfnn { 0x6333_718a } else { affine(hidden(hidden(0xec42_e90d ^ (2 * width as u32), first), second), 1) }
+        if is_sfnn {
+            0x6333_718a
+        } else {
+            affine(hidden(hidden(0xec42_e90d ^ (2 * width as u32), first), second), 1)
+        }
     }
 
     /// The bytes of the feature transformer's bias and weights, when they are not compressed.

@@ -14,14 +14,23 @@ static HAND_RULES: [Rule<Hand>; 7] = [
     ("", 1, |_| 0),
     ("hand4", 2, |hand| holdings(hand, &[&[Bishop]])),
     ("hand16", 4, |hand| holdings(hand, &[&[Pawn], &[Bishop]])),
-    ("hand64", 8, |hand| holdings(hand, &[&[Pawn, Lance, Knight], &[Silver, Gold, Rook], &[Bishop]])),
+    ("hand64", 8, |hand| {
+        holdings(hand, &[&[Pawn, Lance, Knight], &[Silver, Gold, Rook], &[Bishop]])
+    }),
     ("hand64z", 8, |hand| {
         let count = |kind| usize::from(hand.count(kind));
-        let points = count(Pawn) + 2 * (count(Lance) + count(Knight)) + 3 * (count(Silver) + count(Gold)) + 5 * (count(Bishop) + count(Rook));
+        let points = count(Pawn)
+            + 2 * (count(Lance) + count(Knight))
+            + 3 * (count(Silver) + count(Gold))
+            + 5 * (count(Bishop) + count(Rook));
         points.div_ceil(4).min(7)
     }),
-    ("hand256", 16, |hand| holdings(hand, &[&[Pawn, Lance, Knight], &[Silver, Gold], &[Bishop], &[Rook]])),
-    ("hand1024", 32, |hand| holdings(hand, &[&[Pawn], &[Lance, Knight], &[Silver, Gold], &[Bishop], &[Rook]])),
+    ("hand256", 16, |hand| {
+        holdings(hand, &[&[Pawn, Lance, Knight], &[Silver, Gold], &[Bishop], &[Rook]])
+    }),
+    ("hand1024", 32, |hand| {
+        holdings(hand, &[&[Pawn], &[Lance, Knight], &[Silver, Gold], &[Bishop], &[Rook]])
+    }),
 ];
 
 /// These take the king's file and rank, from 0, as its own side sees them.
@@ -55,7 +64,11 @@ impl Scheme {
     pub const SINGLE: Self = Self { hand: &HAND_RULES[0], king: &KING_RULES[0], progress: 1 };
 
     pub fn all() -> impl Iterator<Item = Self> {
-        let with = |hand| KING_RULES.iter().flat_map(move |king| PROGRESS_BUCKETS.map(|progress| Self { hand, king, progress }));
+        let with = |hand| {
+            KING_RULES.iter().flat_map(move |king| {
+                PROGRESS_BUCKETS.map(|progress| Self { hand, king, progress })
+            })
+        };
         HAND_RULES.iter().flat_map(with)
     }
 
@@ -65,8 +78,12 @@ impl Scheme {
 
     /// The words of its name.
     pub fn words(self) -> Vec<String> {
-        let progress = if self.progress > 1 { format!("progress{}", self.progress) } else { String::new() };
-        [self.hand.0.into(), self.king.0.into(), progress].into_iter().filter(|word: &String| !word.is_empty()).collect()
+        let progress =
+            if self.progress > 1 { format!("progress{}", self.progress) } else { String::new() };
+        [self.hand.0.into(), self.king.0.into(), progress]
+            .into_iter()
+            .filter(|word: &String| !word.is_empty())
+            .collect()
     }
 }
 
@@ -102,7 +119,11 @@ impl Progress {
             let first = 1 + features::king_square(perspective, position) * NON_KING_INDICES;
             let weights = &self.numbers[first..][..NON_KING_INDICES];
             let indices = features::all(perspective, position);
-            sum += indices.iter().filter_map(|&index| weights.get(index)).map(|&weight| i64::from(weight)).sum::<i64>();
+            sum += indices
+                .iter()
+                .filter_map(|&index| weights.get(index))
+                .map(|&weight| i64::from(weight))
+                .sum::<i64>();
         }
         self.thresholds.partition_point(|&threshold| threshold <= sum)
     }

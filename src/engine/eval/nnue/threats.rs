@@ -8,7 +8,7 @@ use std::ops::{Deref, DerefMut};
 use super::features::kind_order;
 use crate::board::PieceKind::*;
 use crate::board::cpu::Portable;
-use crate::board::{Bitboard, Color, Influence, Piece, Position, Square, attacks};
+use crate::board::{AttackMap, Bitboard, Color, Piece, Position, Square, attacks};
 
 /// A square beside the king that the enemy attacks: its direction, and 18 states.
 const KING_RING: usize = 0;
@@ -54,10 +54,10 @@ impl DerefMut for ThreatList {
 #[inline(always)]
 pub fn of(position: &Position, is_mirrored: [bool; 2]) -> [ThreatList; 2] {
     let mover = position.turn();
-    let influences = [position.influence(Portable, mover), position.influence(Portable, !mover)];
+    let attack_maps = [position.attack_map(Portable, mover), position.attack_map(Portable, !mover)];
     let mut threats = [ThreatList { rows: [0; _], len: 0 }; 2];
     for (side, us) in [mover, !mover].into_iter().enumerate() {
-        let (ours, theirs) = (&influences[side], &influences[1 - side]);
+        let (ours, theirs) = (&attack_maps[side], &attack_maps[1 - side]);
         let (friends, enemies) = (position.placement.side(us), position.placement.side(!us));
         let found = &mut threats[side];
         let mut perspective = Perspective { position, us, friends, enemies, ours, theirs, found };
@@ -84,8 +84,8 @@ struct Perspective<'a> {
     us: Color,
     friends: Bitboard,
     enemies: Bitboard,
-    ours: &'a Influence,
-    theirs: &'a Influence,
+    ours: &'a AttackMap,
+    theirs: &'a AttackMap,
     found: &'a mut ThreatList,
 }
 
@@ -134,7 +134,7 @@ impl Perspective<'_> {
 
     #[inline(always)]
     fn mobility(&mut self) {
-        for &(kind, attacks) in &self.ours.majors {
+        for &(kind, attacks) in self.ours.majors() {
             let squares = (attacks - self.friends - self.theirs.all.once).len();
             self.add(MOBILITY + 13 * (kind_order(kind) - kind_order(Bishop)) + squares.min(12));
         }
@@ -146,10 +146,13 @@ impl Perspective<'_> {
         let free = camp - self.ours.all.once;
         let outnumbered = (camp & self.theirs.all.twice) - self.ours.without_king.twice;
         for (index, squares) in [free, outnumbered].into_iter().enumerate() {
-self.add_if(self.theirs.by_pawns.meets(squares), PROMOTIONS + index);
+            self.add_if(self.theirs.by_pawns.meets(squares), PROMOTIONS + index);
         }
-        for &(kind, attacks) in &self.theirs.majors {
-self.add_if(!kind.is_promoted() & attacks.meets(free), PROMOTIONS + 2 + usize::from(kind == Rook));
+        for &(kind, attacks) in self.theirs.majors() {
+            self.add_if(
+                !kind.is_promoted() & attacks.meets(free),
+                PROMOTIONS + 2 + usize::from(kind == Rook),
+            );
         }
     }
 
@@ -204,7 +207,10 @@ mod tests {
             for (mut rows, expected) in plain.into_iter().zip(sorted(&position, true)) {
                 rows.iter_mut().for_each(|row| *row = mirrored(*row));
                 rows.sort_unstable();
-                assert!(rows == expected && rows.iter().all(|&row| row < THREAT_FEATURES), "{position}");
+                assert!(
+                    rows == expected && rows.iter().all(|&row| row < THREAT_FEATURES),
+                    "{position}"
+                );
             }
             let next = random.choice(position.legal_moves().to_vec());
             position = next.map_or(Position::start(), |mv| position.after(mv));

@@ -13,7 +13,7 @@ const NEVER: u64 = u64::MAX;
 
 pub struct Control {
     /// From the limits that the search began with.
-    pub budget: Option<Budget>,
+    budget: Option<Budget>,
     planner: Planner,
     ponder_hit_clock: Arc<OnceLock<Clock>>,
     /// Set with the decision, from [`Control::time_meant`].

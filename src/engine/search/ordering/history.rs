@@ -177,10 +177,10 @@ impl History {
         bonus: i32,
     ) {
         let weights = [continuation_weight_1(), continuation_weight_2(), continuation_weight_4()];
-        for (piece_to, weight) in continuations.into_iter().zip(weights) {
+        for (back, piece_to) in continuations.iter().enumerate() {
             if piece_to.0 != 0 {
                 let row = &mut self.continuation[piece_to.index()][usize::from(index.class)];
-                apply_gravity(&mut row[index.to.index()], bonus * weight / 64, LIMIT);
+                apply_gravity(&mut row[index.to.index()], bonus * weights[back] / 64, LIMIT);
             }
         }
     }

@@ -1,16 +1,17 @@
 //! Taking moves out best first.
 
-use arrayvec::ArrayVec;
+use std::mem::MaybeUninit;
 
 use crate::board::Move;
 
-const CAPACITY: usize = 1024;
-const LANES: usize = 8;
+const CAPACITY: usize = 640;
+const LANES: usize = 16;
 
 /// Most nodes take a few of their many moves, so a vector scan for each beats sorting.
 pub struct MoveQueue {
-    /// A score above a move's bits, so no two are equal.
-    keys: ArrayVec<u32, CAPACITY>,
+    /// A score above a move's bits, so no two are equal. The first `len` are initialised.
+    keys: [MaybeUninit<u32>; CAPACITY],
+    len: usize,
     /// The key that was taken last. Higher ones are gone too.
     taken: u32,
     left: usize,
@@ -19,25 +20,25 @@ pub struct MoveQueue {
 impl MoveQueue {
     #[inline(always)]
     pub fn new() -> Self {
-        Self { keys: ArrayVec::new(), taken: 0, left: 0 }
+        Self { keys: [const { MaybeUninit::uninit() }; CAPACITY], len: 0, taken: 0, left: 0 }
     }
 
     #[inline(always)]
     pub fn clear(&mut self) {
-        self.keys.clear();
-        (self.taken, self.left) = (0, 0);
+        (self.len, self.taken, self.left) = (0, 0, 0);
     }
 
-    /// Scores must fit in 16 bits.
+    /// Scores must fit in 16 bits. No move may have been taken since the queue was cleared.
     #[inline(always)]
     pub fn add(&mut self, moves: &[Move], mut score: impl FnMut(Move) -> i32) {
-        self.keys.truncate(self.left);
-        for &mv in moves {
-            self.keys.push(((score(mv) + 0x8000) as u32) << 16 | u32::from(mv.to_bits()));
+        let (keys, padding) = self.keys[self.left..].split_at_mut(moves.len());
+        for (index, &mv) in moves.iter().enumerate() {
+            keys[index].write(((score(mv) + 0x8000) as u32) << 16 | u32::from(mv.to_bits()));
         }
-        self.left = self.keys.len();
         // The lowest key as padding, so that the scan needs no loop for a remainder.
-        let _ = self.keys.try_extend_from_slice(&[0; LANES - 1]);
+        padding[..LANES].fill(MaybeUninit::new(0));
+        self.left += moves.len();
+        self.len = self.left.next_multiple_of(LANES);
     }
 
     #[inline(always)]
@@ -45,12 +46,18 @@ impl MoveQueue {
         self.left = self.left.checked_sub(1)?;
         // Subtracting the last key wraps all lower keys around to the top, in their order.
         let mut best = [0; LANES];
-        for chunk in self.keys.as_chunks::<LANES>().0 {
+        // SAFETY: `add` has written every key up to `len`.
+        let keys = unsafe { self.keys[..self.len].assume_init_ref() };
+        for chunk in keys.as_chunks::<LANES>().0 {
             for lane in 0..LANES {
                 best[lane] = chunk[lane].wrapping_sub(self.taken).max(best[lane]);
             }
         }
-        self.taken = self.taken.wrapping_add(best.into_iter().fold(0, u32::max));
+        let mut highest = 0;
+        for &key in &best {
+            highest = key.max(highest);
+        }
+        self.taken = self.taken.wrapping_add(highest);
         Move::from_bits(self.taken as u16)
     }
 }

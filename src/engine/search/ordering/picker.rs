@@ -215,7 +215,7 @@ impl<'a> Picker<'a> {
             return;
         }
         let policy = self.policy.insert(Policy::new(cpu, position, continuations[0].square()));
-        let mut prior = |mover, mv| policy.score(mover, mv) * policy_order() / policy::ONE;
+        let weight = policy_order() / policy::ONE;
         position.list_moves(Stage::Quiets, self.threats, &mut moves);
         self.queue.add(
             &moves,
@@ -226,7 +226,7 @@ impl<'a> Picker<'a> {
                 let arriving = mover.promoted_if(mv.is_promotion());
                 let is_direct_check = checks.direct(arriving.kind()).contains(mv.to());
                 (scores.get(MoveIndex::of(arriving, mv))
-                    + prior(mover, mv)
+                    + policy.score(mover, mv) * weight
                     + safe_check_bonus(cpu, position, mv, is_direct_check))
                     / 2
             },
@@ -235,7 +235,10 @@ impl<'a> Picker<'a> {
         position.list_moves(Stage::Drops, self.threats, &mut moves);
         let mut rest = &moves[..];
         while let Some(&first) = rest.first() {
-            let count = rest.partition_point(|mv| mv.origin_index() == first.origin_index());
+            let count = rest.partition_point(
+                #[inline(always)]
+                |mv| mv.origin_index() == first.origin_index(),
+            );
             let row = scores.row(MoveIndex::new(position, first));
             let mover = position.mover(first);
             let checking = checks.direct(mover.kind());
@@ -243,7 +246,8 @@ impl<'a> Picker<'a> {
                 &rest[..count],
                 #[inline(always)]
                 |mv| {
-                    let score = i32::from(row[mv.to().index()]) + prior(mover, mv) - drop_penalty();
+                    let score = i32::from(row[mv.to().index()]) + policy.score(mover, mv) * weight
+                        - drop_penalty();
                     (score + safe_check_bonus(cpu, position, mv, checking.contains(mv.to()))) / 2
                 },
             );

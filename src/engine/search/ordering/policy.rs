@@ -102,7 +102,7 @@ impl Features {
     #[inline(always)]
     pub fn new(cpu: impl Cpu, position: &Position, last_move: Option<Square>) -> Self {
         let (us, placement) = (position.turn(), &position.placement);
-        let (ours, theirs) = (position.influence(cpu, us), position.influence(cpu, !us));
+        let (ours, theirs) = (position.attack_map(cpu, us), position.attack_map(cpu, !us));
         let control = bits_by_square([
             ours.all.once,
             theirs.all.once,
@@ -124,7 +124,7 @@ impl Features {
         {
             let seen =
                 [attacks::bishop(cpu, square, occupied), attacks::rook(cpu, square, occupied)];
-            for (direction, seen) in seen.into_iter().enumerate() {
+            for (direction, seen) in seen.iter().copied().enumerate() {
                 lines[2 + direction] |= lines[direction] & seen;
                 lines[direction] |= seen;
                 if Some(square) == king {
@@ -151,12 +151,10 @@ impl Features {
     #[inline(always)]
     fn whereabouts(&self, square: Square) -> [usize; 4] {
         let seen = turned(self.us, square.index());
-        let from = |anchor: u16| {
-            usize::from(OFFSET[usize::from(PLACES[seen].1 + 8 * 17 + 8 - anchor) % OFFSET.len()])
-        };
+        let place = PLACES[seen].1;
         let [a, b, c] = self.anchors;
         let half = if seen < SQUARES { seen } else { seen % 9 + 9 * (8 - seen / 9) };
-        [from(a), from(b), from(c), half]
+        [offset(a, place), offset(b, place), offset(c, place), half]
     }
 
     #[inline(always)]
@@ -198,6 +196,11 @@ impl Features {
 }
 
 #[inline(always)]
+fn offset(anchor: u16, place: u16) -> usize {
+    OFFSET[usize::from(place + 8 * 17 + 8 - anchor) % OFFSET.len()].into()
+}
+
+#[inline(always)]
 fn turned(us: Color, square: usize) -> usize {
     if us == Color::Black { square } else { Square::COUNT - 1 - square }
 }
@@ -208,19 +211,20 @@ fn bits_by_square<const N: usize>(sets: [Bitboard; N]) -> [u8; 88] {
     static SPREAD: [u64; 256] = {
         let (mut words, mut index) = ([0; 256], 0);
         while index < 256 * 8 {
-            words[index / 8] |= ((index as u64 / 8) >> (index % 8) & 1) << (8 * (index % 8));
+            words[index / 8] |=
+                (((index as u64 / 8) >> (index % 8) & 1) << (8 * (index % 8))).to_le();
             index += 1;
         }
         words
     };
     let mut words = [0_u64; 11];
-    for (bit, set) in sets.into_iter().enumerate() {
+    for (bit, set) in sets.iter().enumerate() {
         let bytes = set.to_dense().to_le_bytes();
-        for (word, &byte) in words.iter_mut().zip(&bytes) {
-            *word |= SPREAD[usize::from(byte)] << bit;
+        for (index, word) in words.iter_mut().enumerate() {
+            *word |= SPREAD[usize::from(bytes[index])] << bit;
         }
     }
-    bytemuck::cast(words.map(u64::to_le))
+    bytemuck::must_cast(words)
 }
 
 /// The policy of one position.
@@ -238,7 +242,7 @@ impl Policy {
         let mut by_destination = [[0; CLASSES]; Square::COUNT];
         for to in !position.placement.occupied() {
             let mut sum: Row = [0; CLASSES];
-            for row in features.of_destination(to) {
+            for &row in &features.of_destination(to) {
                 let row = &WEIGHTS[row % ROWS];
                 for class in 0..CLASSES {
                     sum[class] = sum[class].saturating_add(row[class]);

@@ -47,8 +47,8 @@ impl CorrectionHistory {
     #[inline(always)]
     pub fn get(&self, CorrectionKeys { us, slots }: CorrectionKeys) -> Value {
         let mut total = 0;
-        for (table, slot) in self.0[us.index()].iter().zip(slots) {
-            total += Value::from(table[usize::from(slot)]);
+        for (feature, table) in self.0[us.index()].iter().enumerate() {
+            total += Value::from(table[usize::from(slots[feature]) % table.len()]);
         }
         total * correction_weight() / 1024
     }
@@ -62,8 +62,8 @@ impl CorrectionHistory {
         depth: i32,
     ) {
         let bonus = (error * depth * correction_rate() / 1024).clamp(-LIMIT / 4, LIMIT / 4);
-        for (table, slot) in self.0[us.index()].iter_mut().zip(slots) {
-            apply_gravity(&mut table[usize::from(slot)], bonus, LIMIT);
+        for (feature, table) in self.0[us.index()].iter_mut().enumerate() {
+            apply_gravity(&mut table[usize::from(slots[feature]) % (1 << SLOT_BITS)], bonus, LIMIT);
         }
     }
 }

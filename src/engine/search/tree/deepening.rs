@@ -94,7 +94,7 @@ impl Searcher<'_> {
 
     /// Sets the deadline by how settled the search is.
     fn plan(&mut self, progress: Progress) {
-        let Some(budget) = self.control.budget else { return };
+        let Some(budget) = self.control.budget() else { return };
         let charged = self.control.charged().unwrap_or_default();
         let deadline = budget.deadline(progress, self.control.elapsed(), charged);
         self.control.set_deadline(deadline.unwrap_or(budget.maximum));
@@ -105,6 +105,8 @@ impl Searcher<'_> {
     fn is_settled(&self, moves: &[RootMove], depth: u32) -> bool {
         let is_forced = moves.len() == 1 && depth >= FORCED_MOVE_DEPTH;
         let is_over = mate_distance(moves[0].value).is_some_and(|end| depth as usize > 2 * end + 4);
-        self.task.limits.clock.is_some() && !self.task.is_analysis() && (is_forced || is_over)
+        let limits = &self.task.limits;
+        let has_clock = limits.clock.is_some() || limits.ponder_hit_clock.get().is_some();
+        has_clock && !self.task.is_analysis() && (is_forced || is_over)
     }
 }

@@ -1,7 +1,6 @@
 //! Principal variation search (PVS) of one node below the root, from top to bottom.
 
 use arrayvec::ArrayVec;
-use once_cell::sync::Lazy;
 
 use super::searcher::{Node, Searcher};
 use crate::board::cpu::Cpu;
@@ -14,6 +13,7 @@ use crate::engine::search::params::*;
 use crate::engine::search::score::{Bound, INFINITE, Value, is_decisive, is_loss, is_win, mate_at};
 use crate::engine::search::tables::correction::CorrectionKeys;
 use crate::engine::search::tables::transposition::Entry;
+use crate::engine::tunable::count;
 
 /// Reductions are counted in these parts of a ply.
 const PLY: i32 = 1024;
@@ -466,6 +466,7 @@ impl Searcher<'_> {
             }
             // Beta cutoff.
             if value >= node.beta {
+                count!("cutoffs by the first move", moves == 1);
                 self.stack.at(ply).cutoffs += 1;
                 break;
             }
@@ -507,6 +508,7 @@ impl Searcher<'_> {
         let mut value =
             -self.search::<false>(cpu, child, node.null_window(reduced, node.alpha, true));
         self.stack.at(node.ply).reduction = 0;
+        count!("late moves searched again", value > node.alpha && reduced < *depth);
         if value > node.alpha {
             *depth += i32::from(reduced < *depth && value > best + deeper_lead())
                 - i32::from(value < best + shallower_lead());
@@ -542,13 +544,18 @@ pub fn move_reduction(moves: i32, history: i32, is_capture: bool, gives_check: b
 /// The LMR of the `moves`th move at `depth`, before anything else is known about it.
 #[inline(always)]
 pub fn base_reduction(depth: i32, moves: i32, improving: bool) -> i32 {
-    const SIZE: usize = 64;
-    static LOGS: Lazy<[[i16; SIZE]; SIZE]> = Lazy::new(|| {
-        let log = |number: usize| (number.max(1) as f64).ln();
-        std::array::from_fn(|depth| {
-            std::array::from_fn(|moves| (256.0 * log(depth) * log(moves)) as i16)
-        })
-    });
-    let logs = i32::from(LOGS[(depth as usize).min(SIZE - 1)][(moves as usize).min(SIZE - 1)]);
+    /// 64 ln(n), by the series of ln(n) - ln(n - 1).
+    static LOGS: [i16; 64] = {
+        let (mut logs, mut log, mut number) = ([0; 64], 0.0, 2);
+        while number < 64 {
+            let step = 1.0 / (2 * number - 1) as f64;
+            log += 2.0 * (step + step * step * step / 3.0);
+            logs[number] = (64.0 * log + 0.5) as i16;
+            number += 1;
+        }
+        logs
+    };
+    let logs =
+        i32::from(LOGS[(depth as usize).min(63)]) * i32::from(LOGS[(moves as usize).min(63)]) / 16;
     lmr_base() + logs * if improving { lmr_improving_scale() } else { lmr_scale() } / 256
 }

@@ -19,6 +19,7 @@ use crate::engine::search::tables::correction::{CorrectionHistory, CorrectionKey
 use crate::engine::search::tables::mate_findings::MateFindings;
 use crate::engine::search::tables::repetition::{KeyHistory, Repetition};
 use crate::engine::search::tables::transposition::{Entry, TranspositionTable};
+use crate::engine::tunable::count;
 use crate::util::memory::LargeArray;
 
 #[derive(Zeroable)]
@@ -178,6 +179,8 @@ impl<'a> Searcher<'a> {
         position.write_after(cpu, mv, child);
         self.table.prefetch(child.key());
         self.nodes += 1;
+        count!("nodes after a drop", mv.from().is_none());
+        count!("nodes after a check", child.is_in_check());
         let (entry, arriving) =
             (self.stack.at(ply), position.mover(mv).promoted_if(mv.is_promotion()));
         let (index, victim) = (MoveIndex::of(arriving, mv), position.piece_on(mv.to()));

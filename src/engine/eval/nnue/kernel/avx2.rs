@@ -22,7 +22,7 @@ impl Avx2 {
 
 /// Evaluates `$work`, which may use AVX2, for each `$half` of the `$value`s, 64 bytes each.
 macro_rules! by_halves {
-    (|$($half:ident = $value:expr),*| $work:expr) => {{
+    ($($half:ident = $value:expr),* => $work:expr) => {{
         $(let $half: Halves = must_cast($value);)*
         // SAFETY: this is used only in methods of `Avx2`, which proves that AVX2 is present.
         must_cast::<Halves, _>(unsafe {
@@ -56,18 +56,18 @@ impl Kernel for Avx2 {
 
     #[inline(always)]
     fn exchange(self, block: Block, removed: &Block, added: &Block) -> Block {
-        by_halves!(|a = block, b = *removed, c = *added| _mm256_add_epi16(_mm256_sub_epi16(a, b), c))
+        by_halves!(a = block, b = *removed, c = *added => _mm256_add_epi16(_mm256_sub_epi16(a, b), c))
     }
 
     #[inline(always)]
     fn add(self, block: Block, row: &Block) -> Block {
-        by_halves!(|a = block, b = *row| _mm256_adds_epi16(a, b))
+        by_halves!(a = block, b = *row => _mm256_adds_epi16(a, b))
     }
 
     #[inline(always)]
     fn clip(self, blocks: &[Block; 2]) -> Bytes {
         let (first, second) = transposed(blocks);
-        by_halves!(|a = first, b = second| {
+        by_halves!(a = first, b = second => {
             let mixed = _mm256_max_epi8(_mm256_packs_epi16(a, b), _mm256_setzero_si256());
             _mm256_permute4x64_epi64::<UNMIX>(mixed)
         })
@@ -78,7 +78,7 @@ impl Kernel for Avx2 {
         let mut products = *a;
         for index in 0..2 {
             // A negative second factor makes the product negative, which packing clips to 0.
-            products[index] = by_halves!(|a = a[index], b = b[index]| {
+            products[index] = by_halves!(a = a[index], b = b[index] => {
                 let top = _mm256_set1_epi16(127);
                 let a = _mm256_max_epi16(_mm256_min_epi16(a, top), _mm256_setzero_si256());
                 let b = _mm256_min_epi16(b, top);
@@ -86,13 +86,13 @@ impl Kernel for Avx2 {
             });
         }
         let (first, second) = transposed(&products);
-        by_halves!(|a = first, b = second| _mm256_permute4x64_epi64::<UNMIX>(_mm256_packus_epi16(a, b)))
+        by_halves!(a = first, b = second => _mm256_permute4x64_epi64::<UNMIX>(_mm256_packus_epi16(a, b)))
     }
 
     #[inline(always)]
     fn nonzero(self, inputs: &Bytes) -> u16 {
         let [low, high]: [__m256; 2] =
-            by_halves!(|a = *inputs| _mm256_cmpgt_epi32(a, _mm256_setzero_si256()));
+            by_halves!(a = *inputs => _mm256_cmpgt_epi32(a, _mm256_setzero_si256()));
         // SAFETY: `self` proves that AVX is present.
         unsafe { (_mm256_movemask_ps(low) | _mm256_movemask_ps(high) << 8) as u16 }
     }
@@ -100,7 +100,7 @@ impl Kernel for Avx2 {
     #[inline(always)]
     fn dot(self, totals: Halves, inputs: &Bytes, weights: &Bytes) -> Halves {
         // Inputs of at most 127 keep each pair of products from saturating.
-        by_halves!(|totals = totals, inputs = *inputs, weights = *weights| {
+        by_halves!(totals = totals, inputs = *inputs, weights = *weights => {
             let pairs = _mm256_maddubs_epi16(inputs, weights);
             _mm256_add_epi32(totals, _mm256_madd_epi16(pairs, _mm256_set1_epi16(1)))
         })
@@ -115,7 +115,7 @@ impl Kernel for Avx2 {
 
     #[inline(always)]
     fn screlu(self, totals: Halves, block: Block, weights: &Block) -> Halves {
-        by_halves!(|totals = totals, a = block, weights = *weights| {
+        by_halves!(totals = totals, a = block, weights = *weights => {
             let a = _mm256_max_epi16(_mm256_min_epi16(a, _mm256_set1_epi16(255)), _mm256_setzero_si256());
             _mm256_add_epi32(totals, _mm256_madd_epi16(_mm256_mullo_epi16(a, weights), a))
         })

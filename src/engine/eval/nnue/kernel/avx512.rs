@@ -24,13 +24,15 @@ impl Avx512 {
     #[inline(always)]
     fn unmix(self, mixed: __m512i) -> Bytes {
         // SAFETY: `self` proves that AVX-512 is present.
-        must_cast(unsafe { _mm512_permutexvar_epi64(_mm512_setr_epi64(0, 2, 4, 6, 1, 3, 5, 7), mixed) })
+        must_cast(unsafe {
+            _mm512_permutexvar_epi64(_mm512_setr_epi64(0, 2, 4, 6, 1, 3, 5, 7), mixed)
+        })
     }
 }
 
 /// Evaluates `$work`, which may use AVX-512 and VNNI, with each `$value` as a vector.
 macro_rules! as_vectors {
-    (|$($vector:ident = $value:expr),*| $work:expr) => {{
+    ($($vector:ident = $value:expr),* => $work:expr) => {{
         $(let $vector: __m512i = must_cast($value);)*
         // SAFETY: this is used only in methods of `Avx512`, which proves that they are present.
         unsafe { $work }
@@ -52,17 +54,19 @@ impl Kernel for Avx512 {
 
     #[inline(always)]
     fn exchange(self, block: Block, removed: &Block, added: &Block) -> Block {
-        must_cast(as_vectors!(|a = block, b = *removed, c = *added| _mm512_add_epi16(_mm512_sub_epi16(a, b), c)))
+        must_cast(
+            as_vectors!(a = block, b = *removed, c = *added => _mm512_add_epi16(_mm512_sub_epi16(a, b), c)),
+        )
     }
 
     #[inline(always)]
     fn add(self, block: Block, row: &Block) -> Block {
-        must_cast(as_vectors!(|a = block, b = *row| _mm512_adds_epi16(a, b)))
+        must_cast(as_vectors!(a = block, b = *row => _mm512_adds_epi16(a, b)))
     }
 
     #[inline(always)]
     fn clip(self, blocks: &[Block; 2]) -> Bytes {
-        self.unmix(as_vectors!(|a = blocks[0], b = blocks[1]| {
+        self.unmix(as_vectors!(a = blocks[0], b = blocks[1] => {
             _mm512_max_epi8(_mm512_packs_epi16(a, b), _mm512_setzero_si512())
         }))
     }
@@ -72,34 +76,34 @@ impl Kernel for Avx512 {
         let mut products = *a;
         for index in 0..2 {
             // A negative second factor makes the product negative, which packing clips to 0.
-            products[index] = must_cast(as_vectors!(|a = a[index], b = b[index]| {
+            products[index] = must_cast(as_vectors!(a = a[index], b = b[index] => {
                 let top = _mm512_set1_epi16(127);
                 let a = _mm512_max_epi16(_mm512_min_epi16(a, top), _mm512_setzero_si512());
                 let b = _mm512_min_epi16(b, top);
                 _mm512_mulhi_epi16(_mm512_slli_epi16::<8>(a), _mm512_adds_epi16(b, b))
             }));
         }
-        self.unmix(as_vectors!(|a = products[0], b = products[1]| _mm512_packus_epi16(a, b)))
+        self.unmix(as_vectors!(a = products[0], b = products[1] => _mm512_packus_epi16(a, b)))
     }
 
     #[inline(always)]
     fn nonzero(self, inputs: &Bytes) -> u16 {
-        as_vectors!(|a = *inputs| _mm512_test_epi32_mask(a, a))
+        as_vectors!(a = *inputs => _mm512_test_epi32_mask(a, a))
     }
 
     #[inline(always)]
     fn dot(self, totals: __m512i, inputs: &Bytes, weights: &Bytes) -> __m512i {
-        as_vectors!(|inputs = *inputs, weights = *weights| _mm512_dpbusd_epi32(totals, inputs, weights))
+        as_vectors!(inputs = *inputs, weights = *weights => _mm512_dpbusd_epi32(totals, inputs, weights))
     }
 
     #[inline(always)]
     fn dot_each(self, totals: __m512i, inputs: [i8; 4], weights: &Bytes) -> __m512i {
-        as_vectors!(|weights = *weights| _mm512_dpbusd_epi32(totals, _mm512_set1_epi32(must_cast(inputs)), weights))
+        as_vectors!(weights = *weights => _mm512_dpbusd_epi32(totals, _mm512_set1_epi32(must_cast(inputs)), weights))
     }
 
     #[inline(always)]
     fn screlu(self, totals: __m512i, block: Block, weights: &Block) -> __m512i {
-        as_vectors!(|a = block, weights = *weights| {
+        as_vectors!(a = block, weights = *weights => {
             let a = _mm512_max_epi16(_mm512_min_epi16(a, _mm512_set1_epi16(255)), _mm512_setzero_si512());
             _mm512_dpwssd_epi32(totals, _mm512_mullo_epi16(a, weights), a)
         })

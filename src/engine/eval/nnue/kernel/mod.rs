@@ -114,9 +114,15 @@ mod tests {
         let totals = kernel.dot(random(&mut rng), &inputs, &weights);
         let totals = kernel.dot_each(totals, inputs.0[3], &weights);
         let squares = kernel.screlu(cast([0; LANES]), a, &Block(b.0.map(|weight| weight % 128)));
-        let vectors: [[i32; LANES]; 5] =
-            [cast(kernel.exchange(a, &b, &c)), cast(kernel.add(a, &b)), cast(inputs), cast(products), cast(totals)];
-        let scalars = [kernel.nonzero(&products).into(), cast::<_, [i32; LANES]>(squares).iter().sum()];
+        let vectors: [[i32; LANES]; 5] = [
+            cast(kernel.exchange(a, &b, &c)),
+            cast(kernel.add(a, &b)),
+            cast(inputs),
+            cast(products),
+            cast(totals),
+        ];
+        let scalars =
+            [kernel.nonzero(&products).into(), cast::<_, [i32; LANES]>(squares).iter().sum()];
         [vectors.as_flattened(), &scalars].concat()
     }
 

@@ -72,7 +72,8 @@ impl<const DOT: bool> Kernel for Neon<DOT> {
         let mut bytes: [int8x16_t; 4] = must_cast([0_u8; 64]);
         for (part, [low, high]) in pairs.into_iter().enumerate() {
             // SAFETY: NEON is part of AArch64.
-            bytes[part] = unsafe { vmaxq_s8(vqmovn_high_s16(vqmovn_s16(low), high), vdupq_n_s8(0)) };
+            bytes[part] =
+                unsafe { vmaxq_s8(vqmovn_high_s16(vqmovn_s16(low), high), vdupq_n_s8(0)) };
         }
         must_cast(bytes)
     }
@@ -95,7 +96,8 @@ impl<const DOT: bool> Kernel for Neon<DOT> {
         let (mut bits, places) = (0, must_cast([1_u32, 2, 4, 8]));
         for (part, groups) in must_cast::<_, [uint32x4_t; 4]>(*inputs).into_iter().enumerate() {
             // SAFETY: NEON is part of AArch64.
-            bits |= unsafe { vaddvq_u32(vandq_u32(vtstq_u32(groups, groups), places)) } << (4 * part);
+            bits |=
+                unsafe { vaddvq_u32(vandq_u32(vtstq_u32(groups, groups), places)) } << (4 * part);
         }
         bits as u16
     }

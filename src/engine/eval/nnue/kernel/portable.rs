@@ -62,7 +62,8 @@ impl Kernel for Portable {
     #[inline(always)]
     fn dot(self, mut totals: Self::Totals, inputs: &Bytes, weights: &Bytes) -> Self::Totals {
         for (lane, total) in totals.iter_mut().enumerate() {
-            let product = |at: usize| i32::from(inputs.0[lane][at]) * i32::from(weights.0[lane][at]);
+            let product =
+                |at: usize| i32::from(inputs.0[lane][at]) * i32::from(weights.0[lane][at]);
             *total = total.wrapping_add(product(0) + product(1) + product(2) + product(3));
         }
         totals

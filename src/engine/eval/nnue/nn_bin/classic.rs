@@ -27,18 +27,31 @@ fn identify(input: &mut (impl Read + Seek), header: &Header) -> Result<Shape> {
     let size = header.file_size;
     let layers_start = |shape: Shape| header.end + shape.transformer_bytes();
     let file_size = |shape: Shape| layers_start(shape) + 4 + shape.sizes.file_bytes();
-    let named: Vec<_> = Shape::all(false).filter(|shape| shape.transformer_hash() == header.transformer_hash).collect();
+    let named: Vec<_> = Shape::all(false)
+        .filter(|shape| shape.transformer_hash() == header.transformer_hash)
+        .collect();
     // If both hashes name a shape, a size that fits another is only chance.
-    if let Some(&shape) = named.iter().find(|&&shape| number_at(input, layers_start(shape)) == Some(shape.layers_hash())) {
+    if let Some(&shape) = named
+        .iter()
+        .find(|&&shape| number_at(input, layers_start(shape)) == Some(shape.layers_hash()))
+    {
         let expected = file_size(shape);
-        ensure!(size >= expected, "it is cut short: a {shape} network has {expected} bytes, not {size}");
-        ensure!(size == expected, "it has {size} bytes, but a {shape} network ends after {expected}");
+        ensure!(
+            size >= expected,
+            "it is cut short: a {shape} network has {expected} bytes, not {size}"
+        );
+        ensure!(
+            size == expected,
+            "it has {size} bytes, but a {shape} network ends after {expected}"
+        );
         return Ok(shape);
     }
     let fitting: Vec<_> = Shape::all(false).filter(|&shape| file_size(shape) == size).collect();
     match (&fitting[..], named.first()) {
         (&[shape], _) => Ok(shape),
-        ([first, second, ..], _) => bail!("its hashes are unknown, and its size fits both {first} and {second}"),
+        ([first, second, ..], _) => {
+            bail!("its hashes are unknown, and its size fits both {first} and {second}")
+        }
         ([], Some(&shape)) if size < layers_start(shape) + 4 => bail!(
             "it is cut short: a {} {}x2 network has over {} bytes, not {size}",
             shape.features,

@@ -32,7 +32,11 @@ impl Header {
         input.rewind()?;
         let too_short = || format!("it is cut short: its {file_size} bytes end within the header");
         let version = read_number(input).with_context(too_short)?;
-        ensure!(version == VERSION, "it is neither a Hisshi network nor an nn.bin file: it {}", describe_start(version));
+        ensure!(
+            version == VERSION,
+            "it is neither a Hisshi network nor an nn.bin file: it {}",
+            describe_start(version)
+        );
         let [_, length] = [(); 2].map(|()| read_number(input).with_context(too_short));
         let length = length?;
         ensure!(length <= MAX_DESCRIPTION_BYTES, "its description claims to have {length} bytes");
@@ -45,13 +49,21 @@ impl Header {
 
     /// Ends a message about a file that has no known shape.
     pub fn unknown_shape(&self) -> String {
-        format!("it describes itself as {:?}; docs/networks.md lists the shapes that Hisshi runs", self.description)
+        format!(
+            "it describes itself as {:?}; docs/networks.md lists the shapes that Hisshi runs",
+            self.description
+        )
     }
 
     /// What to tell the user, if the file's hashes are not those of `shape`.
     pub fn warning(&self, shape: Shape, layers_hash: u32) -> Option<String> {
-        let (found, expected) = ([self.transformer_hash, layers_hash], [shape.transformer_hash(), shape.layers_hash()]);
-        (found != expected).then(|| format!("its hashes are {found:08x?}, not {expected:08x?}, so its size decided its shape"))
+        let (found, expected) =
+            ([self.transformer_hash, layers_hash], [shape.transformer_hash(), shape.layers_hash()]);
+        (found != expected).then(|| {
+            format!(
+                "its hashes are {found:08x?}, not {expected:08x?}, so its size decided its shape"
+            )
+        })
     }
 }
 

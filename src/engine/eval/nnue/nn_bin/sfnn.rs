@@ -38,9 +38,15 @@ impl Compressed {
         ensure!(start <= size, "it is cut short: its {size} bytes end before the {name}");
         ensure!(is_next(input)?, "the {name} at byte {at} are not marked as compressed");
         let bytes = number_at(input, start - 4).map_or(0, u64::from);
-        ensure!(start + bytes <= size, "it is cut short: its {name} end at byte {}, and it has {size}", start + bytes);
+        ensure!(
+            start + bytes <= size,
+            "it is cut short: its {name} end at byte {}, and it has {size}",
+            start + bytes
+        );
         let (mut block, mut numbers) = (input.take(bytes), 0);
-        while let buffer = block.fill_buf()? && !buffer.is_empty() {
+        while let buffer = block.fill_buf()?
+            && !buffer.is_empty()
+        {
             numbers += buffer.iter().filter(|&&byte| byte < 0x80).count();
             let len = buffer.len();
             block.consume(len);
@@ -54,18 +60,24 @@ impl Compressed {
         for number in numbers {
             let read = leb128::read::signed(&mut block).ok().and_then(|wide| wide.try_into().ok());
             let end = self.start + self.bytes - block.limit();
-            *number = read.with_context(|| format!("the weight before byte {end} does not fit in 16 bits"))?;
+            *number = read
+                .with_context(|| format!("the weight before byte {end} does not fit in 16 bits"))?;
         }
         Ok(())
     }
 }
 
-pub fn read(mut input: impl BufRead + Seek, header: &Header, architecture: &str) -> Result<Contents> {
+pub fn read(
+    mut input: impl BufRead + Seek,
+    header: &Header,
+    architecture: &str,
+) -> Result<Contents> {
     let biases = Compressed::measure(&mut input, header, "biases")?;
     let weights = Compressed::measure(&mut input, header, "weights")?;
     let end = weights.start + weights.bytes;
     let hints = [architecture, &header.description].map(words);
-    let (shape, scheme) = identify(&mut input, header, (biases.numbers, weights.numbers, end), &hints)?;
+    let (shape, scheme) =
+        identify(&mut input, header, (biases.numbers, weights.numbers, end), &hints)?;
 
     let mut transformer = Transformer::zeroed(shape.features, shape.sizes.width)?;
     biases.decode(&mut input, cast_slice_mut(&mut transformer.bias))?;
@@ -88,15 +100,30 @@ pub fn read(mut input: impl BufRead + Seek, header: &Header, architecture: &str)
     let names = |words: &[String], first: usize| {
         words.windows(3).any(|run| run == [width, first, second].map(|size| size.to_string()))
     };
-    let named = hints.iter().find_map(|words| [first - 1, first].into_iter().find(|&size| names(words, size)));
-    let has_shortcut = named.map_or_else(|| stacks.iter().all(FileLayers::ignores_last_output), |size| size < first);
-    let layers = stacks.into_iter().map(|layers| Layers::new(layers, shape.sizes, has_shortcut)).collect();
-    let name = format!("SFNN {} {width}-{}-{second} {scheme}", shape.features, first - usize::from(has_shortcut));
-    Ok(Contents { name: name.trim_end().into(), transformer, stacks: Stacks { scheme, progress, layers }, warning })
+    let named = hints
+        .iter()
+        .find_map(|words| [first - 1, first].into_iter().find(|&size| names(words, size)));
+    let has_shortcut = named
+        .map_or_else(|| stacks.iter().all(FileLayers::ignores_last_output), |size| size < first);
+    let layers =
+        stacks.into_iter().map(|layers| Layers::new(layers, shape.sizes, has_shortcut)).collect();
+    let name = format!(
+        "SFNN {} {width}-{}-{second} {scheme}",
+        shape.features,
+        first - usize::from(has_shortcut)
+    );
+    Ok(Contents {
+        name: name.trim_end().into(),
+        transformer,
+        stacks: Stacks { scheme, progress, layers },
+        warning,
+    })
 }
 
 fn words(text: &str) -> Vec<String> {
-    text.split(|letter: char| !letter.is_ascii_alphanumeric()).map(str::to_ascii_lowercase).collect()
+    text.split(|letter: char| !letter.is_ascii_alphanumeric())
+        .map(str::to_ascii_lowercase)
+        .collect()
 }
 
 /// The shape that has so many `biases` and `weights`, and whose stacks fill the file from `end` on.
@@ -106,13 +133,19 @@ fn identify(
     (biases, weights, end): (usize, usize, u64),
     hints: &[Vec<String>; 2],
 ) -> Result<(Shape, Scheme)> {
-    let has_counts = |shape: &Shape| shape.sizes.width == biases && shape.features.count() * biases == weights;
+    let has_counts =
+        |shape: &Shape| shape.sizes.width == biases && shape.features.count() * biases == weights;
     let shapes: Vec<_> = Shape::all(true).filter(has_counts).collect();
     let Some(&Shape { features, .. }) = shapes.first() else {
-        bail!("no known SFNN shape has its {biases} biases and {weights} weights: {}", header.unknown_shape());
+        bail!(
+            "no known SFNN shape has its {biases} biases and {weights} weights: {}",
+            header.unknown_shape()
+        );
     };
     let mut fitting = Vec::new();
-    for (shape, scheme) in shapes.into_iter().flat_map(|shape| Scheme::all().map(move |scheme| (shape, scheme))) {
+    for (shape, scheme) in
+        shapes.into_iter().flat_map(|shape| Scheme::all().map(move |scheme| (shape, scheme)))
+    {
         let start = end + if scheme.progress > 1 { PROGRESS_BYTES } else { 0 };
         let (stack_bytes, last) = (4 + shape.sizes.file_bytes(), scheme.stacks() as u64 - 1);
         // Every stack starts with the same hash, whatever it is.
@@ -130,9 +163,12 @@ fn identify(
     );
 
     let known: Vec<_> = Scheme::all().flat_map(Scheme::words).collect();
-    let [asked, described] = hints.each_ref().map(|words| Vec::from_iter(words.iter().filter(|word| known.contains(word))));
+    let [asked, described] = hints
+        .each_ref()
+        .map(|words| Vec::from_iter(words.iter().filter(|word| known.contains(word))));
     let choices = Vec::from_iter(fitting.iter().map(|(_, scheme)| scheme.to_string())).join(", ");
-    let has_all = |scheme: Scheme, words: &[&String]| words.iter().all(|word| scheme.words().contains(word));
+    let has_all =
+        |scheme: Scheme, words: &[&String]| words.iter().all(|word| scheme.words().contains(word));
     let stacks = fitting[0].1.stacks();
     fitting.retain(|&(_, scheme)| has_all(scheme, &asked));
     if fitting.iter().any(|&(_, scheme)| has_all(scheme, &described)) {
@@ -140,7 +176,11 @@ fn identify(
     }
     match fitting[..] {
         [only] => Ok(only),
-        [] => bail!("EvalArchitecture does not fit its {stacks} layer stacks, which may be: {choices}"),
-        _ => bail!("it does not say how its {stacks} layer stacks are chosen: set EvalArchitecture to one of {choices}"),
+        [] => bail!(
+            "EvalArchitecture does not fit its {stacks} layer stacks, which may be: {choices}"
+        ),
+        _ => bail!(
+            "it does not say how its {stacks} layer stacks are chosen: set EvalArchitecture to one of {choices}"
+        ),
     }
 }
