@@ -116,6 +116,28 @@ fn a_move_that_allows_a_long_mate_is_seen_to_lose_and_is_avoided() {
 }
 
 #[test]
+fn a_side_that_is_far_ahead_gives_the_solver_more() {
+    let sfen = "ln5rl/2k6/ppb6/2R1S1p2/1P2pn1P1/P3P1P2/5K3/3G3S1/LN5NL b 2G7Pbg2s2p 1";
+    let choice = choose(sfen, &[], "nodes 600000");
+    assert!(
+        choice.best.starts_with("7d7c") && choice.mate.is_some_and(|plies| plies > 0),
+        "{choice:?}"
+    );
+}
+
+#[test]
+fn a_mate_in_one_is_played_with_no_time_to_search() {
+    for limits in ["btime 0 wtime 0", "nodes 1"] {
+        let mut player = Player::new(&[]);
+        let position = "position sfen 4k4/9/4P4/9/9/9/9/9/9 b G 1";
+        writeln!(player.0.stdin.as_mut().unwrap(), "{position}\ngo {limits}").unwrap();
+        let lines = BufReader::new(player.0.stdout.as_mut().unwrap()).lines().map(Result::unwrap);
+        let best = lines.filter(|line| line.starts_with("bestmove")).take(1).collect::<String>();
+        assert_eq!(best, "bestmove G*5b", "{limits}");
+    }
+}
+
+#[test]
 fn fixed_nodes_are_kept_and_repeat() {
     for sfen in [LONG_MATES[0], THREATS[0][0]] {
         for nodes in [17_000, 40_000] {

@@ -54,6 +54,8 @@ tunables! {
     /// This much history counts as a ply of depth in the margins.
     history_per_ply = 900, 400..=2400;
 
+    futility_skips = 0, 0..=1;
+    history_skips = 0, 0..=1;
     iir_depth = 6, 2..=9;
     /// A move that was reduced this much gets a ply back if it improves the evaluation.
     hindsight_reduction = 3, 1..=5;
@@ -158,6 +160,19 @@ tunables! {
     qsearch_max_moves = 2, 1..=5;
     qsearch_futility_margin = 260, 100..=500;
     qsearch_max_loss = 60, 0..=200;
+
+    /// A smaller search, or one whose value is nearer to 0, asks the mate solver nothing.
+    solver_first_nodes = 16_000, 2000..=100_000;
+    solver_level_value = 250, 0..=1000;
+    /// A question gets this fraction of the nodes so far, and is put again when that has grown.
+    solver_effort_divisor = 48, 12..=200;
+    solver_effort_growth = 2, 2..=6;
+    solver_max_effort = 100_000, 10_000..=400_000;
+    /// Questions pause while those that found no mate have taken this fraction of the nodes.
+    solver_waste_divisor = 32, 8..=128;
+    /// From this value on, the search for our own mate gets this fraction, and never pauses.
+    solver_winning_value = 1300, 500..=3000;
+    solver_winning_divisor = 14, 8..=48;
 }
 
 pub mod time {
@@ -185,20 +200,4 @@ pub mod time {
     pub const DOUBLING_DROP: f64 = 300.0;
     /// The target is scaled by this, less the best move's share of the nodes.
     pub const RIVALRY_FACTOR: f64 = 1.55;
-}
-
-pub mod solver {
-    /// A smaller search asks the mate solver nothing.
-    pub const FIRST_NODES: u64 = 16_000;
-    /// A question gets this fraction of the nodes so far, and is put again when that has grown.
-    pub const EFFORT_DIVISOR: u64 = 48;
-    pub const EFFORT_GROWTH: u64 = 2;
-    pub const MAX_EFFORT: u64 = 100_000;
-    /// Enough to read a long proof out of the solver's table.
-    pub const RESUMING_EFFORT: u64 = 2000;
-    /// Questions pause while those that found no mate have taken this fraction of the nodes.
-    pub const WASTE_DIVISOR: u64 = 32;
-    /// A node of the solver counts as this many of ours, as it takes about as long.
-    pub const NODE_COST: u64 = 3;
-    pub const MEGABYTES: usize = 4;
 }

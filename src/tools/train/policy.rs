@@ -105,9 +105,8 @@ impl PolicyTrainer {
             (Features::new(cpu, position, last_move), !position.placement.occupied());
         let mut by_destination = [[0.0; CLASSES]; Square::COUNT];
         for to in vacant {
-            for row in features.of_destination(to) {
-                add(&mut by_destination[to.index()], &self.weights[row]);
-            }
+            features
+                .of_destination(to, |row| add(&mut by_destination[to.index()], &self.weights[row]));
         }
         let other_rows = |mv: Move| {
             let origin = mv.from().into_iter().flat_map(|from| features.of_origin(from));
@@ -139,9 +138,7 @@ impl PolicyTrainer {
             other_rows(mv).for_each(|row| self.gradient[row][class] += slope);
         }
         for to in vacant {
-            for row in features.of_destination(to) {
-                add(&mut self.gradient[row], &slopes[to.index()]);
-            }
+            features.of_destination(to, |row| add(&mut self.gradient[row], &slopes[to.index()]));
         }
     }
 

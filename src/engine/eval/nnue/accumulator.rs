@@ -153,11 +153,9 @@ impl Accumulators {
         let ((mover, captured), blocks) = (change.indices(perspective), transformer.bias.len());
         let (old, new) = self.stacks[perspective.index()][(ply - 1) * blocks..][..2 * blocks]
             .split_at_mut(blocks);
-        let rows = |(removed, added)| {
-            Some((transformer.row(bucket, removed, 0)?, transformer.row(bucket, added, 0)?))
-        };
-        let captured = if let Some(indices) = captured { rows(indices) } else { None };
-        match (rows(mover), captured) {
+        let captured =
+            if let Some(indices) = captured { transformer.rows(bucket, indices) } else { None };
+        match (transformer.rows(bucket, mover), captured) {
             (Some(mover), Some(captured)) => exchange_rows(kernel, new, old, [mover, captured]),
             (Some(only), None) | (None, Some(only)) => exchange_rows(kernel, new, old, [only]),
             (None, None) => new.copy_from_slice(old),

@@ -246,7 +246,9 @@ impl Layers {
 
         // The group after the last has inputs of zero, and pads the list.
         scratch.inputs[count] = Bytes::zeroed();
-        scratch.active[active..][..UNROLL].fill((LANES * count) as u16);
+        for slot in &mut scratch.active[active..][..UNROLL] {
+            *slot = (LANES * count) as u16;
+        }
 
         let inputs: &[[i8; 4]; GROUPS] = must_cast_ref(&scratch.inputs);
         let weights = self.first_weights.as_chunks::<N>().0;

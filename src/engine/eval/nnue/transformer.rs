@@ -46,6 +46,16 @@ impl Transformer {
         self.buckets[king]
     }
 
+    /// The weights that a piece leaves and reaches, if it has any.
+    #[inline(always)]
+    pub fn rows(
+        &self,
+        bucket: KingBucket,
+        (from, to): (usize, usize),
+    ) -> Option<(&[Block], &[Block])> {
+        Some((self.row(bucket, from, 0)?, self.row(bucket, to, 0)?))
+    }
+
     /// The weights of a piece, if it has any. `plane` is 0 but for HalfKPE9.
     #[inline(always)]
     pub fn row(&self, bucket: KingBucket, piece_index: usize, plane: usize) -> Option<&[Block]> {

@@ -6,7 +6,8 @@ use std::time::Duration;
 
 use super::clock::{Clock, ClockSettings};
 use super::skill::Level;
-use crate::board::{Game, Move};
+use crate::board::cpu::Portable;
+use crate::board::{CheckSquares, Game, Move};
 use crate::engine::search::ordering::non_promotions::NonPromotions;
 use crate::engine::search::ordering::see;
 use crate::engine::search::score::Score;
@@ -91,7 +92,12 @@ impl Task {
                 legal().filter(|&mv| wants_all || self.non_promotions().allow(position, mv)),
             );
         }
-        moves.sort_by_cached_key(|&mv| (Reverse(see::gain(position, mv)), mv));
+        // With no time at all, the first is played unsearched.
+        let checks = CheckSquares::new(position);
+        moves.sort_by_cached_key(|&mv| {
+            let mates = checks.is_check(position, mv) && !position.after(mv).has_legal_move();
+            (Reverse((mates, see::see_ge(Portable, position, mv, 0), see::gain(position, mv))), mv)
+        });
         moves
     }
 

@@ -36,9 +36,17 @@ impl MoveQueue {
             keys[index].write(((score(mv) + 0x8000) as u32) << 16 | u32::from(mv.to_bits()));
         }
         // The lowest key as padding, so that the scan needs no loop for a remainder.
-        padding[..LANES].fill(MaybeUninit::new(0));
+        for key in &mut padding[..LANES] {
+            key.write(0);
+        }
         self.left += moves.len();
         self.len = self.left.next_multiple_of(LANES);
+    }
+
+    #[inline(always)]
+    fn keys(&self) -> &[u32] {
+        // SAFETY: `add` has written every key up to `len`.
+        unsafe { self.keys[..self.len].assume_init_ref() }
     }
 
     #[inline(always)]
@@ -46,9 +54,7 @@ impl MoveQueue {
         self.left = self.left.checked_sub(1)?;
         // Subtracting the last key wraps all lower keys around to the top, in their order.
         let mut best = [0; LANES];
-        // SAFETY: `add` has written every key up to `len`.
-        let keys = unsafe { self.keys[..self.len].assume_init_ref() };
-        for chunk in keys.as_chunks::<LANES>().0 {
+        for chunk in self.keys().as_chunks::<LANES>().0 {
             for lane in 0..LANES {
                 best[lane] = chunk[lane].wrapping_sub(self.taken).max(best[lane]);
             }

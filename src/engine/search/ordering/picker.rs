@@ -150,6 +150,12 @@ impl<'a> Picker<'a> {
         }
     }
 
+    /// Whether the last move given was the best of the quiet ones that were left.
+    #[inline(always)]
+    pub fn is_in_history_order(&self) -> bool {
+        matches!(self.step, Step::Quiets)
+    }
+
     /// What the policy thinks of `mv`, the last move given: above 0 for a likely quiet move.
     #[inline(always)]
     pub fn prior(&mut self, mv: Move) -> i32 {

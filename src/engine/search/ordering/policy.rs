@@ -11,7 +11,7 @@ use crate::board::{Bitboard, Color, Group, Move, Piece, PieceKind, Position, Squ
 
 /// The seven drops, and nine ways of moving.
 pub const CLASSES: usize = 16;
-/// A power of two, which saves the bounds checks.
+/// With room to spare, so that no byte of a feature can index past the end.
 pub const ROWS: usize = 2048;
 /// What a factor of e in a move's probability is in the weights.
 pub const ONE: i32 = 8;
@@ -26,7 +26,7 @@ const CONTENTS: usize = 22 * 4;
 const CONTROLS: usize = 128;
 /// Files apart, and ranks ahead or behind.
 const OFFSETS: usize = 9 * 17;
-/// The squares of the left half of the board.
+/// The squares of the right half of the board.
 const SQUARES: usize = 5 * 9;
 
 // The rows of a destination. Its neighbours are the three ahead, two beside, three behind, and a
@@ -48,18 +48,22 @@ const PROMOTION: usize = FROM_SQUARE + SQUARES;
 const _: () = assert!(PROMOTION + CONTROLS <= ROWS);
 
 /// The length of a file on the board that has a margin around it.
-const STRIDE: u8 = 12;
+const STRIDE: usize = 12;
 
 /// For each kind, its way of moving.
 const WAY: [u8; PieceKind::SLOTS] = [0, 0, 1, 2, 3, 4, 5, 6, 7, 6, 6, 6, 6, 8, 9, 0];
 
-/// For each square as Black sees it: its place on the board with a margin, and its place in a table
-/// of offsets.
-static PLACES: [(u8, u16); Square::COUNT] = {
-    let (mut places, mut square) = ([(0, 0); Square::COUNT], 0);
+/// For each square as Black sees it: its place on the board with a margin, in a table of offsets,
+/// and in the right half of the board.
+static PLACES: [(u8, u16, u8); Square::COUNT] = {
+    let (mut places, mut square) = ([(0, 0, 0); Square::COUNT], 0);
     while square < Square::COUNT {
         let (file, rank) = (square as u8 / 9, square as u8 % 9);
-        places[square] = ((file + 1) * STRIDE + rank + 2, 17 * file as u16 + rank as u16);
+        places[square] = (
+            (file + 1) * STRIDE as u8 + rank + 2,
+            17 * file as u16 + rank as u16,
+            9 * (4 - file.abs_diff(4)) + rank,
+        );
         square += 1;
     }
     places
@@ -93,7 +97,7 @@ pub struct Features {
     /// and file, and whether their king is on the former and the latter.
     targets: [u8; 88],
     /// The board with a margin, as the side to move sees it.
-    contents: [u8; 256],
+    contents: [u8; 11 * STRIDE],
     /// Our king, their king and the last move, as places in the table of offsets.
     anchors: [u16; 3],
 }
@@ -124,7 +128,7 @@ impl Features {
         {
             let seen =
                 [attacks::bishop(cpu, square, occupied), attacks::rook(cpu, square, occupied)];
-            for (direction, seen) in seen.iter().copied().enumerate() {
+            for (direction, &seen) in seen.iter().enumerate() {
                 lines[2 + direction] |= lines[direction] & seen;
                 lines[direction] |= seen;
                 if Some(square) == king {
@@ -133,12 +137,21 @@ impl Features {
             }
         }
 
-        let mut contents = [0; 256];
-        for (square, &content) in position.board().iter().enumerate() {
-            let piece = content.map_or(1, |piece| {
-                2 + WAY[piece.kind().index()] + 10 * u8::from(piece.color() != us)
-            });
-            contents[usize::from(PLACES[turned(us, square)].0)] = 4 * piece + control[square] % 4;
+        let mut contents = [0; _];
+        let mut by_square = [0; Square::COUNT];
+        for (square, content) in by_square.iter_mut().enumerate() {
+            *content = 4 + control[square] % 4;
+        }
+        for square in occupied {
+            let Some(piece) = position.piece_on(square) else { continue };
+            by_square[square.index()] +=
+                4 * (1 + WAY[piece.kind().index()] + 10 * u8::from(piece.color() != us));
+        }
+        if us == Color::White {
+            by_square.reverse();
+        }
+        for (file, ranks) in by_square.as_chunks::<9>().0.iter().enumerate() {
+            contents[(file + 1) * STRIDE + 2..][..9].copy_from_slice(ranks);
         }
         let anchor = |square: Option<Square>| {
             PLACES[square.map_or(Square::COUNT / 2, |square| turned(us, square.index()))].1
@@ -153,28 +166,30 @@ impl Features {
         let seen = turned(self.us, square.index());
         let place = PLACES[seen].1;
         let [a, b, c] = self.anchors;
-        let half = if seen < SQUARES { seen } else { seen % 9 + 9 * (8 - seen / 9) };
-        [offset(a, place), offset(b, place), offset(c, place), half]
+        [offset(a, place), offset(b, place), offset(c, place), PLACES[seen].2.into()]
     }
 
+    /// Gives `visit` each row of a move to `to`.
     #[inline(always)]
-    pub fn of_destination(&self, to: Square) -> [usize; 16] {
-        let place = PLACES[turned(self.us, to.index())].0;
-        let at = |table: usize, files: i8, ranks: i8| {
-            let place = place.wrapping_add_signed(files * STRIDE as i8 + ranks);
-            NEIGHBOURS + table * CONTENTS + usize::from(self.contents[usize::from(place)])
-        };
+    pub fn of_destination(&self, to: Square, mut visit: impl FnMut(usize)) {
+        let place = usize::from(PLACES[turned(self.us, to.index())].0);
+        let around = &self.contents[place - STRIDE - 2..][..2 * STRIDE + 4];
+        // Each is a table, a file and a rank, counted from the knight's square to the right.
+        macro_rules! neighbours {
+            ($(($table:literal, $file:literal, $rank:literal))*) => {
+                $(visit(NEIGHBOURS + $table * CONTENTS + usize::from(around[$file * STRIDE + $rank]));)*
+            };
+        }
+        neighbours!((0, 1, 1)(1, 0, 1)(1, 2, 1)(2, 0, 2)(2, 2, 2)(3, 1, 3)(4, 0, 3)(4, 2, 3)(
+            5, 0, 0
+        )(5, 2, 0));
+        visit(TO_CONTROL + usize::from(self.control[to.index()]));
+        visit(TO_TARGETS + usize::from(self.targets[to.index()]));
         let [our_king, their_king, last_move, square] = self.whereabouts(to);
-        #[rustfmt::skip]
-        let rows = [
-            at(0, 0, -1), at(1, -1, -1), at(1, 1, -1), at(2, -1, 0), at(2, 1, 0),
-            at(3, 0, 1), at(4, -1, 1), at(4, 1, 1), at(5, -1, -2), at(5, 1, -2),
-            TO_CONTROL + usize::from(self.control[to.index()]),
-            TO_TARGETS + usize::from(self.targets[to.index()]),
-            TO_OUR_KING + our_king, TO_THEIR_KING + their_king, TO_LAST_MOVE + last_move,
-            TO_SQUARE + square,
-        ];
-        rows
+        visit(TO_OUR_KING + our_king);
+        visit(TO_THEIR_KING + their_king);
+        visit(TO_LAST_MOVE + last_move);
+        visit(TO_SQUARE + square);
     }
 
     #[inline(always)]
@@ -242,12 +257,15 @@ impl Policy {
         let mut by_destination = [[0; CLASSES]; Square::COUNT];
         for to in !position.placement.occupied() {
             let mut sum: Row = [0; CLASSES];
-            for &row in &features.of_destination(to) {
-                let row = &WEIGHTS[row % ROWS];
-                for class in 0..CLASSES {
-                    sum[class] = sum[class].saturating_add(row[class]);
-                }
-            }
+            features.of_destination(
+                to,
+                #[inline(always)]
+                |row| {
+                    for (class, sum) in sum.iter_mut().enumerate() {
+                        *sum = sum.saturating_add(WEIGHTS[row][class]);
+                    }
+                },
+            );
             by_destination[to.index()] = sum;
         }
         Self { features, by_destination, origin: (None, 0) }
@@ -257,7 +275,7 @@ impl Policy {
     #[inline(always)]
     pub fn score(&mut self, mover: Piece, mv: Move) -> i32 {
         let class = class(mover, mv);
-        let weight = |row: usize| i32::from(WEIGHTS[row % ROWS][class]);
+        let weight = |row: usize| i32::from(WEIGHTS[row][class]);
         let mut score = self.by_destination[mv.to().index()][class].into();
         if let Some(from) = mv.from() {
             if self.origin.0 != Some(from) {

@@ -2,11 +2,7 @@
 
 use std::collections::HashMap;
 
-use anyhow::Result;
-
 use crate::board::Move;
-use crate::engine::mate::ResumableSolver;
-use crate::engine::search::params::solver::MEGABYTES;
 
 /// Whether there is a mate by checks: after this move of ours, or with `None` at the root.
 pub type Question = Option<Move>;
@@ -19,8 +15,8 @@ pub enum Finding {
     Unknown(u64),
 }
 
+#[derive(Default)]
 pub struct MateFindings {
-    pub solver: ResumableSolver,
     pub findings: HashMap<Question, Finding>,
     /// What this search has been charged for questions that found no mate.
     pub wasted: u64,
@@ -29,22 +25,6 @@ pub struct MateFindings {
 }
 
 impl MateFindings {
-    pub fn new() -> Result<Self> {
-        let solver = ResumableSolver::new(MEGABYTES)?;
-        Ok(Self { solver, findings: HashMap::new(), wasted: 0, is_lost: false })
-    }
-
-    pub fn clear(&mut self) {
-        self.solver.forget();
-    }
-
-    /// Starts a search. Only the last proof is kept from the one before.
-    pub fn begin(&mut self) -> &mut Self {
-        self.findings.clear();
-        (self.wasted, self.is_lost) = (0, false);
-        self
-    }
-
     pub fn mate(&self, question: Question) -> Option<&[Move]> {
         match self.findings.get(&question)? {
             Finding::Mate(line) => Some(line),

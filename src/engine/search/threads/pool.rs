@@ -10,6 +10,7 @@ use anyhow::{Context, Result};
 use super::voting;
 use crate::board::cpu::on_path;
 use crate::engine::eval::Model;
+use crate::engine::mate::ResumableSolver;
 use crate::engine::search::control::report::{Decision, Event, Listener};
 use crate::engine::search::control::signals::Control;
 use crate::engine::search::control::task::{Settings, Task};
@@ -21,6 +22,7 @@ use crate::util::memory::check_available;
 
 /// The longest line needs a few megabytes, and more without optimisation. Unused stack is free.
 const STACK_BYTES: usize = 32 << 20;
+const SOLVER_MEGABYTES: usize = 4;
 /// In a virtual machine, fresh memory can take milliseconds a megabyte to map. The wait for a small
 /// table is capped, so that the engine is ready at once. A large one would cost too much in play.
 const QUICK_START_MEGABYTES: usize = 64;
@@ -36,6 +38,8 @@ struct Shared {
     table: TranspositionTable,
     /// One for each thread. Only that thread touches it, so its pages lie near its core.
     thread_data: Vec<Mutex<ThreadData>>,
+    /// For whichever thread is the main one, so that a proof lasts from one search to the next.
+    solver: Mutex<ResumableSolver>,
 }
 
 /// A search that may still be running. Dropping it stops it, and waits for its decision.
@@ -78,12 +82,14 @@ impl Pool {
         let table =
             check_available(table_bytes).and_then(|()| TranspositionTable::new(table_megabytes));
         let table = table.context("no memory for the hash table")?;
-        let thread_data = check_available(table_bytes + threads * ThreadData::BYTES)
-            .and_then(|()| (0..threads).map(|_| ThreadData::new(model).map(Mutex::new)).collect());
-        let thread_data = thread_data.context("no memory for the search threads")?;
+        let no_memory = "no memory for the search threads";
+        check_available(table_bytes + threads * ThreadData::BYTES).context(no_memory)?;
         let builder = rayon::ThreadPoolBuilder::new().num_threads(threads).stack_size(STACK_BYTES);
         let threads = Arc::new(builder.build().context("cannot start the search threads")?);
-        let pool = Self { threads, shared: Arc::new(Shared { table, thread_data }) };
+        let thread_data = threads.broadcast(|_| ThreadData::new(model).map(Mutex::new));
+        let thread_data = thread_data.into_iter().collect::<Result<_>>().context(no_memory)?;
+        let solver = Mutex::new(ResumableSolver::new(SOLVER_MEGABYTES).context(no_memory)?);
+        let pool = Self { threads, shared: Arc::new(Shared { table, thread_data, solver }) };
         if table_megabytes <= QUICK_START_MEGABYTES {
             pool.map_memory_briefly();
         } else {
@@ -107,6 +113,7 @@ impl Pool {
     /// Forgets all that earlier searches learned. None may be running.
     pub fn clear(&self) {
         self.threads.install(|| self.shared.table.clear());
+        self.shared.solver().forget();
         self.clear_thread_data();
     }
 
@@ -142,6 +149,10 @@ impl Shared {
         self.thread_data[thread].lock().unwrap_or_else(PoisonError::into_inner)
     }
 
+    fn solver(&self) -> MutexGuard<'_, ResumableSolver> {
+        self.solver.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
     /// Runs on a thread of the pool, which takes its share of the search.
     fn run(&self, task: &Task, control: &Control, listener: &Listener) -> Decision {
         let mut moves = task.root_moves();
@@ -158,24 +169,33 @@ impl Shared {
         let mut results = rayon::broadcast(|thread| {
             let (mut moves, is_main) = (moves.clone(), Some(thread.index()) == main);
             let search = AssertUnwindSafe(|| {
-                let memory = &mut *self.data(thread.index());
-                let mut searcher =
-                    Searcher::new(task, control, &self.table, memory, is_main.then(throttle));
+                let (data, mut solver) =
+                    (&mut *self.data(thread.index()), is_main.then(|| self.solver()));
+                let main = solver.as_deref_mut().map(|solver| (throttle(), solver));
+                let mut searcher = Searcher::new(task, control, &self.table, data, main);
                 let (searcher_ref, moves) = (&mut searcher, &mut moves);
                 on_path!(task.game.position().code_path(), |cpu| searcher_ref.deepen(cpu, moves));
                 searcher.throttle = None;
                 searcher.poll();
+                searcher.mates
             });
             // A bug must not cost the game: the moves so far are still legal.
-            if catch_unwind(search).is_err() {
+            let mates = catch_unwind(search).unwrap_or_else(|_| {
                 listener(Event::Message("a search thread failed; please report this bug".into()));
-            }
+                Default::default()
+            });
             if is_main {
                 control.end_search();
             }
-            moves
+            (moves, mates)
         });
         results.swap(0, main.unwrap_or(0));
+        // The other threads may favour a move that the main one's solver has refuted.
+        let others = results.split_off(1);
+        let is_sound =
+            |(moves, _): &(Vec<RootMove>, _)| results[0].1.mate(Some(moves[0].mv)).is_none();
+        let others = Vec::from_iter(others.into_iter().filter(is_sound));
+        let results = Vec::from_iter(results.into_iter().chain(others).map(|(moves, _)| moves));
 
         // Only the main thread is sure to have every line, at the depth that was asked for.
         let votes = task.settings.lines == 1 && task.limits.depth.is_none();

@@ -361,6 +361,9 @@ impl Searcher<'_> {
                 } else {
                     // History pruning.
                     if history < -history_pruning_per_depth() * node.depth {
+                        if history_skips() > 0 && picker.is_in_history_order() {
+                            picker.skip_quiets();
+                        }
                         continue;
                     }
                     // Futility pruning of quiet moves.
@@ -368,6 +371,10 @@ impl Searcher<'_> {
                     let most = gain + futility_margin() + futility_per_depth() * lmr_depth;
                     if lmr_depth <= futility_max_depth() && falls_short(most, node.alpha) {
                         best = best.max(info.eval.unwrap_or(0) + most);
+                        // The moves to come have less history, and would fare no better.
+                        if futility_skips() > 0 && picker.is_in_history_order() {
+                            picker.skip_quiets();
+                        }
                         continue;
                     }
                     see_quiet_per_depth() * lmr_depth * lmr_depth

@@ -1,16 +1,22 @@
 //! The mate solver at the root: for our own long mates, and for those that a move would allow.
 //!
 //! Its effort is a share of the nodes searched so far, never of the time, so a search of fixed
-//! nodes stays repeatable. Each thread asks for itself.
+//! nodes stays repeatable. The score decides the share: a level position seldom holds a mate,
+//! and there the nodes are worth more to the search.
 
 use super::root_move::RootMove;
 use super::searcher::Searcher;
 use crate::board::{EnteringKingRule, Move};
 use crate::engine::mate::{Answer, Limits};
 use crate::engine::search::control::task::Task;
-use crate::engine::search::params::solver::*;
+use crate::engine::search::params::*;
 use crate::engine::search::score::{Bound, Value, is_decisive, is_loss, mate_at, mate_distance};
 use crate::engine::search::tables::mate_findings::{Finding, MateFindings, Question};
+
+/// Enough to read a long proof out of the solver's table.
+const RESUMING_EFFORT: u64 = 2000;
+/// A node of the solver counts as this many of ours, as it takes about as long.
+const NODE_COST: u64 = 3;
 
 /// Whether a run of checks that mates must win the game. The solver knows neither the try rule nor
 /// the game's past, but its lines never repeat, so they can only add one occurrence of a position.
@@ -30,7 +36,7 @@ impl Searcher<'_> {
         if self.nodes == 0 {
             self.resume_mate();
         } else {
-            self.ask(None);
+            self.ask(None, moves[0].value);
         }
         let Some(line) = self.mates.mate(None) else { return };
         let Some(index) = moves.iter().position(|root_move| root_move.mv == line[0]) else {
@@ -46,7 +52,7 @@ impl Searcher<'_> {
     pub fn is_refuted(&mut self, mv: Move, alpha: Value) -> bool {
         // When the moves so far all lose, most others do, and the solver shows it sooner.
         if is_loss(alpha) {
-            self.ask(Some(mv));
+            self.ask(Some(mv), alpha);
         }
         self.mates.mate(Some(mv)).is_some_and(|line| -mate_at(1 + line.len()) <= alpha)
     }
@@ -55,7 +61,7 @@ impl Searcher<'_> {
     /// Only a move that `leads` is worth a question.
     pub fn proven_value(&mut self, mv: Move, value: Value, leads: bool) -> Value {
         if leads && mate_distance(value).is_none() {
-            self.ask(Some(mv));
+            self.ask(Some(mv), value);
         }
         let ours = self.mates.mate(None).filter(|line| line[0] == mv);
         let (proved, rest) = match (ours, self.mates.mate(Some(mv))) {
@@ -72,7 +78,7 @@ impl Searcher<'_> {
     /// Ends a pass. If it was cut short with a refuted move in front, before the search could find
     /// another, any move that is proved to allow no mate takes its place.
     pub fn avoid_mate(&mut self, moves: &mut [RootMove]) {
-        let MateFindings { findings, is_lost, .. } = self.mates;
+        let MateFindings { findings, is_lost, .. } = &mut self.mates;
         let finding = |root_move: &RootMove| findings.get(&Some(root_move.mv));
         if !matches!(finding(&moves[0]), Some(Finding::Mate(_))) {
             return;
@@ -88,8 +94,9 @@ impl Searcher<'_> {
     fn resume_mate(&mut self) {
         let (control, nodes) = (self.control, Some(self.affordable(RESUMING_EFFORT)));
         let limits = Limits { nodes, stop: Some(&|| control.poll(0) == 0), ..Limits::default() };
-        let mate = self.mates.solver.resume(&self.task.game, limits);
-        self.nodes += self.mates.solver.nodes() * NODE_COST;
+        let Some(solver) = &mut self.solver else { return };
+        let mate = solver.resume(&self.task.game, limits);
+        self.nodes += solver.nodes() * NODE_COST;
         if let Some(mate) = mate.filter(|mate| self.is_playable(None, &mate.line))
             && proofs_hold(self.task)
         {
@@ -98,14 +105,19 @@ impl Searcher<'_> {
     }
 
     /// Puts `question` to the solver, if it is open and can be given much more than last time.
-    fn ask(&mut self, question: Question) {
-        if self.nodes < FIRST_NODES || self.mates.wasted > self.nodes / WASTE_DIVISOR {
+    /// `value` is what the search thinks of the root.
+    fn ask(&mut self, question: Question, value: Value) {
+        let is_hunting = question.is_none() && value >= solver_winning_value();
+        let is_level = value.abs() < solver_level_value() || question.is_none() && value < 0;
+        let is_wasteful = self.mates.wasted * solver_waste_divisor() as u64 > self.nodes;
+        if self.nodes < solver_first_nodes() as u64 || is_level || is_wasteful && !is_hunting {
             return;
         }
-        let effort = self.affordable((self.nodes / EFFORT_DIVISOR).min(MAX_EFFORT));
+        let divisor = if is_hunting { solver_winning_divisor() } else { solver_effort_divisor() };
+        let effort = self.affordable((self.nodes / divisor as u64).min(solver_max_effort() as u64));
         let is_due = match self.mates.findings.get(&question) {
             None => effort > 0,
-            Some(Finding::Unknown(last)) => effort > EFFORT_GROWTH * last,
+            Some(Finding::Unknown(last)) => effort > solver_effort_growth() as u64 * last,
             Some(Finding::Mate(_) | Finding::NoMate) => false,
         };
         // A new question would clear the proof of our own mate.
@@ -116,14 +128,15 @@ impl Searcher<'_> {
         let stop = || control.poll(0) == 0;
         let limits = Limits { nodes: Some(effort), stop: Some(&stop), ..Limits::default() };
         let position = question.map_or(*root, |mv| root.after(mv));
-        let finding = match self.mates.solver.find(&position, limits) {
+        let Some(solver) = &mut self.solver else { return };
+        let (answer, cost) = (solver.find(&position, limits), solver.nodes() * NODE_COST);
+        let finding = match answer {
             Answer::Mate(mate) if self.is_playable(question, &mate.line) => {
                 Finding::Mate(mate.line)
             }
             Answer::Mate(_) | Answer::NoMate => Finding::NoMate,
             Answer::Unknown => Finding::Unknown(effort),
         };
-        let cost = self.mates.solver.nodes() * NODE_COST;
         self.nodes += cost;
         if !matches!(finding, Finding::Mate(_)) {
             self.mates.wasted += cost;
@@ -154,6 +167,7 @@ mod tests {
 
     use super::*;
     use crate::engine::eval::Model;
+    use crate::engine::mate::ResumableSolver;
     use crate::engine::search::control::signals::Control;
     use crate::engine::search::tables::transposition::TranspositionTable;
     use crate::engine::search::tree::searcher::ThreadData;
@@ -176,13 +190,15 @@ mod tests {
         let (control, table) =
             (Control::new(&task, Instant::now()), TranspositionTable::new(1).unwrap());
         let mut memory = ThreadData::new(&Model::Material).unwrap();
+        let mut solver = ResumableSolver::new(1).unwrap();
         let mut searcher = Searcher::new(&task, &control, &table, &mut memory, None);
-        searcher.nodes = 5000 * EFFORT_DIVISOR;
+        searcher.solver = Some(&mut solver);
+        searcher.nodes = 5000 * solver_winning_divisor() as u64;
         if is_stopped {
             control.stop();
         }
-        searcher.ask(None);
-        searcher.mates.solver.nodes()
+        searcher.ask(None, solver_winning_value());
+        solver.nodes()
     }
 
     #[test]

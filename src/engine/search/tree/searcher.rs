@@ -7,6 +7,7 @@ use super::stack::{Played, Stack};
 use crate::board::cpu::Cpu;
 use crate::board::{Bitboard, Move, Position, Rules};
 use crate::engine::eval::{Evaluator, Model};
+use crate::engine::mate::ResumableSolver;
 use crate::engine::search::control::signals::Control;
 use crate::engine::search::control::task::Task;
 use crate::engine::search::control::throttle::Throttle;
@@ -33,7 +34,6 @@ pub struct ThreadData {
     /// One element, for the sake of large pages.
     histories: LargeArray<Histories>,
     pub evaluator: Evaluator,
-    mates: MateFindings,
 }
 
 impl ThreadData {
@@ -41,13 +41,11 @@ impl ThreadData {
     pub const BYTES: usize = size_of::<Histories>();
 
     pub fn new(model: &Model) -> Result<Self> {
-        let mates = MateFindings::new()?;
-        Ok(Self { histories: LargeArray::zeroed(1)?, evaluator: Evaluator::new(model), mates })
+        Ok(Self { histories: LargeArray::zeroed(1)?, evaluator: Evaluator::new(model) })
     }
 
     pub fn clear(&mut self) {
         bytemuck::write_zeroes(&mut self.histories[0]);
-        self.mates.clear();
     }
 }
 
@@ -92,8 +90,9 @@ pub struct Searcher<'a> {
     pub history: &'a mut History,
     pub correction: &'a mut CorrectionHistory,
     evaluator: &'a mut Evaluator,
-    pub mates: &'a mut MateFindings,
-    /// Only the main thread reports, and decides when the search has had enough.
+    pub mates: MateFindings,
+    /// Only the main thread has these two. It also decides when the search has had enough.
+    pub solver: Option<&'a mut ResumableSolver>,
     pub throttle: Option<Throttle<'a>>,
     pub stack: Stack,
     /// For each ply, the best line from there.
@@ -121,8 +120,9 @@ impl<'a> Searcher<'a> {
         control: &'a Control,
         table: &'a TranspositionTable,
         data: &'a mut ThreadData,
-        throttle: Option<Throttle<'a>>,
+        main: Option<(Throttle<'a>, &'a mut ResumableSolver)>,
     ) -> Self {
+        let (throttle, solver) = main.unzip();
         let draw = task.settings.draw[task.game.position().turn().index()].0;
         let Histories { history, correction } = &mut data.histories[0];
         history.age();
@@ -134,7 +134,8 @@ impl<'a> Searcher<'a> {
             history,
             correction,
             evaluator: &mut data.evaluator,
-            mates: data.mates.begin(),
+            mates: MateFindings::default(),
+            solver,
             throttle,
             stack: Stack::new(),
             lines: vec![Vec::new(); MAX_PLY + 2],
@@ -180,7 +181,6 @@ impl<'a> Searcher<'a> {
         self.table.prefetch(child.key());
         self.nodes += 1;
         count!("nodes after a drop", mv.from().is_none());
-        count!("nodes after a check", child.is_in_check());
         let (entry, arriving) =
             (self.stack.at(ply), position.mover(mv).promoted_if(mv.is_promotion()));
         let (index, victim) = (MoveIndex::of(arriving, mv), position.piece_on(mv.to()));
@@ -231,6 +231,7 @@ impl<'a> Searcher<'a> {
         if self.aborted {
             return Some(0);
         }
+        count!("nodes in check", in_check);
         if self.rules.is_try(position) {
             return Some(-mate_at(ply));
         }
