@@ -1,24 +1,23 @@
 //! `hisshi play`: sets up a game in the terminal.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
-use clap::{ValueEnum, value_parser};
+use clap::value_parser;
 
 use super::engine_options::EngineOptions;
-use super::inputs::read_only_game;
-use crate::board::{Color, Position};
+use super::inputs::InputOptions;
+use crate::board::Position;
 use crate::engine::Level;
 use crate::formats::record::picture::Script;
 use crate::formats::record::{Record, parse_handicap};
+use crate::tools::language::Language;
 use crate::tools::play::{
-    Autosave, Furigoma, GameInProgress, Opponent, Pairing, Session, Terminal, parse_level,
+    Autosave, Choices, Opponent, Pairing, Session, Side, Terminal, parse_level,
 };
-
-const DEFAULT_LEVEL: &str = "10 kyu";
-const DEFAULT_NAME: &str = "Player";
+use crate::util::output::is_same_file;
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -31,6 +30,15 @@ pub struct Arguments {
     /// What White plays without: lance, bishop, rook, rook-lance, 2-piece to 10-piece, or 角落ち and the like
     #[arg(long, value_name = "NAME", value_parser = parse_handicap, conflicts_with = "resume")]
     handicap: Option<Position>,
+    /// Each side's main time [default: no clock]
+    #[arg(long, value_name = "MINUTES", value_parser = minutes_as_seconds)]
+    time: Option<u32>,
+    /// The time for each move once the main time is used up
+    #[arg(long, value_name = "SECONDS", value_parser = value_parser!(u32).range(0..=3600))]
+    byoyomi: Option<u32>,
+    /// Say when Hisshi threatens mate
+    #[arg(long)]
+    warn: bool,
     /// How the board is drawn and the moves are written
     #[arg(long, value_name = "SCRIPT", default_value = "kanji", ignore_case = true)]
     board: Script,
@@ -43,81 +51,61 @@ pub struct Arguments {
     /// Your name in the record [default: Player]
     #[arg(long)]
     name: Option<String>,
-    /// The most that Hisshi thinks, for a move or a hint
-    #[arg(long, value_name = "MILLISECONDS", default_value_t = 2000, value_parser = value_parser!(u64).range(10..=3_600_000))]
-    movetime: u64,
+    /// The most that Hisshi thinks, for a move or a hint [default: 2000, or as its clock allows]
+    #[arg(long, value_name = "MILLISECONDS", value_parser = value_parser!(u64).range(10..=3_600_000))]
+    movetime: Option<u64>,
     /// Makes the furigoma and a level's choices repeatable
     #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..=i64::from(i32::MAX)))]
     seed: Option<u32>,
     #[command(flatten)]
+    input: InputOptions,
+    #[command(flatten)]
     options: EngineOptions,
 }
 
-#[derive(Clone, Copy, ValueEnum)]
-enum Side {
-    /// Sente, who receives any handicap
-    #[value(aliases = ["sente", "shitate", "先手", "下手"])]
-    Black,
-    /// Gote, who gives any handicap
-    #[value(aliases = ["gote", "uwate", "後手", "上手"])]
-    White,
-    /// Toss five pawns
-    #[value(aliases = ["random", "振り駒"])]
-    Furigoma,
+fn minutes_as_seconds(text: &str) -> Result<u32> {
+    const MAX_MINUTES: f64 = 1440.0;
+    let minutes = text.parse().ok().filter(|minutes| (0.0..=MAX_MINUTES).contains(minutes));
+    let minutes: f64 =
+        minutes.with_context(|| format!("expected a number of minutes from 0 to {MAX_MINUTES}"))?;
+    Ok((minutes * 60.0).round() as u32)
 }
 
 pub fn run(arguments: &Arguments) -> Result<ExitCode> {
+    let language = Language::current();
     let record = match &arguments.resume {
-        Some(path) => read_only_game(path, "a second game starts here; only one can be resumed")?,
+        Some(path) => arguments
+            .input
+            .read_only_game(path, "a second game starts here; only one can be resumed")?,
         None => Record::new(arguments.handicap.unwrap_or(Position::start())),
     };
-    let saved = Pairing::of(&record);
-    let (side, furigoma) = choose_side(arguments, &record, saved);
-    let level = arguments.level.or(saved.map(|saved| saved.level));
-    let pairing = Pairing { side, level: level.map_or_else(|| parse_level(DEFAULT_LEVEL), Ok)? };
-    let name =
-        arguments.name.clone().or(saved.map(|saved| record.names[saved.side.index()].clone()));
-    let opponent = opponent(arguments)?;
-    let current = GameInProgress::new(
-        record,
-        pairing,
-        name.as_deref().unwrap_or(DEFAULT_NAME),
-        opponent.rules(),
-    );
-
     // A record from elsewhere is only read.
-    let own_file = arguments.resume.as_deref().filter(|_| saved.is_some());
-    let mut autosave = own_file.map(Autosave::resuming).unwrap_or_default();
-    if let Some(path) = &arguments.save {
-        autosave.save(&current.record(), Some(path)).context("--save")?;
-    }
-    let terminal = Terminal::new(arguments.board, side);
-    if let Some(furigoma) = furigoma {
-        terminal.say(furigoma.describe(arguments.board))?;
-    }
-    Session::new(current, opponent, autosave, terminal).run()?;
-    Ok(ExitCode::SUCCESS)
-}
-
-fn choose_side(
-    arguments: &Arguments,
-    record: &Record,
-    saved: Option<Pairing>,
-) -> (Color, Option<Furigoma>) {
-    let side = match (arguments.side, saved) {
-        (Some(Side::Black), _) => Color::Black,
-        (Some(Side::White), _) => Color::White,
-        (None, Some(saved)) => saved.side,
-        (None, None) if arguments.resume.is_some() => record.game().position().turn(),
-        (None, None) if record.start.turn() == Color::White => Color::Black,
-        (Some(Side::Furigoma), _) | (None, None) => {
-            let seed = arguments.seed.map_or_else(|| fastrand::u64(..), u64::from);
-            let furigoma = Furigoma::toss(&mut fastrand::Rng::with_seed(seed));
-            let first = record.game().position().turn();
-            return (if furigoma.player_starts() { first } else { !first }, Some(furigoma));
-        }
+    let own_file = arguments.resume.as_deref().filter(|_| Pairing::of(&record).is_some());
+    let is_kept =
+        |file: &&Path| arguments.save.as_ref().is_none_or(|path| is_same_file(path, file));
+    let mut autosave =
+        own_file.filter(is_kept).map(Autosave::resuming).transpose()?.unwrap_or_default();
+    let opponent = opponent(arguments)?;
+    let choices = Choices {
+        side: arguments.side,
+        level: arguments.level,
+        name: arguments.name.clone(),
+        main_seconds: arguments.time,
+        byoyomi_seconds: arguments.byoyomi,
+        seed: arguments.seed,
+        is_resumed: arguments.resume.is_some(),
+        language,
     };
-    (side, None)
+    let (game, furigoma) = choices.start(record, opponent.rules())?;
+    if let Some(path) = &arguments.save {
+        autosave.save(&game.record(), Some(path)).context("--save")?;
+    }
+    let terminal = Terminal::new(arguments.board, game.pairing.side, language)?;
+    if let Some(furigoma) = furigoma {
+        terminal.say(furigoma.describe(arguments.board, language))?;
+    }
+    Session::new(game, opponent, autosave, terminal, arguments.warn).run()?;
+    Ok(ExitCode::SUCCESS)
 }
 
 fn opponent(arguments: &Arguments) -> Result<Opponent> {
@@ -125,8 +113,6 @@ fn opponent(arguments: &Arguments) -> Result<Opponent> {
     ensure!(!arguments.options.pairs.iter().any(sets_level), "SkillLevel is set by --level");
     let seed = arguments.seed.unwrap_or(0).to_string();
     let defaults = [("EnteringKingRule", "CSARule27H"), ("BookSeed", &seed)];
-    Opponent::new(
-        arguments.options.engine_with(&defaults)?,
-        Duration::from_millis(arguments.movetime),
-    )
+    let engine = arguments.options.engine_with(&defaults)?;
+    Opponent::new(engine, arguments.movetime.map(Duration::from_millis))
 }

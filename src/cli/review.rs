@@ -1,7 +1,6 @@
-//! `hisshi review`: analyses the games of a file.
+//! `hisshi review`: analyses the games of files and folders.
 
 use std::io::{self, Write};
-use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
@@ -10,136 +9,168 @@ use clap::value_parser;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
 use super::engine_options::EngineOptions;
+use super::inputs::InputOptions;
 use crate::formats::record::notation::Notation;
-use crate::formats::record::{Format, Output, Record, RecordFile};
-use crate::tools::review::{Analyser, MAX_MOVES, Progress, Review, comments, page, report, study};
-use crate::util::text::{check_writable, is_same_file, write_atomically};
+use crate::formats::record::{Format, RECORDS, save};
+use crate::tools::language::{Language, say};
+use crate::tools::review::{
+    Analyser, Batch, Progress, Review, Style, json, page, problems, report,
+};
+use crate::util::output::{OutputFile, is_same_file};
 
-const MAX_FILE_BYTES: u64 = 16 << 20;
-const MAX_GAMES: usize = 1000;
-/// The table is one analyser's. The rule is the usual one, with a handicap's pieces counted.
+/// The transposition table is one thread's. The rule is the usual one, with a handicap's pieces counted.
 const DEFAULTS: [(&str, &str); 2] = [("USI_Hash", "16"), ("EnteringKingRule", "CSARule27H")];
 
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// Games in KIF, KI2, CSA, JKF or USI
-    file: PathBuf,
+    /// Games in KIF, KI2, CSA, JKF or USI, or folders of them
+    #[arg(value_name = "FILE", required = true)]
+    files: Vec<PathBuf>,
     /// Write the record with the analysis as comments; it may be FILE itself
     #[arg(short, long, value_name = "RECORD")]
     output: Option<PathBuf>,
     /// Write a web page that works offline
     #[arg(long, value_name = "PAGE")]
     html: Option<PathBuf>,
+    /// Write the mistakes as next-move problems for ShogiHome
+    #[arg(long, value_name = "FILE.json")]
+    problems: Option<PathBuf>,
+    /// Whose mistakes become problems: a name in the records, black or white [default: both]
+    #[arg(long, value_name = "NAME", requires = "problems")]
+    player: Option<String>,
+    /// Print a line of JSON for each game instead of the report
+    #[arg(long)]
+    json: bool,
     /// How moves are written
     #[arg(long, default_value = "japanese", ignore_case = true)]
     notation: Notation,
     /// The nodes for each position; those around a mistake get three times as many again
     #[arg(long, value_name = "N", default_value_t = 300_000, value_parser = value_parser!(u64).range(1000..))]
     nodes: u64,
-    /// How many turning points to print
+    /// How many candidate moves each position gets
+    #[arg(long, value_name = "N", default_value_t = 3, value_parser = value_parser!(u16).range(1..=10))]
+    multipv: u16,
+    /// How many turning points to list
     #[arg(long, value_name = "N", default_value_t = 8, value_parser = value_parser!(u16).range(1..))]
     top: u16,
-    /// Review only this game of the file, counting from 1
+    /// Review only this game, counting from 1
     #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..))]
     game: Option<u32>,
     /// How many positions are searched at once [default: one for each core]
     #[arg(long, value_name = "N", value_parser = value_parser!(u16).range(1..=1024))]
     threads: Option<u16>,
     #[command(flatten)]
+    input: InputOptions,
+    #[command(flatten)]
     options: EngineOptions,
 }
 
-pub fn run(arguments: &Arguments) -> Result<ExitCode> {
-    let format = arguments.output.as_deref().map(record_format).transpose()?;
-    let mut records = Vec::new();
-    RecordFile::open(&arguments.file, MAX_FILE_BYTES)?.for_each(|_, record| {
-        records.push(record);
-        Ok(())
-    })?;
-    let chosen = choose(&records, arguments.game).context(arguments.file.display().to_string())?;
-    check_destinations(arguments)?;
-    let reviews = review_all(arguments, &records, chosen.clone())?;
-    let mut written = Vec::new();
-    if let Some((path, format)) = arguments.output.as_ref().zip(format) {
-        let annotate = |review| comments::annotated(review, arguments.notation);
-        records.splice(chosen, reviews.iter().map(annotate));
-        let mut output = Output::new(format);
-        records.iter().for_each(|record| output.push(record));
-        written.extend(output.save(path, None)?.map(|warning| format!("warning: {warning}")));
-        written.push(format!("Wrote {}", path.display()));
+impl Arguments {
+    fn destinations(&self) -> impl Iterator<Item = &PathBuf> {
+        [&self.output, &self.html, &self.problems].into_iter().flatten()
     }
-    if let Some(path) = &arguments.html {
-        write_atomically(path, page::html(&reviews, arguments.notation).as_bytes())?;
-        written.push(format!("Wrote {}", path.display()));
+
+    /// `--option MultiPV=N` says the same as `--multipv N`.
+    fn lines(&self) -> usize {
+        let option =
+            self.options.pairs.iter().rfind(|(name, _)| name.eq_ignore_ascii_case("MultiPV"));
+        option.and_then(|(_, value)| value.parse().ok()).unwrap_or(self.multipv).max(1).into()
+    }
+}
+
+pub fn run(arguments: &Arguments) -> Result<ExitCode> {
+    let language = Language::current();
+    let style = Style { language, notation: arguments.notation };
+    let format =
+        arguments.output.as_deref().map(|path| record_format(path, language)).transpose()?;
+    // A slip in a name should be heard of before the work is done.
+    let claim = |path: &Option<PathBuf>, kind| {
+        path.as_ref().map(|path| OutputFile::claim(path, kind)).transpose()
+    };
+    let record_file = claim(&arguments.output, &RECORDS)?;
+    let page_file = claim(&arguments.html, &page::KIND)?;
+    let problems_file = claim(&arguments.problems, &problems::KIND)?;
+    let game = arguments.game.map(|game| game as usize);
+    let batch = Batch::read(&arguments.files, game, arguments.input.encoding, language)?;
+    check_names(arguments, &batch, language)?;
+    arguments.player.iter().try_for_each(|player| batch.check_player(player))?;
+    for error in &batch.unread {
+        writeln!(
+            io::stderr(),
+            "{}",
+            say!(language, "review-unread", error = language.error(error))
+        )?;
+    }
+    let reviews = print_reviews(arguments, &batch, style)?;
+    let wrote = |path: &Path| say!(language, "review-wrote", path = path.display().to_string());
+    let mut written = Vec::new();
+    if let Some((mut file, format)) = record_file.zip(format) {
+        let warning = save(&mut file, format, &batch.annotated(&reviews, style))?;
+        written.extend(warning.map(|warning| language.translate(&format!("warning: {warning}"))));
+        written.push(wrote(file.path()));
+    }
+    if let Some(mut file) = page_file {
+        file.write(page::html(&reviews, style, arguments.top.into()).as_bytes())?;
+        written.push(wrote(file.path()));
+    }
+    if let Some(mut file) = problems_file {
+        let (text, count) = problems::collection(&reviews, arguments.player.as_deref(), language);
+        file.write(text.as_bytes())?;
+        let path = file.path().display().to_string();
+        written.push(say!(language, "review-wrote-problems", path = path, count = count));
     }
     written.iter().try_for_each(|line| writeln!(io::stderr(), "{line}"))?;
-    Ok(ExitCode::SUCCESS)
+    Ok(if batch.unread.is_empty() { ExitCode::SUCCESS } else { ExitCode::FAILURE })
 }
 
-fn record_format(path: &Path) -> Result<Format> {
-    Format::of_path(path)
-        .filter(|format| format.has_notes())
-        .context("--output must end in .kif, .kifu, .ki2, .csa or .jkf, which can hold comments")
+fn record_format(path: &Path, language: Language) -> Result<Format> {
+    let format = Format::of_path(path).filter(|format| format.has_notes());
+    format.with_context(|| say!(language, "review-output-format"))
 }
 
-fn choose(records: &[Record], game: Option<u32>) -> Result<Range<usize>> {
-    let games = records.len();
-    let chosen = game.map_or(0..games, |number| number as usize - 1..number as usize);
-    ensure!(chosen.end <= games, "there is no game {}: the last is game {games}", chosen.end);
-    ensure!(
-        chosen.len() <= MAX_GAMES,
-        "{games} games are more than the limit of {MAX_GAMES}; --game picks one"
-    );
-    for index in chosen.clone() {
-        let (number, moves) = (index + 1, records[index].main.moves.len());
-        ensure!(moves <= MAX_MOVES, "game {number} has more than the limit of {MAX_MOVES} moves");
-    }
-    Ok(chosen)
-}
-
-/// A slip in a name should be heard of before the work is done, and must not cost the record.
-fn check_destinations(arguments: &Arguments) -> Result<()> {
-    arguments.output.iter().chain(&arguments.html).try_for_each(|path| check_writable(path))?;
+/// What a shell's wildcard or a missing word makes of a command must not cost a record.
+fn check_names(arguments: &Arguments, batch: &Batch, language: Language) -> Result<()> {
+    let refusal = |id: &str, path: &Path| say!(language, id, path = path.display().to_string());
     if let Some(page) = &arguments.html {
-        let is_record = Format::of_path(page).is_some() || is_same_file(page, &arguments.file);
-        ensure!(!is_record, "--html {} names a record, not a page", page.display());
+        ensure!(Format::of_path(page).is_none(), refusal("review-page-is-record", page));
+    }
+    if let Some(output) = arguments.output.as_ref().filter(|_| batch.files.len() > 1) {
+        let is_input = batch.files.iter().any(|file| is_same_file(output, file));
+        ensure!(!is_input, refusal("review-output-is-input", output));
     }
     Ok(())
 }
 
 /// Prints each game's report as soon as it is ready.
-fn review_all(
-    arguments: &Arguments,
-    records: &[Record],
-    chosen: Range<usize>,
-) -> Result<Vec<Review>> {
-    let positions = records[chosen.clone()].iter().map(|record| record.main.moves.len() + 1);
-    let threads = super::thread_count(arguments.threads).min(positions.clone().max().unwrap_or(1));
-    let new_analyser = |_| Analyser::new(arguments.options.engine_with(&DEFAULTS)?);
-    let mut analysers = (0..threads).map(new_analyser).collect::<Result<Vec<_>>>()?;
-    let style = ProgressStyle::with_template("Reviewing {wide_bar} {percent}%, about {eta} left")?;
-    let bar = ProgressBar::new(positions.sum::<usize>() as u64).with_style(style);
-    let bar = bar.with_finish(ProgressFinish::AndClear);
+fn print_reviews(arguments: &Arguments, batch: &Batch, style: Style) -> Result<Vec<Review>> {
+    let threads = super::thread_count(arguments.threads).min(batch.lengths().max().unwrap_or(1));
+    let analyser = |_| Analyser::new(arguments.options.engine_with(&DEFAULTS)?, arguments.lines());
+    let mut analysers = (0..threads).map(analyser).collect::<Result<Vec<_>>>()?;
+    let template =
+        say!(style.language, "review-progress", bar = "{wide_bar} {percent}%", time = "{eta}");
+    let bar = ProgressBar::new(batch.lengths().sum::<usize>() as u64)
+        .with_style(ProgressStyle::with_template(&template)?)
+        .with_finish(ProgressFinish::AndClear);
     bar.tick();
     let progress = |progress| match progress {
         Progress::Added(work) => bar.inc_length(work),
         Progress::Done(work) => bar.inc(work),
     };
     let mut reviews = Vec::new();
-    for index in chosen {
-        let mut record = records[index].clone();
-        comments::remove(&mut record);
-        let review = study(record, &mut analysers, arguments.nodes, &progress)?;
-        let mut text = report::text(&review, arguments.notation, arguments.top.into());
-        if records.len() > 1 {
-            text = format!("Game {} of {}\n{text}\n", index + 1, records.len());
-        }
+    for reviewed in batch.reviews(&mut analysers, arguments.nodes, &progress) {
+        let (heading, review) = reviewed?;
+        let report = || report::text(&review, style, arguments.top.into());
+        let text = match heading {
+            _ if arguments.json => json::line(&review),
+            Some(heading) => format!("{heading}\n{}\n", report()),
+            None => report(),
+        };
         let printed = bar.suspend(|| io::stdout().write_all(text.as_bytes()));
         // A reader that has had enough, as `head` does, still wants the files.
-        if arguments.output.is_none() && arguments.html.is_none() {
-            printed?;
+        match arguments.destinations().next() {
+            Some(_) => reviews.push(review),
+            None => printed?,
         }
-        reviews.push(review);
     }
     Ok(reviews)
 }

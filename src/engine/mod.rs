@@ -33,7 +33,7 @@ mod error;
 pub(crate) mod eval;
 mod files;
 mod lag;
-pub(crate) mod mate;
+pub mod mate;
 mod network;
 mod openings;
 mod option_files;

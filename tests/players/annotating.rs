@@ -1,6 +1,6 @@
 //! The files that a review writes. `page.cjs` tries the page in a browser.
 
-use serde_json::{Value, json};
+use serde_json::json;
 
 use super::{Folder, MATE_IN_ONE, assert_says};
 
@@ -76,6 +76,17 @@ fn games_that_are_not_picked_are_written_as_they_were() {
 }
 
 #[test]
+fn the_page_keeps_an_engines_output_apart_from_peoples_comments() {
+    let people = ["うっかり", "#1 の変化", "* a star"];
+    let engines = ["* -480 #80", "* 30 +7776FU", "*解析 0 評価値 77", "#評価値=-480"];
+    let moves = json!([{ "comments": ([&people[..], &engines].concat()) }]);
+    let folder = Folder::with(&json!({ "header": {}, "moves": moves }).to_string());
+    folder.review("game --html page.html").unwrap();
+    let start = &folder.page_data("page.html")["games"][0]["frames"][0];
+    assert_eq!([&start["comments"], &start["engineComments"]], [&json!(people), &json!(engines)]);
+}
+
+#[test]
 fn names_and_comments_stay_text() {
     for text in [
         "</script><b>\"'&amp;",
@@ -88,10 +99,7 @@ fn names_and_comments_stay_text() {
             Folder::with(&json!({ "header": { "先手": text }, "moves": moves }).to_string());
         let report = folder.review("game --html page.html").unwrap();
         assert!(!report.contains(['\u{1b}', '\u{2028}']), "{report}");
-        let page = folder.read("page.html");
-        let data = page.split_once("id=\"reviews\">").unwrap().1.split_once("</script>").unwrap().0;
-        assert!(!data.contains(['<', '\u{2028}']), "{data}");
-        let game = &serde_json::from_str::<Value>(data).unwrap()["games"][0];
+        let game = &folder.page_data("page.html")["games"][0];
         assert_eq!([&game["names"][0], &game["frames"][0]["comments"][0]], [text; 2]);
     }
 }

@@ -1,6 +1,9 @@
 //! Choosing the language, and the help and errors in Japanese.
 
+use hisshi::board::Handicap;
+
 use super::program::Run;
+use super::teaching::IGNORED_THREAT;
 use super::{Folder, assert_says};
 
 /// What is printed on either stream, with `variable` as `HISSHI_LANG` on a Japanese system.
@@ -55,4 +58,58 @@ fn the_commonest_errors_come_in_japanese() {
     ] {
         assert_says(&printed(&folder, "ja", arguments), parts);
     }
+}
+
+/// Three words of Latin letters in a row are English, and not a name or a command.
+#[track_caller]
+fn assert_japanese(text: &str) {
+    let is_word =
+        |word: &&str| word.len() > 1 && word.bytes().all(|byte| byte.is_ascii_alphabetic());
+    for line in text.lines() {
+        let words: Vec<_> = line.split(' ').collect();
+        assert!(!words.windows(3).any(|three| three.iter().all(is_word)), "{line}\nin\n{text}");
+        assert!(!["Black", "White", "{$"].iter().any(|word| line.contains(word)), "{line}");
+    }
+}
+
+#[test]
+fn all_the_help_of_the_players_commands_is_in_japanese() {
+    for command in ["review", "play", "mate", "brinkmate"] {
+        let help = printed(&Folder::with(""), "ja", &format!("{command} --help"));
+        assert_says(&help, &["使い方: hisshi", "オプション:"]);
+        assert_japanese(&help);
+    }
+}
+
+#[test]
+fn a_review_uses_the_players_words_and_its_json_does_not_change() {
+    let handicap = format!("sfen {} moves 3c3d 7g7f 2b7g+ 8h7g resign", Handicap::Rook.position());
+    let folder = Folder::with(&format!("{handicap}\n{IGNORED_THREAT}\n"));
+    let report = folder.review("game --lang ja -o out.kif").unwrap();
+    let first =
+        ["第1局", "飛車落ち。まで4手で下手の勝ち（投了）", "疑問手", "悪手。上手の勝率", "最善：△"];
+    assert_says(&report, &[&first[..], &["先手の勝ち（詰み）", "詰めろ：▲５二金"]].concat());
+    assert_japanese(&report);
+    assert_says(
+        &folder.convert("out.kif", "kif"),
+        &["Hisshi review: 下手：", "詰めろの受け損ない"],
+    );
+    assert_eq!(folder.review("game --json --lang ja"), folder.review("game --json --lang en"));
+}
+
+#[test]
+fn a_game_is_played_in_japanese() {
+    let typed = "ヘルプ;５五歩打;7g7e;宣言;棋力 九段;７六歩;棋譜;ヒント;待った;保存;投了";
+    let arguments = "--lang ja --handicap 角落ち --level 初段 --time 10 --byoyomi 30";
+    let said = Folder::with("").play(arguments, typed).unwrap();
+    let start = ["あなたは下手です", "初段（レベル 16）", "あなた 10:00（秒読み30秒）"];
+    let errors = [
+        "反則です: 持ち駒に歩がありません",
+        "歩はそのようには動けません",
+        "宣言できません: 玉が",
+        "15級〜八段",
+    ];
+    let end = ["2手目 あなた：▲７六歩", "ヒント：▲", "上手の勝ち（投了）。Hisshi の勝ち"];
+    assert_says(&said, &[&start[..], &errors, &end].concat());
+    assert_japanese(&said.replace("hisshi review", ""));
 }

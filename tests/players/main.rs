@@ -3,16 +3,19 @@
 #![cfg(feature = "engine")]
 
 mod annotating;
+mod clock;
 mod languages;
 mod playing;
 #[path = "../program/mod.rs"]
 mod program;
 mod reviewing;
 mod saving;
+mod teaching;
 
 use std::io::Write;
 use std::process::{Command, Output, Stdio};
 
+use hisshi::board::{Game, Position};
 use program::Run;
 use tempfile::TempDir;
 
@@ -38,6 +41,14 @@ impl Folder {
 
     fn read(&self, name: &str) -> String {
         std::fs::read_to_string(self.0.path().join(name)).unwrap()
+    }
+
+    /// What the page `name` is given, which no text of a record may break out of.
+    fn page_data(&self, name: &str) -> serde_json::Value {
+        let page = self.read(name);
+        let data = page.split_once("id=\"reviews\">").unwrap().1.split_once("</script>").unwrap().0;
+        assert!(!data.contains(['<', '\u{2028}']), "{data}");
+        serde_json::from_str(data).unwrap()
     }
 
     #[track_caller]
@@ -70,6 +81,16 @@ impl Folder {
         let text = String::from_utf8(if status.success() { stdout } else { stderr }).unwrap();
         if status.success() { Ok(text) } else { Err(text) }
     }
+}
+
+fn random_game(start: Position, plies: usize, seed: u64) -> Game {
+    let (mut random, mut game) = (fastrand::Rng::with_seed(seed), Game::new(start));
+    while game.moves().len() < plies
+        && let Some(&mv) = random.choice(game.position().legal_moves().iter())
+    {
+        game.play(mv).unwrap();
+    }
+    game
 }
 
 /// Asserts that `text` has each of `parts`, in that order.

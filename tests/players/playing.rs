@@ -113,6 +113,18 @@ fn either_side_can_win_by_declaring() {
 }
 
 #[test]
+fn a_threat_of_mate_is_told_only_if_asked_for() {
+    let folder = Folder::with("sfen 4k4/9/4P4/9/9/9/9/9/4K4 w G 1");
+    let warnings = |arguments, typed| {
+        folder.play(arguments, typed).unwrap().matches("Hisshi threatens mate in 1.").count()
+    };
+    assert_eq!(warnings("--resume game", ""), 0);
+    assert_eq!(warnings("--resume game --warn", "warn"), 1);
+    assert_eq!(warnings("--resume game", "詰めろ"), 1);
+    assert_eq!(warnings("--side black --warn", ""), 0);
+}
+
+#[test]
 fn bad_arguments_are_refused_with_what_would_do() {
     for (arguments, cause) in [
         ("--level 9dan", "from 15 kyu to 8 dan"),

@@ -76,7 +76,10 @@ fn each_move_is_on_disk_at_once_and_a_changed_file_is_left_alone() {
     folder.write("a.kif", "edited");
     writeln!(input, "2g2f").unwrap();
     drop(input);
-    assert_says(&String::from_iter(said), &["something else has changed it", "hisshi-1.kif"]);
+    assert_says(
+        &String::from_iter(said),
+        &["something else has changed it", "a.new1.kif", "hisshi-1.kif"],
+    );
     assert!(child.wait().unwrap().success());
     assert_eq!((folder.read("a.kif").as_str(), plies(&folder, "hisshi-1.kif")), ("edited", 4));
 }

@@ -4,8 +4,6 @@
 //! command, and [`say!`] formats one. `terms` has the words of shogi that all commands share,
 //! `errors` translates the errors of other modules, and `help` translates `--help`.
 
-#![allow(dead_code, reason = "the commands are being translated")]
-
 mod errors;
 mod help;
 mod terms;

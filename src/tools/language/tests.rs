@@ -74,3 +74,24 @@ fn each_error_template_translates_its_own_text() {
         assert!(!Language::Japanese.translate(&text).is_ascii(), "{}: {text}", template.id);
     }
 }
+
+fn append_source(path: &std::path::Path, text: &mut String) {
+    if path.is_dir() {
+        path.read_dir().unwrap().for_each(|entry| append_source(&entry.unwrap().path(), text));
+    } else if path.extension().is_some_and(|extension| extension == "rs") {
+        *text += &std::fs::read_to_string(path).unwrap();
+    }
+}
+
+/// Rewording an error would otherwise lose its translation in silence.
+#[test]
+fn each_error_template_is_still_in_the_source() {
+    let mut source = String::new();
+    append_source(concat!(env!("CARGO_MANIFEST_DIR"), "/src").as_ref(), &mut source);
+    let is_ours = |id: &str| !id.starts_with("error-clap-") && !id.starts_with("error-os-");
+    let is_stale =
+        |literal: &str| !literal.split(" is not ").all(|part| source.contains(part.trim()));
+    let templates = errors::TEMPLATES.iter().filter(|template| is_ours(template.id));
+    let stale = templates.filter(|template| template.literals().any(is_stale));
+    assert_eq!(Vec::from_iter(stale.map(|template| template.id)), [""; 0]);
+}

@@ -1,38 +1,30 @@
 //! Keeping the game in a file, without ever replacing anything else.
 
-use std::fs;
-use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, ensure};
 
-use crate::formats::record::{Format, Output, Record};
-use crate::util::text::is_same_file;
+use crate::formats::record::{Format, RECORDS, Record, save};
+use crate::util::output::{OutputFile, is_same_file};
 
 #[derive(Default)]
 pub struct Autosave {
-    file: Option<OwnFile>,
+    file: Option<OutputFile>,
+    /// What this session last wrote there.
+    saved: Option<Record>,
     /// The player has asked to save, and the game as it stands is not on disk.
     has_unsaved_moves: bool,
 }
 
-struct OwnFile {
-    path: PathBuf,
-    /// What we last saw in it. Anything else there is someone's work.
-    content: Vec<u8>,
-    record: Option<Record>,
-}
-
 impl Autosave {
     /// Goes on in the file that a game of ours was read from.
-    pub fn resuming(path: &Path) -> Self {
-        let content = path.is_file().then(|| fs::read(path).ok()).flatten();
-        let file = content.map(|content| OwnFile { path: path.to_owned(), content, record: None });
-        Self { file, has_unsaved_moves: false }
+    pub fn resuming(path: &Path) -> Result<Self> {
+        let file = path.is_file().then(|| OutputFile::claim(path, &RECORDS)).transpose()?;
+        Ok(Self { file, ..Self::default() })
     }
 
     pub fn path(&self) -> Option<&Path> {
-        self.file.as_ref().map(|file| file.path.as_path())
+        self.file.as_ref().map(OutputFile::path)
     }
 
     /// Saves to `path`, or else to the file in use or a new one, and keeps to that from now on.
@@ -46,38 +38,20 @@ impl Autosave {
             None => self.path().map_or_else(unused_name, Path::to_owned),
         };
         let format = Format::of_path(&path).unwrap_or(Format::Kif);
-        let refusal = || format!("cannot save to {}", path.display());
-        self.check(&path, format).with_context(refusal)?;
-        let mut output = Output::new(format);
-        output.push(record);
-        output.save(&path, None)?;
-        let content = fs::read(&path).with_context(refusal)?;
-        self.file = Some(OwnFile { path: path.clone(), content, record: Some(record.clone()) });
-        self.has_unsaved_moves = false;
+        // A file that fails is given up, as each try could leave a spare copy beside it.
+        let own = self.file.take_if(|file| file.path() == path || is_same_file(file.path(), &path));
+        let mut file = own.map_or_else(|| claim_new(&path, format), Ok)?;
+        save(&mut file, format, std::slice::from_ref(record))?;
+        *self = Self { file: Some(file), saved: Some(record.clone()), has_unsaved_moves: false };
         Ok(path)
-    }
-
-    fn check(&self, path: &Path, format: Format) -> Result<()> {
-        ensure!(format.has_notes(), "a game is saved as .kif, .kifu, .ki2, .csa or .jkf");
-        let metadata = match path.metadata() {
-            Err(error) if error.kind() == ErrorKind::NotFound => return Ok(()),
-            metadata => metadata?,
-        };
-        ensure!(metadata.is_file(), "it is not a regular file");
-        match self.file.as_ref().filter(|file| is_same_file(&file.path, path)) {
-            _ if metadata.len() == 0 => {}
-            Some(file) => ensure!(fs::read(path)? == file.content, "something else has changed it"),
-            None => bail!("it already exists, and is not this game's file"),
-        }
-        Ok(())
     }
 
     /// Brings the file up to date, if there is one.
     pub fn update(&mut self, record: &Record) -> Result<()> {
-        match &self.file {
-            Some(file) if file.record.as_ref() != Some(record) => self.save(record, None).map(drop),
-            _ => Ok(()),
+        if self.file.is_some() && self.saved.as_ref() != Some(record) {
+            self.save(record, None)?;
         }
+        Ok(())
     }
 
     /// A game that was to be saved is not lost because its file could not be written.
@@ -88,6 +62,18 @@ impl Autosave {
         }
         Ok(())
     }
+}
+
+/// Not even an earlier game is replaced.
+fn claim_new(path: &Path, format: Format) -> Result<OutputFile> {
+    let check = || {
+        ensure!(format.has_notes(), "a game is saved as .kif, .kifu, .ki2, .csa or .jkf");
+        let has_content = path.metadata().is_ok_and(|found| found.is_file() && found.len() > 0);
+        ensure!(!has_content, "it already exists, and is not this game's file");
+        Ok(())
+    };
+    check().with_context(|| format!("cannot save to {}", path.display()))?;
+    OutputFile::claim(path, &RECORDS)
 }
 
 fn unused_name() -> PathBuf {

@@ -1,6 +1,7 @@
 //! Tossing five pawns to choose who starts.
 
 use crate::formats::record::picture::Script;
+use crate::tools::language::{Language, say};
 
 /// For each pawn, whether it fell with its plain side up.
 pub struct Furigoma([bool; 5]);
@@ -16,12 +17,10 @@ impl Furigoma {
         2 * pawns > self.0.len()
     }
 
-    pub fn describe(&self, script: Script) -> String {
+    pub fn describe(&self, script: Script, language: Language) -> String {
         let (pawn, tokin) = if script == Script::Kanji { ("歩", "と") } else { ("P", "+P") };
         let faces = self.0.map(|is_pawn| if is_pawn { pawn } else { tokin }).join(" ");
-        match self.player_starts() {
-            true => format!("Furigoma: {faces}. More pawns, so you start."),
-            false => format!("Furigoma: {faces}. More tokins, so Hisshi starts."),
-        }
+        let id = if self.player_starts() { "play-furigoma-player" } else { "play-furigoma-engine" };
+        say!(language, id, faces = faces)
     }
 }

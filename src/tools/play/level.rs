@@ -4,6 +4,7 @@ use anyhow::{Context, Result};
 
 use crate::engine::Level;
 use crate::formats::record::notation::kanji_number;
+use crate::tools::language::{Language, say};
 use crate::util::text::narrow;
 
 pub fn all_levels() -> impl Iterator<Item = Level> {
@@ -15,10 +16,12 @@ pub fn parse_level(text: &str) -> Result<Level> {
     let text = narrow(text).to_lowercase().replace(' ', "").replace("-k", "k").replace("-d", "d");
     let text = text.replace("shodan", "1dan").replace('初', "一");
     all_levels().find(|&level| spellings(level).contains(&text)).with_context(|| {
-        let top = Level::FULL;
-        format!(
-            "a level is 1 to {}, or a rank from 15 kyu to {top}: 5k, 3dan, 5級, 三段",
-            top.number()
+        let language = Language::current();
+        say!(
+            language,
+            "play-bad-level",
+            levels = Level::FULL.number(),
+            top = language.rank(Level::FULL)
         )
     })
 }

@@ -5,26 +5,30 @@ use std::time::Duration;
 
 use anyhow::{Context, Result};
 
-use crate::board::{Game, Rules};
-use crate::engine::{Decision, Engine, Event, Level, Limits, PvLine};
+use crate::board::{Game, Position, Rules};
+use crate::engine::mate::{self, Answer, Solver};
+use crate::engine::{Clock, Decision, Engine, Event, Level, Limits, PvLine};
+
+/// For a hint, and for a move when there is no clock.
+const DEFAULT_MOVE_TIME: Duration = Duration::from_secs(2);
+const SOLVER_MEGABYTES: usize = 16;
+/// Enough for the threats that a person can read.
+const THREAT_NODES: u64 = 100_000;
 
 pub struct Opponent {
     engine: Engine,
     events: Receiver<Event>,
-    limits: Limits,
+    solver: Solver,
+    move_time: Option<Duration>,
 }
 
 impl Opponent {
     /// `move_time` bounds every search. Most levels stop far sooner.
-    pub fn new(mut engine: Engine, move_time: Duration) -> Result<Self> {
+    pub fn new(mut engine: Engine, move_time: Option<Duration>) -> Result<Self> {
         let (sender, events) = channel();
         engine.listen(move |event| drop(sender.send(event)));
         engine.prepare()?;
-        Ok(Self {
-            engine,
-            events,
-            limits: Limits { move_time: Some(move_time), ..Limits::default() },
-        })
+        Ok(Self { engine, events, solver: Solver::new(SOLVER_MEGABYTES)?, move_time })
     }
 
     pub fn rules(&self) -> Rules {
@@ -36,9 +40,18 @@ impl Opponent {
     }
 
     /// What the engine does, and anything that it had to say, such as that a book is missing.
-    pub(super) fn decide(&mut self, game: &Game, level: Level) -> Result<(Decision, Vec<String>)> {
+    pub(super) fn decide(
+        &mut self,
+        game: &Game,
+        level: Level,
+        clock: Option<Clock>,
+    ) -> Result<(Decision, Vec<String>)> {
         self.set_level(level)?;
-        self.engine.go(game, self.limits.clone());
+        let limits = match clock {
+            Some(_) => Limits { clock, move_time: self.move_time, ..Limits::default() },
+            None => self.fixed_limits(),
+        };
+        self.engine.go(game, limits);
         self.engine.wait();
         let (mut decision, mut messages) = (None, Vec::new());
         for event in self.events.try_iter() {
@@ -51,11 +64,23 @@ impl Opponent {
         Ok((decision.context("the engine made no move")?, messages))
     }
 
-    pub(super) fn hint(&mut self, game: &Game) -> Result<PvLine> {
+    fn fixed_limits(&self) -> Limits {
+        Limits { move_time: self.move_time.or(Some(DEFAULT_MOVE_TIME)), ..Limits::default() }
+    }
+
+    /// The best line at full strength, if there was time to find one.
+    pub(super) fn hint(&mut self, game: &Game) -> Result<Option<PvLine>> {
         self.set_level(Level::FULL)?;
-        let line = self.engine.think(game, self.limits.clone())?;
-        // A weak level would otherwise find the strong reply in the table.
+        let line = self.engine.think(game, self.fixed_limits())?;
+        // A weak level would otherwise find the strong reply in the transposition table.
         self.engine.new_game();
-        line.context("there was no time to find a hint; raise --movetime")
+        Ok(line)
+    }
+
+    /// The length of the mate that threatens the side to move.
+    pub(super) fn threat(&mut self, position: &Position) -> Option<usize> {
+        let limits = mate::Limits { nodes: Some(THREAT_NODES), ..mate::Limits::default() };
+        let Answer::Mate(mate) = self.solver.threat(position, limits) else { return None };
+        Some(mate.line.len())
     }
 }

@@ -1,19 +1,33 @@
 //! The terminal, or the pipes that stand for it.
 
 use std::fmt::Display;
-use std::io::{self, IsTerminal, StdinLock, Write};
+use std::io::{self, IsTerminal, Write};
+use std::sync::mpsc::{Receiver, RecvTimeoutError, sync_channel};
+use std::time::{Duration, Instant};
 
 use console::Style;
 
 use crate::board::{Color, Game};
 use crate::formats::record::notation::Notation;
 use crate::formats::record::picture::{self, Script};
+use crate::tools::language::{Language, say};
 use crate::util::text::{LineError, LineReader, one_line};
 
 const MAX_LINE_BYTES: usize = 4096;
+/// The seconds left that are called out, as a timekeeper does.
+const COUNTDOWN: [u64; 3] = [30, 10, 5];
+
+pub enum Reply {
+    Line(Result<String, LineError>),
+    TimeUp,
+    /// The input has ended.
+    Closed,
+}
 
 pub struct Terminal {
-    input: LineReader<StdinLock<'static>>,
+    /// Another thread reads, so that the time can run out while nothing is typed.
+    input: Receiver<Result<String, LineError>>,
+    pub(super) language: Language,
     /// Whether a person is there to answer questions.
     pub is_interactive: bool,
     script: Script,
@@ -22,9 +36,14 @@ pub struct Terminal {
 }
 
 impl Terminal {
-    pub fn new(script: Script, bottom: Color) -> Self {
-        let input = LineReader::new(io::stdin().lock(), MAX_LINE_BYTES);
-        Self { input, is_interactive: io::stdin().is_terminal(), script, bottom }
+    pub fn new(script: Script, bottom: Color, language: Language) -> io::Result<Self> {
+        let is_interactive = io::stdin().is_terminal();
+        let (sender, input) = sync_channel(0);
+        std::thread::Builder::new().spawn(move || {
+            LineReader::new(io::stdin().lock(), MAX_LINE_BYTES)
+                .try_for_each(|line| sender.send(line))
+        })?;
+        Ok(Self { input, language, is_interactive, script, bottom })
     }
 
     pub fn notation(&self) -> Notation {
@@ -36,18 +55,40 @@ impl Terminal {
         writeln!(io::stdout(), "{}", one_line(&text.to_string()))
     }
 
-    /// The next line, or `None` at the end of the input.
-    pub fn ask(&mut self, prompt: &str) -> io::Result<Option<Result<String, LineError>>> {
+    /// Waits for a line, until `deadline` if there is one.
+    pub fn ask(&self, prompt: &str, deadline: Option<Instant>) -> io::Result<Reply> {
         write!(io::stdout(), "{prompt} ")?;
         io::stdout().flush()?;
-        let line = self.input.next();
+        let reply = match deadline {
+            Some(deadline) => self.wait(prompt, deadline)?,
+            None => self.input.recv().map_or(Reply::Closed, Reply::Line),
+        };
         // A pipe does not echo, and nor does the end of the input.
-        match &line {
-            Some(_) if self.is_interactive => {}
-            Some(Ok(line)) => self.say(line)?,
+        match &reply {
+            Reply::Line(_) if self.is_interactive => {}
+            Reply::Line(Ok(line)) => self.say(line)?,
             _ => self.say("")?,
         }
-        Ok(line)
+        Ok(reply)
+    }
+
+    fn wait(&self, prompt: &str, deadline: Instant) -> io::Result<Reply> {
+        for seconds in COUNTDOWN.into_iter().chain([0]) {
+            let left = deadline.saturating_duration_since(Instant::now());
+            let pause = left.checked_sub(Duration::from_secs(seconds));
+            let Some(pause) = pause.filter(|pause| !pause.is_zero()) else { continue };
+            match self.input.recv_timeout(pause) {
+                Ok(line) => return Ok(Reply::Line(line)),
+                Err(RecvTimeoutError::Disconnected) => return Ok(Reply::Closed),
+                Err(RecvTimeoutError::Timeout) if seconds == 0 => {}
+                Err(RecvTimeoutError::Timeout) => {
+                    let call = say!(self.language, "play-countdown", seconds = seconds);
+                    write!(io::stdout(), "\n{call}\n{prompt} ")?;
+                    io::stdout().flush()?;
+                }
+            }
+        }
+        Ok(Reply::TimeUp)
     }
 
     /// Colours, where the terminal has them, show the far side's pieces and the last move.

@@ -1,10 +1,10 @@
 //! A review as comments in its record, in the forms that GUIs draw their graphs from.
 
-use super::Review;
-use super::value::{Value, WON};
+use super::{Review, Style};
 use crate::board::Color;
 use crate::formats::record::notation::Notation;
 use crate::formats::record::{Notes, Record};
+use crate::tools::language::say;
 
 /// In every comment of ours but the analysis lines, which have the number declared for it.
 const NAME: &str = "Hisshi review";
@@ -42,27 +42,64 @@ pub fn remove(record: &mut Record) {
     all_notes(record).for_each(|notes| notes.comments.retain(|line| !is_ours(line)));
 }
 
+/// Whether a program wrote `comment` for other programs: a GUI's analysis, or a CSA client's
+/// value and line, such as `* -480 +7776FU #80`.
+pub fn is_engine_output(comment: &str) -> bool {
+    const WORDS: [&str; 4] = ["解析", "対局", "検討", "Engines"];
+    match (comment.strip_prefix('*'), comment.strip_prefix('#')) {
+        (Some(rest), _) => {
+            let word = rest.split_whitespace().next().unwrap_or_default();
+            WORDS.contains(&word) || word.parse::<f64>().is_ok()
+        }
+        // ShogiHome's `#評価値=-480`.
+        (_, Some(rest)) => rest.split_once('=').is_some_and(|(key, _)| !key.contains(' ')),
+        _ => false,
+    }
+}
+
 /// The record of `review`, with the analysis after its own comments.
-pub fn annotated(review: &Review, notation: Notation) -> Record {
+pub fn annotated(review: &Review, style: Style) -> Record {
     let mut record = review.record.clone();
     let engine = free_number(&mut record);
     record.notes.comments.push(format!("{DECLARATION}{engine} {NAME}"));
-    for color in Color::ALL.into_iter().filter(|_| !review.judgements.is_empty()) {
-        let figures = review.summary(color).figures().into_iter();
-        let figures: Vec<_> = figures
-            .map(|(heading, figure)| format!("{} {figure}", heading.to_lowercase()))
-            .collect();
-        record.notes.comments.push(format!("{NAME}: {color}: {}", figures.join(", ")));
-    }
     for (plies, notes) in all_notes(&mut record).enumerate() {
-        if let Some(found) = plies.checked_sub(1).and_then(|ply| review.criticism(ply, notation)) {
-            notes.comments.push(format!("{NAME}: {} Better: {}", found.cause, found.better));
-        }
+        let remarks = match plies.checked_sub(1) {
+            Some(ply) => remarks(review, ply, style),
+            None => summaries(review, style),
+        };
+        notes.comments.extend(remarks.iter().map(|remark| format!("{NAME}: {remark}")));
         if plies < review.assessments.len() {
             notes.comments.extend(analysis(review, plies, engine));
         }
     }
     record
+}
+
+fn summaries(review: &Review, Style { language, .. }: Style) -> Vec<String> {
+    let rows = review.figures(language);
+    let summary = |color: Color| {
+        let figure =
+            |row: &[String; 3]| format!("{} {}", row[0].to_lowercase(), row[1 + color.index()]);
+        let text = Vec::from_iter(rows.iter().map(figure)).join(&say!(language, "review-comma"));
+        say!(language, "review-labelled", label = review.side(color, language), text = text)
+    };
+    Color::ALL.into_iter().filter(|_| !review.judgements.is_empty()).map(summary).collect()
+}
+
+/// On what was played after `ply` moves.
+fn remarks(review: &Review, ply: usize, style: Style) -> Vec<String> {
+    let mut remarks = Vec::new();
+    if let Some(criticism) = review.criticism(ply, style.language) {
+        let better = say!(style.language, "review-better", line = review.better_line(ply, style));
+        remarks.push(format!("{criticism} {better}"));
+        remarks.extend(review.other_candidates(ply, style));
+    }
+    if ply < review.game.moves().len()
+        && let Some((name, moves)) = review.threat(ply + 1, style)
+    {
+        remarks.push(say!(style.language, "review-labelled", label = name, text = moves.join(" ")));
+    }
+    remarks
 }
 
 fn free_number(record: &mut Record) -> u32 {
@@ -75,19 +112,19 @@ fn free_number(record: &mut Record) -> u32 {
 /// The lines for the position after `plies` moves. Values are from Black's side.
 fn analysis(review: &Review, plies: usize, engine: u32) -> Vec<String> {
     let assessment = &review.assessments[plies];
-    let (value, mate) = match assessment.value {
-        Value::Centipawns(centipawns) => (centipawns.to_string(), None),
-        Value::Win { winner, plies: 0 } => ([WON, -WON][winner.index()].to_string(), None),
-        Value::Win { winner, plies } => {
-            let (sign, side) = [('+', "先手"), ('-', "後手")][winner.index()];
+    let (value, mate) = match assessment.value.mate() {
+        None => (assessment.value.centipawns().to_string(), None),
+        Some(mate) => {
+            let (sign, side) = if mate > 0 { ('+', "先手") } else { ('-', "後手") };
+            let plies = mate.abs();
             (format!("{sign}詰 {plies}"), Some(format!("{MATE}{side}勝ち:{plies}手 ({NAME})")))
         }
     };
     let (depth, reach, nodes) = (assessment.depth, assessment.selective_depth, assessment.nodes);
     let mut line =
         format!("{ANALYSIS}{engine} 深さ {depth}/{reach} ノード数 {nodes} 評価値 {value}");
-    if !assessment.line.is_empty() {
-        line += &format!(" 読み筋 {}", Notation::Kif.write(&review.game, plies, &assessment.line));
+    if let moves @ [_, ..] = assessment.best_line() {
+        line += &format!(" 読み筋 {}", Notation::Kif.write(&review.game, plies, moves));
     }
     [line].into_iter().chain(mate).collect()
 }

@@ -1,13 +1,12 @@
 //! How good each move was, and how well each side played.
 
-use super::analyser::Assessment;
-use super::value::percent;
+use super::assessment::Assessment;
 use crate::board::{Color, Move};
 
-/// The least losses of winning chance that get each mark, the worst first.
-const THRESHOLDS: [(f64, Mark); 3] =
-    [(0.2, Mark::Blunder), (0.1, Mark::Mistake), (NOTABLE_LOSS, Mark::Inaccuracy)];
-const NOTABLE_LOSS: f64 = 0.05;
+/// The least losses of winning chance that get each mark.
+pub const INACCURACY: f64 = 0.05;
+pub const MISTAKE: f64 = 0.1;
+const BLUNDER: f64 = 0.2;
 /// A move that loses this much is half as accurate as the best.
 const HALVING_LOSS: f64 = 0.1;
 /// What a move weighs in a game that is already decided, against 1 in an even one.
@@ -19,21 +18,40 @@ pub enum Mark {
     Mistake,
     Blunder,
     MissedMate,
+    MissedBrinkmate,
+    IgnoredThreat,
 }
 
+use Mark::*;
+
 impl Mark {
-    const ALL: [Self; 4] = [Self::Inaccuracy, Self::Mistake, Self::Blunder, Self::MissedMate];
+    pub const ALL: [Self; 6] =
+        [Inaccuracy, Mistake, Blunder, MissedMate, MissedBrinkmate, IgnoredThreat];
 
-    pub fn name(self) -> &'static str {
-        ["Inaccuracy", "Mistake", "Blunder", "Missed mate"][self as usize]
-    }
-
-    fn plural(self) -> &'static str {
-        ["Inaccuracies", "Mistakes", "Blunders", "Missed mates"][self as usize]
+    /// Its name in JSON, and in the ids of its messages.
+    pub fn key(self) -> &'static str {
+        match self {
+            Inaccuracy => "inaccuracy",
+            Mistake => "mistake",
+            Blunder => "blunder",
+            MissedMate => "missed_mate",
+            MissedBrinkmate => "missed_brinkmate",
+            IgnoredThreat => "ignored_threat",
+        }
     }
 
     pub fn symbol(self) -> &'static str {
-        ["?!", "?", "??", "?#"][self as usize]
+        match self {
+            Inaccuracy => "?!",
+            Mistake => "?",
+            Blunder | IgnoredThreat => "??",
+            MissedMate | MissedBrinkmate => "?#",
+        }
+    }
+
+    /// Whether the solver had a win that the player did not take.
+    pub fn is_missed_win(self) -> bool {
+        matches!(self, MissedMate | MissedBrinkmate)
     }
 }
 
@@ -43,45 +61,50 @@ pub struct Judgement {
     /// The mover's chance of winning.
     pub before: f64,
     pub after: f64,
-    is_best: bool,
-    misses_mate: bool,
+    pub is_best: bool,
+    /// A mark that the solver gives, which says more than the size of the loss.
+    oversight: Option<Mark>,
 }
 
 impl Judgement {
-    pub fn of(mover: Color, mv: Move, before: &Assessment, after: &Assessment) -> Self {
-        let is_best = before.line.first() == Some(&mv);
-        let misses_mate = before.has_mate && after.escapes && !is_best;
-        Self {
-            after: after.value.chance(mover),
-            is_best,
-            misses_mate,
-            ..Self::forfeit(mover, before)
-        }
+    pub fn of(mv: Move, before: &Assessment, after: &Assessment) -> Self {
+        let mover = before.turn;
+        let chances = [before, after].map(|assessment| assessment.value.chance(mover));
+        let is_costly = chances[0] - chances[1] >= INACCURACY;
+        // Two searches never agree exactly, so the engine's own choice is allowed a little.
+        let is_best =
+            before.index_of(mv) == Some(0) || before.first_choice == Some(mv) && !is_costly;
+        let is_solution = before.solution().is_some_and(|index| before.index_of(mv) == Some(index));
+        let still_wins = after.value.winner() == Some(mover);
+        let oversights = [
+            (MissedMate, before.mate.is_some() && after.escapes_mate),
+            (IgnoredThreat, before.threat.is_some() && after.mate.is_some() && is_costly),
+            (MissedBrinkmate, before.brinkmate.is_some() && after.escapes_brinkmate && !still_wins),
+        ];
+        let oversight =
+            oversights.into_iter().find(|&(_, holds)| holds && !is_best && !is_solution);
+        let [before, after] = chances;
+        Self { mover, before, after, is_best, oversight: oversight.map(|(mark, _)| mark) }
     }
 
     /// Of losing on the spot.
-    pub fn forfeit(mover: Color, before: &Assessment) -> Self {
-        let (misses_mate, before) = (before.has_mate, before.value.chance(mover));
-        Self { mover, before, after: 0.0, is_best: false, misses_mate }
+    pub fn forfeit(before: &Assessment) -> Self {
+        let (mover, oversight) = (before.turn, before.mate.as_ref().map(|_| MissedMate));
+        Self { mover, before: before.value.chance(mover), after: 0.0, is_best: false, oversight }
     }
 
-    /// If the value falls after the engine's own choice, the error was the engine's.
     pub fn loss(&self) -> f64 {
         if self.is_best { 0.0 } else { (self.before - self.after).max(0.0) }
     }
 
     pub fn is_turning_point(&self) -> bool {
-        self.loss() >= NOTABLE_LOSS
-    }
-
-    /// Whether the move, or else one of the two values, is notably wrong.
-    pub fn is_doubtful(&self) -> bool {
-        self.before - self.after >= NOTABLE_LOSS
+        self.loss() >= INACCURACY
     }
 
     pub fn mark(&self) -> Option<Mark> {
-        let by_loss = THRESHOLDS.iter().find(|(least, _)| self.loss() >= *least);
-        self.misses_mate.then_some(Mark::MissedMate).or(by_loss.map(|&(_, mark)| mark))
+        let thresholds = [(BLUNDER, Blunder), (MISTAKE, Mistake), (INACCURACY, Inaccuracy)];
+        let by_loss = thresholds.into_iter().find(|&(least, _)| self.loss() >= least);
+        self.oversight.or(by_loss.map(|(_, mark)| mark))
     }
 
     fn accuracy(&self) -> f64 {
@@ -96,17 +119,19 @@ impl Judgement {
 }
 
 /// One side's play.
+#[derive(Default)]
 pub struct Summary {
     /// From 0 to 1, or `None` with no moves.
-    accuracy: Option<f64>,
-    moves: usize,
-    best_moves: usize,
-    marks: [usize; Mark::ALL.len()],
+    pub accuracy: Option<f64>,
+    pub moves: usize,
+    pub best_moves: usize,
+    /// In the order of [`Mark::ALL`].
+    pub marks: [usize; Mark::ALL.len()],
 }
 
 impl Summary {
     pub fn of<'a>(judgements: impl Iterator<Item = &'a Judgement>) -> Self {
-        let mut summary = Self { accuracy: None, moves: 0, best_moves: 0, marks: [0; _] };
+        let mut summary = Self::default();
         let (mut earned, mut staked) = (0.0, 0.0);
         for judgement in judgements {
             earned += judgement.weight() * judgement.accuracy();
@@ -120,45 +145,38 @@ impl Summary {
         }
         summary
     }
-
-    /// Each figure, under its heading.
-    pub fn figures(&self) -> Vec<(&'static str, String)> {
-        let overall = [
-            ("Accuracy", self.accuracy.map_or("-".to_owned(), percent)),
-            ("Best moves", format!("{} of {}", self.best_moves, self.moves)),
-        ];
-        let counts = Mark::ALL.map(|mark| (mark.plural(), self.marks[mark as usize].to_string()));
-        overall.into_iter().chain(counts).collect()
-    }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::tools::review::Value;
+    use crate::board::Position;
+    use crate::tools::language::Language;
+    use crate::tools::review::value::{Value, percent};
 
     fn judged(before: f64, after: f64) -> Judgement {
-        Judgement { mover: Color::Black, before, after, is_best: false, misses_mate: false }
+        Judgement { mover: Color::Black, before, after, is_best: false, oversight: None }
     }
 
     #[test]
     fn a_lead_of_600_is_a_chance_of_73_percent() {
-        assert_eq!(Value::Centipawns(-600).to_string(), "White 73% (+600)");
-        assert_eq!(percent(Value::Centipawns(-600).chance(Color::Black)), "27%");
+        let value = Value::Centipawns(-600);
+        let texts = Language::ALL.map(|language| value.describe(language, &Position::start()));
+        assert_eq!(texts, ["White 73% (+600)", "後手 73%（+600）"]);
+        assert_eq!(percent(value.chance(Color::Black)), "27%");
     }
 
     #[test]
     fn marks_follow_the_loss_and_spare_the_best_move() {
         let marks = [0.9, 0.46, 0.44, 0.39, 0.29].map(|after| judged(0.5, after).mark());
-        let [small, middling, large, _] = Mark::ALL.map(Some);
-        assert_eq!(marks, [None, None, small, middling, large]);
+        assert_eq!(marks, [None, None, Some(Inaccuracy), Some(Mistake), Some(Blunder)]);
         assert_eq!(Judgement { is_best: true, ..judged(0.5, 0.0) }.mark(), None);
     }
 
     #[test]
     fn playing_on_in_a_lost_game_does_not_earn_accuracy() {
         let game = [vec![judged(0.5, 0.5), judged(0.5, 0.0)], vec![judged(0.0, 0.0); 20]].concat();
-        assert_eq!(Summary::of(game.iter()).figures()[0].1, "56%");
+        assert_eq!(Summary::of(game.iter()).accuracy.map(percent).unwrap(), "56%");
     }
 
     #[test]

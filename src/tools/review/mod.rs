@@ -1,31 +1,42 @@
 //! Reviewing a game. `docs/review.md` gives the definitions.
 //!
-//! An `analyser` assesses one position, `study` has them all assessed, and a `judgement` compares
-//! those on each side of a move. `report`, `comments` and `page` then present the [`Review`].
+//! - An `analyser` makes the `assessment` of one position, and `study` has them all made.
+//! - `propagation` makes them agree, and a `judgement` compares those on each side of a move.
+//! - `report`, `comments` and `page` present the [`Review`] in the sentences of `wording`; `json`
+//!   and `problems` are for programs.
+//! - A [`Batch`] is the games of the user's files.
 
 mod analyser;
-pub mod comments;
+mod assessment;
+mod batch;
+mod comments;
+mod formation;
+pub mod json;
 mod judgement;
 pub mod page;
+pub mod problems;
+mod propagation;
 pub mod report;
 mod study;
 mod value;
+mod wording;
+
+use std::path::PathBuf;
 
 pub use analyser::Analyser;
-pub use study::{MAX_MOVES, Progress, study};
+pub use batch::Batch;
+pub use study::Progress;
 pub use value::Value;
+pub use wording::Style;
 
-use crate::board::{Color, Game, Move};
-use crate::formats::record::notation::Notation;
-use crate::formats::record::{Record, named};
-use analyser::Assessment;
-use judgement::{Judgement, Mark, Summary};
-use value::percent;
-
-/// The end of a longer line is mostly guesswork.
-const SHOWN_PLIES: usize = 8;
+use crate::board::{Color, Game};
+use crate::formats::record::Record;
+use assessment::Assessment;
+use judgement::{Judgement, Summary};
 
 pub struct Review {
+    /// The file that the game came from, and its number there, from 1.
+    source: (PathBuf, usize),
     record: Record,
     game: Game,
     /// One for each position.
@@ -36,11 +47,9 @@ pub struct Review {
 
 impl Review {
     fn new(record: Record, game: Game, assessments: Vec<Assessment>) -> Self {
-        let played = game.positions().iter().zip(game.moves()).zip(assessments.windows(2));
-        let judgements = played
-            .map(|((position, &mv), pair)| Judgement::of(position.turn(), mv, &pair[0], &pair[1]))
-            .collect();
-        let mut review = Self { record, game, assessments, judgements };
+        let played = game.moves().iter().zip(assessments.windows(2));
+        let judgements = played.map(|(&mv, pair)| Judgement::of(mv, &pair[0], &pair[1])).collect();
+        let mut review = Self { source: Default::default(), record, game, assessments, judgements };
         review.judgements.extend(review.judge_ending());
         review
     }
@@ -48,70 +57,48 @@ impl Review {
     /// Resigning or running out of time is a fault only with a mate at hand.
     fn judge_ending(&self) -> Option<Judgement> {
         let (end, last) = (self.record.main.end.as_ref()?, self.assessments.last()?);
-        let turn = self.game.position().turn();
-        let is_fault = end.illegal_move.is_some() || last.has_mate;
-        (end.ending.winner(turn) == Some(!turn) && is_fault).then(|| Judgement::forfeit(turn, last))
+        let is_fault = end.illegal_move.is_some() || last.mate.is_some();
+        let is_lost = end.ending.winner(last.turn) == Some(!last.turn);
+        (is_lost && is_fault).then(|| Judgement::forfeit(last))
+    }
+
+    /// Whether the game was thrown away after its last legal move.
+    fn is_forfeited(&self) -> bool {
+        self.judgements.len() > self.game.moves().len()
+    }
+
+    /// The value after what was done at `ply`, which may be the ending.
+    fn value_after(&self, ply: usize) -> Value {
+        let here = &self.assessments[ply];
+        match self.assessments.get(ply + 1) {
+            Some(after) => after.value,
+            None if self.is_forfeited() => Value::Win { winner: !here.turn, plies: 0 },
+            None => here.value,
+        }
     }
 
     fn summary(&self, color: Color) -> Summary {
         Summary::of(self.judgements.iter().filter(|judgement| judgement.mover == color))
     }
 
-    /// The handicap, if there is one, and the result.
-    fn outline(&self) -> String {
-        let handicap =
-            named(&self.record.start).filter(|_| self.record.start.turn() == Color::White);
-        let handicap =
-            handicap.map(|start| format!("Handicap: {} ({}). ", start.english, start.kif));
-        format!("{}{}.", handicap.unwrap_or_default(), self.record.result())
+    /// Their plies, the worst first.
+    fn turning_points(&self) -> Vec<usize> {
+        let all = &self.judgements;
+        let mut plies: Vec<_> = (0..all.len()).filter(|&ply| all[ply].is_turning_point()).collect();
+        plies.sort_by(|&one, &other| all[other].loss().total_cmp(&all[one].loss()));
+        plies
+    }
+
+    /// Which candidate should have been played after `ply` moves. With none, the game could be won
+    /// by declaring.
+    fn better(&self, ply: usize) -> Option<usize> {
+        let assessment = &self.assessments[ply];
+        let is_missed = self.judgements.get(ply)?.mark().is_some_and(|mark| mark.is_missed_win());
+        let best = (!assessment.candidates.is_empty()).then_some(0);
+        assessment.solution().filter(|_| is_missed).or(best)
     }
 
     fn move_number(&self, ply: usize) -> u32 {
         self.game.positions()[ply].move_number()
     }
-
-    /// What was done after `ply` moves: a move, or the ending.
-    fn played(&self, ply: usize, notation: Notation) -> String {
-        let write = |mv| notation.write(&self.game, ply, &[mv]);
-        match (self.game.moves().get(ply), &self.record.main.end) {
-            (Some(&mv), _) => write(mv),
-            (None, Some(end)) => match &end.illegal_move {
-                Some(illegal) => format!("{} (illegal)", write(illegal.mv)),
-                None => end.ending.name().to_owned(),
-            },
-            (None, None) => String::new(),
-        }
-    }
-
-    /// The best play after `ply` moves. A mate is given whole.
-    fn best_line(&self, ply: usize) -> &[Move] {
-        let Assessment { value, line, .. } = &self.assessments[ply];
-        if matches!(value, Value::Win { .. }) { line } else { &line[..line.len().min(SHOWN_PLIES)] }
-    }
-
-    /// What was wrong with that which was played after `ply` moves, if anything.
-    fn criticism(&self, ply: usize, notation: Notation) -> Option<Criticism> {
-        let judgement = self.judgements.get(ply)?;
-        let (mark, line) = (judgement.mark()?, self.best_line(ply));
-        let length = (mark == Mark::MissedMate).then(|| format!(" in {}", line.len()));
-        let fault = format!("{}{}", mark.name(), length.unwrap_or_default());
-        let (mover, before, after) =
-            (judgement.mover, percent(judgement.before), percent(judgement.after));
-        let cause = match before == after {
-            true => format!("{fault}: {mover}'s winning chance stayed at {after}."),
-            false => format!("{fault}: {mover}'s winning chance went from {before} to {after}."),
-        };
-        // Where there is no line, the game could be won without moving.
-        let better = match line {
-            [] => "declare a win".to_owned(),
-            line => notation.write(&self.game, ply, line),
-        };
-        Some(Criticism { mark, cause, better })
-    }
-}
-
-struct Criticism {
-    mark: Mark,
-    cause: String,
-    better: String,
 }

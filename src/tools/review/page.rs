@@ -4,57 +4,103 @@ use std::collections::BTreeMap;
 
 use serde_json::{Value as Json, json};
 
-use super::Review;
-use crate::board::{Color, Piece, PieceKind};
+use super::assessment::Candidate;
+use super::comments::is_engine_output;
+use super::json::rounded;
+use super::{Review, Style};
+use crate::board::{Color, Move, Piece, PieceKind};
 use crate::formats::record::Notes;
 use crate::formats::record::notation::{Notation, one_kanji};
+use crate::tools::language::{Language, say};
+use crate::util::output::Kind;
+
+pub const KIND: Kind = Kind {
+    name: "a review's page",
+    recognises: |_, head| String::from_utf8_lossy(head).contains("<title>Hisshi review</title>"),
+};
 
 const TEMPLATE: &str = include_str!("page/page.html");
-const STYLE: &str = concat!(include_str!("page/page.css"), include_str!("page/pictures.css"));
+const STYLES: [&str; 3] = [
+    include_str!("page/page.css"),
+    include_str!("page/layout.css"),
+    include_str!("page/pictures.css"),
+];
 /// Each after those that it imports. They are joined into one module, so no two may share a name.
-const MODULES: [&str; 6] = [
+const MODULES: [&str; 8] = [
     include_str!("page/dom.js"),
     include_str!("page/position.js"),
+    include_str!("page/view.js"),
     include_str!("page/board.js"),
     include_str!("page/graph.js"),
     include_str!("page/panels.js"),
+    include_str!("page/note.js"),
     include_str!("page/main.js"),
 ];
+const NOTATIONS: [Notation; 2] = [Notation::Western, Notation::Japanese];
 
-pub fn html(reviews: &[Review], notation: Notation) -> String {
+/// The page holds both languages and notations, and starts in `style`. It lists each side's `top`
+/// worst moves.
+pub fn html(reviews: &[Review], style: Style, top: usize) -> String {
     let letters = |kind| Piece::new(Color::Black, kind).to_string();
-    let kanji = BTreeMap::from(PieceKind::ALL.map(|kind| (letters(kind), one_kanji(kind))));
-    let games: Vec<_> = reviews.iter().map(|review| game(review, notation)).collect();
+    let message = |id: &'static str| Some((id.strip_prefix("page-")?, translations(id)));
+    let data = json!({
+        "language": style.language as usize,
+        "script": usize::from(style.notation != Notation::Western),
+        "messages": BTreeMap::from_iter(Language::English.ids().filter_map(message)),
+        "kanji": BTreeMap::from(PieceKind::ALL.map(|kind| (letters(kind), one_kanji(kind)))),
+        "games": Vec::from_iter(reviews.iter().map(|review| game(review, top))),
+    });
     // Without a `<`, no text of a record can end the script element or start a comment in it.
-    let data = json!({ "kanji": kanji, "games": games }).to_string().replace('<', "\\u003c");
+    let data = data.to_string().replace('<', "\\u003c");
     let data = data.replace('\u{2028}', "\\u2028").replace('\u{2029}', "\\u2029");
-    let script = MODULES.iter().flat_map(|module| module.split_inclusive('\n'));
-    let script: String = script.filter(|line| !line.starts_with("import ")).collect();
     // The data goes in last, so that it is never searched for a placeholder.
     TEMPLATE
-        .replace("/* style */", STYLE)
-        .replace("/* script */", &script)
+        .replace("/* style */", &STYLES.concat())
+        .replace("/* script */", &MODULES.map(without_imports).concat())
         .replace("\"data here\"", &data)
 }
 
-fn game(review: &Review, notation: Notation) -> Json {
+fn without_imports(module: &str) -> &str {
+    module.rsplit_once(".js\";").map_or(module, |(_, code)| code)
+}
+
+fn translations(id: &str) -> [String; 2] {
+    Language::ALL.map(|language| say!(language, id))
+}
+
+/// KIF's headers are Japanese. The common ones have an English name too.
+fn header_names(key: &str) -> [String; 2] {
+    let ids = Language::Japanese.ids().filter(|id| id.starts_with("header-"));
+    let known = ids.map(translations).find(|[_, japanese]| japanese == key);
+    known.unwrap_or_else(|| [key.to_owned(), key.to_owned()])
+}
+
+fn game(review: &Review, top: usize) -> Json {
     let record = &review.record;
     let frames = review.assessments.len() + usize::from(record.main.end.is_some());
+    let [english, japanese] = Language::ALL.map(|language| review.figures(language));
+    let figures = english.iter().zip(&japanese).map(|(en, ja)| Vec::from_iter(en.iter().zip(ja)));
+    let worst = Color::ALL.map(|color| {
+        let plies = review.turning_points().into_iter();
+        let plies = plies.filter(|&ply| review.judgements[ply].mover == color);
+        Vec::from_iter(plies.take(top).map(|ply| ply + 1))
+    });
     json!({
         "title": record.title(),
         "names": record.names,
-        "headers": record.headers,
-        "outline": review.outline(),
+        "sides": Color::ALL.map(|color| Language::ALL.map(|language| review.side(color, language))),
+        "headers": Vec::from_iter(record.headers.iter().map(|(key, value)| (header_names(key), value))),
+        "outline": Language::ALL.map(|language| review.outline(language)),
         "start": record.start.to_string(),
-        "figures": Color::ALL.map(|color| review.summary(color).figures()),
-        "frames": Vec::from_iter((0..frames).map(|index| frame(review, index, notation))),
+        "figures": Vec::from_iter(figures),
+        "worst": worst,
+        "frames": Vec::from_iter((0..frames).map(|index| frame(review, index))),
     })
 }
 
 /// What is shown after `index` moves, where the ending counts as one more.
-fn frame(review: &Review, index: usize, notation: Notation) -> Json {
+fn frame(review: &Review, index: usize) -> Json {
     let (main, ply) = (&review.record.main, index.checked_sub(1));
-    let plies = index.min(main.moves.len());
     let played = ply.and_then(|ply| main.moves.get(ply));
     let notes: Vec<&Notes> = match (played, &main.end) {
         (Some(played), _) => vec![&played.notes],
@@ -63,19 +109,60 @@ fn frame(review: &Review, index: usize, notation: Notation) -> Json {
         }
         (None, _) => vec![&review.record.notes],
     };
-    let criticism = ply.and_then(|ply| review.criticism(ply, notation)).map(|found| {
-        json!({ "mark": found.mark.name(), "symbol": found.mark.symbol(), "cause": found.cause })
-    });
-    let (value, line) = (review.assessments[plies].value, review.best_line(plies));
-    let line = line.iter().zip(notation.line(&review.game, plies, line));
+    let comments = notes.iter().flat_map(|notes| &notes.comments);
+    let (engine_comments, comments): (Vec<_>, Vec<_>) =
+        comments.partition(|line| is_engine_output(line));
+    let value = ply.map_or(review.assessments[0].value, |ply| review.value_after(ply));
+    let candidates = review.assessments.get(index).map_or(&[][..], |after| &after.candidates);
+    let mv = ply.and_then(|ply| Some((ply, review.played_move(ply)?)));
+    let ending = |ply| {
+        let [english, japanese] = Language::ALL.map(|language| review.ending(ply, language));
+        english.zip(japanese)
+    };
     json!({
         "number": ply.map(|ply| review.move_number(ply)),
-        "text": ply.map_or("Start".to_owned(), |ply| review.played(ply, notation)),
+        "move": mv.map(|(ply, mv)| NOTATIONS.map(|notation| notation.write(&review.game, ply, &[mv]))),
+        "ending": ply.and_then(ending),
         "usi": played.map(|played| played.mv.to_string()),
-        "chance": (value.chance(Color::Black) * 1000.0).round() / 1000.0,
-        "value": value.to_string(),
-        "line": Vec::from_iter(line.map(|(mv, text)| json!({ "usi": mv.to_string(), "text": text }))),
-        "criticism": criticism,
-        "comments": Vec::from_iter(notes.iter().flat_map(|notes| &notes.comments)),
+        "chance": rounded(value.chance(Color::Black)),
+        "value": Language::ALL.map(|language| review.describe(value, language)),
+        "candidates": Vec::from_iter(candidates.iter().map(|each| candidate(review, index, each))),
+        "threat": played.and_then(|_| threat(review, index)),
+        "criticism": ply.and_then(|ply| criticism(review, ply)),
+        "comments": comments,
+        "engineComments": engine_comments,
     })
+}
+
+fn line_moves(moves: &[Move], [western, japanese]: [Vec<String>; 2]) -> Json {
+    let texts = western.into_iter().zip(japanese);
+    moves.iter().zip(texts).map(|(mv, texts)| json!([mv.to_string(), texts])).collect()
+}
+
+fn candidate(review: &Review, ply: usize, Candidate { value, line }: &Candidate) -> Json {
+    json!({
+        "value": Language::ALL.map(|language| review.describe(*value, language)),
+        "moves": line_moves(line, NOTATIONS.map(|notation| notation.line(&review.game, ply, line))),
+    })
+}
+
+fn threat(review: &Review, plies: usize) -> Option<Json> {
+    let worded = |at: usize| {
+        review.threat(plies, Style { language: Language::ALL[at], notation: NOTATIONS[at] })
+    };
+    let ((english, western), (japanese, kanji)) = (worded(0)?, worded(1)?);
+    let moves = line_moves(review.assessments[plies].threat.as_ref()?, [western, kanji]);
+    Some(json!({ "name": [english, japanese], "moves": moves }))
+}
+
+fn criticism(review: &Review, ply: usize) -> Option<Json> {
+    let judgement = review.judgements.get(ply)?;
+    let mark = judgement.mark()?;
+    Some(json!({
+        "mark": mark.key(),
+        "symbol": mark.symbol(),
+        "cause": Language::ALL.map(|language| review.criticism(ply, language)),
+        "loss": (100.0 * judgement.loss()).round(),
+        "better": review.better(ply),
+    }))
 }

@@ -1,19 +1,20 @@
 //! What a position is worth, and the chance of winning that follows.
 
-use std::fmt;
-
-use crate::board::Color;
+use crate::board::{Color, Position};
 use crate::engine::PvLine;
+use crate::tools::language::{Language, say};
 
 /// The lead at which the odds of winning are e to 1.
-const CENTIPAWN_SCALE: f64 = 600.0;
+pub const CENTIPAWN_SCALE: f64 = 600.0;
 /// What GUIs take for a won game.
-pub const WON: i32 = 30_000;
+const WON: i32 = 30_000;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Value {
-    /// From Black's side.
+    /// An estimate, from Black's side.
     Centipawns(i32),
+    /// A win of unknown length, as after a brinkmate.
+    Winning(Color),
     /// Forced in `plies`. With 0 the game is over, or the winner has only to declare.
     Win { winner: Color, plies: usize },
 }
@@ -31,29 +32,65 @@ impl Value {
         }
     }
 
-    /// From 0 to 1.
-    pub fn chance(self, color: Color) -> f64 {
+    pub(super) fn winner(self) -> Option<Color> {
         match self {
-            Self::Win { winner, .. } => f64::from(winner == color),
-            Self::Centipawns(black) => {
-                let lead = if color == Color::Black { black } else { -black };
-                1.0 / (1.0 + (-f64::from(lead) / CENTIPAWN_SCALE).exp())
-            }
+            Self::Centipawns(_) => None,
+            Self::Winning(winner) | Self::Win { winner, .. } => Some(winner),
         }
     }
-}
 
-/// As in "Black 62% (+300)", for whoever leads.
-impl fmt::Display for Value {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match *self {
-            Self::Win { winner, plies: 0 } => write!(f, "{winner} wins"),
-            Self::Win { winner, plies } => write!(f, "{winner} mates in {plies}"),
-            Self::Centipawns(0) => f.write_str("Even"),
-            Self::Centipawns(black) => {
-                let leader = if black > 0 { Color::Black } else { Color::White };
-                write!(f, "{leader} {} (+{})", percent(self.chance(leader)), black.abs())
+    /// The value of the move that leads to a position of this value.
+    pub(super) fn one_ply_earlier(self) -> Self {
+        match self {
+            Self::Win { winner, plies } => Self::Win { winner, plies: plies + 1 },
+            other => other,
+        }
+    }
+
+    /// From Black's side.
+    pub(super) fn centipawns(self) -> i32 {
+        match self {
+            Self::Centipawns(black) => black,
+            Self::Winning(winner) | Self::Win { winner, .. } => [WON, -WON][winner.index()],
+        }
+    }
+
+    /// The plies to mate, positive if Black mates.
+    pub(super) fn mate(self) -> Option<i64> {
+        let Self::Win { winner, plies: plies @ 1.. } = self else { return None };
+        Some([1, -1][winner.index()] * plies as i64)
+    }
+
+    /// Higher is better for `color`, who likes a quick win and a slow loss.
+    pub(super) fn sort_key(self, color: Color) -> i64 {
+        let weight = match self {
+            Self::Centipawns(_) => 1,
+            Self::Winning(_) => 2,
+            Self::Win { plies, .. } => i64::from(i32::MAX) - plies as i64,
+        };
+        [1, -1][color.index()] * weight * i64::from(self.centipawns())
+    }
+
+    /// From 0 to 1.
+    pub fn chance(self, color: Color) -> f64 {
+        let lead = [1.0, -1.0][color.index()] * f64::from(self.centipawns());
+        let estimate = 1.0 / (1.0 + (-lead / CENTIPAWN_SCALE).exp());
+        self.winner().map_or(estimate, |winner| f64::from(winner == color))
+    }
+
+    /// As in "Black 62% (+300)", for whoever leads in a game from `start`.
+    pub fn describe(self, language: Language, start: &Position) -> String {
+        let leader = if self.centipawns() > 0 { Color::Black } else { Color::White };
+        let side = language.side(leader, start);
+        match self {
+            Self::Win { plies: 0, .. } => say!(language, "value-won", side = side),
+            Self::Win { plies, .. } => say!(language, "value-mate", side = side, plies = plies),
+            Self::Centipawns(0) => say!(language, "value-even"),
+            Self::Centipawns(black) if black.abs() < WON => {
+                let (chance, lead) = (percent(self.chance(leader)), black.abs());
+                say!(language, "value-lead", side = side, chance = chance, lead = lead)
             }
+            Self::Centipawns(_) | Self::Winning(_) => say!(language, "value-winning", side = side),
         }
     }
 }

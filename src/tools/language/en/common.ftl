@@ -25,6 +25,7 @@ ending-checkmate = checkmate
 ending-try = try
 ending-declaration = declaration
 ending-time-forfeit = time forfeit
+ending-disconnection = disconnection
 ending-illegal-move = illegal move
 ending-foul = foul
 ending-default = default

@@ -25,6 +25,7 @@ ending-checkmate = 詰み
 ending-try = トライ
 ending-declaration = 入玉宣言
 ending-time-forfeit = 時間切れ
+ending-disconnection = 接続切れ
 ending-illegal-move = 反則手
 ending-foul = 反則
 ending-default = 不戦勝

@@ -7,17 +7,20 @@ import { parseMove, RANKS } from "./position.js";
  * @typedef {object} Scene
  * @property {import("./position.js").Position} position
  * @property {string | null} last The move that led here.
- * @property {{ usi: string, side: number } | null} arrow
+ * @property {Record<string, string | null | undefined>} arrows Moves of the side to move, by class.
  * @property {number} bottom The side that is drawn at the bottom.
+ * @property {number} script 0 for Latin letters and 1 for kanji.
+ * @property {Record<string, string>} kanji
+ * @property {string[]} sides What Black and White are called.
  */
 
 const CELL = 40;
-const MARGIN = 18;
-const HAND_HEIGHT = 44;
+const MARGIN = 15;
+const HAND_WIDTH = 46;
 const GRID = 9 * CELL;
-const WIDTH = GRID + 2 * MARGIN;
-const BOARD_TOP = HAND_HEIGHT + 4;
-const HEIGHT = WIDTH + 2 * BOARD_TOP;
+const HEIGHT = GRID + 2 * MARGIN;
+const BOARD_LEFT = HAND_WIDTH + 3;
+const WIDTH = HEIGHT + 2 * BOARD_LEFT;
 const HAND_KINDS = [..."RBGSNLP"];
 const PIECE_SHAPE = "M0-18 12.5-13.5 16 17H-16L-12.5-13.5Z";
 
@@ -29,95 +32,105 @@ const turned = (x, y, bottom) => (bottom === 0 ? [x, y] : [WIDTH - x, HEIGHT - y
 
 /** @type {(square: string, bottom: number) => number[]} */
 function squareCentre(square, bottom) {
-  const x = MARGIN + (9.5 - Number(square[0])) * CELL;
-  return turned(x, BOARD_TOP + MARGIN + (RANKS.indexOf(square[1]) + 0.5) * CELL, bottom);
+  const x = BOARD_LEFT + MARGIN + (9.5 - Number(square[0])) * CELL;
+  return turned(x, MARGIN + (RANKS.indexOf(square[1]) + 0.5) * CELL, bottom);
 }
 
 /**
- * Each kind has its own place, held or not, so that an arrow always has one to start from.
+ * Each kind has its own place, held or not, so that pieces do not move about in the hand.
  * @type {(slot: number, side: number, bottom: number) => number[]}
  */
 const handCentre = (slot, side, bottom) =>
-  turned(MARGIN + 58 + slot * 47, HEIGHT - HAND_HEIGHT / 2, side ^ bottom);
+  turned(WIDTH - HAND_WIDTH / 2, 72 + slot * 48, side ^ bottom);
 
-/** @type {(text: string, at: number[]) => SVGElement} */
-const label = (text, [x, y]) => svg("text", { class: "label", x, y }, text);
+/** @type {(text: string, at: number[], classes?: string) => SVGElement} */
+const label = (text, [x, y], classes = "") =>
+  svg("text", { class: `label ${classes}`, x, y }, text);
 
-/** @type {(kanji: string, at: number[], isFar: boolean, classes: string) => SVGElement} */
-function pieceShape(kanji, [x, y], isFar, classes) {
-  const transform = `translate(${x} ${y}) rotate(${isFar ? 180 : 0})`;
-  const parts = [svg("path", { d: PIECE_SHAPE }), svg("text", { y: 1.5 }, kanji)];
-  return svg("g", { class: `piece ${classes}`, transform }, ...parts);
+/** @type {(scene: Scene, piece: import("./position.js").Piece, at: number[], classes: string) => SVGElement} */
+function pieceShape({ bottom, script, kanji }, { kind, side }, [x, y], classes) {
+  const turn = `rotate(${side === bottom ? 0 : 180})`;
+  // Letters are hard to read upside down, so there the shape and its shade show the owner.
+  const face = script
+    ? svg("text", { y: 1.5, transform: turn }, kanji[kind])
+    : svg("text", { y: side === bottom ? 2 : -2 }, kind);
+  const look = script ? "" : `latin ${side ? "white" : "black"}`;
+  const attributes = { class: `piece ${look} ${classes}`, transform: `translate(${x} ${y})` };
+  return svg("g", attributes, svg("path", { d: PIECE_SHAPE, transform: turn }), face);
 }
 
-/** @param {number} bottom */
-function emptyBoard(bottom) {
-  const top = BOARD_TOP + MARGIN;
+/** @param {Scene} scene */
+function emptyBoard({ bottom, script }) {
+  const left = BOARD_LEFT + MARGIN;
   let d = "";
   for (let offset = 0; offset <= GRID; offset += CELL) {
-    d += `M${MARGIN + offset} ${top}v${GRID}M${MARGIN} ${top + offset}h${GRID}`;
+    d += `M${left + offset} ${MARGIN}v${GRID}M${left} ${MARGIN + offset}h${GRID}`;
   }
   const labels = [...RANKS].flatMap((rank, index) => {
     const [x, y] = squareCentre(index + 1 + rank, bottom);
     return [
-      label(String(index + 1), [x, top - MARGIN / 2]),
-      label("一二三四五六七八九"[index], [WIDTH - MARGIN / 2, y]),
-      label(rank, [MARGIN / 2, y]),
+      label(String(index + 1), [x, MARGIN / 2]),
+      label(script ? "一二三四五六七八九"[index] : rank, [left + GRID + MARGIN / 2, y]),
     ];
   });
   const wood = [
-    [0, HAND_HEIGHT],
-    [BOARD_TOP, WIDTH],
-    [HEIGHT - HAND_HEIGHT, HAND_HEIGHT],
-  ].map(([y, height]) => svg("rect", { class: "wood", y, width: WIDTH, height, rx: 4 }));
+    [0, HAND_WIDTH],
+    [BOARD_LEFT, HEIGHT],
+    [WIDTH - HAND_WIDTH, HAND_WIDTH],
+  ].map(([x, width]) => svg("rect", { class: "wood", x, width, height: HEIGHT, rx: 4 }));
   return [...wood, svg("path", { class: "grid", d }), ...labels];
 }
 
-/** @type {(scene: Scene, side: number, kanji: Record<string, string>) => SVGElement} */
-function handShapes({ position, bottom }, side, kanji) {
+/** @type {(scene: Scene, side: number) => SVGElement} */
+function handShapes(scene, side) {
+  const { position, bottom, sides } = scene;
   const shapes = HAND_KINDS.flatMap((kind, slot) => {
     const count = position.hands[side][kind] ?? 0;
     const [x, y] = handCentre(slot, side, bottom);
-    const shape = pieceShape(kanji[kind], [x, y], side !== bottom, count ? "held" : "absent");
-    return count > 1 ? [shape, label(String(count), [x + 23, y + 11])] : [shape];
+    const shape = pieceShape(scene, { kind, side }, [x, y], count ? "held" : "absent");
+    shape.dataset.kind = kind;
+    return count > 1 ? [shape, label(String(count), [x + 13, y + 16], "count")] : [shape];
   });
-  const name = label(["▲ Black", "△ White"][side], handCentre(-1, side, bottom));
-  return svg("g", { "data-hand": side }, name, ...shapes);
+  const [x, y] = handCentre(-1, side, bottom);
+  const name = [label("▲△"[side], [x, y - 7]), label(sides[side], [x, y + 8])];
+  return svg("g", { "data-hand": side }, ...name, ...shapes);
 }
 
-/** @type {(arrow: { usi: string, side: number }, bottom: number) => SVGElement} */
-function arrowShape({ usi, side }, bottom) {
+/** @type {(scene: Scene, usi: string, classes: string) => SVGElement} */
+function arrowShape({ position, bottom }, usi, classes) {
   const { from, to, dropped } = parseMove(usi);
   const [x, y] = dropped
-    ? handCentre(HAND_KINDS.indexOf(dropped), side, bottom)
+    ? handCentre(HAND_KINDS.indexOf(dropped), position.turn, bottom)
     : squareCentre(from, bottom);
   const [toX, toY] = squareCentre(to, bottom);
   const tip = Math.hypot(toX - x, toY - y);
   const neck = tip - 16;
   const angle = (Math.atan2(toY - y, toX - x) * 180) / Math.PI;
   return svg("path", {
-    class: "arrow",
+    class: `arrow ${classes}`,
     "data-move": usi,
     d: `M8-4H${neck}V-11L${tip} 0 ${neck} 11V4H8Z`,
     transform: `translate(${x} ${y}) rotate(${angle})`,
   });
 }
 
-/** @type {(element: Element, scene: Scene, kanji: Record<string, string>) => void} */
-export function drawBoard(element, scene, kanji) {
-  const { position, last, arrow, bottom } = scene;
+/** @type {(element: Element, scene: Scene) => void} */
+export function drawBoard(element, scene) {
+  const { position, last, bottom } = scene;
   const touched = (last?.match(/\d[a-i]/g) ?? []).map((square) => {
     const [x, y] = squareCentre(square, bottom).map((middle) => middle - CELL / 2);
     return svg("rect", { class: "touched", x, y, width: CELL, height: CELL });
   });
-  const pieces = [...position.board].map(([square, { kind, side }]) => {
-    const classes = kind.startsWith("+") ? "promoted" : "";
-    const shape = pieceShape(kanji[kind], squareCentre(square, bottom), side !== bottom, classes);
+  const pieces = [...position.board].map(([square, piece]) => {
+    const classes = piece.kind.startsWith("+") ? "promoted" : "";
+    const shape = pieceShape(scene, piece, squareCentre(square, bottom), classes);
     shape.dataset.square = square;
     return shape;
   });
-  const hands = [0, 1].map((side) => handShapes(scene, side, kanji));
+  const hands = [0, 1].map((side) => handShapes(scene, side));
+  const arrows = Object.entries(scene.arrows).flatMap(([classes, usi]) =>
+    usi ? [arrowShape(scene, usi, classes)] : [],
+  );
   element.setAttribute("viewBox", `0 0 ${WIDTH} ${HEIGHT}`);
-  element.replaceChildren(...emptyBoard(bottom), ...touched, ...pieces, ...hands);
-  if (arrow) element.append(arrowShape(arrow, bottom));
+  element.replaceChildren(...emptyBoard(scene), ...touched, ...pieces, ...hands, ...arrows);
 }

@@ -1,6 +1,17 @@
 // What `page.rs` writes into the page.
 
+/** In English, then in Japanese. */
+type Translated = [string, string];
+
+/** In Western notation, then in Japanese. */
+type Written = [string, string];
+
 interface Reviews {
+  /** The first view's language and script, as indices of those pairs. */
+  language: number;
+  script: number;
+  /** The messages `page-NAME`, by name. */
+  messages: Record<string, Translated>;
   /** By SFEN's capital letters, such as `+R`. */
   kanji: Record<string, string>;
   games: Game[];
@@ -10,31 +21,53 @@ interface Game {
   title: string | null;
   /** Black's, then White's; empty if unknown. */
   names: string[];
-  headers: [string, string][];
-  outline: string;
+  /** What Black and White are called. */
+  sides: Translated[];
+  headers: [Translated, string][];
+  outline: Translated;
   /** An SFEN. */
   start: string;
-  /** For each side, its figures under their headings. */
-  figures: [string, string][][];
+  /** The rows of the summary: a heading, Black's figure and White's. */
+  figures: Translated[][];
+  /** For each side, the frames of its turning points, the worst first. */
+  worst: number[][];
   /** The start, each move, and the ending if there is one. */
   frames: Frame[];
 }
 
 interface Frame {
   number: number | null;
-  text: string;
+  /** Null for the start, and for an ending that is not an illegal move. */
+  move: Written | null;
+  ending: Translated | null;
   /** Null for the start and the ending. */
   usi: string | null;
   /** Black's chance of winning after the move, from 0 to 1. */
   chance: number;
-  value: string;
-  /** The best play after the move. */
-  line: LineMove[];
-  criticism: { mark: string; symbol: string; cause: string } | null;
+  value: Translated;
+  /** The choices for the next move, the best first. */
+  candidates: Candidate[];
+  /** If the move threatens mate. */
+  threat: { name: Translated; moves: LineMove[] } | null;
+  criticism: Criticism | null;
   comments: string[];
+  engineComments: string[];
 }
 
-interface LineMove {
-  usi: string;
-  text: string;
+interface Candidate {
+  value: Translated;
+  moves: LineMove[];
 }
+
+interface Criticism {
+  /** As in `--json`. */
+  mark: string;
+  symbol: string;
+  cause: Translated;
+  /** In points of winning chance. */
+  loss: number;
+  /** An index of the candidates of the frame before; null if the win had only to be declared. */
+  better: number | null;
+}
+
+type LineMove = [usi: string, text: Written];

@@ -1,6 +1,7 @@
 // The graph of Black's winning chance. It is drawn in pixels, so its dots stay round at any size.
 
 import { svg } from "./dom.js";
+import { translated } from "./view.js";
 
 const INSET = 8;
 
@@ -17,8 +18,8 @@ export function frameAt(element, frames, clientX) {
   return Math.round((clientX - left) / frameWidth(element, frames));
 }
 
-/** @type {(element: Element, frames: Frame[], current: number) => void} */
-export function drawGraph(element, frames, current) {
+/** @type {(element: Element, game: Game, current: number) => void} */
+export function drawGraph(element, { frames, sides }, current) {
   const height = element.clientHeight;
   const step = frameWidth(element, frames);
   /** @param {number} index */
@@ -34,8 +35,8 @@ export function drawGraph(element, frames, current) {
   element.replaceChildren(
     svg("path", { class: "share", d: `M${INSET} ${y(0.5)}${curve}V${y(0.5)}Z` }),
     svg("path", { class: "axis", d: `M0 ${y(0.5)}H${element.clientWidth}` }),
-    svg("text", { x: INSET + 4, y: 16 }, "▲ Black wins"),
-    svg("text", { x: INSET + 4, y: height - 8 }, "△ White wins"),
+    svg("text", { x: INSET + 4, y: 16 }, `▲ ${translated(sides[0])}`),
+    svg("text", { x: INSET + 4, y: height - 8 }, `△ ${translated(sides[1])}`),
     svg("path", { class: "cursor", d: `M${x(current)} 0V${height}` }),
     ...dots,
   );

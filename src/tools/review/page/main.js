@@ -1,132 +1,183 @@
-// What is being shown, and the keys and clicks that change it.
+// Drawing the current place, and the keys and clicks that change it.
 
 import { drawBoard } from "./board.js";
 import { byId, html } from "./dom.js";
 import { drawGraph, frameAt } from "./graph.js";
-import { facts, gameTitle, moveList, note } from "./panels.js";
+import { note } from "./note.js";
+import { gameTitle, moveList, summary, worstMoves } from "./panels.js";
 import { after, parseSfen } from "./position.js";
+import {
+  currentGame,
+  message,
+  movesOf,
+  place,
+  readPlace,
+  readSettings,
+  reviews,
+  settings,
+  translated,
+  writeAddress,
+} from "./view.js";
 
-/** @type {Reviews} */
-const reviews = JSON.parse(byId("reviews").textContent ?? "");
 const graph = byId("graph");
-const view = {
-  game: reviews.games[0],
-  /** @type {import("./position.js").Position[]} One for each frame. */
-  positions: [],
-  index: 0,
-  /** @type {import("./panels.js").Detour | null} */
-  detour: null,
-  bottom: 0,
-};
+const menu = /** @type {HTMLSelectElement} */ (byId("games"));
+/** @type {import("./position.js").Position[]} One for each frame of the current game. */
+let positions = [];
 
-/** @param {Game} game */
-function openGame(game) {
+/** Draws what changes only with the game, the language or the script. */
+function drawGame() {
+  const game = currentGame();
   let position = parseSfen(game.start);
-  view.game = game;
-  view.positions = game.frames.map(({ usi }) => {
+  positions = game.frames.map(({ usi }) => {
     position = usi ? after(position, usi) : position;
     return position;
   });
+  document.documentElement.lang = ["en", "ja"][settings.language];
+  for (const element of document.querySelectorAll("[data-text]")) {
+    element.textContent = message(element.getAttribute("data-text") ?? "");
+  }
+  for (const element of document.querySelectorAll("[data-label]")) {
+    const label = message(element.getAttribute("data-label") ?? "");
+    for (const name of ["aria-label", "title"]) element.setAttribute(name, label);
+  }
+  byId("script").textContent = ["歩", "P"][settings.script];
   document.title = gameTitle(game);
   byId("title").textContent = gameTitle(game);
-  byId("outline").textContent = game.outline;
-  byId("moves").replaceChildren(...moveList(game, view.positions[0].turn, goTo));
-  byId("facts").replaceChildren(...facts(game));
-  goTo(0);
-}
-
-/** @param {number} index */
-function goTo(index) {
-  view.index = Math.max(0, Math.min(index, view.game.frames.length - 1));
-  show(null);
+  byId("outline").textContent = translated(game.outline);
+  menu.replaceChildren(
+    ...reviews.games.map((each, index) => html("option", {}, `${index + 1}. ${gameTitle(each)}`)),
+  );
+  menu.selectedIndex = place.game;
+  byId("moves").replaceChildren(...moveList(game, positions[0].turn, goTo));
+  byId("worst").replaceChildren(...worstMoves(game, jumpTo));
+  byId("summary").replaceChildren(...summary(game));
 }
 
 /** @returns {import("./board.js").Scene} */
 function currentScene() {
-  const { game, positions, index, detour, bottom } = view;
-  if (detour) {
-    const moves = game.frames[detour.origin].line.slice(0, detour.steps).map(({ usi }) => usi);
-    const position = moves.reduce(after, positions[detour.origin]);
-    return { position, last: moves[moves.length - 1], arrow: null, bottom };
+  const { frames, sides } = currentGame();
+  const { index, isBefore, variation } = place;
+  const look = { ...settings, sides: sides.map(translated), kanji: reviews.kanji };
+  if (variation) {
+    const moves = movesOf(variation)
+      .slice(0, variation.steps)
+      .map(([usi]) => usi);
+    const position = moves.reduce(after, positions[variation.origin]);
+    return { ...look, position, last: moves[moves.length - 1], arrows: {} };
   }
-  const better = game.frames[index].criticism && game.frames[index - 1].line[0];
-  const arrow = better ? { usi: better.usi, side: positions[index - 1].turn } : null;
-  return { position: positions[index], last: game.frames[index].usi, arrow, bottom };
+  const { usi, criticism } = frames[index];
+  if (!isBefore) return { ...look, position: positions[index], last: usi, arrows: {} };
+  const better = frames[index - 1].candidates[criticism?.better ?? -1]?.moves[0][0];
+  const arrows = { played: usi, better };
+  return { ...look, position: positions[index - 1], last: frames[index - 1].usi, arrows };
 }
 
-/** @param {import("./panels.js").Detour | null} detour */
-function show(detour) {
-  view.detour = detour;
-  const { game, index } = view;
-  drawBoard(byId("board"), currentScene(), reviews.kanji);
-  byId("board").classList.toggle("exploring", detour !== null);
-  drawGraph(graph, game.frames, index);
-  byId("note").replaceChildren(...note(game, index, detour, show));
+function drawPlace() {
+  drawBoard(byId("board"), currentScene());
+  document.body.classList.toggle("in-variation", place.variation !== null);
+  drawGraph(graph, currentGame(), place.index);
+  byId("note").replaceChildren(...note(showVariation));
   const list = byId("moves");
-  const chosen = /** @type {HTMLElement} */ (list.children[index]);
+  const chosen = /** @type {HTMLElement} */ (list.children[place.index]);
   list.querySelector("[aria-current]")?.removeAttribute("aria-current");
   chosen.setAttribute("aria-current", "true");
-  // Only the list scrolls: on a phone, the board must stay where it is.
+  // Only the list scrolls, sideways on a phone: the board must stay where it is.
   const lowest = chosen.offsetTop + 2 * chosen.offsetHeight - list.clientHeight;
-  list.scrollTop = Math.min(
-    Math.max(list.scrollTop, lowest),
-    chosen.offsetTop - chosen.offsetHeight,
-  );
+  const highest = chosen.offsetTop - chosen.offsetHeight;
+  list.scrollTop = Math.min(Math.max(list.scrollTop, lowest), highest);
+  list.scrollLeft = chosen.offsetLeft + (chosen.offsetWidth - list.clientWidth) / 2;
   byId("previous-mark").toggleAttribute("disabled", nearestMark(-1) === undefined);
   byId("next-mark").toggleAttribute("disabled", nearestMark(1) === undefined);
 }
 
+/** @type {(change: Partial<import("./view.js").Place>, isJump?: boolean) => void} */
+function show(change, isJump = false) {
+  Object.assign(place, change);
+  drawPlace();
+  writeAddress(isJump);
+}
+
+/** @type {(wanted: number, isJump?: boolean) => void} */
+function goTo(wanted, isJump = false) {
+  const { frames } = currentGame();
+  const index = Math.max(0, Math.min(wanted, frames.length - 1));
+  show({ index, isBefore: frames[index].criticism !== null, variation: null }, isJump);
+}
+
+/** @param {number} index */
+function jumpTo(index) {
+  goTo(index, true);
+  scrollTo(0, 0);
+}
+
+/** @param {import("./view.js").Variation} variation */
+const showVariation = (variation) => show({ variation }, place.variation === null);
+
 /** @param {number} direction */
 function nearestMark(direction) {
-  const { frames } = view.game;
-  for (let index = view.index + direction; frames[index]; index += direction) {
+  const { frames } = currentGame();
+  for (let index = place.index + direction; frames[index]; index += direction) {
     if (frames[index].criticism) return index;
   }
   return undefined;
 }
 
 /**
- * Along the line that is being shown, or else along the game.
+ * Along the line that is being shown, or else along the game, where a marked move takes two steps:
+ * the position before it, with the arrows, and the position after it.
  * @param {number} direction
  */
 function stepBy(direction) {
-  if (!view.detour) return goTo(view.index + direction);
-  const { origin } = view.detour;
-  const steps = Math.min(view.detour.steps + direction, view.game.frames[origin].line.length);
-  show(steps > 0 ? { origin, steps } : null);
+  const { frames } = currentGame();
+  const { index, isBefore, variation } = place;
+  /** @param {Frame | undefined} frame */
+  const hasTwoSteps = (frame) => Boolean(frame?.criticism && frame.usi);
+  if (variation) {
+    const steps = Math.min(variation.steps + direction, movesOf(variation).length);
+    show({ variation: steps > 0 ? { ...variation, steps } : null });
+  } else if (hasTwoSteps(frames[index]) && isBefore === direction > 0) {
+    show({ isBefore: !isBefore });
+  } else if (direction < 0 && hasTwoSteps(frames[index - 1])) {
+    show({ index: index - 1, isBefore: false });
+  } else if (frames[index + direction]) {
+    goTo(index + direction);
+  }
 }
 
-function flipBoard() {
-  view.bottom = 1 - view.bottom;
-  show(view.detour);
+/** @param {keyof typeof settings} name */
+function toggle(name) {
+  settings[name] = 1 - settings[name];
+  drawGame();
+  show({});
 }
 
-/** @type {[id: string | null, key: string, act: () => void][]} */
+/** @type {[id: string, key: string | null, act: () => void][]} */
 const CONTROLS = [
   ["first", "home", () => goTo(0)],
-  ["previous-mark", "arrowup", () => goTo(nearestMark(-1) ?? view.index)],
+  ["previous-mark", "arrowup", () => goTo(nearestMark(-1) ?? place.index)],
   ["previous", "arrowleft", () => stepBy(-1)],
   ["next", "arrowright", () => stepBy(1)],
-  ["next-mark", "arrowdown", () => goTo(nearestMark(1) ?? view.index)],
+  ["next-mark", "arrowdown", () => goTo(nearestMark(1) ?? place.index)],
   ["last", "end", () => goTo(Infinity)],
-  ["flip", "f", flipBoard],
-  [null, "escape", () => show(null)],
+  ["back", "escape", () => show({ variation: null })],
+  ["flip", "f", () => toggle("bottom")],
+  ["script", "p", () => toggle("script")],
+  ["language", null, () => toggle("language")],
 ];
 
-for (const [id, , act] of CONTROLS) {
-  if (id) byId(id).addEventListener("click", act);
-}
+for (const [id, , act] of CONTROLS) byId(id).addEventListener("click", act);
 
+// The keys are taken even from the menu of games, which Space or a click still opens.
 document.addEventListener("keydown", (event) => {
   const control = CONTROLS.find(([, key]) => key === event.key.toLowerCase());
-  const isTheirs = event.ctrlKey || event.altKey || event.metaKey || event.target === byId("games");
-  if (!control || isTheirs) return;
+  const isMenuOpen = CSS.supports("selector(:open)") && menu.matches(":open");
+  if (!control || isMenuOpen || event.ctrlKey || event.altKey || event.metaKey) return;
   event.preventDefault();
   control[2]();
 });
 
 /** @param {MouseEvent} event */
-const seek = (event) => goTo(frameAt(graph, view.game.frames, event.clientX));
+const seek = (event) => goTo(frameAt(graph, currentGame().frames, event.clientX));
 graph.addEventListener("pointerdown", (event) => {
   graph.setPointerCapture(event.pointerId);
   // A finger may only be starting to scroll the page.
@@ -137,12 +188,21 @@ graph.addEventListener("pointermove", (event) => {
   if (graph.hasPointerCapture(event.pointerId) && isSideways) seek(event);
 });
 graph.addEventListener("pointerup", seek);
-new ResizeObserver(() => drawGraph(graph, view.game.frames, view.index)).observe(graph);
+new ResizeObserver(() => drawGraph(graph, currentGame(), place.index)).observe(graph);
 
-const menu = /** @type {HTMLSelectElement} */ (byId("games"));
-menu.hidden = reviews.games.length < 2;
-menu.append(
-  ...reviews.games.map((game, index) => html("option", {}, `${index + 1}. ${gameTitle(game)}`)),
-);
-menu.addEventListener("change", () => openGame(reviews.games[menu.selectedIndex]));
-openGame(view.game);
+document.body.classList.toggle("many-games", reviews.games.length > 1);
+menu.addEventListener("change", () => {
+  place.game = menu.selectedIndex;
+  drawGame();
+  goTo(0, true);
+});
+
+function restore() {
+  readPlace();
+  drawGame();
+  show({});
+}
+
+addEventListener("popstate", restore);
+readSettings();
+restore();

@@ -1,20 +1,29 @@
-// The parts of the page that are text: the move list, the note on a move, and the summary.
+// The parts of the page that list a whole game: its moves, the worst of them, and the summary.
 
 import { button, html } from "./dom.js";
+import { message, translated, written } from "./view.js";
 
-/**
- * A place in the best line of the frame `origin`, after `steps` of its moves.
- * @typedef {{ origin: number, steps: number }} Detour
- */
+/** @type {(game: Game, side: number) => string} */
+const player = ({ names, sides }, side) =>
+  `${"▲△"[side]} ${names[side] || translated(sides[side])}`;
 
 /** @param {Game} game */
-export function gameTitle({ title, names }) {
-  const players = `▲ ${names[0] || "Black"} – △ ${names[1] || "White"}`;
-  return title ? `${title}: ${players}` : players;
+export function gameTitle(game) {
+  const players = `${player(game, 0)} – ${player(game, 1)}`;
+  return game.title ? `${game.title}: ${players}` : players;
+}
+
+/**
+ * The move or the ending, and its mark.
+ * @param {Frame} frame
+ */
+export function frameName({ move, ending, criticism }) {
+  const words = [move && written(move), ending && translated(ending), criticism?.symbol];
+  return words.filter(Boolean).join(" ") || message("start");
 }
 
 /** @param {Frame} frame */
-const marked = ({ text, criticism }) => (criticism ? `${text} ${criticism.symbol}` : text);
+const moveNumber = ({ number }) => html("span", { class: "number" }, String(number ?? ""));
 
 /** @type {(game: Game, firstMover: number, onChoice: (index: number) => void) => HTMLElement[]} */
 export function moveList(game, firstMover, onChoice) {
@@ -22,49 +31,43 @@ export function moveList(game, firstMover, onChoice) {
     const attributes = {
       class: index === 0 ? "start" : ["white", "black"][(index + firstMover) % 2],
       "data-mark": frame.criticism?.mark,
-      title: frame.criticism?.cause,
+      title: frame.criticism ? translated(frame.criticism.cause) : undefined,
       // The arrow keys move through the list, so Tab need not.
       tabindex: -1,
     };
-    const number = html("span", { class: "faint" }, String(frame.number ?? ""));
-    const hasComment = frame.comments.some((comment) => !/^[*#]/.test(comment));
-    return button(attributes, () => onChoice(index), number, marked(frame), hasComment ? " *" : "");
+    const name = frameName(frame) + (frame.comments.length ? " *" : "");
+    const tags = frame.threat
+      ? [html("small", { class: "tag" }, translated(frame.threat.name))]
+      : [];
+    return button(attributes, () => onChoice(index), moveNumber(frame), name, ...tags);
   });
 }
 
-/** @type {(game: Game, index: number, detour: Detour | null, onDetour: (detour: Detour) => void) => HTMLElement[]} */
-export function note({ frames }, index, detour, onDetour) {
-  /** @type {(heading: string, origin: number) => HTMLElement} */
-  const line = (heading, origin) => {
-    const moves = frames[origin].line.map(({ text }, ply) => {
-      const isShown = detour?.origin === origin && detour.steps === ply + 1;
-      const show = () => onDetour({ origin, steps: ply + 1 });
-      return button({ "aria-current": String(isShown) }, show, text);
+/** @type {(game: Game, onChoice: (index: number) => void) => HTMLElement[]} */
+export function worstMoves(game, onChoice) {
+  const lists = game.worst.map((indices, side) => {
+    const entries = indices.map((index) => {
+      const frame = game.frames[index];
+      const loss = html("span", { class: "loss" }, `−${frame.criticism?.loss}%`);
+      const name = html("span", {}, frameName(frame));
+      const attributes = { "data-mark": frame.criticism?.mark };
+      return button(attributes, () => onChoice(index), moveNumber(frame), name, loss);
     });
-    const attributes = { class: origin < index ? "line better" : "line" };
-    return html("p", attributes, heading, ...(moves.length ? moves : ["declare a win"]));
-  };
-  const frame = frames[index];
-  const mark = { "data-mark": frame.criticism?.mark };
-  const name = html("span", mark, frame.number === null ? "" : `${frame.number}. `, marked(frame));
-  const parts = [html("h2", {}, name, html("span", { class: "faint" }, frame.value))];
-  if (frame.criticism) {
-    parts.push(html("p", mark, frame.criticism.cause), line("Better: ", index - 1));
-  }
-  parts.push(html("p", { class: "comments" }, frame.comments.join("\n")));
-  // After an ending, the best play is the same line as the better one.
-  if (frame.line.length && (frame.usi || !frame.criticism)) parts.push(line("Best next: ", index));
-  return parts;
+    const body = entries.length ? entries : [html("p", { class: "faint" }, message("none"))];
+    return html("div", { "data-side": side }, html("h3", {}, player(game, side)), ...body);
+  });
+  return [html("h2", {}, message("worst")), ...lists];
 }
 
 /** @param {Game} game */
-export function facts({ figures: [black, white], headers }) {
-  /** @type {(tag: string, heading: string, ...cells: string[]) => HTMLElement} */
-  const row = (tag, heading, ...cells) =>
+export function summary({ figures, headers, sides }) {
+  /** @type {(tag: string, texts: string[]) => HTMLElement} */
+  const row = (tag, [heading, ...cells]) =>
     html("tr", {}, html("th", {}, heading), ...cells.map((cell) => html(tag, {}, cell)));
-  const rows = black.map(([heading, figure], index) => row("td", heading, figure, white[index][1]));
+  const names = sides.map((side, index) => `${"▲△"[index]} ${translated(side)}`);
+  const rows = figures.map((texts) => row("td", texts.map(translated)));
   return [
-    html("table", {}, row("th", "", "▲ Black", "△ White"), ...rows),
-    ...headers.map(([key, value]) => html("p", { class: "faint" }, `${key}: ${value}`)),
+    html("table", {}, row("th", ["", ...names]), ...rows),
+    ...headers.map(([key, value]) => html("p", { class: "faint" }, `${translated(key)}: ${value}`)),
   ];
 }

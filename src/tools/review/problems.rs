@@ -1,0 +1,119 @@
+//! The positions where a player went wrong, as a set of next-move problems (次の一手) in
+//! ShogiHome's format `shogihome-next-move`, version 1.
+
+use std::collections::HashSet;
+
+use serde_json::{Value as Json, json};
+
+use super::Review;
+use super::assessment::Candidate;
+use super::json::usi;
+use super::judgement::{INACCURACY, MISTAKE};
+use super::value::{CENTIPAWN_SCALE, Value};
+use crate::board::{Color, Position};
+use crate::formats::record::Record;
+use crate::tools::language::{Language, say};
+use crate::util::output::Kind;
+
+const FORMAT: &str = "shogihome-next-move";
+
+pub const KIND: Kind = Kind {
+    name: "a set of next-move problems",
+    recognises: |_, head| String::from_utf8_lossy(head).contains(FORMAT),
+};
+
+/// Whether `player`, which is a name in the record or a word for a side, plays `color`.
+pub fn is_player(player: &str, record: &Record, color: Color) -> bool {
+    const WORDS: [[&str; 5]; 2] =
+        [["black", "sente", "shitate", "先手", "下手"], ["white", "gote", "uwate", "後手", "上手"]];
+    match record.names.iter().any(|name| name == player) {
+        true => record.names[color.index()] == player,
+        false => WORDS[color.index()].iter().any(|word| word.eq_ignore_ascii_case(player)),
+    }
+}
+
+/// The file's text, and how many problems it has. Without a `player`, both sides' are taken.
+pub fn collection(reviews: &[Review], player: Option<&str>, language: Language) -> (String, usize) {
+    let (mut problems, mut seen) = (Vec::new(), HashSet::new());
+    for review in reviews {
+        for (ply, judgement) in review.judgements.iter().enumerate().take(review.game.moves().len())
+        {
+            let is_missed_win = judgement.mark().is_some_and(|mark| mark.is_missed_win());
+            if (is_missed_win || judgement.loss() >= MISTAKE)
+                && player.is_none_or(|player| is_player(player, &review.record, judgement.mover))
+                && let Some(better) = review.better(ply)
+                && seen.insert(sfen(&review.game.positions()[ply]))
+            {
+                problems.push(problem(review, ply, better));
+            }
+        }
+    }
+    let collection = json!({
+        "format": FORMAT,
+        "version": 1,
+        "metadata": {
+            "title": say!(language, "review-problems-title"),
+            "engine": { "name": concat!("Hisshi ", env!("CARGO_PKG_VERSION")) },
+            "criteria": {
+                "winRateDropThreshold": 100.0 * MISTAKE,
+                "acceptableWinRateDiff": 100.0 * INACCURACY,
+                "coefficientInSigmoid": CENTIPAWN_SCALE,
+            },
+        },
+        "problems": problems,
+    });
+    (format!("{collection:#}\n"), problems.len())
+}
+
+/// The format wants every move number to be 1.
+fn sfen(position: &Position) -> String {
+    let text = position.to_string();
+    format!("{} 1", text.rsplit_once(' ').map_or(&*text, |(fields, _)| fields))
+}
+
+/// `object`, with either a `mate` or a `score`.
+fn with_value(mut object: Json, value: Value) -> Json {
+    match value.mate() {
+        Some(mate) => object["mate"] = mate.into(),
+        None => object["score"] = value.centipawns().into(),
+    }
+    object
+}
+
+fn problem(review: &Review, ply: usize, better: usize) -> Json {
+    let (game, assessment) = (&review.game, &review.assessments[ply]);
+    let (played, turn, best) = (game.moves()[ply], assessment.turn, &assessment.candidates[better]);
+    let candidate = |(index, Candidate { value, line }): (usize, &Candidate)| {
+        // Where there is a forced win, a move that only keeps a large lead is not an answer.
+        let is_as_good = best.value.chance(turn) - value.chance(turn) < INACCURACY
+            && (best.value.winner() != Some(turn) || value.winner() == Some(turn));
+        let accepted = index == 0 || is_as_good && line[0] != played;
+        let object = json!({ "usi": line[0].to_string(), "accepted": accepted, "pv": usi(line) });
+        with_value(object, *value)
+    };
+    let actual = json!({ "usi": played.to_string(), "scoreSource": "research" });
+    let mut problem = json!({
+        "sfen": sfen(&game.positions()[ply]),
+        "candidates": Vec::from_iter(assessment.candidates.iter().enumerate().map(candidate)),
+        "actualMove": with_value(actual, review.value_after(ply).one_ply_earlier()),
+        "source": { "ply": ply + 1 },
+    });
+    if let Some(before) = ply.checked_sub(1) {
+        let (mv, position) = (game.moves()[before], &game.positions()[before]);
+        problem["previousMove"] = json!({ "usi": mv.to_string(), "sfen": sfen(position) });
+    }
+    let path = std::path::absolute(&review.source.0).unwrap_or_default();
+    let date = review.record.headers.iter().find(|(key, _)| key == "開始日時" || key == "対局日");
+    let [black, white] = &review.record.names;
+    for (key, text) in [
+        ("path", &*path.to_string_lossy()),
+        ("blackPlayer", black),
+        ("whitePlayer", white),
+        ("date", date.map_or("", |(_, date)| date)),
+    ] {
+        if !text.is_empty() {
+            problem["source"][key] = text.into();
+        }
+    }
+    problem
+}
