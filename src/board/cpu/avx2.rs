@@ -93,6 +93,27 @@ impl Cpu for Avx2 {
         }
     }
 
+    #[cfg(feature = "engine")]
+    #[inline(always)]
+    fn highest(self, keys: &[[u32; 16]], offset: u32) -> u32 {
+        // SAFETY: `self` proves that AVX2 is present.
+        unsafe {
+            let (mut highest, offset) = (_mm256_setzero_si256(), _mm256_set1_epi32(offset as i32));
+            for &keys in keys {
+                let [a, b] = bytemuck::must_cast(keys);
+                let higher =
+                    _mm256_max_epu32(_mm256_sub_epi32(a, offset), _mm256_sub_epi32(b, offset));
+                highest = _mm256_max_epu32(highest, higher);
+            }
+            let four = _mm_max_epu32(
+                _mm256_castsi256_si128(highest),
+                _mm256_extracti128_si256::<1>(highest),
+            );
+            let two = _mm_max_epu32(four, _mm_shuffle_epi32::<0b1110>(four));
+            _mm_cvtsi128_si32(_mm_max_epu32(two, _mm_shuffle_epi32::<1>(two))) as u32
+        }
+    }
+
     #[inline(always)]
     fn total(self, popcount: __m256i) -> u32 {
         // SAFETY: `self` proves that AVX2 is present.

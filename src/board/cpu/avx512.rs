@@ -59,6 +59,28 @@ impl Cpu for Avx512 {
         unsafe { _mm256_add_epi64(popcount, _mm256_popcnt_epi64(self.0.under_mask(pair, mask))) }
     }
 
+    #[cfg(feature = "engine")]
+    #[inline(always)]
+    fn highest(self, keys: &[[u32; 16]], offset: u32) -> u32 {
+        self.0.highest(keys, offset)
+    }
+
+    #[cfg(feature = "engine")]
+    #[inline(always)]
+    fn transpose<const N: usize>(self, sets: [u128; N]) -> [u8; 96] {
+        // SAFETY: `self` proves that AVX-512 BW and VL are present.
+        unsafe {
+            let mut parts = [_mm256_setzero_si256(); 3];
+            for (bit, set) in sets.iter().enumerate() {
+                let one = _mm256_set1_epi8((1_u8 << bit) as i8);
+                for (index, part) in parts.iter_mut().enumerate() {
+                    *part = _mm256_mask_add_epi8(*part, (set >> (32 * index)) as u32, *part, one);
+                }
+            }
+            bytemuck::must_cast(parts)
+        }
+    }
+
     #[inline(always)]
     fn total(self, popcount: __m256i) -> u32 {
         self.0.sum_of_quarters(popcount)

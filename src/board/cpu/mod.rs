@@ -62,6 +62,31 @@ pub(crate) trait Cpu: Copy + Send + Sync {
     fn add_popcount(self, popcount: Self::Popcount, pair: LanePair, mask: Lanes) -> Self::Popcount;
 
     fn total(self, popcount: Self::Popcount) -> u32;
+
+    /// The highest of `keys` once `offset` is subtracted from each, wrapping.
+    #[cfg(feature = "engine")]
+    #[inline(always)]
+    fn highest(self, keys: &[[u32; 16]], offset: u32) -> u32 {
+        keys.as_flattened().iter().fold(0, |highest, key| key.wrapping_sub(offset).max(highest))
+    }
+
+    /// For each of the 81 squares, a byte whose bit `n` is that bit of `sets[n]`.
+    #[cfg(feature = "engine")]
+    #[inline(always)]
+    fn transpose<const N: usize>(self, sets: [u128; N]) -> [u8; 96] {
+        static SPREAD: [u64; 256] = table!(0; 256, |byte| {
+            let copies = (byte as u64 * 0x0101_0101_0101_0101) & 0x8040_2010_0804_0201;
+            ((copies + 0x7f7f_7f7f_7f7f_7f7f) >> 7 & 0x0101_0101_0101_0101).to_le()
+        });
+        let mut words = [0_u64; 12];
+        for (bit, set) in sets.iter().enumerate() {
+            let bytes = set.to_le_bytes();
+            for (index, word) in words.iter_mut().enumerate().take(11) {
+                *word |= SPREAD[usize::from(bytes[index])] << bit;
+            }
+        }
+        bytemuck::must_cast(words)
+    }
 }
 
 /// The instructions that a position's move generator uses. Results never depend on it.

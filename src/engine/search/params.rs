@@ -54,8 +54,6 @@ tunables! {
     /// This much history counts as a ply of depth in the margins.
     history_per_ply = 900, 400..=2400;
 
-    futility_skips = 0, 0..=1;
-    history_skips = 0, 0..=1;
     iir_depth = 6, 2..=9;
     /// A move that was reduced this much gets a ply back if it improves the evaluation.
     hindsight_reduction = 3, 1..=5;
@@ -101,6 +99,7 @@ tunables! {
     lmr_root = 3600, 1000..=6000;
     lmr_pv = 1900, 0..=3000;
     lmr_check = 400, 0..=2000;
+    lmr_evasion = 0, -1500..=1500;
     lmr_capture = 700, 0..=2000;
     /// For 1024 of history.
     lmr_history = 420, 150..=800;
@@ -109,6 +108,7 @@ tunables! {
     victim_weight = 5, 2..=10;
     /// A capture that loses more than this waits until after the quiet moves.
     bad_capture_loss = 150, 0..=500;
+    quiets_before_bad_captures = 10, 0..=40;
     check_bonus = 3000, 1000..=8000;
     /// The history that a factor of e in the policy's probability is worth: to the order, and to
     /// pruning and LMR. The offset is in eighths of such factors.

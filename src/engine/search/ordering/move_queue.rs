@@ -3,6 +3,7 @@
 use std::mem::MaybeUninit;
 
 use crate::board::Move;
+use crate::board::cpu::Cpu;
 
 const CAPACITY: usize = 640;
 const LANES: usize = 16;
@@ -50,19 +51,10 @@ impl MoveQueue {
     }
 
     #[inline(always)]
-    pub fn take_best(&mut self) -> Option<Move> {
+    pub fn take_best(&mut self, cpu: impl Cpu) -> Option<Move> {
         self.left = self.left.checked_sub(1)?;
         // Subtracting the last key wraps all lower keys around to the top, in their order.
-        let mut best = [0; LANES];
-        for chunk in self.keys().as_chunks::<LANES>().0 {
-            for lane in 0..LANES {
-                best[lane] = chunk[lane].wrapping_sub(self.taken).max(best[lane]);
-            }
-        }
-        let mut highest = 0;
-        for &key in &best {
-            highest = key.max(highest);
-        }
+        let highest = cpu.highest(self.keys().as_chunks::<LANES>().0, self.taken);
         self.taken = self.taken.wrapping_add(highest);
         Move::from_bits(self.taken as u16)
     }
@@ -71,17 +63,22 @@ impl MoveQueue {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::board::Position;
+    use crate::board::cpu::on_path;
+    use crate::board::{CodePath, Position};
 
     #[test]
     fn moves_come_out_in_the_order_of_their_scores() {
         let moves = Position::start().legal_moves();
         let score = |mv: Move| i32::from(mv.to_bits().wrapping_mul(40_503) as i16);
-        let mut queue = MoveQueue::new();
-        queue.add(&moves[..11], score);
-        queue.add(&moves[11..], score);
         let mut expected = moves.to_vec();
         expected.sort_by_key(|&mv| -score(mv));
-        assert_eq!(std::iter::from_fn(|| queue.take_best()).collect::<Vec<_>>(), expected);
+        for path in CodePath::available() {
+            let mut queue = MoveQueue::new();
+            queue.add(&moves[..11], score);
+            queue.add(&moves[11..], score);
+            let taken =
+                on_path!(path, |cpu| Vec::from_iter(std::iter::from_fn(|| queue.take_best(cpu))));
+            assert_eq!(taken, expected, "{path}");
+        }
     }
 }

@@ -47,6 +47,7 @@ pub struct Picker<'a> {
     queue: MoveQueue,
     bad_captures: ArrayVec<Move, 32>,
     bad_captures_given: usize,
+    quiets_given: i32,
 }
 
 impl<'a> Picker<'a> {
@@ -71,6 +72,7 @@ impl<'a> Picker<'a> {
             queue: MoveQueue::new(),
             bad_captures: ArrayVec::new(),
             bad_captures_given: 0,
+            quiets_given: 0,
         }
     }
 
@@ -103,7 +105,7 @@ impl<'a> Picker<'a> {
                     self.rank_forcing(Stage::Captures, history);
                     self.step = Step::GoodCaptures;
                 }
-                (Step::GoodCaptures, _) => match self.take_best() {
+                (Step::GoodCaptures, _) => match self.take_best(cpu) {
                     Some(mv) => {
                         if !self.defers_bad_captures
                             || see::see_ge(cpu, position, mv, -bad_capture_loss())
@@ -132,28 +134,31 @@ impl<'a> Picker<'a> {
                     );
                     self.step = Step::Quiets;
                 }
-                (Step::Quiets, Some(_)) => match self.take_best() {
+                // Sacrifices are common in shogi, and should not wait for a hundred quiet moves.
+                (Step::Quiets, Some(_))
+                    if self.quiets_given >= quiets_before_bad_captures()
+                        && self.bad_captures_given < self.bad_captures.len() =>
+                {
+                    return self.take_bad_capture();
+                }
+                (Step::Quiets, Some(_)) => match self.take_best(cpu) {
                     None => self.step = Step::BadCaptures,
                     mv if mv == self.hints.killer => {}
-                    mv => return mv,
+                    mv => {
+                        self.quiets_given += 1;
+                        return mv;
+                    }
                 },
                 (Step::Killer | Step::ListQuiets | Step::Quiets, None) | (Step::BadCaptures, _) => {
-                    self.bad_captures_given += 1;
-                    return self.bad_captures.get(self.bad_captures_given - 1).copied();
+                    return self.take_bad_capture();
                 }
                 (Step::ListEvasions, _) => {
                     self.rank_forcing(Stage::Evasions, history);
                     self.step = Step::Evasions;
                 }
-                (Step::Evasions, _) => return self.take_best(),
+                (Step::Evasions, _) => return self.take_best(cpu),
             }
         }
-    }
-
-    /// Whether the last move given was the best of the quiet ones that were left.
-    #[inline(always)]
-    pub fn is_in_history_order(&self) -> bool {
-        matches!(self.step, Step::Quiets)
     }
 
     /// What the policy thinks of `mv`, the last move given: above 0 for a likely quiet move.
@@ -173,13 +178,19 @@ impl<'a> Picker<'a> {
     }
 
     #[inline(always)]
-    fn take_best(&mut self) -> Option<Move> {
+    fn take_best(&mut self, cpu: impl Cpu) -> Option<Move> {
         loop {
-            let mv = self.queue.take_best()?;
+            let mv = self.queue.take_best(cpu)?;
             if Some(mv) != self.hints.tt_move && self.non_promotions.allow(self.position, mv) {
                 return Some(mv);
             }
         }
+    }
+
+    #[inline(always)]
+    fn take_bad_capture(&mut self) -> Option<Move> {
+        self.bad_captures_given += 1;
+        self.bad_captures.get(self.bad_captures_given - 1).copied()
     }
 
     /// Captures go by their victim and their history, and come before all other evasions.

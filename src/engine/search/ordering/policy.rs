@@ -53,27 +53,23 @@ const STRIDE: usize = 12;
 /// For each kind, its way of moving.
 const WAY: [u8; PieceKind::SLOTS] = [0, 0, 1, 2, 3, 4, 5, 6, 7, 6, 6, 6, 6, 8, 9, 0];
 
-/// For each square as Black sees it: its place on the board with a margin, in a table of offsets,
-/// and in the right half of the board.
-static PLACES: [(u8, u16, u8); Square::COUNT] = {
-    let (mut places, mut square) = ([(0, 0, 0); Square::COUNT], 0);
+/// For each square as Black sees it: its place on the board with a margin, and in the right half.
+static PLACES: [(u8, u8); Square::COUNT] = {
+    let (mut places, mut square) = ([(0, 0); Square::COUNT], 0);
     while square < Square::COUNT {
         let (file, rank) = (square as u8 / 9, square as u8 % 9);
-        places[square] = (
-            (file + 1) * STRIDE as u8 + rank + 2,
-            17 * file as u16 + rank as u16,
-            9 * (4 - file.abs_diff(4)) + rank,
-        );
+        places[square] = ((file + 1) * STRIDE as u8 + rank + 2, 9 * (4 - file.abs_diff(4)) + rank);
         square += 1;
     }
     places
 };
 
-/// The offset between two squares, by the difference of their places.
-static OFFSET: [u8; 512] = {
-    let (mut offsets, mut index) = ([0; 512], 0);
-    while index < 17 * 17 {
-        offsets[index] = (17 * (index / 17).abs_diff(8) + index % 17) as u8;
+/// For each square, the offset from it to each other.
+static OFFSET: [[u8; Square::COUNT]; Square::COUNT] = {
+    let (mut offsets, mut index) = ([[0; Square::COUNT]; Square::COUNT], 0);
+    while index < Square::COUNT * Square::COUNT {
+        let (from, to) = (index / Square::COUNT, index % Square::COUNT);
+        offsets[from][to] = (17 * (to / 9).abs_diff(from / 9) + 8 + to % 9 - from % 9) as u8;
         index += 1;
     }
     offsets
@@ -92,14 +88,14 @@ pub struct Features {
     us: Color,
     /// For each square, a bit for each of: we attack it, they do, we do twice, they do twice, they
     /// do with a pawn, with a small piece, and with more than their king.
-    control: [u8; 88],
+    control: [u8; 96],
     /// For each square, whether it has one or more targets on its diagonals, the same on its rank
     /// and file, and whether their king is on the former and the latter.
-    targets: [u8; 88],
+    targets: [u8; 96],
     /// The board with a margin, as the side to move sees it.
     contents: [u8; 11 * STRIDE],
-    /// Our king, their king and the last move, as places in the table of offsets.
-    anchors: [u16; 3],
+    /// Our king, their king and the last move, each as its offsets to the squares.
+    anchors: [&'static [u8; Square::COUNT]; 3],
 }
 
 impl Features {
@@ -107,14 +103,14 @@ impl Features {
     pub fn new(cpu: impl Cpu, position: &Position, last_move: Option<Square>) -> Self {
         let (us, placement) = (position.turn(), &position.placement);
         let (ours, theirs) = (position.attack_map(cpu, us), position.attack_map(cpu, !us));
-        let control = bits_by_square([
-            ours.all.once,
-            theirs.all.once,
-            ours.all.twice,
-            theirs.all.twice,
-            theirs.by_pawns,
-            theirs.by_small_pieces,
-            theirs.without_king.once,
+        let control = cpu.transpose([
+            ours.all.once.to_dense(),
+            theirs.all.once.to_dense(),
+            ours.all.twice.to_dense(),
+            theirs.all.twice.to_dense(),
+            theirs.by_pawns.to_dense(),
+            theirs.by_small_pieces.to_dense(),
+            theirs.without_king.once.to_dense(),
         ]);
 
         // A slider's targets are the major pieces, and others that are loose, but for pawns.
@@ -154,19 +150,24 @@ impl Features {
             contents[(file + 1) * STRIDE + 2..][..9].copy_from_slice(ranks);
         }
         let anchor = |square: Option<Square>| {
-            PLACES[square.map_or(Square::COUNT / 2, |square| turned(us, square.index()))].1
+            &OFFSET[square.map_or(Square::COUNT / 2, |square| turned(us, square.index()))]
         };
         let anchors = [anchor(position.king(us)), anchor(king), anchor(last_move)];
-        Self { us, control, targets: bits_by_square(lines), contents, anchors }
+        Self {
+            us,
+            control,
+            targets: cpu.transpose(lines.map(Bitboard::to_dense)),
+            contents,
+            anchors,
+        }
     }
 
     /// The rows that say where `square` is: from the two kings and the last move, and on the board.
     #[inline(always)]
     fn whereabouts(&self, square: Square) -> [usize; 4] {
         let seen = turned(self.us, square.index());
-        let place = PLACES[seen].1;
         let [a, b, c] = self.anchors;
-        [offset(a, place), offset(b, place), offset(c, place), PLACES[seen].2.into()]
+        [a[seen].into(), b[seen].into(), c[seen].into(), PLACES[seen].1.into()]
     }
 
     /// Gives `visit` each row of a move to `to`.
@@ -211,35 +212,8 @@ impl Features {
 }
 
 #[inline(always)]
-fn offset(anchor: u16, place: u16) -> usize {
-    OFFSET[usize::from(place + 8 * 17 + 8 - anchor) % OFFSET.len()].into()
-}
-
-#[inline(always)]
 fn turned(us: Color, square: usize) -> usize {
     if us == Color::Black { square } else { Square::COUNT - 1 - square }
-}
-
-/// For each square, a byte whose bit `n` says whether `sets[n]` has it.
-#[inline(always)]
-fn bits_by_square<const N: usize>(sets: [Bitboard; N]) -> [u8; 88] {
-    static SPREAD: [u64; 256] = {
-        let (mut words, mut index) = ([0; 256], 0);
-        while index < 256 * 8 {
-            words[index / 8] |=
-                (((index as u64 / 8) >> (index % 8) & 1) << (8 * (index % 8))).to_le();
-            index += 1;
-        }
-        words
-    };
-    let mut words = [0_u64; 11];
-    for (bit, set) in sets.iter().enumerate() {
-        let bytes = set.to_dense().to_le_bytes();
-        for (index, word) in words.iter_mut().enumerate() {
-            *word |= SPREAD[usize::from(bytes[index])] << bit;
-        }
-    }
-    bytemuck::must_cast(words)
 }
 
 /// The policy of one position.

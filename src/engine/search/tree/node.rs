@@ -361,9 +361,6 @@ impl Searcher<'_> {
                 } else {
                     // History pruning.
                     if history < -history_pruning_per_depth() * node.depth {
-                        if history_skips() > 0 && picker.is_in_history_order() {
-                            picker.skip_quiets();
-                        }
                         continue;
                     }
                     // Futility pruning of quiet moves.
@@ -371,10 +368,6 @@ impl Searcher<'_> {
                     let most = gain + futility_margin() + futility_per_depth() * lmr_depth;
                     if lmr_depth <= futility_max_depth() && falls_short(most, node.alpha) {
                         best = best.max(info.eval.unwrap_or(0) + most);
-                        // The moves to come have less history, and would fare no better.
-                        if futility_skips() > 0 && picker.is_in_history_order() {
-                            picker.skip_quiets();
-                        }
                         continue;
                     }
                     see_quiet_per_depth() * lmr_depth * lmr_depth
@@ -433,6 +426,7 @@ impl Searcher<'_> {
                     + when(node.cut, lmr_cut_node())
                     + when(node.cut && hints.tt_move.is_none(), lmr_no_tt_move())
                     + when(info.tt_capture().is_some(), lmr_tt_capture())
+                    + when(info.threats.in_check(), lmr_evasion())
                     + when(is_often_refuted, lmr_many_cutoffs())
                     + when(is_often_refuted && is_all_node, lmr_all_node())
                     - when(PV, lmr_pv())
