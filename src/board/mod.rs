@@ -50,6 +50,7 @@ mod bitboard;
 mod color;
 pub(crate) mod cpu;
 mod flip;
+mod formation;
 #[cfg(all(feature = "engine", any(test, fuzzing)))]
 pub(crate) mod fuzz;
 mod game;

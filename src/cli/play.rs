@@ -11,6 +11,7 @@ use super::engine_options::EngineOptions;
 use super::inputs::InputOptions;
 use crate::board::Position;
 use crate::engine::Level;
+use crate::engine::search::OpeningStyle;
 use crate::formats::record::picture::Script;
 use crate::formats::record::{Record, parse_handicap};
 use crate::tools::language::Language;
@@ -30,6 +31,9 @@ pub struct Arguments {
     /// What White plays without: lance, bishop, rook, rook-lance, 2-piece to 10-piece, or 角落ち and the like
     #[arg(long, value_name = "NAME", value_parser = parse_handicap, conflicts_with = "resume")]
     handicap: Option<Position>,
+    /// The openings that Hisshi plays
+    #[arg(long, default_value = "any", ignore_case = true)]
+    style: Style,
     /// Each side's main time [default: no clock]
     #[arg(long, value_name = "MINUTES", value_parser = minutes_as_seconds)]
     time: Option<u32>,
@@ -61,6 +65,24 @@ pub struct Arguments {
     input: InputOptions,
     #[command(flatten)]
     options: EngineOptions,
+}
+
+/// In the order of [`OpeningStyle::NAMES`].
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Style {
+    Any,
+    #[value(alias = "居飛車")]
+    Static,
+    #[value(alias = "振り飛車")]
+    Ranging,
+    #[value(alias = "中飛車")]
+    Central,
+    #[value(alias = "四間飛車")]
+    FourthFile,
+    #[value(alias = "三間飛車")]
+    ThirdFile,
+    #[value(alias = "向かい飛車")]
+    Opposing,
 }
 
 fn minutes_as_seconds(text: &str) -> Result<u32> {
@@ -112,7 +134,9 @@ fn opponent(arguments: &Arguments) -> Result<Opponent> {
     let sets_level = |(name, _): &(String, _)| name.eq_ignore_ascii_case("SkillLevel");
     ensure!(!arguments.options.pairs.iter().any(sets_level), "SkillLevel is set by --level");
     let seed = arguments.seed.unwrap_or(0).to_string();
-    let defaults = [("EnteringKingRule", "CSARule27H"), ("BookSeed", &seed)];
+    let style = OpeningStyle::NAMES[arguments.style as usize];
+    let defaults =
+        [("EnteringKingRule", "CSARule27H"), ("BookSeed", &seed), ("OpeningStyle", style)];
     let engine = arguments.options.engine_with(&defaults)?;
     Opponent::new(engine, arguments.movetime.map(Duration::from_millis))
 }

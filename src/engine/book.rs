@@ -8,7 +8,7 @@ use anyhow::Result;
 use super::files::locate;
 use super::{Decision, Event, Limits};
 use crate::board::Game;
-use crate::engine::search::{Candidate, Listener};
+use crate::engine::search::{Candidate, Listener, Plan};
 use crate::formats::book::{self, Book, BookMove, Faults};
 
 #[derive(Clone, PartialEq, Eq)]
@@ -24,6 +24,8 @@ pub enum BookName {
 pub struct BookFilter {
     /// How many centipawns a move may trail the best.
     pub margin: i32,
+    /// The same for a move that has a count.
+    pub main_line_margin: i32,
     pub min_score: i32,
     /// A position whose best move was searched less deeply is left to the search.
     pub min_depth: u32,
@@ -71,7 +73,7 @@ impl BookCache {
     pub fn answer(
         &mut self,
         (game, limits): (&Game, &Limits),
-        filter: BookFilter,
+        (filter, plan): (BookFilter, Plan),
         seed: u64,
         listener: &Listener,
     ) -> Option<Decision> {
@@ -80,12 +82,24 @@ impl BookCache {
         let (mut moves, faults) = probed.map_err(report).ok()?;
         report_in_background(faults, listener);
         let allowed = |one: &BookMove| limits.moves.is_empty() || limits.moves.contains(&one.mv);
-        let is_playable = |one: &BookMove| allowed(one) && one.value() >= filter.min_score;
+        let best = moves.iter().map(BookMove::value).max()?;
+        let is_good_enough = |one: &BookMove| {
+            let margin = if one.count.is_some() { filter.main_line_margin } else { filter.margin };
+            if plan.is_ranging {
+                plan.step.is_some_and(|step| {
+                    step.mv == one.mv && one.value() >= best.saturating_sub(step.allowance)
+                })
+            } else {
+                one.value() >= best.saturating_sub(margin) && plan.allows(game.position(), one.mv)
+            }
+        };
+        let is_playable =
+            |one: &BookMove| allowed(one) && one.value() >= filter.min_score && is_good_enough(one);
         if moves.first()?.depth.is_some_and(|depth| depth < filter.min_depth) {
             return None;
         }
         let mut random = fastrand::Rng::with_seed(seed);
-        let chosen = book::choose(game, &moves, filter.margin, is_playable, &mut random)?;
+        let chosen = book::choose(game, &moves, is_playable, &mut random)?;
         moves[..=chosen].rotate_right(1);
         let ranked: Vec<_> = (1..).zip(moves.iter().filter(|one| allowed(one))).collect();
         for (rank, one) in ranked.into_iter().rev() {

@@ -61,7 +61,7 @@ pub use search::{Bound, Candidate, Clock, Decision, Event, Limits, PvLine, Score
 use crate::board::{Game, Position, Rules};
 use crate::engine::eval::{Evaluator, Model};
 use crate::engine::mate::Solver;
-use crate::engine::search::{Listener, Pool, Search, Task};
+use crate::engine::search::{Listener, Plan, Pool, Search, Task};
 use crate::util::memory::within_reach;
 use book::BookCache;
 use lag::Lag;
@@ -268,15 +268,17 @@ impl Engine {
         let started = Instant::now();
         self.stop();
         if let Err(error) = self.load() {
-            self.refuse(&error.to_string(), limits);
-        } else if let Some(decision) = self.book_move(game, &limits) {
-            self.decide(decision, limits);
-        } else {
-            self.start(game, limits, started, self.listener.clone());
+            return self.refuse(&error.to_string(), limits);
+        }
+        let is_free = !limits.infinite && limits.moves.is_empty() && self.options.lines() == 1;
+        let plan = if is_free { self.options.plan(game) } else { Plan::default() };
+        match self.book_move(game, &limits, plan) {
+            Some(decision) => self.decide(decision, limits),
+            None => self.start((game, limits), plan, started, self.listener.clone()),
         }
     }
 
-    fn book_move(&mut self, game: &Game, limits: &Limits) -> Option<Decision> {
+    fn book_move(&mut self, game: &Game, limits: &Limits, plan: Plan) -> Option<Decision> {
         let position = game.position();
         let is_game = limits.clock.is_some() || limits.ponder;
         let is_analysis = limits.infinite || (!is_game && self.options.lines() > 1);
@@ -287,14 +289,21 @@ impl Engine {
         self.prepare_book();
         let (filter, seed) =
             (self.options.book_filter(position.turn()), self.options.seed(position));
-        self.book.answer((game, limits), filter, seed, &self.listener)
+        self.book.answer((game, limits), (filter, plan), seed, &self.listener)
     }
 
     /// The pool must be loaded and idle.
-    fn start(&mut self, game: &Game, mut limits: Limits, started: Instant, listener: Listener) {
+    fn start(
+        &mut self,
+        (game, mut limits): (&Game, Limits),
+        plan: Plan,
+        started: Instant,
+        listener: Listener,
+    ) {
         let move_number = game.position().move_number();
         self.lag.begin_move(move_number, limits.clock);
         let mut settings = self.options.search_settings(game.position(), self.lag.average);
+        settings.plan = plan;
         if limits.infinite {
             settings.level = Level::FULL;
         } else {
@@ -377,7 +386,7 @@ impl Engine {
                 _ => {}
             }
         };
-        self.start(game, limits, Instant::now(), Arc::new(keep_last));
+        self.start((game, limits), Plan::default(), Instant::now(), Arc::new(keep_last));
         self.wait();
         let outcome = &mut *outcome.lock().unwrap_or_else(PoisonError::into_inner);
         std::mem::replace(outcome, Ok(Vec::new()))
@@ -433,7 +442,9 @@ impl Engine {
         self.stop();
         self.pool = None;
         let megabytes = within_reach(self.options.table_megabytes());
-        Solver::new(megabytes).context("cannot start the mate solver")
+        Ok(Solver::new(megabytes)
+            .context("cannot start the mate solver")?
+            .with_threads(self.threads()))
     }
 
     /// The static evaluation for the side to move, in the model's own units.

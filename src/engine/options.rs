@@ -6,8 +6,8 @@ use std::time::Duration;
 use super::OptionError;
 use super::book::{BookFilter, BookName};
 use super::network::NetworkName;
-use crate::board::{Color, EnteringKingRule, Position, Rules, excerpt};
-use crate::engine::search::{ClockSettings, Level, MAX_DEPTH, Score, Settings};
+use crate::board::{Color, EnteringKingRule, Game, Position, Rules, excerpt};
+use crate::engine::search::{ClockSettings, Level, MAX_DEPTH, OpeningStyle, Plan, Score, Settings};
 
 /// What USI writes for an empty string.
 pub const EMPTY: &str = "<empty>";
@@ -16,6 +16,8 @@ const INTERNAL: &str = "<internal>";
 const MAX_SCORE: i64 = 99_999;
 const MAX_HASH: i64 = 1 << 25;
 const MAX_DELAY: i64 = 10_000;
+/// The built-in book's searches are short, and less to be trusted than the main lines.
+const MAIN_LINE_MARGINS: i32 = 3;
 const FULL_LEVEL: i64 = Level::FULL.number() as i64;
 
 const ENTERING_KING_RULES: [(&str, EnteringKingRule); 6] = [
@@ -62,6 +64,8 @@ pub struct Options {
     book_eval_black_limit: i64,
     book_eval_white_limit: i64,
     book_seed: i64,
+    opening_style: usize,
+    brinkmate: bool,
 }
 
 /// An option's type, with its default and the field that holds it.
@@ -75,6 +79,8 @@ pub enum Kind {
     },
     Check(bool, fn(&mut Options) -> &mut bool),
     EnteringKing,
+    /// One of these words; the first by default.
+    Choice(&'static [&'static str], fn(&mut Options) -> &mut usize),
     /// Any text, such as a folder; empty by default.
     Text(fn(&mut Options) -> &mut String),
     File(fn(&mut Options) -> &mut String),
@@ -97,6 +103,7 @@ pub const OPTIONS: &[(&str, Kind)] = &[
     ("USI_Ponder", Kind::Check(false, |options| &mut options.ponder)),
     ("MultiPV", spin(1, 1, 600, |options| &mut options.multi_pv)),
     ("SkillLevel", spin(FULL_LEVEL, 1, FULL_LEVEL, |options| &mut options.skill_level)),
+    ("OpeningStyle", Kind::Choice(&OpeningStyle::NAMES, |options| &mut options.opening_style)),
     ("USI_OwnBook", Kind::Check(true, |options| &mut options.own_book)),
     ("BookDir", Kind::Text(|options| &mut options.book_dir)),
     ("BookFile", Kind::File(|options| &mut options.book_file)),
@@ -125,6 +132,7 @@ pub const OPTIONS: &[(&str, Kind)] = &[
     ("NodesLimit", spin(0, 0, i32::MAX as i64, |options| &mut options.nodes_limit)),
     ("PvInterval", spin(100, 0, 100_000_000, |options| &mut options.pv_interval)),
     ("GenerateAllLegalMoves", Kind::Check(false, |options| &mut options.generate_all_legal_moves)),
+    ("Brinkmate", Kind::Check(false, |options| &mut options.brinkmate)),
 ];
 
 /// Options of YaneuraOu that are accepted and change nothing, each with the reason.
@@ -205,6 +213,12 @@ impl Options {
             Kind::Text(field) | Kind::File(field) => {
                 *field(self) = if value == EMPTY { "" } else { value.trim_matches('"') }.to_owned();
             }
+            Kind::Choice(words, field) => {
+                match words.iter().position(|word| word.eq_ignore_ascii_case(value)) {
+                    Some(index) => *field(self) = index,
+                    None => return refuse(format!("one of {}", words.join(", "))),
+                }
+            }
             Kind::EnteringKing => self.entering_king_rule = entering_king_rule(value)?,
         }
         Ok(())
@@ -219,6 +233,7 @@ impl Options {
             Kind::Text(field) | Kind::File(field) => {
                 if field(options).is_empty() { EMPTY } else { field(options) }.to_owned()
             }
+            Kind::Choice(words, field) => words[*field(options)].to_owned(),
             Kind::EnteringKing => entering_king_name(self.entering_king_rule).to_owned(),
         }
     }
@@ -271,11 +286,27 @@ impl Options {
 
     pub fn book_filter(&self, turn: Color) -> BookFilter {
         let limit = [self.book_eval_black_limit, self.book_eval_white_limit][turn.index()];
+        let margin = self.book_eval_diff as i32;
         BookFilter {
-            margin: self.book_eval_diff as i32,
+            margin,
+            main_line_margin: margin
+                * if self.book() == BookName::BuiltIn { MAIN_LINE_MARGINS } else { 1 },
             min_score: if limit == -MAX_SCORE { i32::MIN } else { limit as i32 },
             min_depth: self.book_depth_limit as u32,
         }
+    }
+
+    /// With no style, castling by a plan goes with the built-in book, whose lines it finishes.
+    pub fn plan(&self, game: &Game) -> Plan {
+        match OpeningStyle::new(self.opening_style) {
+            OpeningStyle::Any if self.book() != BookName::BuiltIn => Plan::default(),
+            style => style.plan(game, self.seed(game.position())),
+        }
+    }
+
+    /// Whether `go mate` looks for a brinkmate too.
+    pub fn seeks_brinkmate(&self) -> bool {
+        self.brinkmate
     }
 
     /// For the random choices in `position`: the same every time if the user has set a seed.
@@ -327,6 +358,7 @@ impl Options {
             all_moves: self.generate_all_legal_moves,
             level: self.level(),
             seed: self.seed(position),
+            plan: Plan::default(),
         }
     }
 }

@@ -165,7 +165,6 @@ pub fn prefetch<T>(value: &T) {
 
 /// Called by each of a pool's `threads` with its index. Windows before 11 keeps a process within one
 /// group of at most 64 processors, unless its threads ask for another. Elsewhere this does nothing.
-#[allow(dead_code, reason = "the search's pool is to call it")]
 pub fn spread_over_processor_groups(index: usize, threads: usize) {
     #[cfg(windows)]
     {

@@ -104,3 +104,68 @@ fn faults_are_reported_once_and_a_changed_file_is_read_again() {
     assert!(gui.answer("")[0].contains("cannot find the book: there is no"));
     assert!(!is_from_book(&gui.search("startpos", "depth 2")));
 }
+
+/// The first moves of the engine against itself, and for how many of them it stayed in the book.
+fn opening(gui: &mut Gui, start: &str, seed: u32, plies: usize) -> (Game, usize) {
+    gui.set("BookSeed", &seed.to_string());
+    let (mut position, mut from_book) = (format!("{start} moves"), 0);
+    for ply in 0..plies {
+        let outcome = gui.search(&position, "nodes 1000");
+        from_book += usize::from(from_book == ply && is_from_book(&outcome));
+        position += &format!(" {}", outcome.best);
+    }
+    (position.parse().unwrap(), from_book)
+}
+
+#[test]
+fn the_built_in_book_plays_both_everyday_first_moves_and_follows_the_main_lines() {
+    let mut gui = Gui::new();
+    gui.set("USI_OwnBook", "true");
+    let first_moves = (1..=200).map(|seed| opening(&mut gui, "startpos", seed, 1).0.moves()[0]);
+    let first_moves = Vec::from_iter(first_moves.map(|mv| mv.to_string()));
+    for everyday in ["7g7f", "2g2f"] {
+        let count = first_moves.iter().filter(|&mv| mv == everyday).count();
+        assert!((60..=120).contains(&count), "{everyday} starts {count} of 200 games");
+    }
+    let long = (1..=21).filter(|&seed| opening(&mut gui, "startpos", seed, 24).1 == 24).count();
+    assert!(long > 10, "{long} of 21 games stay in the book");
+    for back_ranks in [
+        "lnsgkgsn1/1r5b1",
+        "lnsgkgsnl/1r7",
+        "lnsgkgsnl/7b1",
+        "lnsgkgsnl/9",
+        "1nsgkgsn1/9",
+        "2sgkgs2/9",
+    ] {
+        let start = format!("sfen {back_ranks}/ppppppppp/9/9/9/PPPPPPPPP/1B5R1/LNSGKGSNL w - 1");
+        assert_eq!(opening(&mut gui, &start, 1, 4).1, 4, "{start}");
+    }
+}
+
+#[test]
+fn a_style_decides_where_the_rook_goes_with_the_book_or_without() {
+    let mut gui = Gui::new();
+    for (style, files) in [
+        ("StaticRook", 1..=4),
+        ("RangingRook", 5..=8),
+        ("CentralRook", 5..=5),
+        ("FourthFileRook", 6..=6),
+        ("ThirdFileRook", 7..=7),
+        ("OpposingRook", 8..=8),
+    ] {
+        gui.set("OpeningStyle", style);
+        for book in ["true", "false"] {
+            gui.set("USI_OwnBook", book);
+            let (game, _) = opening(&mut gui, "startpos", 1, 12);
+            for (square, piece) in game.position().pieces() {
+                let file = match piece.to_string().as_str() {
+                    "R" => square.file(),
+                    "r" => 10 - square.file(),
+                    _ => continue,
+                };
+                assert!(files.contains(&file), "{style}, book {book}: {:?}", game.moves());
+            }
+        }
+    }
+    assert!(gui.answer("setoption name OpeningStyle value Ishida")[0].contains("one of Any, "));
+}

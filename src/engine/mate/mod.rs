@@ -13,8 +13,6 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
-#![allow(dead_code, unused_imports, reason = "the module is about to be public")]
-
 // `dfpn` proves or disproves a mate within a budget of checks, `pv` reads the proof's main line,
 // and `shorten` searches again with smaller budgets until that line is the shortest.
 mod backup;

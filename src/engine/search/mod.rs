@@ -20,6 +20,7 @@ mod tree;
 pub use control::clock::{Clock, ClockSettings};
 pub use control::report::{Candidate, Decision, Event, Listener, PvLine};
 pub use control::skill::Level;
+pub use control::style::{OpeningStyle, Plan};
 pub use control::task::{Limits, Settings, Task};
 pub use ordering::non_promotions::NonPromotions;
 pub use ordering::policy;

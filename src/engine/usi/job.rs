@@ -12,7 +12,7 @@ use anyhow::{Context, Result};
 
 use super::output::{self, info_string, say};
 use crate::board::{Perft, Position};
-use crate::engine::mate::{Limits, Solver};
+use crate::engine::mate::{Limits, MAX_BRINKMATE_PLIES, Solver, is_defenders_turn};
 
 /// Dropping a job waits for it.
 pub struct Job {
@@ -53,12 +53,21 @@ impl Job {
     }
 
     /// Answers with exactly one `checkmate` line. With no `time`, only an answer or a stop ends it.
-    pub fn mate(mut solver: Solver, position: Position, time: Option<Duration>) -> Result<Self> {
+    pub fn mate(
+        mut solver: Solver,
+        position: Position,
+        time: Option<Duration>,
+        seeks_brinkmate: bool,
+    ) -> Result<Self> {
         Self::start(move |stop| {
             let (stop, progress) = (|| stop.load(Relaxed), output::mate_progress);
             let limits =
                 Limits { time, stop: Some(&stop), progress: Some(&progress), ..Limits::default() };
-            output::mate_answer(&solver.solve(&position, limits))
+            if seeks_brinkmate && !is_defenders_turn(&position) {
+                output::brinkmate_answer(solver.brinkmate(&position, MAX_BRINKMATE_PLIES, limits))
+            } else {
+                output::mate_answer(&solver.solve_problem(&position, limits))
+            }
         })
     }
 

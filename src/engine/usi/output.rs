@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use std::time::Duration;
 
 use crate::board::Move;
-use crate::engine::mate::{Answer, Progress};
+use crate::engine::mate::{Answer, BrinkmateAnswer, Progress};
 use crate::engine::{
     Bound, Candidate, Decision, EMPTY, Event, Kind, OPTIONS, PvLine, entering_king_names,
 };
@@ -38,6 +38,9 @@ pub fn identify() {
             Kind::Check(default, _) => format!("check default {default}"),
             Kind::Text(_) => format!("string default {EMPTY}"),
             Kind::File(_) => format!("filename default {EMPTY}"),
+            Kind::Choice(words, _) => {
+                format!("combo default {} var {}", words[0], words.join(" var "))
+            }
             Kind::EnteringKing => {
                 let (names, default) = entering_king_names();
                 format!("combo default {default} var {}", names.join(" var "))
@@ -85,6 +88,10 @@ pub fn mate_progress(progress: &Progress) {
 
 pub fn mate_answer(answer: &Answer) -> String {
     match answer {
+        // USI has no answer for a defender who is already mated.
+        Answer::Mate(mate) if mate.line.is_empty() => {
+            format!("{}\ncheckmate nomate", info_string("the side to move is already mated"))
+        }
         Answer::Mate(mate) if mate.is_shortest => format!("checkmate {}", joined(&mate.line)),
         Answer::Mate(mate) => {
             let caveat = info_string("this mate is not proved to be the shortest");
@@ -93,6 +100,19 @@ pub fn mate_answer(answer: &Answer) -> String {
         Answer::NoMate => "checkmate nomate".to_owned(),
         Answer::Unknown => "checkmate timeout".to_owned(),
     }
+}
+
+pub fn brinkmate_answer(answer: BrinkmateAnswer) -> String {
+    mate_answer(&match answer {
+        BrinkmateAnswer::Brinkmate(found) => {
+            let doubt = if found.is_shortest { "" } else { ", not proved to be the shortest" };
+            let note = info_string(format_args!("brinkmate in {}{doubt}", found.line.len()));
+            return format!("{note}\ncheckmate {}", joined(&found.line));
+        }
+        BrinkmateAnswer::Mate(mate) => Answer::Mate(mate),
+        BrinkmateAnswer::NoBrinkmate => Answer::NoMate,
+        BrinkmateAnswer::Unknown => Answer::Unknown,
+    })
 }
 
 fn totals(nodes: u64, hashfull: usize, time: Duration) -> String {

@@ -209,7 +209,9 @@ impl Session {
             _ => Some(go::time("go mate", Some(time))?),
         };
         self.is_scripted = time.is_some();
-        self.mate = Some(Job::mate(self.engine.mate_solver()?, self.position()?, time)?);
+        let seeks_brinkmate = self.engine.options.seeks_brinkmate();
+        self.mate =
+            Some(Job::mate(self.engine.mate_solver()?, self.position()?, time, seeks_brinkmate)?);
         Ok(())
     }
 

@@ -3,14 +3,13 @@
 use super::BookMove;
 use crate::board::Game;
 
-/// The index of the move to play, by lot among those within `margin` of the best that are `allowed`.
+/// The index of the move to play, by lot among those that are `allowed`.
 ///
 /// A book knows nothing of the game's history. So it has no say in a position that has come
 /// before, and no move that brings one back: the search knows who would lose the repetition.
 pub fn choose(
     game: &Game,
     moves: &[BookMove],
-    margin: i32,
     allowed: impl Fn(&BookMove) -> bool,
     random: &mut fastrand::Rng,
 ) -> Option<usize> {
@@ -18,12 +17,8 @@ pub fn choose(
     if earlier.contains(position) {
         return None;
     }
-    let lowest = moves.iter().map(BookMove::value).max()?.saturating_sub(margin);
     let is_playable = |one: &BookMove| {
-        one.value() >= lowest
-            && !one.is_marked_bad()
-            && allowed(one)
-            && !earlier.contains(&position.after(one.mv))
+        !one.is_marked_bad() && allowed(one) && !earlier.contains(&position.after(one.mv))
     };
     let weight = |one: &BookMove| u128::from(is_playable(one)) * u128::from(one.weight());
     let mut lot = random.u128(..moves.iter().map(weight).sum::<u128>().max(1));

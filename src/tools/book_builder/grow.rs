@@ -17,7 +17,7 @@ const SAVE_INTERVAL: Duration = Duration::from_secs(20);
 /// The searches between two minimax passes. It is fixed so that the threads do not change the book.
 const BATCH: usize = 64;
 /// What each seed adds to the count of its moves, so that play follows them but now and then strays.
-const SEED_COUNT: u64 = 8;
+const SEED_COUNT: u64 = 100;
 
 pub struct BookBuilder {
     /// The book as it was last saved, with any positions that no line reaches.

@@ -1,7 +1,6 @@
 //! Naming a side's opening and its castle, from where its pieces stood.
 //!
-//! A shape is written as Black builds it, as in `K2h S3h G4i`, and is turned round for White. The
-//! names are those of JSON, and of the messages `opening-NAME` and `castle-NAME`.
+//! The names are those of JSON, and of the messages `opening-NAME` and `castle-NAME`.
 
 use crate::board::{Color, Game, Piece, PieceKind, Position, Square};
 use crate::formats::record::named;
@@ -41,20 +40,6 @@ const CASTLES: [(&str, &[&str]); 24] = [
     ("central_house", &["K5h G7h G3h", "K5h G7h S3h", "K5h G7h S4h"]),
 ];
 
-/// `square` as `color` sees it.
-fn turned(square: Square, color: Color) -> Square {
-    let opposite = Square::new(10 - square.file(), 10 - square.rank());
-    opposite.filter(|_| color == Color::White).unwrap_or(square)
-}
-
-fn has_shape(position: &Position, color: Color, shape: &str) -> bool {
-    shape.split(' ').all(|word| {
-        let kind = word.chars().next().and_then(PieceKind::from_letter).expect("a piece's letter");
-        let square = turned(word[1..].parse().expect("a square"), color);
-        position.piece_on(square) == Some(Piece::new(color, kind))
-    })
-}
-
 /// The positions up to `plies`, of a game from the even start or a handicap's.
 fn early_positions(game: &Game, plies: usize) -> Option<&[Position]> {
     let positions = game.positions();
@@ -64,14 +49,14 @@ fn early_positions(game: &Game, plies: usize) -> Option<&[Position]> {
 pub fn castle(game: &Game, color: Color) -> Option<&'static str> {
     let positions = early_positions(game, 2 * SETTLED_PLIES)?;
     let was_built =
-        |shape: &&str| positions.iter().any(|position| has_shape(position, color, shape));
+        |shape: &&str| positions.iter().any(|position| position.has_formation(color, shape));
     CASTLES.iter().find(|(_, shapes)| shapes.iter().any(was_built)).map(|&(name, _)| name)
 }
 
 pub fn opening(game: &Game, color: Color) -> Option<&'static str> {
     let positions = early_positions(game, OPENING_PLIES)?;
     let was_seen =
-        |color, shape| positions.iter().any(|position| has_shape(position, color, shape));
+        |color, shape| positions.iter().any(|position| position.has_formation(color, shape));
     let is_static = |color| rook_file(game, color) == Some(2);
     let both = |shape| Color::ALL.into_iter().all(|color| was_seen(color, shape));
     Some(match rook_file(game, color)? {
@@ -96,7 +81,7 @@ pub fn opening(game: &Game, color: Color) -> Option<&'static str> {
 /// The file where the rook settled, as its owner counts: 2 for a static rook.
 fn rook_file(game: &Game, color: Color) -> Option<u8> {
     let is_rook = |&(_, piece): &(Square, Piece)| piece == Piece::new(color, PieceKind::Rook);
-    let rook = |position: &Position| Some(turned(position.pieces().find(is_rook)?.0, color));
+    let rook = |position: &Position| Some(position.pieces().find(is_rook)?.0.seen_by(color));
     let squares: Vec<_> = early_positions(game, SETTLED_PLIES)?.iter().map_while(rook).collect();
     squares.first()?;
     // A rook ranges along its own rank, and not by way of the middle, as one that takes a pawn does.
@@ -116,16 +101,17 @@ fn takes_side_pawn(game: &Game) -> bool {
     let mut pairs = game.positions().windows(2).take(OPENING_PLIES);
     pairs.any(|pair| {
         let color = pair[0].turn();
-        let is_open = has_shape(&pair[0], !color, "P7f") && has_shape(&pair[0], color, "P7f");
-        is_open && has_shape(&pair[0], color, "R2d") && has_shape(&pair[1], color, "R3d")
+        let is_open = pair[0].has_formation(!color, "P7f") && pair[0].has_formation(color, "P7f");
+        is_open && pair[0].has_formation(color, "R2d") && pair[1].has_formation(color, "R3d")
     })
 }
 
 /// Whether a rook's pawn was traded before the bishops were, and before either side had a Yagura.
 fn trades_rook_pawn_first(positions: &[Position]) -> bool {
-    let either =
-        |position, shape| Color::ALL.into_iter().any(|color| has_shape(position, color, shape));
-    let is_open = |position| !has_traded_bishops(position) && !either(position, "S7g");
+    let either = |position: &Position, shape| {
+        Color::ALL.into_iter().any(|color| position.has_formation(color, shape))
+    };
+    let is_open = |position: &Position| !has_traded_bishops(position) && !either(position, "S7g");
     positions
         .iter()
         .take_while(|&position| is_open(position))

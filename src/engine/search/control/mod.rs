@@ -4,5 +4,6 @@ pub mod clock;
 pub mod report;
 pub mod signals;
 pub mod skill;
+pub mod style;
 pub mod task;
 pub mod throttle;

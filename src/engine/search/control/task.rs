@@ -6,6 +6,7 @@ use std::time::Duration;
 
 use super::clock::{Clock, ClockSettings};
 use super::skill::Level;
+use super::style::Plan;
 use crate::board::cpu::Portable;
 use crate::board::{CheckSquares, Game, Move};
 use crate::engine::search::ordering::non_promotions::NonPromotions;
@@ -58,6 +59,7 @@ pub struct Settings {
     pub level: Level,
     /// Seeds the mistakes of a level below the top.
     pub seed: u64,
+    pub plan: Plan,
 }
 
 pub struct Task {
@@ -91,6 +93,9 @@ impl Task {
             moves.extend(
                 legal().filter(|&mv| wants_all || self.non_promotions().allow(position, mv)),
             );
+            if moves.iter().any(|&mv| self.settings.plan.allows(position, mv)) {
+                moves.retain(|&mv| self.settings.plan.allows(position, mv));
+            }
         }
         // With no time at all, the first is played unsearched.
         let checks = CheckSquares::new(position);

@@ -18,7 +18,7 @@ use crate::engine::search::control::throttle::Throttle;
 use crate::engine::search::tables::transposition::TranspositionTable;
 use crate::engine::search::tree::root_move::RootMove;
 use crate::engine::search::tree::searcher::{Searcher, ThreadData};
-use crate::util::memory::check_available;
+use crate::util::memory::{check_available, spread_over_processor_groups};
 
 /// The longest line needs a few megabytes, and more without optimisation. Unused stack is free.
 const STACK_BYTES: usize = 32 << 20;
@@ -84,7 +84,10 @@ impl Pool {
         let table = table.context("no memory for the hash table")?;
         let no_memory = "no memory for the search threads";
         check_available(table_bytes + threads * ThreadData::BYTES).context(no_memory)?;
-        let builder = rayon::ThreadPoolBuilder::new().num_threads(threads).stack_size(STACK_BYTES);
+        let builder = rayon::ThreadPoolBuilder::new()
+            .num_threads(threads)
+            .stack_size(STACK_BYTES)
+            .start_handler(move |index| spread_over_processor_groups(index, threads));
         let threads = Arc::new(builder.build().context("cannot start the search threads")?);
         let thread_data = threads.broadcast(|_| ThreadData::new(model).map(Mutex::new));
         let thread_data = thread_data.into_iter().collect::<Result<_>>().context(no_memory)?;
@@ -159,8 +162,10 @@ impl Shared {
         if moves.is_empty() || task.can_declare() {
             return voting::decide(task, &self.table, None);
         }
-        let Settings { level, seed, .. } = task.settings;
+        let Settings { level, seed, plan, .. } = task.settings;
         level.shortlist(&mut moves, task.game.position(), &mut self.data(0).evaluator, seed);
+        let forgotten = plan.step.map(|step| step.mv).filter(|mv| !moves.contains(mv));
+        moves.extend(forgotten);
         let moves: Vec<_> = moves.into_iter().map(RootMove::new).collect();
         self.table.new_search();
         let throttle =
@@ -195,12 +200,14 @@ impl Shared {
         let is_sound =
             |(moves, _): &(Vec<RootMove>, _)| results[0].1.mate(Some(moves[0].mv)).is_none();
         let others = Vec::from_iter(others.into_iter().filter(is_sound));
-        let results = Vec::from_iter(results.into_iter().chain(others).map(|(moves, _)| moves));
+        let mut results = Vec::from_iter(results.into_iter().chain(others).map(|(moves, _)| moves));
 
         // Only the main thread is sure to have every line, at the depth that was asked for.
         let votes = task.settings.lines == 1 && task.limits.depth.is_none();
         let bests: Vec<_> = results.iter().map(|moves| &moves[0]).collect();
-        let moves = &results[if votes { voting::vote(&bests) } else { 0 }];
+        let winner = if votes { voting::vote(&bests) } else { 0 };
+        let moves = &mut results[winner];
+        voting::follow_plan(plan, moves);
         throttle().send(RootMove::lines(moves, task.settings.lines));
         voting::decide(task, &self.table, moves.first())
     }

@@ -1,6 +1,7 @@
 //! From what the threads found to what the engine does.
 
 use crate::engine::search::control::report::Decision;
+use crate::engine::search::control::style::{Plan, Step};
 use crate::engine::search::control::task::Task;
 use crate::engine::search::score::{Bound, Score, is_decisive, is_win};
 use crate::engine::search::tables::transposition::TranspositionTable;
@@ -31,6 +32,22 @@ pub fn vote(bests: &[&RootMove]) -> usize {
         searched().filter(|(_, other)| other.mv == best.mv).map(|(_, other)| vote(other)).sum()
     };
     searched().max_by_key(|(_, best)| (votes_for(best), best.depth)).map_or(0, |(thread, _)| thread)
+}
+
+/// Brings the next move of `plan` to the front, if it is nearly as good as the best.
+pub fn follow_plan(plan: Plan, moves: &mut [RootMove]) {
+    let (Some(Step { mv, allowance }), best) = (plan.step, moves[0].value) else { return };
+    let is_good_enough = |planned: &RootMove| {
+        planned.mv == mv
+            && planned.depth > 0
+            && planned.bound != Bound::Upper
+            && planned.value >= best - allowance
+    };
+    if !is_decisive(best)
+        && let Some(index) = moves.iter().position(is_good_enough)
+    {
+        moves[..=index].rotate_right(1);
+    }
 }
 
 pub fn decide(task: &Task, table: &TranspositionTable, best: Option<&RootMove>) -> Decision {

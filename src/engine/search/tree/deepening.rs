@@ -37,6 +37,12 @@ impl Searcher<'_> {
                 }
                 moves[..=line].sort_by_key(|root_move| Reverse(root_move.value));
             }
+            if let Some(step) = self.task.settings.plan.step
+                && let Some(index @ 1..) =
+                    moves.iter().position(|root_move| root_move.mv == step.mv)
+            {
+                self.aspiration_search(cpu, &mut moves[index..=index], depth);
+            }
             self.poll();
             let Some(throttle) = &mut self.throttle else { continue };
             throttle.offer(RootMove::lines(moves, lines));

@@ -184,6 +184,7 @@ mod tests {
             all_moves: false,
             level: Level::FULL,
             seed: 0,
+            plan: Default::default(),
         };
         let game = "9/9/9/9/4k4/9/9/9/9 b RB2G2S2N2L9Prb2g2s2n2l9p 1".parse().unwrap();
         let task = Task { game, limits: Default::default(), settings };

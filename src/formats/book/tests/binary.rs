@@ -189,6 +189,6 @@ fn an_sbk_book_is_walked_from_its_roots() {
 
     let (game, (moves, _)) =
         (Game::new(Position::start()), book.probe(&Position::start()).unwrap());
-    assert_eq!(choose(&game, &moves, 0, |_| true, &mut Rng::with_seed(1)), Some(1));
+    assert_eq!(choose(&game, &moves, |_| true, &mut Rng::with_seed(1)), Some(1));
     assert!(refusal(&bytes[..bytes.len() - 1]).contains("no sound .sbk book: the field at byte"));
 }

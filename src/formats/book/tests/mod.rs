@@ -167,16 +167,16 @@ fn a_written_book_is_sorted_and_reads_back_whole() {
     assert!(text.lines().filter(|line| line.starts_with("sfen")).is_sorted());
 }
 
-fn choices(game: &str, moves: &[&str], margin: i32) -> Vec<Option<usize>> {
+fn choices(game: &str, moves: &[&str], least: i32) -> Vec<Option<usize>> {
     let (game, mut random): (Game, _) = (game.parse().unwrap(), Rng::with_seed(3));
     let parse = |line: &&str| BookMove::parse(line, game.position()).unwrap().unwrap();
     let moves: Vec<_> = moves.iter().map(parse).collect();
-    (0..400).map(|_| choose(&game, &moves, margin, |_| true, &mut random)).collect()
+    (0..400).map(|_| choose(&game, &moves, |one| one.value() >= least, &mut random)).collect()
 }
 
 #[test]
-fn the_choice_keeps_to_the_margin_and_follows_the_counts() {
-    let drawn = choices("startpos", &["7g7f none 40 1 3", "2g2f none 10", "1g1f none 9 1 99"], 30);
+fn the_choice_is_an_allowed_move_and_follows_the_counts() {
+    let drawn = choices("startpos", &["7g7f none 40 1 3", "2g2f none 10", "1g1f none 9 1 99"], 10);
     let share = |index| drawn.iter().filter(|&&drawn| drawn == Some(index)).count();
     assert!((270..330).contains(&share(0)) && share(0) + share(1) == drawn.len());
 }
@@ -184,8 +184,8 @@ fn the_choice_keeps_to_the_margin_and_follows_the_counts() {
 #[test]
 fn the_book_never_repeats_a_position() {
     let checks = "sfen 4k4/9/9/9/9/9/9/9/K2R5 b - 1 moves 6i5i 5a6a 5i6i 6a5a";
-    assert!(choices(checks, &["6i5i", "9i9h"], 30).iter().all(Option::is_none));
+    assert!(choices(checks, &["6i5i", "9i9h"], 0).iter().all(Option::is_none));
     let shuffle = "startpos moves 5i5h 5a5b 5h5i";
-    assert!(choices(shuffle, &["5b5a", "3c3d"], 30).iter().all(|&drawn| drawn == Some(1)));
-    assert!(choices(shuffle, &["5b5a", "3c3d none -99"], 30).iter().all(Option::is_none));
+    assert!(choices(shuffle, &["5b5a", "3c3d"], 0).iter().all(|&drawn| drawn == Some(1)));
+    assert!(choices(shuffle, &["5b5a", "3c3d none -99"], 0).iter().all(Option::is_none));
 }

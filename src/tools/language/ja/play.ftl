@@ -69,6 +69,7 @@ help-play = 端末で対局する
 help-play-level = Hisshi の棋力（1〜23、または 5級、三段、5k、3dan など） [既定: 10級]
 help-play-side = あなたの手番（先手、後手、振り駒とも書けます） [既定: 振り駒。駒落ちでは下手]
 help-play-handicap = 手合割（香落ち、角落ち、飛車落ち、飛香落ち、二枚落ち〜十枚落ち など）
+help-play-style = Hisshi の戦法（居飛車、振り飛車、中飛車、四間飛車、三間飛車、向かい飛車 とも書けます）
 help-play-time = 双方の持ち時間（分） [既定: 時計なし]
 help-play-byoyomi = 持ち時間を使い切ったあとの秒読み（秒）
 help-play-warn = 詰めろがかかったら知らせる
