@@ -13,7 +13,7 @@ use super::engine_options::EngineOptions;
 use super::inputs::InputOptions;
 use crate::board::{Game, Position};
 use crate::formats::book::{Book, BookOutput, Faults, Written};
-use crate::formats::record::read_games_as;
+use crate::formats::record::read_games;
 use crate::tools::book_builder::{BookBuilder, MoveCounts, merge};
 
 const BUILD_DEFAULTS: [(&str, &str); 2] = [("MultiPV", "3"), ("USI_Hash", "16")];
@@ -92,7 +92,7 @@ pub fn run(command: &Command) -> Result<ExitCode> {
         Command::Import { files, output, plies, min_games, input } => {
             let (mut book, mut counts) = (BookOutput::claim(output)?, MoveCounts::default());
             for file in files {
-                read_games_as(file, input.encoding, |record| {
+                read_games(file, input.encoding, |record| {
                     counts.add(&record, *plies);
                     Ok(())
                 })?;

@@ -1,5 +1,4 @@
 //! Arguments that give a position or games, as text or as a file of any format.
-#![allow(dead_code, reason = "not every command takes --input-encoding yet")]
 
 use std::ffi::OsStr;
 use std::path::Path;
@@ -7,7 +6,7 @@ use std::path::Path;
 use anyhow::{Context, Result, ensure};
 
 use crate::board::{Game, Position};
-use crate::formats::record::{InputEncoding, Record, RecordFile, is_usi, parse_usi, read_games_as};
+use crate::formats::record::{InputEncoding, Record, RecordFile, is_usi, parse_usi, read_games};
 
 // The flags of every command that reads records. A doc comment here would become a command's help.
 #[derive(Clone, Copy, Default, clap::Args)]
@@ -19,7 +18,7 @@ pub struct InputOptions {
 
 impl InputOptions {
     pub fn open(self, path: &Path, max_bytes: u64) -> Result<RecordFile> {
-        Ok(RecordFile::open_as(path, max_bytes, self.encoding)?)
+        Ok(RecordFile::open(path, max_bytes, self.encoding)?)
     }
 
     /// The position that `argument` gives, or in which the game of that file ends.
@@ -34,7 +33,7 @@ impl InputOptions {
     /// The one game of a file. A second is refused at its line, with `refusal`.
     pub fn read_only_game(self, path: &Path, refusal: &'static str) -> Result<Record> {
         let mut game = None;
-        read_games_as(path, self.encoding, |record| {
+        read_games(path, self.encoding, |record| {
             ensure!(game.replace(record).is_none(), refusal);
             Ok(())
         })?;
@@ -44,7 +43,7 @@ impl InputOptions {
     /// The first `plies` moves of each game in a file.
     pub fn read_lines(self, path: &Path, plies: usize) -> Result<Vec<Game>> {
         let mut games = Vec::new();
-        read_games_as(path, self.encoding, |mut record| {
+        read_games(path, self.encoding, |mut record| {
             record.main.moves.truncate(plies);
             games.push(record.game());
             Ok(())
@@ -56,16 +55,4 @@ impl InputOptions {
 /// `argument`, if it names no file and is more likely a position than a mistyped path.
 pub fn written_position(argument: &OsStr) -> Option<&str> {
     argument.to_str().filter(|text| !Path::new(text).exists() && is_usi(text))
-}
-
-pub fn read_position(argument: &OsStr) -> Result<Position> {
-    InputOptions::default().read_position(argument)
-}
-
-pub fn read_only_game(path: &Path, refusal: &'static str) -> Result<Record> {
-    InputOptions::default().read_only_game(path, refusal)
-}
-
-pub fn read_lines(path: &Path, plies: usize) -> Result<Vec<Game>> {
-    InputOptions::default().read_lines(path, plies)
 }

@@ -2,7 +2,6 @@
 
 pub mod container;
 pub mod memory;
-#[allow(dead_code, reason = "not every command uses it yet")]
 pub mod output;
 pub mod text;
 pub mod workers;

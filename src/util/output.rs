@@ -43,8 +43,6 @@ pub struct OutputFile {
     target: PathBuf,
     /// What the file was when it was claimed or last written.
     stamp: Option<Stamp>,
-    /// Without a kind, the new content shows what may be replaced.
-    has_kind: bool,
     /// Each is kept open for its lock.
     locked_target: Option<File>,
     temporary: Option<Temporary>,
@@ -53,7 +51,7 @@ pub struct OutputFile {
 impl OutputFile {
     /// Call this before any long work, and before reading a file that is to be written again.
     pub fn claim(path: &Path, kind: &Kind) -> Result<Self> {
-        let file = Self::claim_any(path, true)?;
+        let file = Self::claim_any(path)?;
         let head = head(&file.target).with_context(|| unwritable(path))?;
         ensure!(
             head.is_empty() || (kind.recognises)(path, &head),
@@ -64,14 +62,14 @@ impl OutputFile {
         Ok(file)
     }
 
-    fn claim_any(path: &Path, has_kind: bool) -> Result<Self> {
+    fn claim_any(path: &Path) -> Result<Self> {
         let claim = || {
             ensure!(!path.exists() || path.is_file(), "it is not a regular file");
             let target = path.canonicalize().unwrap_or_else(|_| path.to_owned());
             let (temporary, locked_target) = until_free(|| lock_both(&target))?;
             let temporary = locked_target.is_none().then_some(temporary);
             let (path, stamp) = (path.to_owned(), Stamp::of(&target));
-            Ok(Self { path, target, stamp, has_kind, locked_target, temporary })
+            Ok(Self { path, target, stamp, locked_target, temporary })
         };
         claim().with_context(|| unwritable(path))
     }
@@ -105,11 +103,6 @@ impl OutputFile {
         }
         let result = fill(&mut temporary.file)?;
         temporary.file.sync_all()?;
-        if !self.has_kind {
-            let (old, new) = (head(&self.target)?, head_of(&temporary.file)?);
-            let is_alike = old.is_empty() || new.is_empty() || family(&old) == family(&new);
-            ensure!(is_alike, "it is a file of another kind");
-        }
         let renamed = match Stamp::of(&self.target) {
             now @ Some(_) if now != self.stamp => Err(anyhow!("something else has changed it")),
             _ => retry(RENAME_PATIENCE, || temporary.rename(&self.target)).map_err(Into::into),
@@ -124,22 +117,6 @@ impl OutputFile {
         self.stamp = Stamp::of(&self.target);
         Ok(result)
     }
-}
-
-/// Claims `path` and replaces it at once. It must be of the same family as `bytes`: text, the same
-/// one of Hisshi's binary formats, or other binary data. [`OutputFile::claim`] tells kinds better.
-pub fn write_atomically(path: &Path, bytes: &[u8]) -> Result<()> {
-    OutputFile::claim_any(path, false)?.write(bytes)
-}
-
-/// As [`write_atomically`], with whatever `fill` writes.
-pub fn replace_atomically<T>(path: &Path, fill: impl FnOnce(&mut File) -> Result<T>) -> Result<T> {
-    OutputFile::claim_any(path, false)?.replace(fill)
-}
-
-/// Says before long work is done whether `path` could be written now.
-pub fn check_writable(path: &Path) -> Result<()> {
-    OutputFile::claim_any(path, false).map(drop)
 }
 
 /// Claims a file that is appended to, until it is closed.
@@ -261,39 +238,17 @@ fn spare_name(target: &Path) -> PathBuf {
 
 /// Empty if there is no such file.
 fn head(path: &Path) -> io::Result<Vec<u8>> {
-    match File::open(path) {
-        Err(error) if error.kind() == ErrorKind::NotFound => Ok(Vec::new()),
-        file => head_of(&file?),
-    }
-}
-
-fn head_of(mut file: &File) -> io::Result<Vec<u8>> {
     let mut bytes = Vec::new();
-    io::Seek::rewind(&mut file)?;
-    file.take(HEAD_BYTES).read_to_end(&mut bytes)?;
-    Ok(bytes)
-}
-
-#[derive(PartialEq, Eq)]
-enum Family<'a> {
-    /// With its name, from the `container` header.
-    Container(&'a [u8]),
-    Text,
-    Binary,
-}
-
-fn family(head: &[u8]) -> Family<'_> {
-    match head.split_at_checked(8) {
-        Some((name, [_, 0, 0, 0, ..])) if name.starts_with(b"HISSHI") => Family::Container(name),
-        _ if head.contains(&0) && encoding_rs::Encoding::for_bom(head).is_none() => Family::Binary,
-        _ => Family::Text,
+    match File::open(path) {
+        Err(error) if error.kind() == ErrorKind::NotFound => {}
+        file => drop(file?.take(HEAD_BYTES).read_to_end(&mut bytes)?),
     }
+    Ok(bytes)
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::util::container::wrap;
 
     const NOTE: Kind = Kind { name: "a note", recognises: |_, head| head.starts_with(b"note") };
 
@@ -301,6 +256,10 @@ mod tests {
     fn assert_refused<T>(result: Result<T>, cause: &str) {
         let error = format!("{:#}", result.err().unwrap());
         assert!(error.contains(cause), "{error}");
+    }
+
+    fn write_note(path: &Path, bytes: &[u8]) -> Result<()> {
+        OutputFile::claim(path, &NOTE)?.write(bytes)
     }
 
     fn names(folder: &Path) -> Vec<String> {
@@ -313,14 +272,10 @@ mod tests {
     #[test]
     fn a_file_of_another_kind_is_kept() {
         let folder = tempfile::tempdir().unwrap();
-        let (path, games) = (folder.path().join("file"), wrap(b"HISSHI-A", 1, b""));
-        write_atomically(&path, &games).unwrap();
-        assert_refused(OutputFile::claim(&path, &NOTE), "would be replaced, and is not a note");
-        for other in [&wrap(b"HISSHI-B", 1, b"")[..], b"text", b"\0\x01"] {
-            assert_refused(write_atomically(&path, other), "of another kind");
-        }
-        assert_eq!((fs::read(&path).unwrap(), names(folder.path()).len()), (games, 1));
-        write_atomically(&path, &wrap(b"HISSHI-A", 2, b"more")).unwrap();
+        let path = folder.path().join("file");
+        fs::write(&path, "a letter").unwrap();
+        assert_refused(write_note(&path, b"note"), "would be replaced, and is not a note");
+        assert_eq!((fs::read(&path).unwrap(), names(folder.path()).len()), (b"a letter".into(), 1));
     }
 
     #[test]
@@ -331,13 +286,13 @@ mod tests {
         assert_refused(OutputFile::claim(&path, &NOTE), BUSY);
         first.write(b"note 1").unwrap();
         first.write(b"note 2").unwrap();
-        assert_refused(write_atomically(&path, b"note 3"), BUSY);
+        assert_refused(write_note(&path, b"note 3"), BUSY);
         drop(first);
         assert_eq!((fs::read(&path).unwrap(), names(folder.path()).len()), (b"note 2".into(), 1));
         if cfg!(unix) {
             let appended = File::open(&path).unwrap();
             lock(&appended).unwrap();
-            assert_refused(check_writable(&path), BUSY);
+            assert_refused(OutputFile::claim(&path, &NOTE), BUSY);
         }
     }
 
@@ -359,7 +314,7 @@ mod tests {
     fn what_a_kill_left_is_removed_by_the_next_writer() {
         let folder = tempfile::tempdir().unwrap();
         fs::write(folder.path().join("a.txt.hisshi-tmp"), "half a not").unwrap();
-        write_atomically(&folder.path().join("a.txt"), b"note").unwrap();
+        write_note(&folder.path().join("a.txt"), b"note").unwrap();
         assert_eq!(names(folder.path()), ["a.txt"]);
     }
 
@@ -376,15 +331,15 @@ mod tests {
         use std::os::unix::fs::PermissionsExt;
 
         let folder = tempfile::tempdir().unwrap();
-        assert_refused(write_atomically(folder.path(), b"new"), "it is not a regular file");
-        assert!(check_writable(&folder.path().join("missing/file")).is_err());
+        assert_refused(write_note(folder.path(), b"note 2"), "it is not a regular file");
+        assert!(OutputFile::claim(&folder.path().join("missing/file"), &NOTE).is_err());
 
         let [link, target] = ["link", "target"].map(|name| folder.path().join(name));
-        write_atomically(&target, b"old").unwrap();
+        write_note(&target, b"note 1").unwrap();
         std::os::unix::fs::symlink(&target, &link).unwrap();
         fs::set_permissions(&target, PermissionsExt::from_mode(0o600)).unwrap();
-        write_atomically(&link, b"new").unwrap();
+        write_note(&link, b"note 2").unwrap();
         assert_eq!(target.metadata().unwrap().permissions().mode() & 0o777, 0o600);
-        assert!(link.is_symlink() && fs::read(&target).unwrap() == b"new");
+        assert!(link.is_symlink() && fs::read(&target).unwrap() == b"note 2");
     }
 }

@@ -157,7 +157,8 @@ fn a_style_decides_where_the_rook_goes_with_the_book_or_without() {
         for book in ["true", "false"] {
             gui.set("USI_OwnBook", book);
             let (game, _) = opening(&mut gui, "startpos", 1, 12);
-            for (square, piece) in game.position().pieces() {
+            for square in game.position().occupied() {
+                let piece = game.position().piece_on(square).unwrap();
                 let file = match piece.to_string().as_str() {
                     "R" => square.file(),
                     "r" => 10 - square.file(),

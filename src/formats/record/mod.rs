@@ -35,7 +35,6 @@ mod kif;
 mod model;
 pub mod notation;
 pub(crate) mod picture;
-#[allow(dead_code, reason = "not every command takes --input-encoding yet")]
 mod read;
 mod result;
 mod source;
@@ -44,18 +43,15 @@ mod steps;
 #[cfg(test)]
 mod tests;
 mod usi;
-#[allow(dead_code, reason = "not every command has moved from `Output` to `save` yet")]
 mod write;
 
 pub(crate) use model::{EVENT, End, Evaluation, MATE_SCORE, Notes, RecordedMove, Variation};
 pub use model::{Ending, Record};
-#[allow(unused_imports, reason = "not every command takes --input-encoding yet")]
-pub(crate) use read::{RECORDS, read_games, read_games_as};
+pub(crate) use read::{RECORDS, read_games};
 pub use read::{ReadError, RecordFile};
 pub(crate) use starts::{named, parse_handicap};
 pub(crate) use usi::{is_usi, parse_usi};
 pub use write::{Encoding, Format, WriteError, Writer};
-#[allow(unused_imports, reason = "not every command has moved from `Output` to `save` yet")]
-pub(crate) use write::{Output, save, save_from, write_all};
+pub(crate) use write::{save, save_from, write_all};
 
 pub use crate::util::text::{InputEncoding, UnknownEncoding};

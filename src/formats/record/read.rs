@@ -48,13 +48,8 @@ pub enum ReadError {
 }
 
 /// Hands each game of a file to `visit`, keeping only one in memory. It is an error if there is
-/// none. An error, `visit`'s included, names the file and the line.
-pub fn read_games(path: &Path, visit: impl FnMut(Record) -> Result<()>) -> Result<()> {
-    read_games_as(path, None, visit)
-}
-
-/// As [`read_games`], unless `encoding` overrides the file's.
-pub fn read_games_as(
+/// none. An error, `visit`'s included, names the file and the line. `encoding` overrides the file's.
+pub fn read_games(
     path: &Path,
     encoding: Option<InputEncoding>,
     mut visit: impl FnMut(Record) -> Result<()>,
@@ -87,7 +82,7 @@ impl RecordFile {
         path: impl AsRef<Path>,
         encoding: Option<InputEncoding>,
     ) -> Result<Self, ReadError> {
-        Self::open_as(path.as_ref(), MAX_FILE_BYTES, encoding)
+        Self::open(path.as_ref(), MAX_FILE_BYTES, encoding)
     }
 
     /// Games that are already in memory. Errors call them `text`.
@@ -101,11 +96,7 @@ impl RecordFile {
         self.numbered_records().map(|read| Ok(read?.1))
     }
 
-    pub(crate) fn open(path: &Path, max_bytes: u64) -> Result<Self, ReadError> {
-        Self::open_as(path, max_bytes, None)
-    }
-
-    pub(crate) fn open_as(
+    pub(crate) fn open(
         path: &Path,
         max_bytes: u64,
         encoding: Option<InputEncoding>,

@@ -188,24 +188,3 @@ pub fn save_from<R: Borrow<Record>, I: Iterator<Item = Result<R, ReadError>>>(
 pub fn save(file: &mut OutputFile, format: Format, records: &[Record]) -> Result<Option<String>> {
     save_from(file, format, None, || records.iter().map(Ok))
 }
-
-/// Games that wait to be saved.
-pub struct Output {
-    format: Format,
-    records: Vec<Record>,
-}
-
-impl Output {
-    pub fn new(format: Format) -> Self {
-        Self { format, records: Vec::new() }
-    }
-
-    pub fn push(&mut self, record: &Record) {
-        self.records.push(record.clone());
-    }
-
-    pub fn save(self, path: &Path, encoding: Option<Encoding>) -> Result<Option<String>> {
-        let mut file = OutputFile::claim(path, &super::RECORDS)?;
-        save_from(&mut file, self.format, encoding, || self.records.iter().map(Ok))
-    }
-}

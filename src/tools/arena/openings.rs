@@ -6,7 +6,7 @@ use anyhow::{Context, Result, bail, ensure};
 
 use super::state::State;
 use crate::board::{Game, Position, Rules};
-use crate::formats::record::{InputEncoding, read_games_as};
+use crate::formats::record::{InputEncoding, read_games};
 
 const MAX_LINE_BYTES: usize = 32 << 10;
 
@@ -38,7 +38,7 @@ impl Openings {
         rules: Rules,
     ) -> Result<Self> {
         let mut lines = Vec::new();
-        read_games_as(path, encoding, |mut record| {
+        read_games(path, encoding, |mut record| {
             record.main.moves.truncate(plies.unwrap_or(usize::MAX));
             lines.push(checked(record.game(), rules)?);
             Ok(())

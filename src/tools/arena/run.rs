@@ -18,8 +18,9 @@ use super::schedule::Schedule;
 use super::standings::Standings;
 use super::state::{Journal, State};
 use super::{Openings, Settings, Shard, Sprt};
+use crate::formats::record::RECORDS;
 use crate::formats::record::csa::GAME_SEPARATOR;
-use crate::util::output::write_atomically;
+use crate::util::output::OutputFile;
 use crate::util::workers::run_queue;
 
 /// A match, and how to run it this time. All but `settings` and `openings` may change on resuming.
@@ -198,7 +199,7 @@ pub fn merge(
     }
     if let Some(path) = records {
         let texts: Vec<&str> = merged.games.iter().map(|result| result.record.as_str()).collect();
-        write_atomically(path, texts.join(GAME_SEPARATOR).as_bytes())?;
+        OutputFile::claim(path, &RECORDS)?.write(texts.join(GAME_SEPARATOR).as_bytes())?;
     }
 
     let mut text = report(&standings, &merged.settings.engines, sprt);

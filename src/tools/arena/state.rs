@@ -12,13 +12,15 @@ use serde::{Deserialize, Serialize};
 
 use super::Settings;
 use super::result::GameResult;
-use crate::util::output::{lock, write_atomically};
+use crate::util::output::{Kind, OutputFile, lock};
 use crate::util::text::LineReader;
 
 const FORMAT: &str = "hisshi-match";
 const VERSION: u32 = 1;
 const MAX_FILE_BYTES: u64 = 4 << 30;
 const MAX_LINE_BYTES: usize = 16 << 20;
+const STATE: Kind =
+    Kind { name: "a match's state", recognises: |path, _| State::read(path).is_ok() };
 
 #[derive(Serialize, Deserialize)]
 struct Header<S> {
@@ -44,7 +46,7 @@ impl State {
         for game in &self.games {
             bytes.extend(json_line(game)?);
         }
-        write_atomically(path, &bytes)
+        OutputFile::claim(path, &STATE)?.write(&bytes)
     }
 
     /// Also gives the length of `bytes` without a last line that a kill cut short.

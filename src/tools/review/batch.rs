@@ -152,7 +152,7 @@ fn name(path: &Path) -> String {
 
 fn read_records(path: &Path, encoding: Option<InputEncoding>) -> Result<Vec<Record>> {
     let mut records = Vec::new();
-    RecordFile::open_as(path, MAX_FILE_BYTES, encoding)?.for_each(|_, record| {
+    RecordFile::open(path, MAX_FILE_BYTES, encoding)?.for_each(|_, record| {
         records.push(record);
         Ok(())
     })?;

@@ -39,7 +39,12 @@ pub fn remove(record: &mut Record) {
             || line.starts_with(&remark)
             || line.starts_with(MATE) && line.ends_with(&mate)
     };
-    all_notes(record).for_each(|notes| notes.comments.retain(|line| !is_ours(line)));
+    let clean = |notes: &mut Notes| notes.comments.retain(|line| !is_ours(line));
+    all_notes(record).for_each(clean);
+    // KI2 has no line for the ending, so its comments are read back as the illegal move's.
+    if let Some(foul) = record.main.end.as_mut().and_then(|end| end.illegal_move.as_mut()) {
+        clean(&mut foul.notes);
+    }
 }
 
 /// Whether a program wrote `comment` for other programs: a GUI's analysis, or a CSA client's

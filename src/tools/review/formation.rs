@@ -166,7 +166,7 @@ mod tests {
     fn a_side_without_a_rook_and_a_problem_have_no_opening() {
         let start = Handicap::Rook.position();
         assert_eq!(names(&format!("{start} moves 3c3d 2h4h")), "right_fourth_file_rook - - -");
-        assert_eq!(names("4k4/9/9/9/9/9/9/4R1SK1/5G3 b - 1"), "- - - -");
+        assert_eq!(names("3k5/9/9/9/9/9/9/4R1SK1/5G3 b - 1"), "- - - -");
     }
 
     #[test]

@@ -11,6 +11,3 @@ pub use encoding::{
 };
 pub use file::{content_lines, read_file, read_file_as};
 pub use line::{LineError, LineReader, one_line, plain_lines};
-
-#[allow(unused_imports, reason = "not every command imports these from `output` yet")]
-pub use super::output::{check_writable, is_same_file, replace_atomically, write_atomically};
