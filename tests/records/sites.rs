@@ -98,6 +98,27 @@ fn the_sites_endings_keep_their_results_through_kif_and_ki2() {
 }
 
 #[test]
+fn each_apps_layout_reads_to_the_same_moves_and_times() {
+    for text in [
+        // Piyo Shogi
+        "# ----  ぴよ将棋 棋譜ファイル  ----\n戦型：\n終了日時：\n手数----\n\
+         1 ２六歩(27)( 0:02/00:00:02)  \n2 ８四歩(83)( 0:01/00:00:01)\n3 投了",
+        // lishogi
+        "持ち時間：5分+10秒\n手数----\n   1   ２六歩(27)   (00:02/00:00:02)\n   \
+         2   ８四歩(83)   (00:01/00:00:01)\n   3   投了",
+        // Shogi Wars, by way of SHOGI-EXTEND
+        "*詳細URL：x\n結末：投了\n勝者：△\n手数----\n1 ２六歩(27)   ( 00:02/00:00:02)\n\
+         2 ８四歩(83)   ( 00:01/00:00:01)\n3 投了\nまで2手で後手の勝ち",
+        // IS-SHOGI
+        "手数----\n1 ２六歩(27) ( 0:02/00:00:02) ( 0:02/00:00:02)\n\
+         2 ８四歩(83) ( 0:01/00:00:01) ( 0:01/00:00:01)\n3 投了\n#--separator--",
+    ] {
+        let csa = convert(text, "csa");
+        assert!(csa.ends_with("+2726FU\nT2\n-8384FU\nT1\n%TORYO\n"), "{csa}");
+    }
+}
+
+#[test]
 fn names_survive_one_line_a_footer_and_a_missing_line_break() {
     let gekisashi = "先手: 甲 / 後手: 乙\n▲２六歩\n----------\n  ある道場 4\n";
     assert!(convert(gekisashi, "csa").contains("N+甲\nN-乙\n"));

@@ -240,6 +240,8 @@ impl Body {
             (time, text) = text.split_at(text.find(')').map_or(text.len(), |at| at + 1));
             let refusal = || format!("{:?} is not a time, such as ( 0:03/00:01:15)", excerpt(time));
             self.builder.notes().time = Some(parse_time(time).with_context(refusal)?);
+            // IS-SHOGI writes the time twice.
+            text = text.trim_start().strip_prefix(time).unwrap_or(text);
         }
         Ok(text.trim_start_matches(SEPARATORS))
     }
