@@ -101,19 +101,6 @@ pub struct Scratch {
     active: [u16; GROUPS + LANES],
 }
 
-/// For each byte, the places of its set bits.
-static SET_BITS: [[u16; 8]; 256] = {
-    let (mut places, mut index) = ([[0; 8]; 256], 0_usize);
-    while index < 256 * 8 {
-        let (byte, bit) = (index / 8, index % 8);
-        if byte >> bit & 1 == 1 {
-            places[byte][(byte % (1 << bit)).count_ones() as usize] = bit as u16;
-        }
-        index += 1;
-    }
-    places
-};
-
 struct Slice {
     biases: [i32; SLICE],
     weights: Vec<Bytes>,
@@ -230,18 +217,8 @@ impl Layers {
     ) -> [[i32; LANES]; N] {
         let mut active = 0;
         for (index, inputs) in scratch.inputs[..count].iter().enumerate() {
-            let bits = kernel.nonzero(inputs);
-            for half in 0..2 {
-                let byte = (bits >> (8 * half)) as u8;
-                let (slots, first) = (
-                    &mut scratch.active[active % GROUPS..][..8],
-                    (LANES * index + 8 * half) as u16,
-                );
-                for (place, slot) in slots.iter_mut().enumerate() {
-                    *slot = first + SET_BITS[usize::from(byte)][place];
-                }
-                active += byte.count_ones() as usize;
-            }
+            let slots = &mut scratch.active[active % GROUPS..][..LANES].as_chunks_mut().0[0];
+            active += kernel.list_nonzero(inputs, (LANES * index) as u16, slots);
         }
 
         // The group after the last has inputs of zero, and pads the list.

@@ -4,6 +4,7 @@ use bytemuck::Zeroable;
 
 use crate::board::{Color, Move, Piece, PieceKind, Position, Square};
 use crate::engine::search::params::*;
+use crate::util::memory::prefetch;
 
 /// No entry passes this, so four of them add up within 16 bits.
 const LIMIT: i32 = 8000;
@@ -111,6 +112,25 @@ impl QuietScores<'_> {
     pub fn get(&self, index: MoveIndex) -> i32 {
         let ([a, b, c, d], to) = (self.rows(index), index.to.index());
         (a[to] + b[to] + c[to] + d[to]).into()
+    }
+
+    /// Starts to load what [`Self::get`] reads. The butterfly history is small enough to be at hand.
+    #[inline(always)]
+    pub fn prefetch(&self, index: MoveIndex) {
+        for table in self.continuation {
+            prefetch(&table[usize::from(index.class)][index.to.index()]);
+        }
+    }
+
+    /// The same for the [`Self::row`] of the drops of `piece`.
+    #[inline(always)]
+    pub fn prefetch_drops(&self, piece: Piece) {
+        for table in self.continuation {
+            let row = &table[usize::from(PIECE_CLASS[piece.index()]) + WAYS];
+            for line in row.as_chunks::<32>().0 {
+                prefetch(line);
+            }
+        }
     }
 
     /// The scores for every destination at once, which suits the many drops of one kind.

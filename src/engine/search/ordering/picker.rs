@@ -8,8 +8,9 @@ use super::non_promotions::NonPromotions;
 use super::policy::{self, Policy};
 use super::see;
 use crate::board::cpu::Cpu;
-use crate::board::{CheckSquares, Move, MoveList, Position, Stage, Threats};
+use crate::board::{CheckSquares, Move, MoveList, Piece, PieceKind, Position, Stage, Threats};
 use crate::engine::search::params::*;
+use crate::engine::search::score::Value;
 
 #[derive(Clone, Copy)]
 enum Step {
@@ -172,6 +173,13 @@ impl<'a> Picker<'a> {
         }
     }
 
+    /// Whether `mv` loses at most `loss` by SEE, which must not be negative.
+    #[inline(always)]
+    pub fn loses_at_most(&self, cpu: impl Cpu, mv: Move, loss: Value) -> bool {
+        self.policy.as_ref().is_some_and(|policy| policy.is_unopposed(mv))
+            || see::see_ge(cpu, self.position, mv, -loss)
+    }
+
     #[inline(always)]
     fn is_legal(&self, mv: Move) -> bool {
         self.position.test_move(mv, self.threats).is_ok()
@@ -231,9 +239,19 @@ impl<'a> Picker<'a> {
             }
             return;
         }
+
+        // The histories come from memory while the policy is computed.
+        position.list_moves(Stage::Quiets, self.threats, &mut moves);
+        for &mv in moves.iter() {
+            scores.prefetch(MoveIndex::new(position, mv));
+        }
+        for kind in PieceKind::IN_HAND {
+            if position.hand(position.turn()).has(kind) {
+                scores.prefetch_drops(Piece::new(position.turn(), kind));
+            }
+        }
         let policy = self.policy.insert(Policy::new(cpu, position, continuations[0].square()));
         let weight = policy_order() / policy::ONE;
-        position.list_moves(Stage::Quiets, self.threats, &mut moves);
         self.queue.add(
             &moves,
             #[inline(always)]
@@ -244,7 +262,7 @@ impl<'a> Picker<'a> {
                 let is_direct_check = checks.direct(arriving.kind()).contains(mv.to());
                 (scores.get(MoveIndex::of(arriving, mv))
                     + policy.score(mover, mv) * weight
-                    + safe_check_bonus(cpu, position, mv, is_direct_check))
+                    + safe_check_bonus(cpu, position, policy, mv, is_direct_check))
                     / 2
             },
         );
@@ -265,7 +283,9 @@ impl<'a> Picker<'a> {
                 |mv| {
                     let score = i32::from(row[mv.to().index()]) + policy.score(mover, mv) * weight
                         - drop_penalty();
-                    (score + safe_check_bonus(cpu, position, mv, checking.contains(mv.to()))) / 2
+                    (score
+                        + safe_check_bonus(cpu, position, policy, mv, checking.contains(mv.to())))
+                        / 2
                 },
             );
             rest = &rest[count..];
@@ -274,8 +294,15 @@ impl<'a> Picker<'a> {
 }
 
 #[inline(always)]
-fn safe_check_bonus(cpu: impl Cpu, position: &Position, mv: Move, gives_check: bool) -> i32 {
-    if gives_check && see::see_ge(cpu, position, mv, 0) { check_bonus() } else { 0 }
+fn safe_check_bonus(
+    cpu: impl Cpu,
+    position: &Position,
+    policy: &Policy,
+    mv: Move,
+    gives_check: bool,
+) -> i32 {
+    let is_safe = gives_check && (policy.is_unopposed(mv) || see::see_ge(cpu, position, mv, 0));
+    if is_safe { check_bonus() } else { 0 }
 }
 
 #[cfg(test)]

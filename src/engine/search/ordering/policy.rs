@@ -245,6 +245,13 @@ impl Policy {
         Self { features, by_destination, origin: (None, 0) }
     }
 
+    /// Whether the opponent attacks neither square of `mv`, so that nothing can recapture.
+    #[inline(always)]
+    pub fn is_unopposed(&self, mv: Move) -> bool {
+        let control = |square: Square| self.features.control[square.index()];
+        (control(mv.to()) | mv.from().map_or(0, control)) & 2 == 0
+    }
+
     /// The logarithm of the probability of the quiet move `mv`, in which 1 is [`ONE`].
     #[inline(always)]
     pub fn score(&mut self, mover: Piece, mv: Move) -> i32 {

@@ -373,7 +373,7 @@ impl Searcher<'_> {
                     see_quiet_per_depth() * lmr_depth * lmr_depth
                 };
                 // SEE pruning.
-                if !see_ge(cpu, position, mv, -affordable_loss) {
+                if !picker.loses_at_most(cpu, mv, affordable_loss) {
                     continue;
                 }
             }

@@ -5,7 +5,7 @@ use std::arch::x86_64::*;
 use bytemuck::must_cast;
 
 use super::avx2::Avx2;
-use super::ops::{Block, Bytes, Kernel};
+use super::ops::{Block, Bytes, Kernel, LANES};
 
 #[derive(Clone, Copy)]
 pub struct Avx512(());
@@ -89,6 +89,17 @@ impl Kernel for Avx512 {
     #[inline(always)]
     fn nonzero(self, inputs: &Bytes) -> u16 {
         as_vectors!(a = *inputs => _mm512_test_epi32_mask(a, a))
+    }
+
+    #[inline(always)]
+    fn list_nonzero(self, inputs: &Bytes, first: u16, numbers: &mut [u16; LANES]) -> usize {
+        const PLACES: [i32; LANES] = [0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15];
+        let bits = self.nonzero(inputs);
+        *numbers = must_cast(as_vectors!(places = PLACES => {
+            let all = _mm512_add_epi32(places, _mm512_set1_epi32(first.into()));
+            _mm512_cvtepi32_epi16(_mm512_mask_compress_epi32(all, bits, all))
+        }));
+        bits.count_ones() as usize
     }
 
     #[inline(always)]
