@@ -107,7 +107,9 @@ impl ProofTable {
                         repetition = Some(Value::Disproven { checks, hand, cycle: Some(cycle) });
                     }
                 }
-                Kind::Open if hand == key.hand => searched = Some(entry),
+                // A store that passes a half-written entry makes a second one. Only the first is
+                // updated, and the other's stale numbers would send the search round for ever.
+                Kind::Open if hand == key.hand => searched = searched.or(Some(entry)),
                 // A deeper entry may descend from this node, and would feed its numbers back.
                 Kind::Open if entry.depth <= path.depth() + 1 => {
                     if hand.covers(key.hand) {
@@ -324,5 +326,25 @@ impl Deref for TableHandle<'_> {
 impl Drop for TableHandle<'_> {
     fn drop(&mut self) {
         self.count();
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::engine::mate::proof_pieces::ProofPieces;
+
+    #[test]
+    fn a_probe_gives_what_was_stored_last_even_if_a_race_doubled_the_entry() {
+        let (table, path) = (ProofTable::new(0).unwrap(), Path::new());
+        let key = Key { board: 7, hand: ProofPieces::from_bits(0) };
+        let [old, new] = [3, 9].map(|proof| ProofNumbers { proof, disproof: 1 });
+        table.store(key, Value::Open(old), 1, &path);
+        let home = table.home(key.board);
+        table.entries[table.next(home)].set(table.entries[home].get().unwrap());
+        table.store(key, Value::Open(new), 1, &path);
+        assert!(
+            matches!(table.probe(key, 1, &path), Probe::Searched { numbers, .. } if numbers == new)
+        );
     }
 }
