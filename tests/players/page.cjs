@@ -90,7 +90,7 @@ async function checkMistake({ page, text, key, count, press, expectMove, expectO
   assert.match(await text("#worst [data-side='0'] button"), /３三角成 \?\?−\d+%/);
   await press("#worst [data-side='0'] button");
   await expectMove(/３三角成 \?\?/);
-  await expectOnScreen("#board", ".verdict", ".better");
+  await expectOnScreen("#board", ".verdict", ".line.better");
   await shoot("mistake");
   assert.deepEqual([await text("[data-square='8h']"), await count(".arrow")], ["角", 2]);
   const origin = (await page.getAttribute(".arrow.better", "data-move")).slice(0, 2);
@@ -105,7 +105,7 @@ async function checkMistake({ page, text, key, count, press, expectMove, expectO
   await key("End");
   await expectMove(/resignation/);
   await press("#moves [data-mark=blunder]");
-  await expectOnScreen("#board", ".verdict", ".better");
+  await expectOnScreen("#board", ".verdict", ".line.better");
 }
 
 async function checkVariation({ page, key, count, press, expectMove, expectOnScreen, shoot }) {
