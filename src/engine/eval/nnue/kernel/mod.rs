@@ -123,7 +123,9 @@ mod tests {
         ];
         let scalars =
             [kernel.nonzero(&products).into(), cast::<_, [i32; LANES]>(squares).iter().sum()];
-        [vectors.as_flattened(), &scalars].concat()
+        let mut groups = [0; LANES];
+        let count = kernel.list_nonzero(&products, 32, &mut groups);
+        [vectors.as_flattened(), &scalars, &groups.map(i32::from)[..count]].concat()
     }
 
     #[test]
