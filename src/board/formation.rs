@@ -4,9 +4,9 @@ use super::{Color, Piece, PieceKind, Position, Square};
 
 impl Square {
     /// This square as `color` sees it.
+    #[inline(always)]
     pub(crate) fn seen_by(self, color: Color) -> Self {
-        let opposite = Self::new(10 - self.file(), 10 - self.rank());
-        opposite.filter(|_| color == Color::White).unwrap_or(self)
+        if color == Color::Black { self } else { self.flipped() }
     }
 }
 

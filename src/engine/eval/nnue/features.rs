@@ -180,7 +180,7 @@ pub fn turned(index: usize) -> usize {
 
 #[inline(always)]
 pub fn seen_from(perspective: Color, square: Square) -> usize {
-    if perspective == Color::Black { square } else { square.flipped() }.index()
+    square.seen_by(perspective).index()
 }
 
 /// Kinds that move alike share their rows.

@@ -16,6 +16,8 @@ pub type Row = [i16; 96];
 
 /// The ways that a piece on the board can move: promoted small pieces are golds.
 const WAYS: usize = 10;
+/// For each kind, its way of moving. The policy's weights are in this order too.
+pub(super) const WAY: [u8; PieceKind::SLOTS] = [0, 0, 1, 2, 3, 4, 5, 6, 7, 6, 6, 6, 6, 8, 9, 0];
 /// A piece that arrives by a move, or by a drop, which is another thing altogether.
 const PIECE_CLASSES: usize = 2 * (WAYS + PieceKind::IN_HAND.len());
 /// The plies back to the moves whose continuation history is used.
@@ -23,7 +25,6 @@ pub const CONTINUATION_PLIES: [usize; 3] = [1, 2, 4];
 
 /// For each piece, its way of moving, with White's after all of Black's classes.
 static PIECE_CLASS: [u8; Piece::SLOTS] = {
-    const WAY: [u8; PieceKind::SLOTS] = [0, 0, 1, 2, 3, 4, 5, 6, 7, 6, 6, 6, 6, 8, 9, 0];
     let (mut classes, mut slot) = ([0; Piece::SLOTS], 0);
     while slot < Piece::SLOTS {
         classes[slot] =

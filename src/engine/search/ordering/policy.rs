@@ -6,8 +6,9 @@
 
 use bytemuck::must_cast_ref;
 
+use super::history::WAY;
 use crate::board::cpu::Cpu;
-use crate::board::{Bitboard, Color, Group, Move, Piece, PieceKind, Position, Square, attacks};
+use crate::board::{Bitboard, Color, Group, Move, Piece, Position, Square, attacks};
 
 /// The seven drops, and nine ways of moving.
 pub const CLASSES: usize = 16;
@@ -49,9 +50,6 @@ const _: () = assert!(PROMOTION + CONTROLS <= ROWS);
 
 /// The length of a file on the board that has a margin around it.
 const STRIDE: usize = 12;
-
-/// For each kind, its way of moving.
-const WAY: [u8; PieceKind::SLOTS] = [0, 0, 1, 2, 3, 4, 5, 6, 7, 6, 6, 6, 6, 8, 9, 0];
 
 /// For each square as Black sees it: its place on the board with a margin, and in the right half.
 static PLACES: [(u8, u8); Square::COUNT] = {
@@ -150,7 +148,7 @@ impl Features {
             contents[(file + 1) * STRIDE + 2..][..9].copy_from_slice(ranks);
         }
         let anchor = |square: Option<Square>| {
-            &OFFSET[square.map_or(Square::COUNT / 2, |square| turned(us, square.index()))]
+            &OFFSET[square.map_or(Square::COUNT / 2, |square| square.seen_by(us).index())]
         };
         let anchors = [anchor(position.king(us)), anchor(king), anchor(last_move)];
         Self {
@@ -165,7 +163,7 @@ impl Features {
     /// The rows that say where `square` is: from the two kings and the last move, and on the board.
     #[inline(always)]
     fn whereabouts(&self, square: Square) -> [usize; 4] {
-        let seen = turned(self.us, square.index());
+        let seen = square.seen_by(self.us).index();
         let [a, b, c] = self.anchors;
         [a[seen].into(), b[seen].into(), c[seen].into(), PLACES[seen].1.into()]
     }
@@ -173,7 +171,7 @@ impl Features {
     /// Gives `visit` each row of a move to `to`.
     #[inline(always)]
     pub fn of_destination(&self, to: Square, mut visit: impl FnMut(usize)) {
-        let place = usize::from(PLACES[turned(self.us, to.index())].0);
+        let place = usize::from(PLACES[to.seen_by(self.us).index()].0);
         let around = &self.contents[place - STRIDE - 2..][..2 * STRIDE + 4];
         // Each is a table, a file and a rank, counted from the knight's square to the right.
         macro_rules! neighbours {
@@ -209,11 +207,6 @@ impl Features {
     pub fn of_promotion(&self, to: Square) -> usize {
         PROMOTION + usize::from(self.control[to.index()])
     }
-}
-
-#[inline(always)]
-fn turned(us: Color, square: usize) -> usize {
-    if us == Color::Black { square } else { Square::COUNT - 1 - square }
 }
 
 /// The policy of one position.
