@@ -102,6 +102,22 @@ fn a_repeated_command_goes_on_from_its_checkpoint() {
 }
 
 #[test]
+fn a_widened_network_starts_from_what_the_narrow_one_knew() {
+    let folder = tempfile::tempdir().unwrap();
+    for name in ["games-v1.bin", "network-v3.bin"] {
+        fs::copy(Path::new(DATA).join(name), folder.path().join(name)).unwrap();
+    }
+    let train = |width: u32| {
+        let flags = "--resume network-v3.bin --lookahead 0 --rate 1e-6 --epochs 1";
+        let command = format!("train games-v1.bin {flags} --width {width} --output net{width}");
+        let loss = figures(&run(&folder, &command).unwrap(), ": loss ")[0];
+        (loss, fs::metadata(folder.path().join(format!("net{width}"))).unwrap().len())
+    };
+    let ((loss, bytes), (wide_loss, wide_bytes)) = (train(32), train(96));
+    assert!(wide_bytes > 2 * bytes && wide_loss < 1.1 * loss, "{loss} {wide_loss}");
+}
+
+#[test]
 fn the_move_policy_learns_which_moves_are_played() {
     let folder = tempfile::tempdir().unwrap();
     fs::copy(format!("{DATA}/games-v1.bin"), folder.path().join("games")).unwrap();
@@ -121,12 +137,14 @@ fn a_network_of_each_version_still_gives_its_values() {
     let network = Path::new(DATA).join("network-v2.bin");
     let fight = "sfen l6nl/5+P1gk/2np1S3/p1p4Pp/3P2Sp1/1PPb2P1P/P5GS1/R8/LN4bKL w RGgsn5p 1";
     assert_eq!(["startpos", fight].map(|position| eval(&network, position)), [28, 169]);
+    let network = Path::new(DATA).join("network-v3.bin");
+    assert_eq!(["startpos", fight].map(|position| eval(&network, position)), [26, 81]);
 }
 
 #[test]
 fn a_checkpoint_of_each_version_still_resumes() {
     let folder = tempfile::tempdir().unwrap();
-    for name in ["games-v1.bin", "checkpoint-v1.bin", "checkpoint-v2.bin"] {
+    for name in ["games-v1.bin", "checkpoint-v1.bin", "checkpoint-v2.bin", "checkpoint-v3.bin"] {
         fs::copy(Path::new(DATA).join(name), folder.path().join(name)).unwrap();
     }
     let train = |start: &str| {
@@ -134,7 +152,7 @@ fn a_checkpoint_of_each_version_still_resumes() {
         run(&folder, &format!("train games-v1.bin {flags} {start}")).unwrap()
     };
     let fresh = figures(&train("--epochs 1"), ": loss ")[0];
-    for version in [1, 2] {
+    for version in [1, 2, 3] {
         let resumed = train(&format!("--resume checkpoint-v{version}.bin --epochs 9"));
         assert!(resumed.starts_with("Epoch 9 of 9"), "{resumed}");
         assert!(figures(&resumed, ": loss ")[0] < fresh / 3.0, "{resumed}");

@@ -2,7 +2,7 @@
 
 use super::bitboard::for_squares;
 use super::cpu::Cpu;
-use super::{Bitboard, Color, Group, PieceKind, Position, attacks};
+use super::{Bitboard, Color, Group, PieceKind, Position, Square, attacks};
 
 /// The squares that are attacked at least once, and at least twice. Pins are ignored.
 #[derive(Clone, Copy)]
@@ -22,16 +22,16 @@ pub(crate) struct AttackMap {
     pub by_pawns: Bitboard,
     /// By any piece but the king and the major ones.
     pub by_small_pieces: Bitboard,
-    majors: [(PieceKind, Bitboard); 4],
+    majors: [(PieceKind, Square, Bitboard); 4],
     major_count: usize,
     pub without_king: Attacked,
     pub all: Attacked,
 }
 
 impl AttackMap {
-    /// Each bishop, rook, horse and dragon, with its attacks.
+    /// Each bishop, rook, horse and dragon, with its square and its attacks.
     #[inline(always)]
-    pub fn majors(&self) -> &[(PieceKind, Bitboard)] {
+    pub fn majors(&self) -> &[(PieceKind, Square, Bitboard)] {
         &self.majors[..self.major_count]
     }
 }
@@ -54,11 +54,12 @@ impl Position {
             attacked = attacked.with(attacks::lance(color, from, occupied));
         });
         let by_small_pieces = attacked.once;
-        let (mut majors, mut major_count) = ([(PieceKind::Rook, Bitboard::EMPTY); 4], 0);
+        let blank = (PieceKind::Rook, Square::from_index(0), Bitboard::EMPTY);
+        let (mut majors, mut major_count) = ([blank; 4], 0);
         for from in group(Group::DiagonalSliders) | group(Group::StraightSliders) {
             let Some(piece) = self.piece_on(from) else { continue };
             let attacks = attacks::of(cpu, piece, from, occupied);
-            majors[major_count] = (piece.kind(), attacks);
+            majors[major_count] = (piece.kind(), from, attacks);
             major_count += 1;
             attacked = attacked.with(attacks);
         }
@@ -70,7 +71,6 @@ impl Position {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::board::Square;
     use crate::board::cpu::Portable;
 
     #[test]

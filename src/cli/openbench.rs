@@ -19,6 +19,10 @@ pub struct BenchArguments {
     /// How deep to search each position
     #[arg(default_value_t = BENCH_DEPTH, value_parser = value_parser!(u32).range(1..=64))]
     depth: u32,
+    /// Search one in N of the nodes and moves that are pruned, and count how often that was wrong
+    #[cfg(feature = "tune")]
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    audit: u64,
     #[command(flatten)]
     options: EngineOptions,
 }
@@ -49,6 +53,8 @@ pub fn split_command(mut arguments: Vec<OsString>) -> Vec<OsString> {
 
 pub fn bench(arguments: &BenchArguments) -> Result<ExitCode> {
     let mut engine = arguments.options.engine()?;
+    #[cfg(feature = "tune")]
+    engine::tunable::AUDIT_INTERVAL.store(arguments.audit, std::sync::atomic::Ordering::Relaxed);
     engine::bench(&mut engine, arguments.depth, |line| Ok(writeln!(io::stdout(), "{line}")?))?;
     Ok(ExitCode::SUCCESS)
 }

@@ -27,7 +27,7 @@ pub struct Arguments {
     #[arg(value_parser = value_parser!(u64).range(1..=1_000_000_000))]
     games: Option<u64>,
     /// The nodes of each search
-    #[arg(long, value_name = "N", default_value_t = 3000, value_parser = value_parser!(u64).range(500..))]
+    #[arg(long, value_name = "N", default_value_t = 3000, value_parser = value_parser!(u64).range(100..))]
     nodes: u64,
     /// Runs with different seeds play different games
     #[arg(long, default_value_t = 0)]

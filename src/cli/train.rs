@@ -32,7 +32,7 @@ pub struct Arguments {
     /// Start again, instead of going on from the output's checkpoint
     #[arg(long)]
     restart: bool,
-    /// The length of each side's accumulator, a multiple of 32 [default: 64]
+    /// The length of each side's accumulator, a multiple of 32; it can widen a resumed network [default: 64]
     #[arg(long, value_name = "N")]
     width: Option<usize>,
     /// The passes over the data, counting those that a checkpoint has made
@@ -53,8 +53,8 @@ pub struct Arguments {
     /// How strongly a square's weights are pulled toward its neighbours'; less for more data
     #[arg(long, value_name = "X", default_value_t = 1.0, value_parser = |text: &str| number_in(text, 0.0..=100.0))]
     smoothing: f32,
-    /// The positions that are shuffled together, at 168 bytes each
-    #[arg(long, value_name = "N", default_value_t = 2_000_000, value_parser = value_parser!(u32).range(1..))]
+    /// The positions that are shuffled together, at 700 bytes each
+    #[arg(long, value_name = "N", default_value_t = 1_000_000, value_parser = value_parser!(u32).range(1..))]
     buffer: u32,
     /// Decides the first weights and the shuffling
     #[arg(long, default_value_t = 0)]

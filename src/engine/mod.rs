@@ -349,9 +349,9 @@ impl Engine {
         Ok(self.analyse(game, limits)?.into_iter().next())
     }
 
-    /// The best line in about `nodes` nodes, for a game that is not over.
-    pub(crate) fn best_line(&mut self, game: &Game, nodes: u64) -> Result<PvLine> {
-        let mut line = self.think(game, Limits { nodes: Some(nodes), ..Limits::default() })?;
+    /// The best line within `limits`, for a game that is not over.
+    pub(crate) fn best_line(&mut self, game: &Game, limits: Limits) -> Result<PvLine> {
+        let mut line = self.think(game, limits)?;
         // In a wild position a few nodes may not be enough for even one move.
         if line.is_none() {
             line = self.think(game, Limits { depth: Some(1), ..Limits::default() })?;

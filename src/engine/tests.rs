@@ -30,3 +30,20 @@ fn a_panic_in_a_search_thread_still_gives_a_legal_move_and_a_message() {
         }
     }
 }
+
+#[test]
+fn a_soft_limit_goes_deeper_and_ends_with_a_whole_iteration() {
+    let (mut engine, mut game) = (Engine::new(|_| {}), Game::new(Position::start()));
+    engine.set_option("USI_Hash", "1").unwrap();
+    let (mut depths, mut nodes) = ([0; 2], 0);
+    for _ in 0..20 {
+        let [soft, hard] = [Limits::soft(300), Limits::of_nodes(300)].map(|limits| {
+            engine.new_game();
+            engine.best_line(&game, limits).unwrap()
+        });
+        assert!(soft.bound == Bound::Exact && soft.nodes >= 180, "{soft:?}");
+        (depths, nodes) = ([depths[0] + soft.depth, depths[1] + hard.depth], nodes + soft.nodes);
+        game.play(soft.pv[0]).unwrap();
+    }
+    assert!(depths[0] > depths[1] && nodes < 20 * 400, "{depths:?} {nodes}");
+}

@@ -45,10 +45,23 @@ macro_rules! count {
 }
 pub(crate) use count;
 
+/// Counts how often the pruning `$rule` is wrong, by a search of a sample, once audits are on.
+macro_rules! audit {
+    ($rule:literal, $is_wrong:expr) => {
+        #[cfg(feature = "tune")]
+        {
+            static COUNT: $crate::engine::tunable::Count =
+                $crate::engine::tunable::Count::new(concat!("wrong, ", $rule));
+            COUNT.audit(|| $is_wrong);
+        }
+    };
+}
+pub(crate) use audit;
+
 #[cfg(feature = "tune")]
 mod with_feature {
     use std::fmt;
-    use std::sync::atomic::{AtomicI32, AtomicU64, Ordering::Relaxed};
+    use std::sync::atomic::{AtomicBool, AtomicI32, AtomicU64, Ordering::Relaxed};
     use std::sync::{Mutex, PoisonError};
 
     pub struct Tunable {
@@ -89,26 +102,54 @@ mod with_feature {
     /// The counts that have been reached.
     static COUNTS: Mutex<Vec<&'static Count>> = Mutex::new(Vec::new());
 
+    /// One pruning in this many is audited; 0 for none.
+    pub static AUDIT_INTERVAL: AtomicU64 = AtomicU64::new(0);
+    /// The nodes of an audit are neither counted nor audited.
+    static IS_AUDITING: AtomicBool = AtomicBool::new(false);
+
     pub struct Count {
         name: &'static str,
+        chances: AtomicU64,
         hits: AtomicU64,
         total: AtomicU64,
     }
 
     impl Count {
         pub const fn new(name: &'static str) -> Self {
-            Self { name, hits: AtomicU64::new(0), total: AtomicU64::new(0) }
+            Self {
+                name,
+                chances: AtomicU64::new(0),
+                hits: AtomicU64::new(0),
+                total: AtomicU64::new(0),
+            }
         }
 
         /// Threads may lose each other's counts, which is cheaper than taking turns.
         #[inline(always)]
         pub fn add(&'static self, holds: bool) {
+            if IS_AUDITING.load(Relaxed) {
+                return;
+            }
             let total = self.total.load(Relaxed);
             if total == 0 {
                 self.register();
             }
             self.total.store(total + 1, Relaxed);
             self.hits.store(self.hits.load(Relaxed) + u64::from(holds), Relaxed);
+        }
+
+        #[inline(always)]
+        pub fn audit(&'static self, is_wrong: impl FnOnce() -> bool) {
+            let interval = AUDIT_INTERVAL.load(Relaxed);
+            if interval > 0
+                && !IS_AUDITING.load(Relaxed)
+                && self.chances.fetch_add(1, Relaxed).is_multiple_of(interval)
+            {
+                IS_AUDITING.store(true, Relaxed);
+                let is_wrong = is_wrong();
+                IS_AUDITING.store(false, Relaxed);
+                self.add(is_wrong);
+            }
         }
 
         #[cold]

@@ -52,6 +52,18 @@ pub(crate) fn ring(square: Square) -> Bitboard {
     unblocked(Color::Black, PieceKind::King, square)
 }
 
+/// The squares within two steps of `square`.
+#[inline(always)]
+pub(crate) fn zone(square: Square) -> Bitboard {
+    static ZONES: [Bitboard; Square::COUNT] = table!(Bitboard::EMPTY; Square::COUNT, |square| {
+        let (file, rank) = (square / 9, square % 9);
+        let ranks = (0x1f_u128 << rank >> 2) & 0x1ff;
+        let five_files = ranks * (((1 << 45) - 1) / 0x1ff);
+        Bitboard::from_dense((five_files << (9 * file) >> 18) & ((1 << Square::COUNT) - 1))
+    });
+    ZONES[square.index()]
+}
+
 #[inline(always)]
 pub(crate) fn lance(color: Color, from: Square, occupied: Bitboard) -> Bitboard {
     unblocked(color, PieceKind::Lance, from) & sliders::ranks_reached(from, occupied)
@@ -171,6 +183,14 @@ mod tests {
     use super::*;
     use crate::board::CodePath;
     use crate::board::cpu::on_path;
+
+    #[test]
+    fn a_zone_is_two_king_steps_wide() {
+        for square in Square::all() {
+            let walked = ring(square).into_iter().fold(ring(square), |set, step| set | ring(step));
+            assert_eq!(zone(square), walked, "{square}");
+        }
+    }
 
     #[test]
     fn the_tables_agree_with_walking_the_rays() {

@@ -252,7 +252,7 @@ fn drops(cpu: impl Cpu, position: &Position, targets: Bitboard, sink: &mut impl 
 
 impl Position {
     #[inline(always)]
-    pub(super) fn files_without_pawn(&self, color: Color) -> Bitboard {
+    pub(crate) fn files_without_pawn(&self, color: Color) -> Bitboard {
         (self.placement.group(Group::Pawns) & self.placement.side(color)).files_without()
     }
 }

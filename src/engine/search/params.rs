@@ -35,6 +35,8 @@ tunables! {
     lmp_base = 39, 16..=160;
     lmp_growth = 4, 1..=40;
     lmp_improving_growth = 12, 8..=64;
+    /// In self-play the root tries this many moves, one more for each depth, and the captures.
+    root_lmp_base = 6, 1..=20;
 
     futility_max_depth = 12, 5..=16;
     /// What a quiet move might gain.
@@ -170,6 +172,8 @@ tunables! {
     solver_max_effort = 100_000, 10_000..=400_000;
     /// Questions pause while those that found no mate have taken this fraction of the nodes.
     solver_waste_divisor = 32, 8..=128;
+    /// A move that takes the lead meanwhile still gets this much, as most mates are easy to prove.
+    solver_paused_effort = 300, 0..=1000;
     /// From this value on, the search for our own mate gets this fraction, and never pauses.
     solver_winning_value = 1300, 500..=3000;
     solver_winning_divisor = 14, 8..=48;

@@ -87,10 +87,9 @@ impl Analyser {
         let turn = game.position().turn();
         self.engine.new_game();
         self.engine.set_option("MultiPV", &lines.to_string())?;
-        let mut found =
-            self.engine.analyse(game, Limits { nodes: Some(nodes), ..Limits::default() })?;
+        let mut found = self.engine.analyse(game, Limits::of_nodes(nodes))?;
         if found.is_empty() {
-            found.push(self.engine.best_line(game, nodes)?);
+            found.push(self.engine.best_line(game, Limits::of_nodes(nodes))?);
         }
         let candidates =
             found.iter().map(|line| Candidate::new(Value::of(line, turn), line.pv.clone()));

@@ -6,13 +6,12 @@ use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
 
-use super::model::Model;
+use super::model::{Model, row_count};
 use crate::engine::eval::nnue::own::{self, MAX_WIDTH, Weights, check_width};
-use crate::engine::eval::nnue::threats::THREAT_FEATURES;
 use crate::util::container;
 
 pub(super) const MAGIC: &[u8; 8] = b"HISSHICK";
-pub(super) const VERSION: u32 = 2;
+pub(super) const VERSION: u32 = 3;
 
 #[derive(Debug, PartialEq)]
 pub struct Checkpoint {
@@ -26,6 +25,11 @@ pub struct Checkpoint {
 impl Checkpoint {
     pub fn random(width: usize, seed: u64) -> Result<Self> {
         Ok(Self::of(Model::random(check_width(width)?, &mut fastrand::Rng::with_seed(seed))))
+    }
+
+    /// A new start from the same network, with more units.
+    pub fn widened(&self, width: usize, seed: u64) -> Result<Self> {
+        Ok(Self::of(self.model.widened(check_width(width)?, &mut fastrand::Rng::with_seed(seed))))
     }
 
     fn of(model: Model) -> Self {
@@ -48,16 +52,15 @@ impl Checkpoint {
     }
 
     pub(super) fn body_bytes(width: usize) -> usize {
-        12 + 3 * size_of_val(Model::zeros(width).numbers())
+        12 + 3 * row_count(VERSION) * width * size_of::<f32>()
     }
 
     pub(super) fn decode(version: u32, body: &[u8]) -> Result<Self> {
         let (counts, words) = body.as_chunks().0.split_first_chunk().context("it has no width")?;
         let [width, epochs_done, steps_done] = counts.map(u32::from_le_bytes);
         let zeros = Model::zeros(check_width(width as usize)?);
-        // The last rows, those of the threats, came with version 2.
-        let len =
-            zeros.numbers().len() - if version > 1 { 0 } else { THREAT_FEATURES * zeros.width() };
+        // Each version has added rows at the end.
+        let len = row_count(version) * zeros.width();
         ensure!(words.len() == 3 * len, "its size does not fit its width");
         let [model, first, second] = [0, 1, 2].map(|part| {
             let mut model = zeros.clone();

@@ -5,23 +5,18 @@ use std::io::{BufRead, BufReader, Read};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
-use arrayvec::ArrayVec;
 use fastrand::Rng;
-use rayon::prelude::*;
 
 use super::game_file::{self, GameReader, Labelled, PlayedGame};
 use super::packed::{self, RECORD_BYTES};
 use super::sample::Sample;
 use super::target::Blend;
-use crate::util::memory::prefetch;
 
 /// One run in this many is held out.
 const HELD_OUT_EVERY: u64 = 50;
 const MAX_HELD_OUT: usize = 200_000;
 /// PackedSfenValue does not mark games, so this many records in a row stand for one.
 const RECORDS_PER_RUN: usize = 512;
-/// This many runs are decoded together, on all threads.
-const RUNS_PER_ROUND: usize = 256;
 
 /// Positions that are held out together or not at all, as neighbours give each other away.
 enum Run {
@@ -102,13 +97,69 @@ impl Source {
     }
 }
 
-pub struct Dataset {
-    files: Vec<PathBuf>,
+/// An open file, and its size.
+struct Input<'a> {
+    path: &'a Path,
+    source: Source,
     bytes: u64,
+}
+
+/// One pass through all the files.
+struct Reader<'a> {
+    inputs: Vec<Input<'a>>,
     blend: Blend,
     buffer_size: usize,
-    /// The training and the held-out samples, if one buffer holds them all.
-    whole: Option<(Vec<Sample>, Vec<Sample>)>,
+    bytes_read: u64,
+    held_out: Vec<Sample>,
+    random: Rng,
+}
+
+impl Reader<'_> {
+    /// Replaces the contents of `buffer`. It is left empty at the end of the data.
+    fn fill(&mut self, buffer: &mut Vec<Sample>) -> Result<()> {
+        buffer.clear();
+        // The file that is least far along comes next, so that every buffer has the same mix.
+        let progress =
+            |input: &Input| input.source.offset().saturating_mul(1024) / input.bytes.max(1);
+        while buffer.len() < self.buffer_size
+            && let Some(next) = (0..self.inputs.len()).min_by_key(|&at| progress(&self.inputs[at]))
+        {
+            let Input { path, source, .. } = &mut self.inputs[next];
+            let (path, before) = (*path, source.offset());
+            let run = source.read().with_context(|| unreadable(path))?;
+            self.bytes_read += source.offset() - before;
+            match run {
+                Some(run) => self.decode(&run, buffer).with_context(|| unreadable(path))?,
+                None => drop(self.inputs.remove(next)),
+            }
+        }
+        Ok(())
+    }
+
+    fn decode(&mut self, run: &Run, buffer: &mut Vec<Sample>) -> Result<()> {
+        let is_held_out = run.key().is_multiple_of(HELD_OUT_EVERY);
+        if is_held_out && self.held_out.len() >= MAX_HELD_OUT {
+            return Ok(());
+        }
+        let positions = run.positions()?;
+        let targets = self.blend.targets(&positions, matches!(run, Run::Game(_)));
+        for (Labelled { position, mv, .. }, target) in positions.iter().zip(targets) {
+            match target.and_then(|target| Sample::new(position, *mv, target)) {
+                Some(sample) if is_held_out => self.held_out.push(sample),
+                Some(sample) => buffer.push(Sample { is_flipped: self.random.bool(), ..sample }),
+                None => {}
+            }
+        }
+        Ok(())
+    }
+}
+
+pub struct Dataset {
+    files: Vec<(PathBuf, u64)>,
+    blend: Blend,
+    buffer_size: usize,
+    /// One is filled while the other is learned from.
+    buffers: [Vec<Sample>; 2],
 }
 
 fn unreadable(path: &Path) -> String {
@@ -118,12 +169,12 @@ fn unreadable(path: &Path) -> String {
 impl Dataset {
     /// `buffer_size` positions are shuffled together.
     pub fn new(files: Vec<PathBuf>, blend: Blend, buffer_size: usize) -> Result<Self> {
-        let size = |path: &PathBuf| {
-            let check = || Source::open(path).and_then(|_| Ok(path.metadata()?.len()));
-            check().with_context(|| unreadable(path))
+        let with_size = |path: PathBuf| {
+            let check = || Source::open(&path).and_then(|_| Ok(path.metadata()?.len()));
+            check().with_context(|| unreadable(&path)).map(|bytes| (path, bytes))
         };
-        let bytes = files.iter().map(size).sum::<Result<_>>()?;
-        Ok(Self { files, bytes, blend, buffer_size, whole: None })
+        let files = files.into_iter().map(with_size).collect::<Result<_>>()?;
+        Ok(Self { files, blend, buffer_size, buffers: Default::default() })
     }
 
     /// Gives `learn` every training sample once, in shuffled buffers, each with the share of the
@@ -131,82 +182,35 @@ impl Dataset {
     pub fn pass(
         &mut self,
         random: &mut Rng,
-        mut learn: impl FnMut(&[Sample], f32),
+        mut learn: impl FnMut(&[&Sample], f32),
     ) -> Result<Vec<Sample>> {
-        if let Some((buffer, held_out)) = &mut self.whole {
-            buffer.par_iter_mut().for_each(Sample::mirror);
-            shuffle(buffer, random);
-            learn(buffer, 1.0);
-            return Ok(held_out.clone());
+        let mut inputs = Vec::new();
+        for &(ref path, bytes) in &self.files {
+            let source = Source::open(path).with_context(|| unreadable(path))?;
+            inputs.push(Input { path, source, bytes });
         }
-        let open = |path| Ok((path, Source::open(path).with_context(|| unreadable(path))?));
-        let mut sources =
-            self.files.iter().map(PathBuf::as_path).map(open).collect::<Result<Vec<_>>>()?;
-        let (mut buffer, mut held_out, mut bytes_read) = (Vec::new(), Vec::new(), 0);
-        // The files take turns, so that a buffer mixes them.
-        let (mut turn, mut is_first_buffer) = (0, true);
-        while !sources.is_empty() {
-            turn %= sources.len();
-            let (path, source) = &mut sources[turn];
-            let before = source.offset();
-            let runs = std::iter::from_fn(|| source.read().transpose()).take(RUNS_PER_ROUND);
-            let runs: Vec<_> = runs.collect::<Result<_>>().with_context(|| unreadable(path))?;
-            bytes_read += source.offset() - before;
-            let salt = random.u64(..);
-            let decoded: Result<Vec<_>> =
-                runs.par_iter().map(|run| self.samples(run, salt)).collect();
-            for (is_held_out, samples) in decoded.with_context(|| unreadable(path))? {
-                if !is_held_out {
-                    buffer.extend(samples);
-                } else if held_out.len() < MAX_HELD_OUT {
-                    held_out.extend(samples);
-                }
-            }
-            if runs.len() < RUNS_PER_ROUND {
-                sources.remove(turn);
-            } else {
-                turn += 1;
-            }
-            if buffer.len() >= self.buffer_size || sources.is_empty() {
-                shuffle(&mut buffer, random);
-                learn(&buffer, (bytes_read as f32 / self.bytes.max(1) as f32).min(1.0));
-                if std::mem::take(&mut is_first_buffer) && sources.is_empty() {
-                    self.whole = Some((std::mem::take(&mut buffer), held_out.clone()));
-                }
-                buffer.clear();
-            }
-        }
-        Ok(held_out)
-    }
-
-    /// Whether `run` is held out, and its samples.
-    fn samples(&self, run: &Run, salt: u64) -> Result<(bool, Vec<Sample>)> {
-        let is_held_out = run.key().is_multiple_of(HELD_OUT_EVERY);
-        let mut random = Rng::with_seed(run.key() ^ salt);
-        let sample = |(labelled, target): (&Labelled, Option<f32>)| {
-            let mut sample = Sample::new(&labelled.position, labelled.mv, target?)?;
-            if !is_held_out && random.bool() {
-                sample.mirror();
-            }
-            Some(sample)
+        let bytes = inputs.iter().map(|input| input.bytes).sum::<u64>().max(1);
+        let mut reader = Reader {
+            inputs,
+            blend: self.blend,
+            buffer_size: self.buffer_size,
+            bytes_read: 0,
+            held_out: Vec::new(),
+            random: random.fork(),
         };
-        let positions = run.positions()?;
-        let targets = self.blend.targets(&positions, matches!(run, Run::Game(_)));
-        Ok((is_held_out, positions.iter().zip(targets).filter_map(sample).collect()))
-    }
-}
-
-/// Fisher and Yates's shuffle, with each swap drawn and fetched from memory well before it is made.
-fn shuffle(samples: &mut [Sample], random: &mut Rng) {
-    const AHEAD: usize = 32;
-    for start in (0..samples.len()).step_by(AHEAD) {
-        let places = start..samples.len().min(start + AHEAD);
-        let swaps: ArrayVec<_, AHEAD> = places.map(|at| (at, random.usize(..=at))).collect();
-        for &(_, other) in &swaps {
-            prefetch(&samples[other]);
-            prefetch(&samples[other].threats);
-            prefetch(&samples[other].target);
+        let [current, next] = &mut self.buffers;
+        reader.fill(current)?;
+        while !current.is_empty() {
+            let share = (reader.bytes_read as f32 / bytes as f32).min(1.0);
+            std::thread::scope(|scope| {
+                let filling = scope.spawn(|| reader.fill(next));
+                let mut samples = Vec::from_iter(&*current);
+                random.shuffle(&mut samples);
+                learn(&samples, share);
+                filling.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+            })?;
+            std::mem::swap(current, next);
         }
-        swaps.into_iter().for_each(|(at, other)| samples.swap(at, other));
+        Ok(reader.held_out)
     }
 }

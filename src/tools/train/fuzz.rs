@@ -4,6 +4,7 @@ use std::io::Write;
 
 use super::checkpoint::{Checkpoint, VERSION};
 use super::game_file::{GameReader, Labelled, PlayedGame};
+use super::model::Model;
 use super::packed;
 use super::sample::Sample;
 use super::target::Blend;
@@ -42,11 +43,12 @@ fn resume_from(body: &[u8]) -> bool {
 /// Every target is a chance, and every position that can be packed unpacks as itself.
 fn learn_from(positions: &[Labelled]) -> bool {
     let targets = Blend { lambda: 0.5, result_share: Some(0.25) }.targets(positions, true);
+    let model = Model::zeros(WIDTH_STEP);
     for (labelled, target) in positions.iter().zip(targets) {
         let Labelled { position, mv, .. } = *labelled;
         if let Some(sample) = target.and_then(|target| Sample::new(&position, mv, target)) {
             assert!((0.0..=1.0).contains(&sample.target));
-            sample.indices();
+            assert!(model.loss(&[&sample], None) <= 0.25);
         }
         if let Some(record) = packed::pack(labelled) {
             let again = packed::unpack(&record).unwrap().unwrap();

@@ -6,9 +6,11 @@ use fastrand::Rng;
 
 use super::sample::Sample;
 use super::target::win_chance;
-use crate::engine::eval::nnue::features::PIECE_INDICES;
+use crate::engine::eval::nnue::features::{self, PIECE_INDICES};
 use crate::engine::eval::nnue::own::*;
-use crate::engine::eval::nnue::threats::THREAT_FEATURES;
+use crate::engine::eval::nnue::pairs::{self, MAX_PAIRS, PAIR_FEATURES};
+use crate::engine::eval::nnue::threats::{self, THREAT_FEATURES};
+use crate::util::memory::prefetch_all;
 
 /// A piece of a row, aligned so that no vector straddles two cache lines.
 #[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
@@ -21,19 +23,31 @@ const OUTPUT: [usize; 2] = [PIECE_INDICES + 1, PIECE_INDICES + 2];
 /// Only the first number of this row is used.
 const OUTPUT_BIAS: usize = PIECE_INDICES + 3;
 const FIRST_THREAT: usize = PIECE_INDICES + 4;
-const ROWS: usize = FIRST_THREAT + THREAT_FEATURES;
+const FIRST_PAIR: usize = FIRST_THREAT + THREAT_FEATURES;
+const ROWS: usize = FIRST_PAIR + PAIR_FEATURES;
 
-/// The rows that the side to move accumulators, and those of the other side.
-type Rows = [ArrayVec<u16, 64>; 2];
+/// The rows of the side to move, and those of the other side.
+type Rows = [ArrayVec<u16, { 40 + threats::MAX_ROWS + MAX_PAIRS }>; 2];
 
 #[inline(always)]
 fn rows_of(sample: &Sample) -> Rows {
-    let mut rows = Rows::default();
-    for ((rows, indices), threats) in rows.iter_mut().zip(sample.indices()).zip(&sample.threats) {
-        rows.extend(indices);
-        rows.extend(threats.iter().map(|threat| FIRST_THREAT as u16 + threat));
+    let (position, mirrors, mut rows) = (&sample.position, sample.mirrors(), Rows::default());
+    let (us, threats) = (position.turn(), threats::of(position, mirrors));
+    for (side, perspective) in [us, !us].into_iter().enumerate() {
+        for index in features::all(perspective, position) {
+            rows[side].push(if mirrors[side] { features::mirrored(index) } else { index } as u16);
+        }
+        rows[side].extend(threats[side].iter().map(|threat| FIRST_THREAT as u16 + threat));
     }
+    pairs::each_row(position, |side, row| {
+        rows[usize::from(side != us)].push(FIRST_PAIR as u16 + row)
+    });
     rows
+}
+
+/// How many rows a checkpoint of `version` has.
+pub fn row_count(version: u32) -> usize {
+    FIRST_THREAT + feature_counts(version).iter().sum::<usize>()
 }
 
 /// Weights, or anything else that has a number for each weight.
@@ -45,6 +59,7 @@ pub struct Model {
 /// What 1.0 becomes in the integers of `row`, and the largest of them.
 fn integer_scale(row: usize) -> (f32, f32) {
     match row {
+        FIRST_PAIR.. => (ROW_ONE as f32, MAX_PAIR_WEIGHT.into()),
         ..=BIAS | FIRST_THREAT.. => (ROW_ONE as f32, MAX_ROW_WEIGHT.into()),
         OUTPUT_BIAS => ((ROW_ONE * OUTPUT_ONE) as f32, i16::MAX.into()),
         _ => (OUTPUT_ONE as f32, MAX_OUTPUT_WEIGHT.into()),
@@ -89,6 +104,19 @@ impl Model {
         model
     }
 
+    /// The same network with more units, whose outputs start near zero.
+    pub fn widened(&self, width: usize, random: &mut Rng) -> Self {
+        let mut wider = Self::random(width, random);
+        let old_rows = self.numbers().chunks(self.width());
+        for (row, (new, old)) in wider.numbers_mut().chunks_mut(width).zip(old_rows).enumerate() {
+            if OUTPUT.contains(&row) {
+                new.iter_mut().for_each(|weight| *weight /= 8.0);
+            }
+            new[..old.len()].copy_from_slice(old);
+        }
+        wider
+    }
+
     pub fn width(&self) -> usize {
         self.parts_in_row() * WIDTH_STEP
     }
@@ -101,15 +129,16 @@ impl Model {
                 weights.iter().map(|weight| (weight * one).round().clamp(-max, max) as i16),
             );
         }
+        let pairs = rows.split_off(FIRST_PAIR * width);
         let threats = rows.split_off(FIRST_THREAT * width);
         let output_bias = rows.split_off(OUTPUT_BIAS * width)[0];
-        Weights { output: rows.split_off(OUTPUT[0] * width), rows, output_bias, threats }
+        Weights { output: rows.split_off(OUTPUT[0] * width), rows, output_bias, threats, pairs }
     }
 
     /// The squared error of the chance of winning, summed over `samples`. Its gradient is added to
     /// `gradient`, if there is one.
     #[inline(always)]
-    pub fn loss(&self, samples: &[Sample], gradient: Option<&mut Self>) -> f64 {
+    pub fn loss(&self, samples: &[&Sample], gradient: Option<&mut Self>) -> f64 {
         // A row is walked as many parts at a time as fit in registers.
         match self.parts_in_row() {
             parts if parts % 4 == 0 => self.loss_by::<4>(samples, gradient),
@@ -119,10 +148,14 @@ impl Model {
     }
 
     #[inline(always)]
-    fn loss_by<const N: usize>(&self, samples: &[Sample], mut gradient: Option<&mut Self>) -> f64 {
+    fn loss_by<const N: usize>(&self, samples: &[&Sample], mut gradient: Option<&mut Self>) -> f64 {
         let (mut accumulators, mut loss) =
             (vec![[Part::zeroed(); N]; 2 * self.parts_in_row() / N], 0.0);
-        for sample in samples {
+        for (index, sample) in samples.iter().enumerate() {
+            // The samples lie all over memory.
+            if let Some(&next) = samples.get(index + 1) {
+                prefetch_all(next);
+            }
             let rows = rows_of(sample);
             let chance = win_chance(self.logit(&rows, &mut accumulators));
             let error = chance - sample.target;
@@ -212,7 +245,7 @@ impl From<&Weights> for Model {
         let mut model = Self::zeros(weights.width());
         let integers = weights.rows.iter().chain(&weights.output).chain([&weights.output_bias]);
         let padding = std::iter::repeat_n(&0, weights.width() - 1);
-        let integers = integers.chain(padding).chain(&weights.threats);
+        let integers = integers.chain(padding).chain(&weights.threats).chain(&weights.pairs);
         for (index, (number, &integer)) in model.numbers_mut().iter_mut().zip(integers).enumerate()
         {
             *number = f32::from(integer) / integer_scale(index / weights.width()).0;
@@ -242,7 +275,8 @@ mod tests {
     fn lively_model(width: usize) -> Model {
         let mut model = Model::random(width, &mut Rng::with_seed(1));
         model.numbers_mut()[..BIAS * width].iter_mut().for_each(|weight| *weight *= 6.0);
-        model.numbers_mut()[FIRST_THREAT * width..].iter_mut().for_each(|weight| *weight *= 6.0);
+        let threats = &mut model.numbers_mut()[FIRST_THREAT * width..FIRST_PAIR * width];
+        threats.iter_mut().for_each(|weight| *weight *= 6.0);
         model.numbers_mut()[OUTPUT_BIAS * width] = 0.2;
         model
     }
@@ -254,14 +288,17 @@ mod tests {
 
     fn check_gradient(width: usize) {
         let samples = [Position::start(), Handicap::Rook.position()].map(|at| sample(at).unwrap());
+        let samples = samples.each_ref();
         let (model, mut gradient) = (lively_model(width), Model::zeros(width));
         model.loss(&samples, Some(&mut gradient));
         let rows = [
             0,
             5,
-            rows_of(&samples[0])[0][3].into(),
-            rows_of(&samples[1])[1][20].into(),
-            rows_of(&samples[1])[1][41].into(),
+            rows_of(samples[0])[0][3].into(),
+            rows_of(samples[1])[1][20].into(),
+            rows_of(samples[1])[1][41].into(),
+            // Two pawns side by side, which a side has many times.
+            FIRST_PAIR + 602,
             BIAS,
             OUTPUT[0],
             OUTPUT[1],
@@ -274,11 +311,16 @@ mod tests {
                 moved.numbers_mut()[index] += step;
                 moved.loss(&samples, None)
             };
-            let (measured, derived) =
-                ((loss(2e-4) - loss(-2e-4)) / 4e-4, f64::from(gradient.numbers()[index]));
+            // A step one way may cross the clip, where the slope jumps.
+            let measured = [[2e-4, -2e-4], [4e-4, 0.0], [0.0, -4e-4]]
+                .into_iter()
+                .map(|[up, down]| (loss(up) - loss(down)) / 4e-4);
+            let derived = f64::from(gradient.numbers()[index]);
+            let agrees = |measured: f64| (measured - derived).abs() < 4e-4 + 0.02 * derived.abs();
             assert!(
-                (measured - derived).abs() < 4e-4 + 0.02 * derived.abs(),
-                "{index}: {measured} {derived}"
+                measured.clone().any(agrees),
+                "{index}: {:?} {derived}",
+                Vec::from_iter(measured)
             );
             steep += usize::from(derived.abs() > 4e-3);
         }

@@ -66,7 +66,12 @@ impl TrainingFiles {
             return Checkpoint::random(start.width.unwrap_or(DEFAULT_WIDTH), start.seed)
                 .context("--width");
         };
-        let state = Checkpoint::load(path)?;
+        let mut state = Checkpoint::load(path)?;
+        if let Some(width) = start.width.filter(|&width| width > state.model.width())
+            && state.epochs_done == 0
+        {
+            state = state.widened(width, start.seed).context("--width")?;
+        }
         let (name, width, done) = (path.display(), state.model.width(), state.epochs_done);
         let otherwise = if source == start.resume { "" } else { "; --restart starts again" };
         ensure!(

@@ -7,14 +7,14 @@ use anyhow::{Context, Result};
 use super::game_file::{GameWriter, PlayedGame};
 use super::starts::{self, Kind};
 use crate::board::{Color, Game};
-use crate::engine::Engine;
+use crate::engine::{Engine, Limits};
 use crate::tools::arena::Shard;
 use crate::util::workers::run_queue;
 
 const MAX_PLIES: usize = 400;
 /// A game is given up when both sides have seen this score for this many plies in a row.
-const DECISIVE_CENTIPAWNS: i32 = 3000;
-const DECISIVE_PLIES: i32 = 6;
+const DECISIVE_CENTIPAWNS: i32 = 2400;
+const DECISIVE_PLIES: i32 = 4;
 /// The games that are played to the end anyway, so that mating attacks are learned.
 const PLAYED_OUT_PERCENT: u8 = 15;
 /// What a file records for a win that the search has proved.
@@ -51,7 +51,7 @@ impl Selfplay<'_> {
             } else if moves.len() >= MAX_PLIES {
                 break None;
             }
-            let line = engine.best_line(&game, self.nodes)?;
+            let line = engine.best_line(&game, Limits::soft(self.nodes))?;
             let score = line.score.centipawns().clamp(-WON, WON);
             let leader = score / DECISIVE_CENTIPAWNS * if us == Color::Black { 1 } else { -1 };
             streak = leader.signum() + if leader * streak > 0 { streak } else { 0 };

@@ -14,7 +14,7 @@ const OPENING_PERCENT: u8 = 45;
 const MAX_CENTIPAWNS: i32 = 500;
 /// After this many lopsided starts, which a poor evaluation may see everywhere, any will do.
 const MAX_ATTEMPTS: usize = 50;
-const QUICK_NODES: u64 = 300;
+const QUICK_NODES: u64 = 150;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Kind {
@@ -70,7 +70,7 @@ pub fn choose(
 }
 
 fn quick() -> Limits {
-    Limits { nodes: Some(QUICK_NODES), ..Limits::default() }
+    Limits::soft(QUICK_NODES)
 }
 
 fn play_on(engine: &mut Engine, start: Position, plies: u32) -> Result<Position> {

@@ -44,7 +44,7 @@ pub struct Trainer {
     gradients: Vec<Model>,
 }
 
-fn loss(model: &Model, samples: &[Sample], gradient: Option<&mut Model>) -> f64 {
+fn loss(model: &Model, samples: &[&Sample], gradient: Option<&mut Model>) -> f64 {
     on_path!(CodePath::active(), |_cpu| model.loss(samples, gradient))
 }
 
@@ -76,6 +76,7 @@ impl Trainer {
         );
         self.state.epochs_done += 1;
         let model = &self.state.model;
+        let held_out = Vec::from_iter(&held_out);
         let losses: Vec<_> =
             held_out.par_chunks(batch).map(|part| loss(model, part, None)).collect();
         let held_out_loss =
@@ -84,7 +85,7 @@ impl Trainer {
     }
 
     /// Learns from one batch, and gives its summed loss.
-    fn step(&mut self, samples: &[Sample], rate: f32) -> f64 {
+    fn step(&mut self, samples: &[&Sample], rate: f32) -> f64 {
         let Checkpoint { model, moments: [means, squares], steps_done, .. } = &mut self.state;
         let each = samples.len().div_ceil(self.gradients.len());
         let learn = |(thread, gradient): (usize, &mut Model)| {

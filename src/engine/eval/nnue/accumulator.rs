@@ -58,6 +58,9 @@ pub struct Accumulators {
     top: usize,
     /// For each perspective, an accumulator for each ply.
     stacks: [Vec<Block>; 2],
+    /// For each ply, Black's and White's sum of the pair features. These are not lazy, as an update
+    /// needs the position before the move.
+    pair_sums: Vec<Block>,
     /// For each perspective, an entry for each king bucket, plain and mirrored.
     refresh_cache: [Vec<[RefreshEntry; 2]>; 2],
     /// The pieces of the set that are out of the game.
@@ -73,6 +76,7 @@ impl Accumulators {
             plies: Box::new([Ply::default(); PLIES]),
             top: 0,
             stacks: Color::ALL.map(|_| vec![Block::zeroed(); PLIES * transformer.bias.len()]),
+            pair_sums: vec![Block::zeroed(); PLIES * 2 * transformer.bias.len()],
             refresh_cache: Color::ALL
                 .map(|_| (0..transformer.features.buckets()).map(entries).collect()),
             missing: 0,
@@ -86,6 +90,9 @@ impl Accumulators {
         self.missing = indices.iter().filter(|&&index| index == MISSING).count();
         (self.top, self.plies[0]) = (0, Ply::default());
         self.prepare(root);
+        if let Some(pairs) = &self.network.pairs {
+            pairs.refresh(root, &mut self.pair_sums[..2 * self.network.transformer.bias.len()]);
+        }
     }
 
     #[inline(always)]
@@ -94,6 +101,17 @@ impl Accumulators {
         let change = Change { mv, mover, captured, hand: before.hand(before.turn()) };
         self.top += 1;
         self.plies[self.top] = Ply { change: Some(change), ready: [false; 2] };
+        if let Some(pairs) = &self.network.pairs {
+            let blocks = 2 * self.network.transformer.bias.len();
+            let (old, new) =
+                self.pair_sums[(self.top - 1) * blocks..][..2 * blocks].split_at_mut(blocks);
+            with_kernel!(self.network.kernel, |kernel| pairs.update(
+                kernel,
+                (before, mv),
+                old,
+                new
+            ));
+        }
     }
 
     #[inline(always)]
@@ -118,7 +136,10 @@ impl Accumulators {
         with_kernel!(self.network.kernel, |kernel| {
             let (blocks, us) = (self.network.transformer.bias.len(), position.turn());
             let of = |side: Color| &self.stacks[side.index()][self.top * blocks..][..blocks];
-            self.network.output(kernel, position, [of(us), of(!us)], &mut self.scratch)
+            let pairs =
+                |side: Color| &self.pair_sums[(2 * self.top + side.index()) * blocks..][..blocks];
+            let (accumulators, pair_sums) = ([of(us), of(!us)], [pairs(us), pairs(!us)]);
+            self.network.output(kernel, position, accumulators, pair_sums, &mut self.scratch)
         })
     }
 

@@ -165,19 +165,6 @@ pub fn mirrored(index: usize) -> usize {
     index - square + mirrored_square(square)
 }
 
-/// `index` as the other side sees it.
-pub fn turned(index: usize) -> usize {
-    if let Some(offset) = index.checked_sub(FIRST_ON_BOARD) {
-        let (piece, square) = (offset / Square::COUNT, offset % Square::COUNT);
-        return FIRST_ON_BOARD + (piece ^ 1) * Square::COUNT + Square::COUNT - 1 - square;
-    }
-    match HANDS.into_iter().filter(|&(friends, _)| friends <= index).max() {
-        Some((friends, enemies)) if index < enemies => index + enemies - friends,
-        Some((friends, enemies)) => index + friends - enemies,
-        None => index,
-    }
-}
-
 #[inline(always)]
 pub fn seen_from(perspective: Color, square: Square) -> usize {
     square.seen_by(perspective).index()

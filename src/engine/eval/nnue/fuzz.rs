@@ -22,7 +22,7 @@ pub fn network(bytes: &[u8]) -> bool {
     let whole = match bytes {
         [b'o', numbers @ ..] => {
             let numbers = repeated(numbers, 2 * own::weight_count(own::VERSION, WIDTH_STEP));
-            own(&[&(WIDTH_STEP as u32).to_le_bytes()[..], &numbers].concat())
+            own(&[own::header(WIDTH_STEP), numbers].concat())
         }
         [kind @ (b'n' | b's'), numbers @ ..] => read(&nn_bin_of(numbers, *kind == b's')),
         _ => own(bytes).or_else(|_| read(bytes)),

@@ -4,8 +4,9 @@
 //! perspective. A move changes few rows, so these two accumulators are updated incrementally. The
 //! rest of the network turns them into a score.
 //!
-//! Each module uses only those before it: `kernel`, `features`, `threats`, `transformer`, `layers`,
-//! `stacks`, `shape`, the two file formats `own` and `nn_bin`, `network`, `refresh`, `accumulator`.
+//! Each module uses only those before it: `kernel`, `features`, `threats`, `pairs`, `transformer`,
+//! `layers`, `stacks`, `shape`, the two file formats `own` and `nn_bin`, `network`, `refresh`,
+//! `accumulator`.
 
 mod accumulator;
 pub mod features;
@@ -16,6 +17,7 @@ mod layers;
 mod network;
 mod nn_bin;
 pub mod own;
+pub mod pairs;
 mod refresh;
 mod shape;
 mod stacks;

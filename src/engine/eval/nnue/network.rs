@@ -8,6 +8,7 @@ use anyhow::{Context, Result, ensure};
 
 use super::kernel::{AnyKernel, Block, Kernel};
 use super::layers::Scratch;
+use super::pairs::PairRows;
 use super::stacks::Stacks;
 use super::transformer::Transformer;
 use super::{nn_bin, own};
@@ -25,6 +26,7 @@ pub struct Network {
     pub warning: Option<String>,
     pub(super) kernel: AnyKernel,
     pub(super) transformer: Transformer,
+    pub(super) pairs: Option<PairRows>,
     pub(super) head: Head,
 }
 
@@ -60,6 +62,7 @@ impl Network {
             warning,
             kernel: AnyKernel::active(),
             transformer,
+            pairs: None,
             head: Head::Stacks(stacks),
         })
     }
@@ -80,11 +83,12 @@ impl Network {
         kernel: impl Kernel,
         position: &Position,
         accumulators: [&[Block]; 2],
+        pair_sums: [&[Block]; 2],
         scratch: &mut Scratch,
     ) -> i32 {
         match &self.head {
             Head::Stacks(stacks) => stacks.of(position).output(kernel, accumulators, scratch),
-            Head::Own(output) => output.get(kernel, position, accumulators),
+            Head::Own(output) => output.get(kernel, position, accumulators, pair_sums),
         }
     }
 }
@@ -95,6 +99,7 @@ impl TryFrom<&own::Weights> for Network {
     fn try_from(weights: &own::Weights) -> Result<Self> {
         let (name, transformer, head) =
             (weights.name(), weights.transformer()?, Head::Own(weights.into()));
-        Ok(Self { name, warning: None, kernel: AnyKernel::active(), transformer, head })
+        let pairs = weights.pair_rows();
+        Ok(Self { name, warning: None, kernel: AnyKernel::active(), transformer, pairs, head })
     }
 }

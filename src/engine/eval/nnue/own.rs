@@ -1,7 +1,7 @@
 //! Hisshi's own networks, which are small enough to learn from little data.
 //!
-//! Each accumulator gets the rows of its threat features, and goes through SCReLU. One layer then
-//! makes the score. `docs/training.md` has the format.
+//! Each accumulator gets the rows of its pair and threat features, and goes through SCReLU. One layer
+//! then makes the score. `docs/training.md` has the format.
 
 use std::io::Read;
 
@@ -10,13 +10,14 @@ use bytemuck::{Zeroable, cast_slice, cast_slice_mut, must_cast};
 
 use super::features::{FeatureSet, PIECE_INDICES, is_mirrored};
 use super::kernel::{BLOCK, Block, Kernel, LANES};
-use super::threats::{self, THREAT_FEATURES};
+use super::pairs::{MAX_PAIRS, PAIR_FEATURES, PairRows};
+use super::threats::{self, EARLY_THREAT_FEATURES, THREAT_FEATURES};
 use super::transformer::Transformer;
 use crate::board::Position;
 use crate::util::container;
 
 pub const MAGIC: &[u8; 8] = b"HISSHINN";
-pub(super) const VERSION: u32 = 2;
+pub(super) const VERSION: u32 = 3;
 pub const WIDTH_STEP: usize = BLOCK;
 pub const MAX_WIDTH: usize = 1024;
 /// What 1.0 is in a row or a sum, and in a weight of the output.
@@ -25,8 +26,9 @@ pub const OUTPUT_ONE: i32 = 64;
 /// The evaluation at which the odds of winning are e to 1. It is 600 centipawns.
 pub const EVAL_PER_LOGIT: i32 = 540;
 /// Within these, 40 rows and the bias fit in 16 bits, and so does a sum times an output's weight.
-/// The threat features' rows are added with saturation.
+/// The threat features' rows, and the sum of the pair features', are added with saturation.
 pub const MAX_ROW_WEIGHT: i16 = 790;
+pub const MAX_PAIR_WEIGHT: i16 = i16::MAX / MAX_PAIRS as i16;
 pub const MAX_OUTPUT_WEIGHT: i16 = 127;
 
 /// A network as its file has it.
@@ -38,13 +40,31 @@ pub struct Weights {
     pub output: Vec<i16>,
     /// 1.0 is `ROW_ONE * OUTPUT_ONE`.
     pub output_bias: i16,
-    /// A row for each threat feature. Version 1 had none, which is the same as all zeros.
+    /// A row for each feature. Those that an earlier version lacks are all zeros.
     pub threats: Vec<i16>,
+    pub pairs: Vec<i16>,
+}
+
+/// How many threat and pair features a file of `version` has.
+pub const fn feature_counts(version: u32) -> [usize; 2] {
+    match version {
+        1 => [0, 0],
+        2 => [EARLY_THREAT_FEATURES, 0],
+        _ => [THREAT_FEATURES, PAIR_FEATURES],
+    }
 }
 
 /// How many weights a file has.
 pub const fn weight_count(version: u32, width: usize) -> usize {
-    (PIECE_INDICES + 3 + if version > 1 { THREAT_FEATURES } else { 0 }) * width + 1
+    let [threats, pairs] = feature_counts(version);
+    (PIECE_INDICES + 3 + threats + pairs) * width + 1
+}
+
+/// The header after the version, which states the architecture.
+pub fn header(width: usize) -> Vec<u8> {
+    [width, PIECE_INDICES, THREAT_FEATURES, PAIR_FEATURES]
+        .map(|count| (count as u32).to_le_bytes())
+        .concat()
 }
 
 impl Weights {
@@ -54,7 +74,7 @@ impl Weights {
 
     pub(super) fn name(&self) -> String {
         let mut checksum = crc32fast::Hasher::new();
-        for part in [&self.rows, &self.output, &self.threats] {
+        for part in [&self.rows, &self.output, &self.threats, &self.pairs] {
             checksum.update(cast_slice(part));
         }
         format!("Hisshi {}x2 {:08x}", self.width(), checksum.finalize())
@@ -68,18 +88,32 @@ impl Weights {
         Ok(transformer)
     }
 
+    /// `None` if they would add nothing.
+    pub(super) fn pair_rows(&self) -> Option<PairRows> {
+        self.pairs.iter().any(|&weight| weight != 0).then(|| PairRows::new(blocks(&self.pairs)))
+    }
+
     pub fn to_bytes(&self) -> Vec<u8> {
         let numbers = self.rows.iter().chain(&self.output).chain([&self.output_bias]);
-        let mut body = (self.width() as u32).to_le_bytes().to_vec();
-        body.extend(numbers.chain(&self.threats).flat_map(|number| number.to_le_bytes()));
+        let mut body = header(self.width());
+        body.extend(
+            numbers.chain(&self.threats).chain(&self.pairs).flat_map(|number| number.to_le_bytes()),
+        );
         container::wrap(MAGIC, VERSION, &body)
     }
 
     pub fn read(input: impl Read) -> Result<Self> {
-        let max_bytes = 4 + 2 * weight_count(VERSION, MAX_WIDTH);
+        let max_bytes = header(MAX_WIDTH).len() + 2 * weight_count(VERSION, MAX_WIDTH);
         let (version, body) = container::open(input, MAGIC, VERSION, max_bytes)?;
-        let (width, numbers) = body.split_first_chunk().context("it has no width")?;
+        let (width, mut numbers) = body.split_first_chunk().context("it has no width")?;
         let width = check_width(u32::from_le_bytes(*width) as usize)?;
+        if version >= 3 {
+            numbers = body.strip_prefix(&header(width)[..]).with_context(|| {
+                format!(
+                    "its header does not state {PIECE_INDICES} piece, {THREAT_FEATURES} threat and {PAIR_FEATURES} pair features"
+                )
+            })?;
+        }
         ensure!(
             numbers.len() == 2 * weight_count(version, width),
             "its size does not fit its width"
@@ -87,6 +121,7 @@ impl Weights {
         let mut rows: Vec<_> =
             numbers.as_chunks().0.iter().map(|&bytes| i16::from_le_bytes(bytes)).collect();
         rows.resize(weight_count(VERSION, width), 0);
+        let pairs = rows.split_off(rows.len() - PAIR_FEATURES * width);
         let threats = rows.split_off(rows.len() - THREAT_FEATURES * width);
         let output_bias = rows.pop().unwrap_or(0);
         let output = rows.split_off((PIECE_INDICES + 1) * width);
@@ -95,10 +130,11 @@ impl Weights {
         ensure!(
             within(&rows, MAX_ROW_WEIGHT)
                 && within(&threats, MAX_ROW_WEIGHT)
+                && within(&pairs, MAX_PAIR_WEIGHT)
                 && within(&output, MAX_OUTPUT_WEIGHT),
             "it has weights so large that sums could overflow"
         );
-        Ok(Self { rows, output, output_bias, threats })
+        Ok(Self { rows, output, output_bias, threats, pairs })
     }
 }
 
@@ -110,6 +146,10 @@ pub fn check_width(width: usize) -> Result<usize> {
     Ok(width)
 }
 
+fn blocks(numbers: &[i16]) -> Vec<Block> {
+    numbers.as_chunks().0.iter().copied().map(Block).collect()
+}
+
 pub(super) struct Output {
     threats: Vec<Block>,
     weights: Vec<Block>,
@@ -118,7 +158,6 @@ pub(super) struct Output {
 
 impl From<&Weights> for Output {
     fn from(weights: &Weights) -> Self {
-        let blocks = |numbers: &[i16]| numbers.as_chunks().0.iter().copied().map(Block).collect();
         Self {
             threats: blocks(&weights.threats),
             weights: blocks(&weights.output),
@@ -134,6 +173,7 @@ impl Output {
         kernel: impl Kernel,
         position: &Position,
         accumulators: [&[Block]; 2],
+        pair_sums: [&[Block]; 2],
     ) -> i32 {
         let us = position.turn();
         let threats =
@@ -141,10 +181,11 @@ impl Output {
         let (mut total, blocks) = (0, accumulators[0].len());
         for side in 0..2 {
             let weights = &self.weights[side * blocks..][..blocks];
+            let sums = [accumulators[side], pair_sums[side]];
             // A row is walked as many blocks at a time as fit in registers.
             total += match blocks % 4 {
-                0 => self.of_side::<4>(kernel, accumulators[side], &threats[side], weights),
-                _ => self.of_side::<1>(kernel, accumulators[side], &threats[side], weights),
+                0 => self.of_side::<4>(kernel, sums, &threats[side], weights),
+                _ => self.of_side::<1>(kernel, sums, &threats[side], weights),
             };
         }
         let logit = total / i64::from(ROW_ONE) + self.bias;
@@ -155,13 +196,17 @@ impl Output {
     fn of_side<const N: usize>(
         &self,
         kernel: impl Kernel,
-        accumulator: &[Block],
+        [accumulator, pair_sum]: [&[Block]; 2],
         threats: &[u16],
         weights: &[Block],
     ) -> i64 {
         let (accumulator, weights) = (accumulator.as_chunks::<N>().0, weights.as_chunks::<N>().0);
         let (rows, mut total) = (self.threats.as_chunks::<N>().0, 0);
         for (stretch, &(mut blocks)) in accumulator.iter().enumerate() {
+            let pair_sum = &pair_sum.as_chunks::<N>().0[stretch];
+            for index in 0..N {
+                blocks[index] = kernel.add(blocks[index], &pair_sum[index]);
+            }
             for &threat in threats {
                 let row = &rows[usize::from(threat) * accumulator.len() + stretch];
                 for index in 0..N {
@@ -179,5 +224,25 @@ impl Output {
             total += i64::from(part);
         }
         total
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn another_architecture_is_refused() {
+        let read = |header: &[u8], weight: i16| {
+            let mut weights = vec![0; weight_count(VERSION, WIDTH_STEP)];
+            *weights.last_mut().unwrap() = weight.to_le();
+            let file = container::wrap(MAGIC, VERSION, &[header, cast_slice(&weights)].concat());
+            Weights::read(&file[..]).map_err(|error| error.to_string())
+        };
+        let mut header = header(WIDTH_STEP);
+        assert!(read(&header, MAX_PAIR_WEIGHT).is_ok());
+        assert!(read(&header, MAX_PAIR_WEIGHT + 1).unwrap_err().contains("could overflow"));
+        header[8] += 1;
+        assert!(read(&header, 0).unwrap_err().contains("1136 threat and 3000 pair features"));
     }
 }

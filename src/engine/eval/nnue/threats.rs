@@ -23,9 +23,21 @@ const MOBILITY: usize = DROP_CHECKS + 6 * 2;
 const PROMOTIONS: usize = MOBILITY + 4 * 13;
 /// An attacked piece: 4 regions, 9 kinds, 3 attackers and 3 defences.
 const TARGETS: usize = PROMOTIONS + 4;
-pub const THREAT_FEATURES: usize = TARGETS + 4 * 9 * 3 * 3;
+/// Networks of version 2 have the rows up to here, and a side has at most 18 of them.
+pub const EARLY_THREAT_FEATURES: usize = TARGETS + 4 * 9 * 3 * 3;
+const MAX_EARLY_ROWS: u16 = 18;
+/// A square two steps from the king that the enemy attacks: its place in 5 by 5, and 12 states.
+const KING_ZONE: usize = EARLY_THREAT_FEATURES;
+const KING_ZONE_STATES: usize = 12;
+/// A piece that the enemy can drop a pawn in front of: 10 kinds, 4 regions and 4 states.
+const PAWN_DROPS: usize = KING_ZONE + 25 * KING_ZONE_STATES;
+/// A major piece: 4 kinds, 3 nearnesses to their king, 3 reaches and 3 regions.
+const REACH: usize = PAWN_DROPS + 10 * 4 * 4;
+/// A major piece of the enemy can move with check, safely or not.
+const MAJOR_CHECKS: usize = REACH + 4 * 3 * 3 * 3;
+pub const THREAT_FEATURES: usize = MAJOR_CHECKS + 4 * 2;
 
-const MAX_ROWS: usize = 18;
+pub const MAX_ROWS: usize = 31;
 
 /// The rows of one side. Any more than fit are left out, which real games hardly ever need.
 #[derive(Clone, Copy)]
@@ -68,15 +80,15 @@ pub fn of(position: &Position, is_mirrored: [bool; 2]) -> [ThreatList; 2] {
         perspective.mobility();
         perspective.promotions();
         perspective.targets();
+        perspective.found.len = perspective.found.len.min(MAX_EARLY_ROWS);
+        if let Some(king) = position.king(us) {
+            perspective.king_zone(king, is_mirrored[side]);
+            perspective.major_checks(king);
+        }
+        perspective.pawn_drops();
+        perspective.reach();
     }
     threats
-}
-
-/// `row` with left and right swapped.
-#[inline(always)]
-pub fn mirrored(row: usize) -> usize {
-    const FILE: usize = 3 * KING_RING_STATES;
-    if row < EXITS { (2 - row / FILE) * FILE + row % FILE } else { row }
 }
 
 struct Perspective<'a> {
@@ -101,17 +113,38 @@ impl Perspective<'_> {
         self.found.len += u16::from(holds);
     }
 
+    /// The number of `square` among the `N` by `N` around `king`, file by file.
+    #[inline(always)]
+    fn place<const N: u8>(&self, king: Square, square: Square, is_mirrored: bool) -> usize {
+        let is_turned = self.us == Color::White;
+        let along = |ours: u8, its: u8, is_reversed: bool| {
+            if is_reversed { N / 2 + ours - its } else { N / 2 + its - ours }
+        };
+        let file = along(king.file(), square.file(), is_turned != is_mirrored);
+        usize::from(N * file + along(king.rank(), square.rank(), is_turned))
+    }
+
+    /// The far, middle or near three ranks, or (3) within two steps of the king.
+    #[inline(always)]
+    fn region(&self, square: Square) -> usize {
+        let zone = self.position.king(self.us).map_or(Bitboard::EMPTY, attacks::zone);
+        if zone.contains(square) { 3 } else { usize::from(square.relative_rank(self.us) - 1) / 3 }
+    }
+
+    #[inline(always)]
+    fn kind_on(&self, square: Square) -> usize {
+        self.position.piece_on(square).map_or(0, |piece| kind_order(piece.kind()))
+    }
+
     #[inline(always)]
     fn king_ring(&mut self, king: Square, is_mirrored: bool) {
         let (ring, attack, guard) = (attacks::ring(king), self.theirs.all, self.ours.without_king);
         for square in ring & attack.once {
             let has = |set: Bitboard| usize::from(set.contains(square));
-            let direction = 3 * (square.file() + 1 - king.file()) + square.rank() + 1 - king.rank();
-            let direction = if self.us == Color::Black { direction } else { 8 - direction };
+            let place = self.place::<3>(king, square, is_mirrored);
             let content = has(self.friends) + 2 * has(self.enemies);
             let state = 9 * has(attack.twice) + 3 * (has(guard.once) + has(guard.twice)) + content;
-            let row = KING_RING + KING_RING_STATES * usize::from(direction) + state;
-            self.add(if is_mirrored { mirrored(row) } else { row });
+            self.add(KING_RING + KING_RING_STATES * place + state);
         }
         self.add(EXITS + (ring - self.friends - attack.once).len().min(5));
     }
@@ -134,7 +167,7 @@ impl Perspective<'_> {
 
     #[inline(always)]
     fn mobility(&mut self) {
-        for &(kind, attacks) in self.ours.majors() {
+        for &(kind, _, attacks) in self.ours.majors() {
             let squares = (attacks - self.friends - self.theirs.all.once).len();
             self.add(MOBILITY + 13 * (kind_order(kind) - kind_order(Bishop)) + squares.min(12));
         }
@@ -148,7 +181,7 @@ impl Perspective<'_> {
         for (index, squares) in [free, outnumbered].into_iter().enumerate() {
             self.add_if(self.theirs.by_pawns.meets(squares), PROMOTIONS + index);
         }
-        for &(kind, attacks) in self.theirs.majors() {
+        for &(kind, _, attacks) in self.theirs.majors() {
             self.add_if(
                 !kind.is_promoted() & attacks.meets(free),
                 PROMOTIONS + 2 + usize::from(kind == Rook),
@@ -162,12 +195,70 @@ impl Perspective<'_> {
         let holds = guard.twice | (guard.once - attack.all.twice);
         for square in (self.friends & attack.all.once) - king.map_or(Bitboard::EMPTY, Into::into) {
             let has = |set: Bitboard| usize::from(set.contains(square));
-            let is_near = king.is_some_and(|king| king.distance(square) <= 2);
-            let region = if is_near { 3 } else { (square.relative_rank(self.us) - 1) / 3 };
-            let kind = self.position.piece_on(square).map_or(0, |piece| kind_order(piece.kind()));
+            let (region, kind) = (self.region(square), self.kind_on(square));
             let attacker = has(attack.by_small_pieces) + has(attack.by_pawns);
             let defence = has(guard.once) + has(holds);
-            self.add(TARGETS + 81 * usize::from(region) + 9 * kind + 3 * attacker + defence);
+            self.add(TARGETS + 81 * region + 9 * kind + 3 * attacker + defence);
+        }
+    }
+
+    #[inline(always)]
+    fn king_zone(&mut self, king: Square, is_mirrored: bool) {
+        let (attack, guard) = (self.theirs.all, self.ours.all);
+        for square in (attacks::zone(king) & attack.once) - attacks::ring(king) - king.into() {
+            let has = |set: Bitboard| usize::from(set.contains(square));
+            let state =
+                6 * has(attack.twice) + 3 * has(self.friends) + has(guard.once) + has(guard.twice);
+            let place = self.place::<5>(king, square, is_mirrored);
+            self.add(KING_ZONE + KING_ZONE_STATES * place + state);
+        }
+    }
+
+    #[inline(always)]
+    fn major_checks(&mut self, king: Square) {
+        let (ring, occupied) = (attacks::ring(king), self.friends | self.enemies);
+        let lines =
+            [attacks::bishop(Portable, king, occupied), attacks::rook(Portable, king, occupied)];
+        let safe = !self.ours.without_king.once - (ring - self.theirs.all.twice);
+        for &(kind, _, attacks) in self.theirs.majors() {
+            let major = kind_order(kind) - kind_order(Bishop);
+            let checks = (attacks & (lines[major / 2 % 2] | ring)) - self.enemies;
+            self.add_if(
+                !checks.is_empty(),
+                MAJOR_CHECKS + 2 * major + usize::from(checks.meets(safe)),
+            );
+        }
+    }
+
+    #[inline(always)]
+    fn pawn_drops(&mut self) {
+        let them = !self.us;
+        if !self.position.hand(them).has(Pawn) {
+            return;
+        }
+        let drops = self.position.files_without_pawn(them) - self.friends - self.enemies;
+        let [supported, guarded] =
+            [self.theirs.all.once.advanced(them), self.ours.all.twice.advanced(them)];
+        for square in drops.advanced(them) & self.friends {
+            let has = |set: Bitboard| usize::from(set.contains(square));
+            let state = has(supported) + 2 * has(guarded);
+            self.add(PAWN_DROPS + 16 * self.kind_on(square) + 4 * self.region(square) + state);
+        }
+    }
+
+    #[inline(always)]
+    fn reach(&mut self) {
+        let (us, king) = (self.us, self.position.king(!self.us));
+        let zone = king.map_or(Bitboard::EMPTY, attacks::zone);
+        let ring = king.map_or(Bitboard::EMPTY, attacks::ring);
+        let camp = Bitboard::promotion_zone(us);
+        let far_ranks = camp | camp.advanced(!us);
+        for &(kind, square, attacks) in self.ours.majors() {
+            let meets = |set: Bitboard| usize::from(attacks.meets(set));
+            let (nearness, reach) = (meets(zone) + meets(ring), meets(camp) + meets(far_ranks));
+            let region = usize::from(square.relative_rank(us) - 1) / 3;
+            let major = kind_order(kind) - kind_order(Bishop);
+            self.add(REACH + 27 * major + 9 * nearness + 3 * reach + region);
         }
     }
 }
@@ -175,6 +266,7 @@ impl Perspective<'_> {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::board::Setup;
 
     fn sorted(position: &Position, is_mirrored: bool) -> [Vec<usize>; 2] {
         of(position, [is_mirrored; 2]).map(|threats| {
@@ -190,27 +282,30 @@ mod tests {
         let [black, white] = sorted(&position, false);
         // 5h is attacked once, four steps are left, and a gold can check beside the king. The bishop
         // has 9 safe squares, and is attacked by a pawn near the king. A pawn and the rook can promote.
-        assert_eq!(black, [54, 166, 179, 189, 232, 235, 530]);
-        // Five steps, 11 safe squares for the rook, and the bishop can promote.
-        assert_eq!(white, [167, 217, 234]);
-        assert_eq!(THREAT_FEATURES, 560);
+        // The pawn on 3f attacks the bishop two steps from the king, and the rook has a safe check.
+        assert_eq!(black, [54, 166, 179, 189, 232, 235, 530, 563, 1037, 1133]);
+        // Five steps, 11 safe squares for the rook, and the bishop can promote and check.
+        assert_eq!(white, [167, 217, 234, 560, 1081, 1129]);
+        // A pawn can be dropped in front of the gold, and of the king, which the gold guards.
+        let [black, _] = sorted(&"4k4/9/9/9/2r6/9/4G4/9/4K4 b p 1".parse().unwrap(), false);
+        assert_eq!(black, [167, 235, 800, 812, 824, 936, 1018, 1133]);
+        assert_eq!([EARLY_THREAT_FEATURES, THREAT_FEATURES], [560, 1136]);
     }
 
     #[test]
-    fn the_colours_are_alike_and_a_mirror_moves_only_the_king_ring() {
+    fn the_colours_are_alike_and_so_are_left_and_right() {
         let (mut random, mut position) = (fastrand::Rng::with_seed(1), Position::start());
         for _ in 0..2000 {
             let plain = sorted(&position, false);
-            if plain.iter().all(|rows| rows.len() < MAX_ROWS) {
-                assert_eq!(plain, sorted(&position.flipped(), false), "{position}");
+            assert!(plain.concat().iter().all(|&row| row < THREAT_FEATURES), "{position}");
+            let mut mirrored = Setup::from(&position);
+            for square in Square::all() {
+                let opposite = Square::new(10 - square.file(), square.rank()).unwrap();
+                mirrored.place(opposite, position.piece_on(square));
             }
-            for (mut rows, expected) in plain.into_iter().zip(sorted(&position, true)) {
-                rows.iter_mut().for_each(|row| *row = mirrored(*row));
-                rows.sort_unstable();
-                assert!(
-                    rows == expected && rows.iter().all(|&row| row < THREAT_FEATURES),
-                    "{position}"
-                );
+            if plain.iter().all(|rows| rows.len() < usize::from(MAX_EARLY_ROWS)) {
+                assert_eq!(plain, sorted(&position.flipped(), false), "{position}");
+                assert_eq!(plain, sorted(&(&mirrored).try_into().unwrap(), true), "{position}");
             }
             let next = random.choice(position.legal_moves().to_vec());
             position = next.map_or(Position::start(), |mv| position.after(mv));

@@ -31,11 +31,22 @@ pub struct Limits {
     pub ponder: bool,
     /// The only first moves to search. Illegal ones are ignored, and none means all.
     pub moves: Vec<Move>,
+    /// For self-play: no iteration starts after this many nodes, and the root's late moves are pruned.
+    pub(crate) soft_nodes: Option<u64>,
     /// Some GUIs ask for pondering before they know the clock, and send it with `ponderhit`.
     pub(crate) ponder_hit_clock: Arc<OnceLock<Clock>>,
 }
 
 impl Limits {
+    pub(crate) fn of_nodes(nodes: u64) -> Self {
+        Self { nodes: Some(nodes), ..Self::default() }
+    }
+
+    /// Whole iterations, of about `nodes` nodes on average.
+    pub(crate) fn soft(nodes: u64) -> Self {
+        Self { soft_nodes: Some(nodes / 5 * 3), ..Self::of_nodes(nodes.saturating_mul(4)) }
+    }
+
     /// Whether a depth, a node count or a time ends the search, whatever the clock says.
     pub(crate) fn is_fixed(&self) -> bool {
         self.depth.is_some() || self.nodes.is_some() || self.move_time.is_some()

@@ -89,6 +89,11 @@ impl<'a> Picker<'a> {
         self.only_checks = true;
     }
 
+    #[cfg(feature = "tune")]
+    pub fn has_skipped_late_quiets(&self) -> bool {
+        self.checks.is_none() && !self.only_checks && !self.threats.in_check()
+    }
+
     /// The next legal move.
     #[inline(always)]
     pub fn next(&mut self, cpu: impl Cpu, history: &History) -> Option<Move> {

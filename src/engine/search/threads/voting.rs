@@ -37,11 +37,10 @@ pub fn vote(bests: &[&RootMove]) -> usize {
 /// Brings the next move of `plan` to the front, if it is nearly as good as the best.
 pub fn follow_plan(plan: Plan, moves: &mut [RootMove]) {
     let (Some(Step { mv, allowance }), best) = (plan.step, moves[0].value) else { return };
+    // An upper bound counts too: it is left by a search that was stopped just as the move failed
+    // low, and is below the move's last exact value.
     let is_good_enough = |planned: &RootMove| {
-        planned.mv == mv
-            && planned.depth > 0
-            && planned.bound != Bound::Upper
-            && planned.value >= best - allowance
+        planned.mv == mv && planned.depth > 0 && planned.value >= best - allowance
     };
     if !is_decisive(best)
         && let Some(index) = moves.iter().position(is_good_enough)
@@ -83,5 +82,19 @@ mod tests {
         assert_eq!(winner(&[("2g2f", 200, 20), ("7g7f", 50, 19), ("7g7f", 50, 20)]), 0);
         assert_eq!(winner(&[("2g2f", mate_at(9), 20), ("7g7f", mate_at(7), 9)]), 1);
         assert_eq!(winner(&[("2g2f", 0, 0), ("7g7f", -500, 1)]), 1);
+    }
+
+    #[test]
+    fn a_planned_move_survives_a_small_fail_low() {
+        let played = |value| {
+            let mut moves = ["2g2f", "7g7f"].map(|mv| RootMove::new(mv.parse().unwrap()));
+            (moves[0].value, moves[0].depth) = (50, 5);
+            (moves[1].value, moves[1].depth, moves[1].bound) = (value, 5, Bound::Upper);
+            let mut plan = Plan::default();
+            plan.step = Some(Step { mv: moves[1].mv, allowance: 100 });
+            follow_plan(plan, &mut moves);
+            moves[0].mv.to_string()
+        };
+        assert_eq!([-50, -51].map(played), ["7g7f", "2g2f"]);
     }
 }

@@ -53,7 +53,8 @@ impl Searcher<'_> {
             usual_value = Some((2 * usual + best.value) / 3);
             let best_share = best.nodes as f64 / self.nodes as f64;
             self.plan(Progress { stable_iterations, score_drop: usual - best.value, best_share });
-            if self.aborted || self.is_settled(moves, depth) {
+            let is_spent = self.task.limits.soft_nodes.is_some_and(|nodes| self.nodes >= nodes);
+            if self.aborted || is_spent || self.is_settled(moves, depth) {
                 return;
             }
         }

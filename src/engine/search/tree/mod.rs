@@ -1,5 +1,7 @@
 //! The search of one thread: from `deepening` through `root` and `node` down to `quiescence`.
 
+#[cfg(feature = "tune")]
+mod audit;
 mod deepening;
 mod history_updates;
 mod node;

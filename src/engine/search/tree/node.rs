@@ -13,16 +13,16 @@ use crate::engine::search::params::*;
 use crate::engine::search::score::{Bound, INFINITE, Value, is_decisive, is_loss, is_win, mate_at};
 use crate::engine::search::tables::correction::CorrectionKeys;
 use crate::engine::search::tables::transposition::Entry;
-use crate::engine::tunable::count;
+use crate::engine::tunable::{audit, count};
 
 /// Reductions are counted in these parts of a ply.
 const PLY: i32 = 1024;
 
 /// What is known about a node before any of its moves is tried.
 #[derive(Clone, Copy)]
-struct NodeInfo<'a> {
-    position: &'a Position,
-    threats: &'a Threats,
+pub(super) struct NodeInfo<'a> {
+    pub position: &'a Position,
+    pub threats: &'a Threats,
     entry: Option<Entry>,
     continuations: Continuations,
     /// The static evaluation before and after its correction; `None` in check.
@@ -226,7 +226,9 @@ impl Searcher<'_> {
 
         // Razoring: so far behind that only a capture could help.
         if estimate < node.alpha - razor_margin() - razor_per_depth() * depth * depth {
-            return Some(self.quiesce::<false>(cpu, position, Node { depth: 0, ..node }));
+            let value = self.quiesce::<false>(cpu, position, Node { depth: 0, ..node });
+            audit!("razoring", self.misjudges_node(cpu, info, node, value >= node.beta));
+            return Some(value);
         }
 
         // Reverse futility pruning (RFP): so far ahead that a shallow search will stay above beta.
@@ -238,6 +240,7 @@ impl Searcher<'_> {
             && estimate - margin.max(rfp_min_margin()) >= node.beta
             && !is_win(estimate)
         {
+            audit!("RFP", self.misjudges_node(cpu, info, node, true));
             return Some((2 * node.beta + estimate) / 3);
         }
 
@@ -257,6 +260,7 @@ impl Searcher<'_> {
                 -self.search::<false>(cpu, &child, node.null_window(reduced, node.alpha, false));
             self.unpass();
             if value >= node.beta {
+                audit!("NMP", self.misjudges_node(cpu, info, node, true));
                 return Some(if is_win(value) { node.beta } else { value });
             }
         }
@@ -286,6 +290,7 @@ impl Searcher<'_> {
                 let NodeInfo { raw_eval: eval, tt_pv, .. } = *info;
                 let entry = Entry { mv: Some(mv), result, eval, depth: depth + 1, tt_pv };
                 self.table.put(position.key(), node.ply, entry);
+                audit!("ProbCut", self.misjudges_node(cpu, info, node, true));
                 return Some(if is_decisive(value) { value } else { value - margin });
             }
         }
@@ -295,7 +300,7 @@ impl Searcher<'_> {
     /// The best value among the moves, and the move if it raised alpha. `node` is left with the
     /// depth that the value is good for.
     #[inline(always)]
-    fn search_moves<const PV: bool>(
+    pub(super) fn search_moves<const PV: bool>(
         &mut self,
         cpu: impl Cpu,
         info: &NodeInfo,
@@ -319,6 +324,7 @@ impl Searcher<'_> {
             && node.depth <= futility_max_depth()
             && !is_decisive(node.alpha)
         {
+            audit!("futility of all quiet moves", self.misjudges_quiets(cpu, info, *node, &[]));
             picker.skip_quiets_but_checks();
             best = info.eval.unwrap_or(0) + most;
         }
@@ -353,6 +359,7 @@ impl Searcher<'_> {
                         && lmr_depth <= futility_max_depth()
                         && falls_short(most, node.alpha)
                     {
+                        audit!("futility of a capture", self.misjudges_move(cpu, info, *node, mv));
                         continue;
                     }
                     see_capture_per_depth() * node.depth
@@ -361,12 +368,17 @@ impl Searcher<'_> {
                 } else {
                     // History pruning.
                     if history < -history_pruning_per_depth() * node.depth {
+                        audit!("history pruning", self.misjudges_move(cpu, info, *node, mv));
                         continue;
                     }
                     // Futility pruning of quiet moves.
                     lmr_depth = (lmr_depth + history / history_per_ply()).max(0);
                     let most = gain + futility_margin() + futility_per_depth() * lmr_depth;
                     if lmr_depth <= futility_max_depth() && falls_short(most, node.alpha) {
+                        audit!(
+                            "futility of a quiet move",
+                            self.misjudges_move(cpu, info, *node, mv)
+                        );
                         best = best.max(info.eval.unwrap_or(0) + most);
                         continue;
                     }
@@ -374,6 +386,7 @@ impl Searcher<'_> {
                 };
                 // SEE pruning.
                 if !picker.loses_at_most(cpu, mv, affordable_loss) {
+                    audit!("SEE pruning", self.misjudges_move(cpu, info, *node, mv));
                     continue;
                 }
             }
@@ -475,6 +488,11 @@ impl Searcher<'_> {
             if (3..14).contains(&node.depth) && !is_decisive(value) {
                 node.depth -= 2;
             }
+        }
+
+        #[cfg(feature = "tune")]
+        if best_move.is_none() && picker.has_skipped_late_quiets() {
+            audit!("LMP", self.misjudges_quiets(cpu, info, *node, &failed));
         }
 
         // Having no legal move loses. Otherwise, history updates.

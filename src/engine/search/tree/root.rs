@@ -39,8 +39,11 @@ impl Searcher<'_> {
         self.stack.at(0).eval = (!in_check).then(|| self.evaluate(position));
         let root = self.stack.at(0);
         (root.tt_pv, root.follows_pv) = (true, true);
+        let searched = usize::from(moves[0].depth > 0);
+        self.order_root_moves(cpu, position, &mut moves[searched..]);
         moves[0].pv[..].clone_into(&mut self.last_pv);
-        self.order_root_moves(cpu, position, &mut moves[1..]);
+        let is_narrow = self.task.limits.soft_nodes.is_some() && !in_check;
+        let late = if is_narrow { root_lmp_base() + node.depth } else { i32::MAX };
         self.stack.at(2).cutoffs = 0;
         let (mut best, mut best_move, mut failed) = (-INFINITE, None, ArrayVec::<_, 32>::new());
         for (number, root_move) in (1..).zip(moves.iter_mut()) {
@@ -51,6 +54,10 @@ impl Searcher<'_> {
             let (mv, continuations) = (root_move.mv, self.stack.continuations(0));
             let (index, victim) = (MoveIndex::new(position, mv), position.piece_on(mv.to()));
             let history = self.history.of(index, victim, continuations);
+            // LMP, for the shortest searches: they would spend most of their nodes on absurd moves.
+            if number > late && victim.is_none() && !is_loss(best) {
+                continue;
+            }
             let root = self.stack.at(0);
             (root.moves, root.history) = (number, history);
             self.make(cpu, (position, in_check), 0, mv, &mut child);
@@ -105,7 +112,9 @@ impl Searcher<'_> {
             |root_move: &RootMove| root_move.depth > 0 && root_move.depth + 3 >= self.iteration;
         let mut placed = moves.iter().take_while(|root_move| is_recent(root_move)).count();
         let (threats, checks) = (position.threats(), CheckSquares::new(position));
-        let hints = OrderingHints::default();
+        let tt_move = self.table.get(position.key(), 0).and_then(|entry| entry.mv);
+        let hints =
+            OrderingHints { tt_move, killer: None, continuations: self.stack.continuations(0) };
         let mut picker =
             Picker::new((position, &threats), Some(&checks), NonPromotions::All, hints);
         while let Some(mv) = picker.next(cpu, self.history) {

@@ -110,14 +110,18 @@ impl Searcher<'_> {
         let is_hunting = question.is_none() && value >= solver_winning_value();
         let is_level = value.abs() < solver_level_value() || question.is_none() && value < 0;
         let is_wasteful = self.mates.wasted * solver_waste_divisor() as u64 > self.nodes;
-        if self.nodes < solver_first_nodes() as u64 || is_level || is_wasteful && !is_hunting {
+        if self.nodes < solver_first_nodes() as u64 || is_level {
             return;
         }
         let divisor = if is_hunting { solver_winning_divisor() } else { solver_effort_divisor() };
-        let effort = self.affordable((self.nodes / divisor as u64).min(solver_max_effort() as u64));
+        let is_paused = is_wasteful && !is_hunting;
+        let most = if is_paused { solver_paused_effort() } else { solver_max_effort() };
+        let effort = self.affordable((self.nodes / divisor as u64).min(most as u64));
         let is_due = match self.mates.findings.get(&question) {
             None => effort > 0,
-            Some(Finding::Unknown(last)) => effort > solver_effort_growth() as u64 * last,
+            Some(Finding::Unknown(last)) => {
+                !is_paused && effort > solver_effort_growth() as u64 * last
+            }
             Some(Finding::Mate(_) | Finding::NoMate) => false,
         };
         // A new question would clear the proof of our own mate.

@@ -137,7 +137,7 @@ impl<'a> Searcher<'a> {
             mates: MateFindings::default(),
             solver,
             throttle,
-            stack: Stack::new(),
+            stack: Stack::after(&task.game),
             lines: vec![Vec::new(); MAX_PLY + 2],
             last_pv: Vec::new(),
             key_history: KeyHistory::new(&task.game.positions()[..task.game.moves().len()]),
@@ -165,6 +165,15 @@ impl<'a> Searcher<'a> {
         if let Some(throttle) = &mut self.throttle {
             throttle.send_if_due();
         }
+    }
+
+    /// Does `work` outside the limits of the search, and takes its nodes off the count.
+    #[cfg(feature = "tune")]
+    pub fn unlimited<R>(&mut self, work: impl FnOnce(&mut Self) -> R) -> R {
+        let before = (self.nodes, std::mem::replace(&mut self.next_poll, u64::MAX));
+        let result = work(self);
+        (self.nodes, self.next_poll) = before;
+        result
     }
 
     /// Writes the position after `mv` to `child`, and follows the move until [`Self::unmake`].

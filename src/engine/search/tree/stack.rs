@@ -1,6 +1,6 @@
 //! The search stack: what the nodes of the current line tell those above and below them.
 
-use crate::board::{Move, Piece};
+use crate::board::{Game, Move, Piece};
 use crate::engine::search::ordering::history::{
     CONTINUATION_PLIES, Continuations, MoveIndex, PieceTo,
 };
@@ -36,12 +36,20 @@ pub struct Played {
     pub victim: Option<Piece>,
 }
 
-/// An entry for each ply. Looking back past the root wraps to entries that stay blank.
+/// An entry for each ply. Looking back past the root wraps to entries that have only the game's
+/// last moves, for the continuation history.
 pub struct Stack(Box<[StackEntry; 256]>);
 
 impl Stack {
-    pub fn new() -> Self {
-        Self(Box::new([StackEntry::default(); 256]))
+    /// The stack of a search of the last position of `game`.
+    pub fn after(game: &Game) -> Self {
+        let [.., farthest] = CONTINUATION_PLIES;
+        let mut stack = Self(Box::new([StackEntry::default(); 256]));
+        let played = game.moves().iter().zip(game.positions()).rev();
+        for (entry, (&mv, before)) in stack.0.iter_mut().rev().zip(played).take(farthest) {
+            entry.piece_to = PieceTo::new(before.mover(mv).promoted_if(mv.is_promotion()), mv.to());
+        }
+        stack
     }
 
     #[inline(always)]
