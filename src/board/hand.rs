@@ -51,6 +51,19 @@ impl Hand {
         HeldKinds((self.0 + LOW_BITS) & HIGH_BITS & !(one(PieceKind::Silver) - 1))
     }
 
+    #[cfg(feature = "engine")]
+    #[inline(always)]
+    pub(crate) fn kinds(self) -> impl Iterator<Item = PieceKind> {
+        self.differences(Self(0))
+    }
+
+    /// The kinds of which `other` holds another number.
+    #[cfg(feature = "engine")]
+    #[inline(always)]
+    pub(crate) fn differences(self, other: Self) -> impl Iterator<Item = PieceKind> {
+        HeldKinds(((self.0 ^ other.0) + LOW_BITS) & HIGH_BITS)
+    }
+
     /// Adds what stood on a square, if anything did.
     #[inline(always)]
     pub(super) fn capture(&mut self, content: Option<Piece>) {

@@ -34,11 +34,9 @@ impl Move {
     #[inline(always)]
     pub(crate) fn declines_needlessly(self, mover: Piece) -> bool {
         let Some(from) = self.from().filter(|_| !self.is_promotion()) else { return false };
-        let ranks = match mover.kind() {
-            PieceKind::Pawn | PieceKind::Bishop | PieceKind::Rook => 3,
-            PieceKind::Lance => 2,
-            _ => 0,
-        };
+        // For a pawn, a lance, a bishop and a rook, how many of the far ranks make it needless.
+        const RANKS: [u8; PieceKind::SLOTS] = [0, 3, 2, 0, 0, 3, 3, 0, 0, 0, 0, 0, 0, 0, 0, 0];
+        let ranks = RANKS[mover.kind().index()] % 4;
         Bitboard::far_ranks(mover.color(), ranks).meets(Bitboard::from(from) | self.to().into())
     }
 

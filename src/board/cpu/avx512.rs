@@ -4,6 +4,7 @@
 //! is what a `target-cpu=native` build would otherwise gain on these processors.
 
 use std::arch::x86_64::*;
+use std::mem::transmute;
 
 use super::{Avx2, Cpu, Gather, LanePair, Lanes};
 
@@ -17,6 +18,7 @@ impl Avx512 {
             && is_x86_feature_detected!("avx512bw")
             && is_x86_feature_detected!("avx512dq")
             && is_x86_feature_detected!("avx512vl")
+            && is_x86_feature_detected!("avx512vbmi2")
             && is_x86_feature_detected!("avx512vpopcntdq");
         Avx2::detect().filter(|_| supported).map(Self)
     }
@@ -29,7 +31,7 @@ impl Cpu for Avx512 {
     #[inline(always)]
     fn enter<R>(self, work: impl FnOnce() -> R) -> R {
         #[target_feature(enable = "avx2,bmi1,bmi2,lzcnt,popcnt")]
-        #[target_feature(enable = "avx512f,avx512bw,avx512dq,avx512vl,avx512vpopcntdq")]
+        #[target_feature(enable = "avx512f,avx512bw,avx512dq,avx512vl,avx512vbmi2,avx512vpopcntdq")]
         fn with_features<R>(work: impl FnOnce() -> R) -> R {
             work()
         }
@@ -57,6 +59,22 @@ impl Cpu for Avx512 {
     fn add_popcount(self, popcount: __m256i, pair: LanePair, mask: Lanes) -> __m256i {
         // SAFETY: `self` proves that AVX-512 VL and its bit count are present.
         unsafe { _mm256_add_epi64(popcount, _mm256_popcnt_epi64(self.0.under_mask(pair, mask))) }
+    }
+
+    #[inline(always)]
+    fn set_bits(self, word: u64, first: u16) -> Option<[u16; 32]> {
+        const PLACES: [u8; 64] = table!(0; 64, |place| place as u8);
+        // SAFETY: `self` proves that AVX-512 BW and VBMI2 are present, and any 64 bytes are valid as
+        // each of the three types.
+        unsafe {
+            let places = transmute::<[u8; 64], __m512i>(PLACES);
+            let packed = _mm512_castsi512_si256(_mm512_mask_compress_epi8(places, word, places));
+            let first = _mm512_set1_epi16(first as i16);
+            Some(transmute::<__m512i, [u16; 32]>(_mm512_add_epi16(
+                _mm512_cvtepu8_epi16(packed),
+                first,
+            )))
+        }
     }
 
     #[cfg(feature = "engine")]

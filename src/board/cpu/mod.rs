@@ -63,6 +63,12 @@ pub(crate) trait Cpu: Copy + Send + Sync {
 
     fn total(self, popcount: Self::Popcount) -> u32;
 
+    /// `first` plus the place of each of the lowest 32 set bits of `word`, if that needs no loop.
+    #[inline(always)]
+    fn set_bits(self, _word: u64, _first: u16) -> Option<[u16; 32]> {
+        None
+    }
+
     /// The highest of `keys` once `offset` is subtracted from each, wrapping.
     #[cfg(feature = "engine")]
     #[inline(always)]

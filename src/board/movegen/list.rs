@@ -7,6 +7,7 @@ use arrayvec::ArrayVec;
 use super::Sink;
 use crate::board::attacks::Reach;
 use crate::board::bitboard::{SECOND_LANE, for_squares};
+use crate::board::cpu::Cpu;
 use crate::board::{Bitboard, Color, Move, PieceKind, Square};
 
 /// The most legal moves known is 593. This bound is easier to see: 531 drops, and 278 moves for the
@@ -91,15 +92,17 @@ static SET_BITS: [[u16; 8]; 256] = table!([0; 8]; 256, |byte| {
 });
 
 /// Fills a list from one run of the generator.
-pub(super) struct Writer<'a> {
+pub(super) struct Writer<'a, C> {
+    /// Present if the number of each piece's moves is too hard to predict for a loop to pay.
+    branchless: Option<C>,
     list: &'a mut MoveList,
     len: usize,
 }
 
-impl<'a> Writer<'a> {
+impl<'a, C: Cpu> Writer<'a, C> {
     #[inline(always)]
-    pub fn new(list: &'a mut MoveList) -> Self {
-        Self { list, len: 0 }
+    pub fn new(list: &'a mut MoveList, branchless: Option<C>) -> Self {
+        Self { branchless, list, len: 0 }
     }
 
     /// Makes sure of room for [`MAX_BATCH`] more entries.
@@ -153,6 +156,28 @@ impl<'a> Writer<'a> {
         }
     }
 
+    /// As [`Writer::write_each`], with no branch if the code path can.
+    ///
+    /// # Safety
+    ///
+    /// The same, with room for 32 more. There must be at most 32 `targets`.
+    #[inline(always)]
+    unsafe fn write_few(&mut self, bits: u16, targets: Bitboard) {
+        let [low, high] = targets.0.get();
+        // SAFETY: as the caller promises.
+        unsafe {
+            if let Some(cpu) = self.branchless
+                && let Some(first) = cpu.set_bits(low, bits)
+                && let Some(second) = cpu.set_bits(high, bits + u16::from(SECOND_LANE))
+            {
+                self.write(first, low.count_ones() as usize);
+                self.write(second, high.count_ones() as usize);
+            } else {
+                self.write_each(bits, targets);
+            }
+        }
+    }
+
     #[inline(always)]
     pub fn finish(self) {
         // SAFETY: the first `len` entries were written, each with the bits of a move.
@@ -170,7 +195,7 @@ fn block_of(first: u16, squares: u8) -> ([u16; 8], usize) {
     (block, squares.count_ones() as usize)
 }
 
-impl Sink for Writer<'_> {
+impl<C: Cpu> Sink for Writer<'_, C> {
     #[inline(always)]
     fn pawn_moves(&mut self, us: Color, reach: Reach, allowed: Bitboard) {
         let (promoting, plain) = (reach.promoting() & allowed, reach.plain() & allowed);
@@ -185,12 +210,12 @@ impl Sink for Writer<'_> {
     #[inline(always)]
     fn piece_moves(&mut self, from: Square, reach: Reach, allowed: Bitboard) {
         self.reserve();
-        // SAFETY: two sets of squares are one batch.
+        // SAFETY: two sets of squares are one batch, and no piece reaches more than 20.
         unsafe {
             if reach.promoting().meets(allowed) {
                 self.write_each(Move::board_bits(from, true), reach.promoting() & allowed);
             }
-            self.write_each(Move::board_bits(from, false), reach.plain() & allowed);
+            self.write_few(Move::board_bits(from, false), reach.plain() & allowed);
         }
     }
 
@@ -217,7 +242,7 @@ mod tests {
     #[should_panic = "MAX_MOVES"]
     fn a_writer_that_is_given_too_much_panics() {
         let mut list = MoveList::new();
-        let mut writer = Writer::new(&mut list);
+        let mut writer = Writer::new(&mut list, Some(crate::board::cpu::Portable));
         let everywhere = Reach::new(Bitboard::FULL, Bitboard::FULL);
         Square::all().for_each(|from| writer.piece_moves(from, everywhere, Bitboard::FULL));
     }

@@ -91,7 +91,7 @@ impl Position {
         threats: &Threats,
         list: &mut MoveList,
     ) {
-        let mut writer = list::Writer::new(list);
+        let mut writer = list::Writer::new(list, (stage == Stage::Quiets).then_some(cpu));
         if stage == Stage::Checks {
             let mut filter = checks::Filter::new(cpu, self, &mut writer);
             generate(cpu, self, Stage::All, threats, &mut filter);

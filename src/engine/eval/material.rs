@@ -48,6 +48,6 @@ pub fn balance(position: &Position) -> i32 {
 
 /// A capture counts twice: one side loses the piece, and the other holds it, unpromoted.
 #[inline(always)]
-pub fn captured(kind: PieceKind) -> i32 {
+pub const fn captured(kind: PieceKind) -> i32 {
     VALUES[kind.index()].1
 }

@@ -46,11 +46,11 @@ impl Evaluator {
         }
     }
 
-    /// Notes that `mv` is played in `before`.
+    /// Follows `mv`, which leads from `before` to `after`.
     #[inline(always)]
-    pub fn push(&mut self, before: &Position, mv: Move) {
+    pub fn push(&mut self, before: &Position, mv: Move, after: &Position) {
         if let Some((accumulators, _)) = &mut self.network {
-            accumulators.push(before, mv);
+            accumulators.push(before, mv, after);
         }
     }
 
@@ -58,14 +58,6 @@ impl Evaluator {
     pub fn pop(&mut self) {
         if let Some((accumulators, _)) = &mut self.network {
             accumulators.pop();
-        }
-    }
-
-    /// Does a part of the work of [`Evaluator::evaluate`] now, which the children need as well.
-    #[inline(always)]
-    pub fn prepare(&mut self, position: &Position) {
-        if let Some((accumulators, _)) = &mut self.network {
-            accumulators.prepare(position);
         }
     }
 

@@ -361,7 +361,7 @@ mod tests {
                 else {
                     break;
                 };
-                accumulators.push(&position, mv);
+                accumulators.push(&position, mv, &next);
                 position = next;
             }
         }

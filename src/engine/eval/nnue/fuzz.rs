@@ -32,7 +32,7 @@ pub fn network(bytes: &[u8]) -> bool {
     let mut position = Position::start();
     followed.reset(&position);
     for mv in MOVES.map(|mv| mv.parse().unwrap()) {
-        followed.push(&position, mv);
+        followed.push(&position, mv, &position.after(mv));
         position = position.play(mv).unwrap();
         fresh.reset(&position);
         assert_eq!(followed.output(&position), fresh.output(&position));

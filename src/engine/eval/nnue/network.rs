@@ -83,7 +83,7 @@ impl Network {
         kernel: impl Kernel,
         position: &Position,
         accumulators: [&[Block]; 2],
-        pair_sums: [&[Block]; 2],
+        pair_sums: &[Block],
         scratch: &mut Scratch,
     ) -> i32 {
         match &self.head {

@@ -167,13 +167,14 @@ impl From<&Weights> for Output {
 }
 
 impl Output {
+    /// `pair_sums` has Black's and then White's, or is empty for a network without pair features.
     #[inline(always)]
     pub fn get(
         &self,
         kernel: impl Kernel,
         position: &Position,
         accumulators: [&[Block]; 2],
-        pair_sums: [&[Block]; 2],
+        pair_sums: &[Block],
     ) -> i32 {
         let us = position.turn();
         let threats =
@@ -181,7 +182,8 @@ impl Output {
         let (mut total, blocks) = (0, accumulators[0].len());
         for side in 0..2 {
             let weights = &self.weights[side * blocks..][..blocks];
-            let sums = [accumulators[side], pair_sums[side]];
+            let pair_sum = pair_sums.get((us.index() ^ side) * blocks..).unwrap_or_default();
+            let sums = [accumulators[side], pair_sum];
             // A row is walked as many blocks at a time as fit in registers.
             total += match blocks % 4 {
                 0 => self.of_side::<4>(kernel, sums, &threats[side], weights),
@@ -203,9 +205,10 @@ impl Output {
         let (accumulator, weights) = (accumulator.as_chunks::<N>().0, weights.as_chunks::<N>().0);
         let (rows, mut total) = (self.threats.as_chunks::<N>().0, 0);
         for (stretch, &(mut blocks)) in accumulator.iter().enumerate() {
-            let pair_sum = &pair_sum.as_chunks::<N>().0[stretch];
-            for index in 0..N {
-                blocks[index] = kernel.add(blocks[index], &pair_sum[index]);
+            if let Some(pair_sum) = pair_sum.as_chunks::<N>().0.get(stretch) {
+                for index in 0..N {
+                    blocks[index] = kernel.add(blocks[index], &pair_sum[index]);
+                }
             }
             for &threat in threats {
                 let row = &rows[usize::from(threat) * accumulator.len() + stretch];

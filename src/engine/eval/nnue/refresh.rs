@@ -2,11 +2,14 @@
 //!
 //! When a king comes back to a square, few pieces differ from then.
 
-use super::features::{self, FeatureSet, KingBucket, MISSING};
-use super::kernel::{Block, Kernel};
+use arrayvec::ArrayVec;
+use bytemuck::Zeroable;
+
+use super::features::{self, FeatureSet, KingBucket, MISSING, PIECES_IN_SET};
+use super::kernel::{AnyKernel, Block, Kernel, with_kernel};
 use super::transformer::Transformer;
 use crate::board::cpu::Portable;
-use crate::board::{Bitboard, Color, Hand, Piece, PieceKind, Placement, Position, Square};
+use crate::board::{Bitboard, Color, Hand, Piece, Placement, Position, Square};
 
 /// The squares that friends attack once and twice, and then enemies. Only HalfKPE9 has any.
 #[derive(Clone, Copy)]
@@ -20,7 +23,51 @@ impl Attacks {
     }
 }
 
-pub struct RefreshEntry {
+pub struct RefreshCache {
+    /// For each king bucket, and each perspective, a plain and a mirrored entry.
+    entries: Vec<[[Entry; 2]; 2]>,
+    /// The pieces of the set that are out of the game.
+    pub missing: usize,
+}
+
+impl RefreshCache {
+    pub fn new(transformer: &Transformer) -> Self {
+        let empty = Entry {
+            board: [None; Square::COUNT],
+            placement: Placement::EMPTY,
+            attacks: Attacks([Bitboard::EMPTY; 4]),
+            hands: [Hand::default(); 2],
+            missing: 0,
+            accumulator: transformer.bias.clone(),
+        };
+        let both = [empty.clone(), empty];
+        Self { entries: vec![[both.clone(), both]; transformer.features.buckets()], missing: 0 }
+    }
+
+    /// Sets `accumulator` to that of `position` from `perspective`.
+    pub fn refresh(
+        &mut self,
+        kernel: AnyKernel,
+        transformer: &Transformer,
+        (position, perspective): (&Position, Color),
+        accumulator: &mut [Block],
+    ) {
+        let bucket = transformer.bucket(features::king_square(perspective, position));
+        let entry = &mut self.entries[usize::from(bucket.number)][perspective.index()]
+            [usize::from(bucket.is_mirrored)];
+        let difference = &mut Difference::default();
+        entry.follow((transformer, bucket), (position, perspective), self.missing, difference);
+        let cached = &mut entry.accumulator[..];
+        // The rows are walked as many blocks at a time as fit in registers.
+        with_kernel!(kernel, |kernel| match cached.len() % 4 {
+            0 => difference.apply::<4>(kernel, cached, accumulator),
+            _ => difference.apply::<1>(kernel, cached, accumulator),
+        });
+    }
+}
+
+#[derive(Clone)]
+struct Entry {
     board: [Option<Piece>; Square::COUNT],
     placement: Placement,
     attacks: Attacks,
@@ -29,27 +76,16 @@ pub struct RefreshEntry {
     accumulator: Vec<Block>,
 }
 
-impl RefreshEntry {
-    pub fn empty(transformer: &Transformer) -> Self {
-        Self {
-            board: [None; Square::COUNT],
-            placement: Placement::EMPTY,
-            attacks: Attacks([Bitboard::EMPTY; 4]),
-            hands: [Hand::default(); 2],
-            missing: 0,
-            accumulator: transformer.bias.clone(),
-        }
-    }
-
-    /// The accumulator of `position`, from which `missing` pieces of the set are absent.
+impl Entry {
+    /// Takes on the pieces of `position`, and lists the rows that this changes.
     #[inline(always)]
-    pub fn update(
+    fn follow<'a>(
         &mut self,
-        kernel: impl Kernel,
-        (transformer, bucket): (&Transformer, KingBucket),
+        (transformer, bucket): (&'a Transformer, KingBucket),
         (position, perspective): (&Position, Color),
         missing: usize,
-    ) -> &[Block] {
+        Difference { removed, added }: &mut Difference<'a>,
+    ) {
         let (mut changed, old) = (self.placement.differences(&position.placement), self.attacks);
         if transformer.features == FeatureSet::HalfKpe9 {
             let [ours, theirs] =
@@ -59,57 +95,75 @@ impl RefreshEntry {
                 changed |= (old.0[set] ^ self.attacks.0[set]) & position.placement.occupied();
             }
         }
-        let accumulator = &mut self.accumulator[..];
         for square in changed {
-            let row = |content: Option<Piece>, attacks: &Attacks| {
-                let index = features::on_board(perspective, content?, square);
-                transformer.row(bucket, index, attacks.plane(square))
-            };
-            let removed = row(self.board[square.index()], &old);
-            replace(kernel, accumulator, removed, row(position.piece_on(square), &self.attacks));
+            let contents = [self.board[square.index()], position.piece_on(square)];
+            if let Some(piece) = contents[0] {
+                let index = features::on_board(perspective, piece, square);
+                removed.push_some(transformer.row(bucket, index, old.plane(square)));
+            }
+            if let Some(piece) = contents[1] {
+                let index = features::on_board(perspective, piece, square);
+                added.push_some(transformer.row(bucket, index, self.attacks.plane(square)));
+            }
         }
         for color in Color::ALL {
             let (old, new) = (self.hands[color.index()], position.hand(color));
-            if old == new {
-                continue;
-            }
-            for kind in PieceKind::IN_HAND {
-                let piece = Piece::new(color, kind);
-                let row = |others| {
-                    transformer.row(bucket, features::in_hand(perspective, piece, others), 0)
-                };
-                for others in new.count(kind)..old.count(kind) {
-                    replace(kernel, accumulator, row(others), None);
-                }
-                for others in old.count(kind)..new.count(kind) {
-                    replace(kernel, accumulator, None, row(others));
+            for kind in old.differences(new) {
+                let (old, new) = (old.count(kind), new.count(kind));
+                let rows = if new < old { &mut *removed } else { &mut *added };
+                for others in old.min(new)..old.max(new) {
+                    let index = features::in_hand(perspective, Piece::new(color, kind), others);
+                    rows.push_some(transformer.row(bucket, index, 0));
                 }
             }
             self.hands[color.index()] = new;
         }
-        for _ in missing..self.missing {
-            replace(kernel, accumulator, transformer.row(bucket, MISSING, 0), None);
-        }
-        for _ in self.missing..missing {
-            replace(kernel, accumulator, None, transformer.row(bucket, MISSING, 0));
+        let rows = if missing < self.missing { removed } else { added };
+        for _ in 0..missing.abs_diff(self.missing) {
+            rows.push_some(transformer.row(bucket, MISSING, 0));
         }
         (self.board, self.placement, self.missing) =
             (*position.board(), position.placement, missing);
-        &self.accumulator
     }
 }
 
-#[inline(always)]
-fn replace(
-    kernel: impl Kernel,
-    accumulator: &mut [Block],
-    removed: Option<&[Block]>,
-    added: Option<&[Block]>,
-) {
-    const ZERO: Block = Block([0; _]);
-    for (index, block) in accumulator.iter_mut().enumerate() {
-        let (removed, added) =
-            (removed.map_or(&ZERO, |row| &row[index]), added.map_or(&ZERO, |row| &row[index]));
-        *block = kernel.exchange(*block, removed, added);
+#[derive(Default)]
+struct RowList<'a>(ArrayVec<&'a [Block], { PIECES_IN_SET + 2 }>);
+
+impl<'a> RowList<'a> {
+    #[inline(always)]
+    fn push_some(&mut self, row: Option<&'a [Block]>) {
+        if let Some(row) = row {
+            self.0.push(row);
+        }
+    }
+}
+
+/// All the rows are listed first, so that they come from memory together.
+#[derive(Default)]
+struct Difference<'a> {
+    removed: RowList<'a>,
+    added: RowList<'a>,
+}
+
+impl Difference<'_> {
+    /// Changes `cached`, and leaves the same in `copy`.
+    #[inline(always)]
+    fn apply<const N: usize>(&self, kernel: impl Kernel, cached: &mut [Block], copy: &mut [Block]) {
+        let (copy, zero) = (copy.as_chunks_mut::<N>().0, Block::zeroed());
+        for (stretch, cached) in cached.as_chunks_mut::<N>().0.iter_mut().enumerate() {
+            let mut sums = *cached;
+            for row in &self.removed.0 {
+                for (index, block) in row.as_chunks::<N>().0[stretch].iter().enumerate() {
+                    sums[index] = kernel.exchange(sums[index], block, &zero);
+                }
+            }
+            for row in &self.added.0 {
+                for (index, block) in row.as_chunks::<N>().0[stretch].iter().enumerate() {
+                    sums[index] = kernel.exchange(sums[index], &zero, block);
+                }
+            }
+            (*cached, copy[stretch]) = (sums, sums);
+        }
     }
 }

@@ -216,7 +216,7 @@ fn check_walk(plain: &Plain, accumulators: &mut Accumulators, root: Position, la
         }
         match random.choice(moves) {
             Some(mv) if line.len() == 1 || random.u8(..4) != 0 => {
-                accumulators.push(&position, mv);
+                accumulators.push(&position, mv, &position.after(mv));
                 line.push(position.after(mv));
             }
             _ => {

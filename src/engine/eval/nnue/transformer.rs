@@ -6,7 +6,7 @@ use bytemuck::Zeroable;
 use super::features::{FeatureSet, KingBucket, PIECE_INDICES};
 use super::kernel::{BLOCK, Block};
 use crate::board::Square;
-use crate::util::memory::LargeArray;
+use crate::util::memory::{LargeArray, prefetch};
 
 /// In the table of rows: the piece has none.
 const NO_ROW: u16 = u16::MAX;
@@ -56,7 +56,7 @@ impl Transformer {
         Some((self.row(bucket, from, 0)?, self.row(bucket, to, 0)?))
     }
 
-    /// The weights of a piece, if it has any. `plane` is 0 but for HalfKPE9.
+    /// The weights of a piece, if it has any, which start to load. `plane` is 0 but for HalfKPE9.
     #[inline(always)]
     pub fn row(&self, bucket: KingBucket, piece_index: usize, plane: usize) -> Option<&[Block]> {
         let row = self.rows[usize::from(bucket.is_mirrored)][piece_index % TABLE_SIZE];
@@ -64,6 +64,8 @@ impl Transformer {
             return None;
         }
         let first = (plane * Square::COUNT + usize::from(bucket.number)) * self.rows_per_bucket;
-        Some(&self.weights[(first + usize::from(row)) * self.bias.len()..][..self.bias.len()])
+        let weights = &self.weights[(first + usize::from(row)) * self.bias.len()..];
+        weights.first().inspect(|&block| prefetch(block));
+        Some(&weights[..self.bias.len()])
     }
 }

@@ -85,7 +85,7 @@ impl Level {
         evaluator.reset(position);
         moves.sort_by_cached_key(|&mv| {
             let after = position.after(mv);
-            evaluator.push(position, mv);
+            evaluator.push(position, mv, &after);
             let glance = -evaluator.evaluate(&after);
             evaluator.pop();
             // With Gumbel's noise, the odds of a move fall by e for each `blur` that it trails.

@@ -123,7 +123,7 @@ impl QuietScores<'_> {
         }
     }
 
-    /// The same for the [`Self::row`] of the drops of `piece`.
+    /// The same for [`Self::drops`].
     #[inline(always)]
     pub fn prefetch_drops(&self, piece: Piece) {
         for table in self.continuation {
@@ -134,10 +134,12 @@ impl QuietScores<'_> {
         }
     }
 
-    /// The scores for every destination at once, which suits the many drops of one kind.
+    /// The scores of the drops of `piece`, for every destination at once.
     #[inline(always)]
-    pub fn row(&self, index: MoveIndex) -> Row {
-        let ([a, b, c, d], mut sum) = (self.rows(index), [0; 96]);
+    pub fn drops(&self, piece: Piece) -> Row {
+        let any = Square::new(1, 1).and_then(|to| Move::drop(piece.kind(), to));
+        let Some(any) = any else { return [0; _] };
+        let ([a, b, c, d], mut sum) = (self.rows(MoveIndex::of(piece, any)), [0; 96]);
         for to in 0..sum.len() {
             sum[to] = a[to] + b[to] + c[to] + d[to];
         }

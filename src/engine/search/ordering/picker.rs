@@ -169,8 +169,8 @@ impl<'a> Picker<'a> {
 
     /// What the policy thinks of `mv`, the last move given: above 0 for a likely quiet move.
     #[inline(always)]
-    pub fn prior(&mut self, mv: Move) -> i32 {
-        match (&mut self.policy, self.step) {
+    pub fn prior(&self, mv: Move) -> i32 {
+        match (&self.policy, self.step) {
             (Some(policy), Step::Quiets) if self.position.piece_on(mv.to()).is_none() => {
                 policy.score(self.position.mover(mv), mv) + policy_offset()
             }
@@ -250,63 +250,55 @@ impl<'a> Picker<'a> {
         for &mv in moves.iter() {
             scores.prefetch(MoveIndex::new(position, mv));
         }
-        for kind in PieceKind::IN_HAND {
-            if position.hand(position.turn()).has(kind) {
-                scores.prefetch_drops(Piece::new(position.turn(), kind));
-            }
+        for kind in position.hand(position.turn()).kinds() {
+            scores.prefetch_drops(Piece::new(position.turn(), kind));
         }
-        let policy = self.policy.insert(Policy::new(cpu, position, continuations[0].square()));
+        let policy = &*self.policy.insert(Policy::new(cpu, position, continuations[0].square()));
         let weight = policy_order() / policy::ONE;
         self.queue.add(
             &moves,
             #[inline(always)]
             |mv| {
-                let mover = mv.from().and_then(|from| position.piece_on(from));
-                let Some(mover) = mover else { return 0 };
+                let Some(from) = mv.from() else { return 0 };
+                let Some(mover) = position.piece_on(from) else { return 0 };
                 let arriving = mover.promoted_if(mv.is_promotion());
-                let is_direct_check = checks.direct(arriving.kind()).contains(mv.to());
-                (scores.get(MoveIndex::of(arriving, mv))
-                    + policy.score(mover, mv) * weight
-                    + safe_check_bonus(cpu, position, policy, mv, is_direct_check))
-                    / 2
+                let mut score = scores.get(MoveIndex::of(arriving, mv))
+                    + policy.of_move(mover, from, mv) * weight;
+                if checks.direct(arriving.kind()).contains(mv.to()) {
+                    score += safe_check_bonus(cpu, position, policy, mv);
+                }
+                score / 2
             },
         );
 
-        position.list_moves(Stage::Drops, self.threats, &mut moves);
-        let mut rest = &moves[..];
-        while let Some(&first) = rest.first() {
-            let count = rest.partition_point(
-                #[inline(always)]
-                |mv| mv.origin_index() == first.origin_index(),
-            );
-            let row = scores.row(MoveIndex::new(position, first));
-            let mover = position.mover(first);
-            let checking = checks.direct(mover.kind());
-            self.queue.add(
-                &rest[..count],
-                #[inline(always)]
-                |mv| {
-                    let score = i32::from(row[mv.to().index()]) + policy.score(mover, mv) * weight
-                        - drop_penalty();
-                    (score
-                        + safe_check_bonus(cpu, position, policy, mv, checking.contains(mv.to())))
-                        / 2
-                },
-            );
-            rest = &rest[count..];
+        // For each kind in hand, the history and the check bonus of all its drops at once.
+        const KINDS: usize = PieceKind::King.index();
+        let mut rows = [[0; _]; KINDS];
+        for kind in position.hand(position.turn()).kinds() {
+            let row = &mut rows[kind.index() % KINDS];
+            *row = scores.drops(Piece::new(position.turn(), kind));
+            for to in checks.direct(kind) - position.occupied() {
+                let Some(mv) = Move::drop(kind, to) else { continue };
+                let bonus = safe_check_bonus(cpu, position, policy, mv);
+                row[to.index()] = row[to.index()].saturating_add(bonus as i16);
+            }
         }
+        position.list_moves(Stage::Drops, self.threats, &mut moves);
+        self.queue.add(
+            &moves,
+            #[inline(always)]
+            |mv| {
+                let Some(kind) = mv.dropped() else { return 0 };
+                let history = i32::from(rows[kind.index() % KINDS][mv.to().index()]);
+                (history + policy.of_drop(kind, mv.to()) * weight - drop_penalty()) / 2
+            },
+        );
     }
 }
 
 #[inline(always)]
-fn safe_check_bonus(
-    cpu: impl Cpu,
-    position: &Position,
-    policy: &Policy,
-    mv: Move,
-    gives_check: bool,
-) -> i32 {
-    let is_safe = gives_check && (policy.is_unopposed(mv) || see::see_ge(cpu, position, mv, 0));
+fn safe_check_bonus(cpu: impl Cpu, position: &Position, policy: &Policy, check: Move) -> i32 {
+    let is_safe = policy.is_unopposed(check) || see::see_ge(cpu, position, check, 0);
     if is_safe { check_bonus() } else { 0 }
 }
 

@@ -8,7 +8,7 @@ use bytemuck::must_cast_ref;
 
 use super::history::WAY;
 use crate::board::cpu::Cpu;
-use crate::board::{Bitboard, Color, Group, Move, Piece, Position, Square, attacks};
+use crate::board::{Bitboard, Color, Group, Move, Piece, PieceKind, Position, Square, attacks};
 
 /// The seven drops, and nine ways of moving.
 pub const CLASSES: usize = 16;
@@ -76,9 +76,18 @@ static OFFSET: [[u8; Square::COUNT]; Square::COUNT] = {
 /// The column of `mv` in every row.
 #[inline(always)]
 pub fn class(mover: Piece, mv: Move) -> usize {
-    let way = usize::from(WAY[mover.kind().index()]);
-    // A pawn that moves shares a class with the lance.
-    (if mv.from().is_none() { way } else { 6 + way.max(1) }) % CLASSES
+    if mv.from().is_none() { class_of_drop(mover.kind()) } else { class_of_move(mover) }
+}
+
+#[inline(always)]
+fn class_of_drop(kind: PieceKind) -> usize {
+    usize::from(WAY[kind.index()]) % CLASSES
+}
+
+/// A pawn that moves shares a class with the lance.
+#[inline(always)]
+fn class_of_move(mover: Piece) -> usize {
+    (6 + usize::from(WAY[mover.index() % PieceKind::SLOTS]).max(1)) % CLASSES
 }
 
 /// What the policy looks at in one position.
@@ -138,8 +147,8 @@ impl Features {
         }
         for square in occupied {
             let Some(piece) = position.piece_on(square) else { continue };
-            by_square[square.index()] +=
-                4 * (1 + WAY[piece.kind().index()] + 10 * u8::from(piece.color() != us));
+            by_square[square.index()] += 4
+                * (1 + WAY[piece.index() % PieceKind::SLOTS] + 10 * u8::from(piece.color() != us));
         }
         if us == Color::White {
             by_square.reverse();
@@ -213,8 +222,7 @@ impl Features {
 pub struct Policy {
     features: Features,
     by_destination: [Row; Square::COUNT],
-    /// The last origin that was asked about, with its score. A piece's moves come together.
-    origin: (Option<Square>, i32),
+    by_origin: [i16; Square::COUNT],
 }
 
 impl Policy {
@@ -235,7 +243,14 @@ impl Policy {
             );
             by_destination[to.index()] = sum;
         }
-        Self { features, by_destination, origin: (None, 0) }
+        let mut by_origin = [0; _];
+        for from in position.placement.side(position.turn()) {
+            let class = position.piece_on(from).map_or(0, class_of_move);
+            for row in &features.of_origin(from) {
+                by_origin[from.index()] += i16::from(WEIGHTS[*row][class]);
+            }
+        }
+        Self { features, by_destination, by_origin }
     }
 
     /// Whether the opponent attacks neither square of `mv`, so that nothing can recapture.
@@ -247,21 +262,24 @@ impl Policy {
 
     /// The logarithm of the probability of the quiet move `mv`, in which 1 is [`ONE`].
     #[inline(always)]
-    pub fn score(&mut self, mover: Piece, mv: Move) -> i32 {
-        let class = class(mover, mv);
-        let weight = |row: usize| i32::from(WEIGHTS[row][class]);
-        let mut score = self.by_destination[mv.to().index()][class].into();
-        if let Some(from) = mv.from() {
-            if self.origin.0 != Some(from) {
-                let [a, b, c, d, e] = self.features.of_origin(from);
-                self.origin =
-                    (Some(from), weight(a) + weight(b) + weight(c) + weight(d) + weight(e));
-            }
-            score += self.origin.1;
-            if mv.is_promotion() {
-                score += weight(self.features.of_promotion(mv.to()));
-            }
+    pub fn score(&self, mover: Piece, mv: Move) -> i32 {
+        match mv.from() {
+            Some(from) => self.of_move(mover, from, mv),
+            None => self.of_drop(mover.kind(), mv.to()),
         }
-        score
+    }
+
+    #[inline(always)]
+    pub fn of_move(&self, mover: Piece, from: Square, mv: Move) -> i32 {
+        let (class, to) = (class_of_move(mover), mv.to());
+        let promotion = WEIGHTS[self.features.of_promotion(to)][class];
+        i32::from(self.by_destination[to.index()][class])
+            + i32::from(self.by_origin[from.index()])
+            + i32::from(promotion) * i32::from(mv.is_promotion())
+    }
+
+    #[inline(always)]
+    pub fn of_drop(&self, kind: PieceKind, to: Square) -> i32 {
+        self.by_destination[to.index()][class_of_drop(kind)].into()
     }
 }

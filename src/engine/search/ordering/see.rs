@@ -1,7 +1,9 @@
 //! Static exchange evaluation (SEE): what a move gains once all captures on its square are played out.
 
+use std::hint::select_unpredictable;
+
 use crate::board::cpu::Cpu;
-use crate::board::{Bitboard, Move, PieceKind, Position, Square};
+use crate::board::{Bitboard, Move, Piece, PieceKind, Position, Square};
 use crate::engine::eval::material;
 use crate::engine::search::score::Value;
 
@@ -20,17 +22,22 @@ pub fn gain(position: &Position, mv: Move) -> Value {
     gain
 }
 
-#[inline(always)]
-fn stake(kind: PieceKind) -> Value {
-    if kind == PieceKind::King { KING } else { material::captured(kind) }
-}
+/// For each kind, what its capture costs.
+static STAKES: [Value; PieceKind::SLOTS] = {
+    let (mut stakes, mut kinds) = ([0; PieceKind::SLOTS], PieceKind::ALL.as_slice());
+    while let &[kind, ref rest @ ..] = kinds {
+        (stakes[kind.index()], kinds) = (material::captured(kind), rest);
+    }
+    stakes[PieceKind::King.index()] = KING;
+    stakes
+};
 
 /// Whether the legal move `mv` gains at least `threshold`. Pins and later promotions are ignored.
 #[inline(always)]
 pub fn see_ge(cpu: impl Cpu, position: &Position, mv: Move, threshold: Value) -> bool {
     // How far ahead of its aim the side that has just captured is.
     let lead = gain(position, mv) - threshold;
-    let at_stake = stake(position.mover(mv).promoted_if(mv.is_promotion()).kind());
+    let at_stake = STAKES[position.mover(mv).promoted_if(mv.is_promotion()).kind().index()];
     if lead < 0 || lead >= at_stake || at_stake == KING {
         return lead >= 0;
     }
@@ -68,14 +75,12 @@ fn survives_recaptures(
 
 #[inline(always)]
 fn cheapest(position: &Position, pieces: Bitboard) -> Option<(Value, Square)> {
-    let mut cheapest = None;
+    let mut cheapest = (Value::MAX, pieces.first()?);
     for square in pieces {
-        let value = stake(position.piece_on(square)?.kind());
-        if cheapest.is_none_or(|(least, _)| value < least) {
-            cheapest = Some((value, square));
-        }
+        let value = STAKES[Piece::slot(position.piece_on(square)) % PieceKind::SLOTS];
+        cheapest = select_unpredictable(value < cheapest.0, (value, square), cheapest);
     }
-    cheapest
+    Some(cheapest)
 }
 
 #[cfg(test)]

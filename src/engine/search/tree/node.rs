@@ -94,7 +94,7 @@ impl Searcher<'_> {
         // Transposition table cutoff. A PV node searches on, so that its line is whole.
         let (key, continuations) = (position.key(), self.stack.continuations(ply));
         let correction_keys = CorrectionKeys::new(position, continuations);
-        let correction = self.prepare_eval(position, correction_keys, threats.in_check());
+        let correction = if threats.in_check() { 0 } else { self.correction.get(correction_keys) };
         let entry = self.probe(key, ply);
         if !PV
             && node.excluded.is_none()

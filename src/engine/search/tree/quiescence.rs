@@ -42,8 +42,7 @@ impl Searcher<'_> {
         }
 
         let (key, continuations) = (position.key(), self.stack.continuations(ply));
-        let correction =
-            self.prepare_eval(position, CorrectionKeys::new(position, continuations), in_check);
+        let correction = self.correction.get(CorrectionKeys::new(position, continuations));
         let entry = self.probe(key, ply);
         if !PV
             && let Some(Entry { result: Some((value, bound)), .. }) = entry

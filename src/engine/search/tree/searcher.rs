@@ -16,7 +16,7 @@ use crate::engine::search::ordering::non_promotions::NonPromotions;
 use crate::engine::search::score::{
     MAX_PLY, MAX_RAW_EVAL, PERPETUAL_CHECK, SUPERIOR, Value, mate_at, mate_distance,
 };
-use crate::engine::search::tables::correction::{CorrectionHistory, CorrectionKeys};
+use crate::engine::search::tables::correction::CorrectionHistory;
 use crate::engine::search::tables::mate_findings::MateFindings;
 use crate::engine::search::tables::repetition::{KeyHistory, Repetition};
 use crate::engine::search::tables::transposition::{Entry, TranspositionTable};
@@ -196,7 +196,7 @@ impl<'a> Searcher<'a> {
         (entry.played, entry.piece_to) =
             (Some(Played { mv, index, victim }), PieceTo::new(arriving, mv.to()));
         self.key_history.push(position, in_check, false);
-        self.evaluator.push(position, mv);
+        self.evaluator.push(position, mv, child);
     }
 
     #[inline(always)]
@@ -265,23 +265,6 @@ impl<'a> Searcher<'a> {
         let them = !position.turn();
         position.king(them).is_some_and(|king| Bitboard::promotion_zone(them).contains(king))
             && position.after_pass().declaration(self.rules.entering_king).is_ok()
-    }
-
-    /// Gives the correction of the evaluation, and starts on the evaluation itself. It is work to
-    /// do before [`Self::probe`], while the table's entry is on its way from memory.
-    #[inline(always)]
-    pub fn prepare_eval(
-        &mut self,
-        position: &Position,
-        slots: CorrectionKeys,
-        in_check: bool,
-    ) -> Value {
-        if in_check {
-            return 0;
-        }
-        let correction = self.correction.get(slots);
-        self.evaluator.prepare(position);
-        correction
     }
 
     /// The table's entry, without a mate that would come after the move limit.
