@@ -24,7 +24,7 @@ pub struct Arguments {
     #[arg(long, value_name = "FILE")]
     output: PathBuf,
     /// Learn the search's move policy instead of a network
-    #[arg(long, conflicts_with_all = ["resume", "width", "batch", "rate", "lookahead", "result_share", "smoothing", "buffer"])]
+    #[arg(long, conflicts_with_all = ["resume", "width", "batch", "rate", "lookahead", "damping", "result_share", "smoothing", "buffer"])]
     policy: bool,
     /// Go on from a checkpoint, or start from one of Hisshi's networks
     #[arg(long, value_name = "FILE")]
@@ -47,6 +47,9 @@ pub struct Arguments {
     /// How much of a target is that of the game's next position, as in TD(λ); the rest is the search's score
     #[arg(long, visible_alias = "lambda", value_name = "SHARE", default_value_t = 0.85, value_parser = |text: &str| number_in(text, 0.0..=1.0))]
     lookahead: f32,
+    /// How strongly a large TD error counts for less than a small one, as it is most often a blunder
+    #[arg(long, value_name = "X", default_value_t = 0.0, value_parser = |text: &str| number_in(text, 0.0..=100.0))]
+    damping: f32,
     /// How much of the target is the game's result [default: 0 with lookahead, else 0.25]
     #[arg(long, value_name = "SHARE", value_parser = |text: &str| number_in(text, 0.0..=1.0))]
     result_share: Option<f32>,
@@ -96,7 +99,8 @@ fn train_policy(&Arguments { ref files, ref output, epochs, seed, .. }: &Argumen
 
 fn train(arguments: &Arguments) -> Result<()> {
     let &Arguments { ref files, ref output, epochs, batch, rate, smoothing, seed, .. } = arguments;
-    let blend = Blend { lambda: arguments.lookahead, result_share: arguments.result_share };
+    let &Arguments { lookahead: lambda, damping, result_share, .. } = arguments;
+    let blend = Blend { lambda, damping, result_share };
     let mut data = Dataset::new(files.clone(), blend, arguments.buffer as usize)?;
     let mut saved = TrainingFiles::claim(output, files)?;
     let &Arguments { restart, width, .. } = arguments;

@@ -42,7 +42,8 @@ fn resume_from(body: &[u8]) -> bool {
 
 /// Every target is a chance, and every position that can be packed unpacks as itself.
 fn learn_from(positions: &[Labelled]) -> bool {
-    let targets = Blend { lambda: 0.5, result_share: Some(0.25) }.targets(positions, true);
+    let targets =
+        Blend { lambda: 0.5, damping: 3.0, result_share: Some(0.25) }.targets(positions, true);
     let model = Model::zeros(WIDTH_STEP);
     for (labelled, target) in positions.iter().zip(targets) {
         let Labelled { position, mv, .. } = *labelled;

@@ -17,6 +17,9 @@ pub fn win_chance(logit: f32) -> f32 {
 pub struct Blend {
     /// How much of a position's target is that of the next one in its game.
     pub lambda: f32,
+    /// A TD error `e` counts as `e / (1 + damping * |e|)`. A slow drift of the score is what the
+    /// network missed, while a jump is most often a blunder that was still to come.
+    pub damping: f32,
     pub result_share: Option<f32>,
 }
 
@@ -35,7 +38,9 @@ impl Blend {
                 win_chance(f32::from(score) * PAWN as f32 / 100.0 / EVAL_PER_LOGIT as f32);
             let by_result = f32::from(result + 1) / 2.0;
             let next = later.map_or(by_result, |theirs: f32| 1.0 - theirs);
-            let blended = *later.insert(by_score + lambda * (next - by_score));
+            let error = next - by_score;
+            let blended =
+                *later.insert(by_score + lambda * error / (1.0 + self.damping * error.abs()));
             (score.unsigned_abs() <= MAX_CENTIPAWNS)
                 .then_some(blended + result_share * (by_result - blended))
         };
@@ -50,19 +55,29 @@ mod tests {
     use super::*;
     use crate::board::Position;
 
+    fn game(scores_and_results: [(i16, i8); 3]) -> [Labelled; 3] {
+        let (position, mv) = (Position::start(), "7g7f".parse().unwrap());
+        scores_and_results.map(|(score, result)| Labelled { position, mv, score, result })
+    }
+
     #[test]
     fn a_target_leans_toward_what_follows_in_its_game() {
-        let (position, mv) = (Position::start(), "7g7f".parse().unwrap());
-        let game = [(0, 1), (0, -1), (32_000, 1)].map(|(score, result)| Labelled {
-            position,
-            mv,
-            score,
-            result,
-        });
-        let targets =
-            |result_share, is_game| Blend { lambda: 0.5, result_share }.targets(&game, is_game);
+        let game = game([(0, 1), (0, -1), (32_000, 1)]);
+        let targets = |result_share, is_game| {
+            Blend { lambda: 0.5, damping: 0.0, result_share }.targets(&game, is_game)
+        };
         assert_eq!(targets(None, true), [Some(0.625), Some(0.25), None]);
         assert_eq!(targets(Some(0.5), true), [Some(0.8125), Some(0.125), None]);
         assert_eq!(targets(None, false), [Some(0.625), Some(0.375), None]);
+    }
+
+    #[test]
+    fn damping_shrinks_a_large_error_more_than_a_small_one() {
+        let blend = Blend { lambda: 1.0, damping: 6.0, result_share: None };
+        let targets = blend.targets(&game([(0, 1), (0, -1), (0, 1)]), true);
+        // The errors are 1/2, -1/8 and 1/14, and count as 1/8, -1/14 and 1/20.
+        for (target, change) in targets.into_iter().zip([1.0 / 20.0, -1.0 / 14.0, 1.0 / 8.0]) {
+            assert!((target.unwrap() - 0.5 - change).abs() < 1e-6, "{target:?}");
+        }
     }
 }
