@@ -114,6 +114,27 @@ impl Cpu for Avx2 {
         }
     }
 
+    #[cfg(feature = "engine")]
+    #[inline(always)]
+    fn transpose<const N: usize>(self, sets: [u128; N]) -> [u8; 96] {
+        const BYTE_OF_LANE: [u8; 32] = table!(0; 32, |lane| lane as u8 / 8);
+        // SAFETY: `self` proves that AVX2 is present.
+        unsafe {
+            let bits = _mm256_set1_epi64x(0x8040_2010_0804_0201_u64 as i64);
+            let mut parts = [_mm256_setzero_si256(); 3];
+            for set in sets.iter().rev() {
+                for (index, part) in parts.iter_mut().enumerate() {
+                    let word = _mm256_set1_epi32((set >> (32 * index)) as i32);
+                    let bytes = _mm256_shuffle_epi8(word, bytemuck::must_cast(BYTE_OF_LANE));
+                    // A set bit compares to -1, so this shifts the byte up and adds the bit.
+                    let is_set = _mm256_cmpeq_epi8(_mm256_and_si256(bytes, bits), bits);
+                    *part = _mm256_sub_epi8(_mm256_add_epi8(*part, *part), is_set);
+                }
+            }
+            bytemuck::must_cast(parts)
+        }
+    }
+
     #[inline(always)]
     fn total(self, popcount: __m256i) -> u32 {
         // SAFETY: `self` proves that AVX2 is present.

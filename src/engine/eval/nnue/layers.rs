@@ -4,11 +4,9 @@ use std::io::{self, Read};
 
 use bytemuck::{Zeroable, cast_slice_mut, must_cast, must_cast_ref};
 
-use super::kernel::{Block, Bytes, Kernel, LANES};
+use super::kernel::{Block, Bytes, FRACTION_BITS, Kernel, LANES};
 
 pub const MAX_WIDTH: usize = 3072;
-/// A hidden layer's sums have this many fractional bits.
-const FRACTION_BITS: u32 = 6;
 /// A file pads each output's weights to a multiple of this.
 const FILE_PADDING: usize = 32;
 /// A first layer with this few outputs is quicker to compute whole than to skip its zeros.
@@ -17,7 +15,7 @@ const DENSE_OUTPUTS: usize = 8;
 const SLICE: usize = 2 * LANES;
 /// More than the groups of four inputs that a first layer can have.
 const GROUPS: usize = (2 * MAX_WIDTH / 4 + LANES).next_power_of_two();
-/// The sparse layer takes this many groups at a time, so that no product waits for the last.
+/// The sparse layer takes this many groups at a time. No kernel has more chains.
 const UNROLL: usize = 4;
 
 /// The sizes of the layers.
@@ -104,7 +102,8 @@ pub struct Scratch {
 struct Slice {
     biases: [i32; SLICE],
     weights: Vec<Bytes>,
-    output_weights: [i32; SLICE],
+    /// The second half is zeros.
+    output_weights: Bytes,
 }
 
 pub struct Layers {
@@ -140,7 +139,7 @@ impl Layers {
         let slice = |start: usize| Slice {
             biases: std::array::from_fn(|index| second.biases[start + index]),
             weights: by_group(&second.rows[start..][..SLICE]),
-            output_weights: std::array::from_fn(|index| output.rows[0][start + index].into()),
+            output_weights: aligned([&output.rows[0][start..][..SLICE], &[0; SLICE]].concat())[0],
         };
         Self {
             sizes,
@@ -180,11 +179,11 @@ impl Layers {
         match self.sizes.first {
             DENSE_OUTPUTS => self.finish(kernel, self.dense(kernel, &scratch.inputs[..count])),
             LANES => {
-                self.finish::<LANES>(kernel, must_cast(self.sparse::<1>(kernel, scratch, count)))
+                self.finish::<LANES>(kernel, must_cast(self.sparse::<_, 1>(kernel, scratch, count)))
             }
             _ => self.finish::<{ 2 * LANES }>(
                 kernel,
-                must_cast(self.sparse::<2>(kernel, scratch, count)),
+                must_cast(self.sparse::<_, 2>(kernel, scratch, count)),
             ),
         }
     }
@@ -200,18 +199,16 @@ impl Layers {
         }
         let mut sums = [0_i32; DENSE_OUTPUTS];
         for output in 0..DENSE_OUTPUTS {
-            for total in &must_cast::<_, [i32; LANES]>(totals[output]) {
-                sums[output] = sums[output].wrapping_add(*total);
-            }
+            sums[output] = kernel.sum(totals[output]);
         }
         sums
     }
 
     /// Most inputs are zero, so only the groups with some other are multiplied.
     #[inline(always)]
-    fn sparse<const N: usize>(
+    fn sparse<K: Kernel, const N: usize>(
         &self,
-        kernel: impl Kernel,
+        kernel: K,
         scratch: &mut Scratch,
         count: usize,
     ) -> [[i32; LANES]; N] {
@@ -231,8 +228,9 @@ impl Layers {
         let weights = self.first_weights.as_chunks::<N>().0;
         let mut totals = [[Zeroable::zeroed(); N]; UNROLL];
         for groups in &scratch.active.as_chunks::<UNROLL>().0[..active.div_ceil(UNROLL)] {
-            for (offset, totals) in totals.iter_mut().enumerate() {
-                let group = usize::from(groups[offset]);
+            for offset in 0..UNROLL {
+                let (group, totals) =
+                    (usize::from(groups[offset]), &mut totals[offset % K::CHAINS]);
                 let inputs = inputs[group % GROUPS];
                 for part in 0..N {
                     totals[part] = kernel.dot_each(totals[part], inputs, &weights[group][part]);
@@ -240,7 +238,7 @@ impl Layers {
             }
         }
         let mut sums = [[0_i32; LANES]; N];
-        for totals in &totals {
+        for totals in &totals[..K::CHAINS] {
             for part in 0..N {
                 let totals: [i32; LANES] = must_cast(totals[part]);
                 for lane in 0..LANES {
@@ -252,52 +250,47 @@ impl Layers {
     }
 
     #[inline(always)]
-    fn finish<const N: usize>(&self, kernel: impl Kernel, mut first: [i32; N]) -> i32 {
-        let (mut squares, mut clipped) = ([0_i8; N], [0_i8; N]);
+    fn finish<const N: usize>(&self, kernel: impl Kernel, first: [i32; N]) -> i32 {
+        let (mut sums, mut squares) = ([0_i32; SLICE], [0_i32; SLICE]);
         for index in 0..N {
-            first[index] = first[index].wrapping_add(self.first_biases[index]);
-            clipped[index] = activation(first[index]) as i8;
-            let bounded = first[index].clamp(-0x4000, 0x4000);
-            squares[index] = ((bounded * bounded) >> (2 * FRACTION_BITS + 7)).min(127) as i8;
+            sums[index] = first[index].wrapping_add(self.first_biases[index]);
         }
-        let mut outputs = [0_i32; SLICE];
+        let clipped = kernel.activate(must_cast(sums));
+        if self.sizes.is_sfnn {
+            for index in 0..N {
+                let bounded = sums[index].clamp(-0x4000, 0x4000);
+                squares[index] = (bounded * bounded) >> (FRACTION_BITS + 7);
+            }
+        }
+        let squares = kernel.activate(must_cast(squares));
+        let mut output = Zeroable::zeroed();
         for slice in &self.second {
             let (mut totals, mut weights) = (must_cast(slice.biases), slice.weights.as_chunks().0);
             if self.sizes.is_sfnn {
-                totals = second_layer(kernel, totals, &squares, weights);
+                totals = second_layer::<_, N>(kernel, totals, &squares, weights);
                 weights = &weights[N / 4..];
             }
-            let totals: [i32; SLICE] = must_cast(second_layer(kernel, totals, &clipped, weights));
-            for index in 0..SLICE {
-                outputs[index] += activation(totals[index]) * slice.output_weights[index];
-            }
+            let inputs = kernel.activate(second_layer::<_, N>(kernel, totals, &clipped, weights));
+            output = kernel.dot(output, &must_cast([inputs, [0; SLICE]]), &slice.output_weights);
         }
-        let mut output =
-            self.output_bias.wrapping_add(if self.has_shortcut { first[N - 1] } else { 0 });
-        for part in &outputs {
-            output = output.wrapping_add(*part);
-        }
-        output
+        let shortcut = if self.has_shortcut { sums[N - 1] } else { 0 };
+        self.output_bias.wrapping_add(shortcut).wrapping_add(kernel.sum(output))
     }
 }
 
+/// Adds the products of the first `N` inputs.
 #[inline(always)]
 fn second_layer<K: Kernel, const N: usize>(
     kernel: K,
     mut totals: [K::Totals; 2],
-    inputs: &[i8; N],
+    inputs: &[i8; SLICE],
     weights: &[[Bytes; 2]],
 ) -> [K::Totals; 2] {
     let weights = &weights[..N / 4];
-    for (group, &inputs) in inputs.as_chunks().0.iter().enumerate() {
+    for (group, &inputs) in inputs.as_chunks().0[..N / 4].iter().enumerate() {
         for part in 0..2 {
             totals[part] = kernel.dot_each(totals[part], inputs, &weights[group][part]);
         }
     }
     totals
-}
-
-#[inline(always)]
-fn activation(sum: i32) -> i32 {
-    (sum >> FRACTION_BITS).clamp(0, 127)
 }

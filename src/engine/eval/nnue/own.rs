@@ -6,10 +6,10 @@
 use std::io::Read;
 
 use anyhow::{Context, Result, ensure};
-use bytemuck::{Zeroable, cast_slice, cast_slice_mut, must_cast};
+use bytemuck::{Zeroable, cast_slice, cast_slice_mut};
 
 use super::features::{FeatureSet, PIECE_INDICES, is_mirrored};
-use super::kernel::{BLOCK, Block, Kernel, LANES};
+use super::kernel::{BLOCK, Block, Kernel};
 use super::pairs::{MAX_PAIRS, PAIR_FEATURES, PairRows};
 use super::threats::{self, EARLY_THREAT_FEATURES, THREAT_FEATURES};
 use super::transformer::Transformer;
@@ -220,11 +220,7 @@ impl Output {
             for index in 0..N {
                 totals = kernel.screlu(totals, blocks[index], &weights[stretch][index]);
             }
-            let mut part = 0;
-            for lane in &must_cast::<_, [i32; LANES]>(totals) {
-                part += lane;
-            }
-            total += i64::from(part);
+            total += i64::from(kernel.sum(totals));
         }
         total
     }

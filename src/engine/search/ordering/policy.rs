@@ -73,6 +73,17 @@ static OFFSET: [[u8; Square::COUNT]; Square::COUNT] = {
     offsets
 };
 
+/// What each piece adds to an empty square's number among the [`CONTENTS`], if Black is to move.
+static CONTENT: [u8; Piece::SLOTS] = {
+    let (mut contents, mut piece) = ([0; Piece::SLOTS], 0);
+    while piece < Piece::SLOTS {
+        let (color, kind) = (piece / PieceKind::SLOTS, piece % PieceKind::SLOTS);
+        contents[piece] = 4 * (1 + WAY[kind] + 10 * color as u8);
+        piece += 1;
+    }
+    contents
+};
+
 /// The column of `mv` in every row.
 #[inline(always)]
 pub fn class(mover: Piece, mv: Move) -> usize {
@@ -147,8 +158,7 @@ impl Features {
         }
         for square in occupied {
             let Some(piece) = position.piece_on(square) else { continue };
-            by_square[square.index()] += 4
-                * (1 + WAY[piece.index() % PieceKind::SLOTS] + 10 * u8::from(piece.color() != us));
+            by_square[square.index()] += CONTENT[piece.index() ^ (PieceKind::SLOTS * us.index())];
         }
         if us == Color::White {
             by_square.reverse();

@@ -4,7 +4,7 @@ use std::arch::x86_64::*;
 
 use bytemuck::must_cast;
 
-use super::ops::{Block, Bytes, Kernel};
+use super::ops::{Block, Bytes, FRACTION_BITS, Kernel, LANES, SET_BITS};
 
 type Halves = [__m256i; 2];
 
@@ -43,6 +43,7 @@ fn transposed(blocks: &[Block; 2]) -> (Halves, Halves) {
 
 impl Kernel for Avx2 {
     type Totals = Halves;
+    const CHAINS: usize = 1;
 
     #[inline(always)]
     fn enter<R>(self, work: impl FnOnce() -> R) -> R {
@@ -98,6 +99,19 @@ impl Kernel for Avx2 {
     }
 
     #[inline(always)]
+    fn list_nonzero(self, inputs: &Bytes, first: u16, numbers: &mut [u16; LANES]) -> usize {
+        let mut count = 0;
+        for (half, byte) in self.nonzero(inputs).to_le_bytes().into_iter().enumerate() {
+            let (first, places) = (first + 8 * half as u16, SET_BITS[usize::from(byte)]);
+            // SAFETY: SSE2 is part of x86-64.
+            let listed = unsafe { _mm_add_epi16(_mm_set1_epi16(first as i16), must_cast(places)) };
+            numbers[count..][..8].copy_from_slice(&must_cast::<_, [u16; 8]>(listed));
+            count += byte.count_ones() as usize;
+        }
+        count
+    }
+
+    #[inline(always)]
     fn dot(self, totals: Halves, inputs: &Bytes, weights: &Bytes) -> Halves {
         // Inputs of at most 127 keep each pair of products from saturating.
         by_halves!(totals = totals, inputs = *inputs, weights = *weights => {
@@ -111,6 +125,28 @@ impl Kernel for Avx2 {
         // SAFETY: `self` proves that AVX is present.
         let inputs = unsafe { _mm256_set1_epi32(must_cast(inputs)) };
         self.dot(totals, &must_cast([inputs; 2]), weights)
+    }
+
+    #[inline(always)]
+    fn sum(self, [low, high]: Halves) -> i32 {
+        // SAFETY: `self` proves that AVX2 is present.
+        unsafe {
+            let [low, high] = must_cast(_mm256_add_epi32(low, high));
+            let four = _mm_add_epi32(low, high);
+            let two = _mm_add_epi32(four, _mm_shuffle_epi32::<0b1110>(four));
+            _mm_cvtsi128_si32(_mm_add_epi32(two, _mm_shuffle_epi32::<1>(two)))
+        }
+    }
+
+    #[inline(always)]
+    fn activate(self, [[a, b], [c, d]]: [Halves; 2]) -> [i8; 2 * LANES] {
+        // SAFETY: `self` proves that AVX2 is present.
+        must_cast(unsafe {
+            let low = _mm256_srli_epi16::<FRACTION_BITS>(_mm256_packus_epi32(a, b));
+            let high = _mm256_srli_epi16::<FRACTION_BITS>(_mm256_packus_epi32(c, d));
+            let unmix = _mm256_setr_epi32(0, 4, 1, 5, 2, 6, 3, 7);
+            _mm256_permutevar8x32_epi32(_mm256_packs_epi16(low, high), unmix)
+        })
     }
 
     #[inline(always)]

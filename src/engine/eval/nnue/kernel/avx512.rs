@@ -8,7 +8,7 @@ use super::avx2::Avx2;
 use super::ops::{Block, Bytes, Kernel, LANES};
 
 #[derive(Clone, Copy)]
-pub struct Avx512(());
+pub struct Avx512(Avx2);
 
 impl Avx512 {
     pub fn detect() -> Option<Self> {
@@ -17,7 +17,7 @@ impl Avx512 {
             && is_x86_feature_detected!("avx512vl")
             && is_x86_feature_detected!("avx512vnni")
             && is_x86_feature_detected!("bmi2");
-        Avx2::detect().filter(|_| supported).map(|_| Self(()))
+        Avx2::detect().filter(|_| supported).map(Self)
     }
 
     /// Packing interleaves its two sources, and this puts their bytes back in order.
@@ -41,6 +41,7 @@ macro_rules! as_vectors {
 
 impl Kernel for Avx512 {
     type Totals = __m512i;
+    const CHAINS: usize = 4;
 
     #[inline(always)]
     fn enter<R>(self, work: impl FnOnce() -> R) -> R {
@@ -110,6 +111,16 @@ impl Kernel for Avx512 {
     #[inline(always)]
     fn dot_each(self, totals: __m512i, inputs: [i8; 4], weights: &Bytes) -> __m512i {
         as_vectors!(weights = *weights => _mm512_dpbusd_epi32(totals, _mm512_set1_epi32(must_cast(inputs)), weights))
+    }
+
+    #[inline(always)]
+    fn sum(self, totals: __m512i) -> i32 {
+        self.0.sum(must_cast(totals))
+    }
+
+    #[inline(always)]
+    fn activate(self, sums: [__m512i; 2]) -> [i8; 2 * LANES] {
+        self.0.activate(must_cast(sums))
     }
 
     #[inline(always)]

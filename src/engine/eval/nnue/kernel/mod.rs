@@ -13,7 +13,7 @@ mod portable;
 
 use std::fmt;
 
-pub use ops::{BLOCK, Block, Bytes, Kernel, LANES};
+pub use ops::{BLOCK, Block, Bytes, FRACTION_BITS, Kernel, LANES};
 
 use crate::board::CodePath;
 
@@ -121,11 +121,12 @@ mod tests {
             cast(products),
             cast(totals),
         ];
-        let scalars =
-            [kernel.nonzero(&products).into(), cast::<_, [i32; LANES]>(squares).iter().sum()];
+        let scalars = [kernel.nonzero(&products).into(), kernel.sum(squares), kernel.sum(totals)];
+        let sums = random::<[i32; 2 * LANES]>(&mut rng).map(|sum| sum >> rng.u32(..32));
+        let outputs = kernel.activate(cast(sums)).map(i32::from);
         let mut groups = [0; LANES];
         let count = kernel.list_nonzero(&products, 32, &mut groups);
-        [vectors.as_flattened(), &scalars, &groups.map(i32::from)[..count]].concat()
+        [vectors.as_flattened(), &scalars, &outputs, &groups.map(i32::from)[..count]].concat()
     }
 
     #[test]

@@ -40,6 +40,7 @@ fn sdot(mut totals: int32x4_t, a: int8x16_t, b: int8x16_t) -> int32x4_t {
 // What is left to `Portable` is what compilers vectorise well for NEON.
 impl<const DOT: bool> Kernel for Neon<DOT> {
     type Totals = [int32x4_t; 4];
+    const CHAINS: usize = 2;
 
     #[inline(always)]
     fn enter<R>(self, work: impl FnOnce() -> R) -> R {

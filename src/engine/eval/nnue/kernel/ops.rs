@@ -1,11 +1,13 @@
 //! The vector operations that a network needs.
 
-use bytemuck::{Pod, Zeroable};
+use bytemuck::{Pod, Zeroable, must_cast};
 
 /// The numbers of a [`Block`]. Every width is a multiple of this.
 pub const BLOCK: usize = 32;
 /// The totals of one [`Kernel::dot`].
 pub const LANES: usize = 16;
+/// A hidden layer's sums have this many fractional bits.
+pub const FRACTION_BITS: i32 = 6;
 
 /// A part of an accumulator, or of a row of the feature transformer.
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -18,7 +20,7 @@ pub struct Block(pub [i16; BLOCK]);
 pub struct Bytes(pub [[i8; 4]; LANES]);
 
 /// For each byte, the places of its set bits.
-static SET_BITS: [[u16; 8]; 256] = {
+pub(super) static SET_BITS: [[u16; 8]; 256] = {
     let (mut places, mut index) = ([[0; 8]; 256], 0_usize);
     while index < 256 * 8 {
         let (byte, bit) = (index / 8, index % 8);
@@ -34,6 +36,9 @@ static SET_BITS: [[u16; 8]; 256] = {
 pub trait Kernel: Copy {
     /// Sixteen totals, in the form that stays in registers.
     type Totals: Pod;
+
+    /// The sets of totals that a run of [`Kernel::dot`] takes turns on, so that none waits for the last.
+    const CHAINS: usize;
 
     /// Calls `work`, which should be `#[inline(always)]`, with the instructions enabled.
     fn enter<R>(self, work: impl FnOnce() -> R) -> R;
@@ -72,6 +77,26 @@ pub trait Kernel: Copy {
 
     /// As [`Kernel::dot`], with the same `inputs` for every total.
     fn dot_each(self, totals: Self::Totals, inputs: [i8; 4], weights: &Bytes) -> Self::Totals;
+
+    /// The sum of the totals, wrapping.
+    #[inline(always)]
+    fn sum(self, totals: Self::Totals) -> i32 {
+        let mut sum = 0_i32;
+        for total in &must_cast::<_, [i32; LANES]>(totals) {
+            sum = sum.wrapping_add(*total);
+        }
+        sum
+    }
+
+    /// Clipped ReLU of a hidden layer's sums, without their fractional bits.
+    #[inline(always)]
+    fn activate(self, sums: [Self::Totals; 2]) -> [i8; 2 * LANES] {
+        let (sums, mut outputs) = (must_cast::<_, [i32; 2 * LANES]>(sums), [0; _]);
+        for lane in 0..2 * LANES {
+            outputs[lane] = (sums[lane] >> FRACTION_BITS).clamp(0, 127) as i8;
+        }
+        outputs
+    }
 
     /// Squared clipped ReLU (SCReLU): adds to `totals`, in any way, the square of each number,
     /// within 0 to 255, times its weight, which must be within ±127.

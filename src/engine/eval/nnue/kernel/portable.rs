@@ -14,6 +14,7 @@ fn clipped(blocks: &[Block; 2], index: usize) -> i16 {
 
 impl Kernel for Portable {
     type Totals = [i32; LANES];
+    const CHAINS: usize = 1;
 
     #[inline(never)]
     fn enter<R>(self, work: impl FnOnce() -> R) -> R {
