@@ -1,5 +1,6 @@
 //! Lists of moves, and writing sets of destinations into them.
 
+use std::mem::ManuallyDrop;
 use std::ops::{Deref, DerefMut};
 
 use arrayvec::ArrayVec;
@@ -19,12 +20,15 @@ const CAPACITY: usize = MAX_MOVES + MAX_BATCH;
 
 /// Moves of one position, kept on the stack. It dereferences to a slice.
 #[derive(Clone, Debug)]
-pub struct MoveList(ArrayVec<Move, CAPACITY>);
+pub struct MoveList(
+    // Moves need no drop, and `ArrayVec`'s would be a call at every node.
+    ManuallyDrop<ArrayVec<Move, CAPACITY>>,
+);
 
 impl MoveList {
     #[inline(always)]
     pub(crate) fn new() -> Self {
-        Self(ArrayVec::new())
+        Self(ManuallyDrop::new(ArrayVec::new()))
     }
 }
 
@@ -49,7 +53,7 @@ impl IntoIterator for MoveList {
     type IntoIter = IntoMoves;
 
     fn into_iter(self) -> IntoMoves {
-        IntoMoves(self.0.into_iter())
+        IntoMoves(ManuallyDrop::into_inner(self.0).into_iter())
     }
 }
 

@@ -37,9 +37,7 @@ impl MoveQueue {
             keys[index].write(((score(mv) + 0x8000) as u32) << 16 | u32::from(mv.to_bits()));
         }
         // The lowest key as padding, so that the scan needs no loop for a remainder.
-        for key in &mut padding[..LANES] {
-            key.write(0);
-        }
+        padding.as_chunks_mut().0[0] = [MaybeUninit::new(0); LANES];
         self.left += moves.len();
         self.len = self.left.next_multiple_of(LANES);
     }

@@ -124,13 +124,15 @@ impl<'a> Picker<'a> {
                 },
                 (Step::Killer, Some(_)) => {
                     self.step = Step::ListQuiets;
-                    self.hints.killer = self.hints.killer.filter(|&mv| {
-                        Some(mv) != tt_move
-                            && position.piece_on(mv.to()).is_none()
-                            && self.is_legal(mv)
-                    });
-                    if self.hints.killer.is_some() {
-                        return self.hints.killer;
+                    match self.hints.killer {
+                        Some(mv)
+                            if Some(mv) != tt_move
+                                && position.piece_on(mv.to()).is_none()
+                                && self.is_legal(mv) =>
+                        {
+                            return Some(mv);
+                        }
+                        _ => self.hints.killer = None,
                     }
                 }
                 (Step::ListQuiets, Some(checks)) => {
@@ -238,9 +240,11 @@ impl<'a> Picker<'a> {
         self.queue.clear();
         if self.only_checks {
             position.list_moves(Stage::Checks, self.threats, &mut moves);
-            for &mv in moves.iter().filter(|mv| position.piece_on(mv.to()).is_none()) {
-                let score = scores.get(MoveIndex::new(position, mv));
-                self.queue.add(&[mv], |_| score / 2);
+            for &mv in moves.iter() {
+                if position.piece_on(mv.to()).is_none() {
+                    let score = scores.get(MoveIndex::new(position, mv));
+                    self.queue.add(&[mv], |_| score / 2);
+                }
             }
             return;
         }

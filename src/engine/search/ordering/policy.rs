@@ -151,6 +151,11 @@ impl Features {
             }
         }
 
+        let mut dense_lines = [0; 6];
+        for index in 0..lines.len() {
+            dense_lines[index] = lines[index].to_dense();
+        }
+
         let mut contents = [0; _];
         let mut by_square = [0; Square::COUNT];
         for (square, content) in by_square.iter_mut().enumerate() {
@@ -164,19 +169,13 @@ impl Features {
             by_square.reverse();
         }
         for (file, ranks) in by_square.as_chunks::<9>().0.iter().enumerate() {
-            contents[(file + 1) * STRIDE + 2..][..9].copy_from_slice(ranks);
+            contents[(file + 1) * STRIDE + 2..].as_chunks_mut().0[0] = *ranks;
         }
         let anchor = |square: Option<Square>| {
             &OFFSET[square.map_or(Square::COUNT / 2, |square| square.seen_by(us).index())]
         };
         let anchors = [anchor(position.king(us)), anchor(king), anchor(last_move)];
-        Self {
-            us,
-            control,
-            targets: cpu.transpose(lines.map(Bitboard::to_dense)),
-            contents,
-            anchors,
-        }
+        Self { us, control, targets: cpu.transpose(dense_lines), contents, anchors }
     }
 
     /// The rows that say where `square` is: from the two kings and the last move, and on the board.

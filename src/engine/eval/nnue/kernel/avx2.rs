@@ -105,7 +105,7 @@ impl Kernel for Avx2 {
             let (first, places) = (first + 8 * half as u16, SET_BITS[usize::from(byte)]);
             // SAFETY: SSE2 is part of x86-64.
             let listed = unsafe { _mm_add_epi16(_mm_set1_epi16(first as i16), must_cast(places)) };
-            numbers[count..][..8].copy_from_slice(&must_cast::<_, [u16; 8]>(listed));
+            numbers[count..].as_chunks_mut::<8>().0[0] = must_cast(listed);
             count += byte.count_ones() as usize;
         }
         count
