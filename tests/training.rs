@@ -124,7 +124,7 @@ fn the_move_policy_learns_which_moves_are_played() {
     let report = run(&folder, "train games --policy --output policy --epochs 8").unwrap();
     let losses = figures(&report, ": loss ");
     assert!(losses.len() == 8 && losses[7] < losses[0] - 0.3, "{losses:?}");
-    let built_in = include_bytes!("../src/engine/search/ordering/policy.bin");
+    let built_in = include_bytes!("../src/engine/search/ordering/policy/weights.bin");
     assert_eq!(fs::read(folder.path().join("policy")).unwrap().len(), built_in.len());
 }
 

@@ -43,6 +43,7 @@ macro_rules! table {
         entries
     }};
 }
+pub(crate) use table;
 
 mod attack_map;
 pub(crate) mod attacks;

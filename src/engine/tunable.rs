@@ -41,6 +41,8 @@ macro_rules! count {
                 $crate::engine::tunable::Count::new($name);
             COUNT.add($holds);
         }
+        #[cfg(not(feature = "tune"))]
+        let _ = || $holds;
     };
 }
 pub(crate) use count;

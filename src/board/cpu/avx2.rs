@@ -116,6 +116,22 @@ impl Cpu for Avx2 {
 
     #[cfg(feature = "engine")]
     #[inline(always)]
+    fn dot(self, a: &[u8; 64], b: &[i8; 64]) -> i32 {
+        let ([a0, a1], [b0, b1]) = (bytemuck::must_cast(*a), bytemuck::must_cast(*b));
+        // SAFETY: `self` proves that AVX2 is present.
+        unsafe {
+            let words =
+                _mm256_add_epi16(_mm256_maddubs_epi16(a0, b0), _mm256_maddubs_epi16(a1, b1));
+            let eight = _mm256_madd_epi16(words, _mm256_set1_epi16(1));
+            let four =
+                _mm_add_epi32(_mm256_castsi256_si128(eight), _mm256_extracti128_si256::<1>(eight));
+            let two = _mm_add_epi32(four, _mm_shuffle_epi32::<0b1110>(four));
+            _mm_cvtsi128_si32(_mm_add_epi32(two, _mm_shuffle_epi32::<1>(two)))
+        }
+    }
+
+    #[cfg(feature = "engine")]
+    #[inline(always)]
     fn transpose<const N: usize>(self, sets: [u128; N]) -> [u8; 96] {
         const BYTE_OF_LANE: [u8; 32] = table!(0; 32, |lane| lane as u8 / 8);
         // SAFETY: `self` proves that AVX2 is present.

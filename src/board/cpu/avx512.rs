@@ -85,6 +85,12 @@ impl Cpu for Avx512 {
 
     #[cfg(feature = "engine")]
     #[inline(always)]
+    fn dot(self, a: &[u8; 64], b: &[i8; 64]) -> i32 {
+        self.0.dot(a, b)
+    }
+
+    #[cfg(feature = "engine")]
+    #[inline(always)]
     fn transpose<const N: usize>(self, sets: [u128; N]) -> [u8; 96] {
         // SAFETY: `self` proves that AVX-512 BW and VL are present.
         unsafe {

@@ -76,6 +76,18 @@ pub(crate) trait Cpu: Copy + Send + Sync {
         keys.as_flattened().iter().fold(0, |highest, key| key.wrapping_sub(offset).max(highest))
     }
 
+    /// The dot product. No number of `a` may be above 64.
+    #[cfg(feature = "engine")]
+    #[inline(always)]
+    fn dot(self, a: &[u8; 64], b: &[i8; 64]) -> i32 {
+        // Four products fit in 16 bits, which every vector unit multiplies quickly.
+        let mut sums = [0_i16; 16];
+        for index in 0..64 {
+            sums[index % 16] += i16::from(a[index]) * i16::from(b[index]);
+        }
+        sums.into_iter().map(i32::from).sum()
+    }
+
     /// For each of the 81 squares, a byte whose bit `n` is that bit of `sets[n]`.
     #[cfg(feature = "engine")]
     #[inline(always)]

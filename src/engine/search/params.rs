@@ -32,15 +32,15 @@ tunables! {
     tt_probcut_margin = 450, 200..=800;
 
     /// The moves that a node tries, in sixteenths: the base, and a growth for each depth squared.
-    lmp_base = 39, 16..=160;
-    lmp_growth = 4, 1..=40;
-    lmp_improving_growth = 12, 8..=64;
+    lmp_base = 49, 16..=160;
+    lmp_growth = 3, 1..=40;
+    lmp_improving_growth = 8, 2..=40;
     /// In self-play the root tries this many moves, one more for each depth, and the captures.
     root_lmp_base = 6, 1..=20;
 
     futility_max_depth = 12, 5..=16;
     /// What a quiet move might gain.
-    futility_margin = 137, 40..=340;
+    futility_margin = 122, 40..=340;
     futility_per_depth = 129, 60..=240;
     /// What the best of them might gain.
     futility_all_margin = 71, 0..=300;
@@ -49,12 +49,12 @@ tunables! {
     futility_capture_margin = 253, 60..=460;
     futility_capture_per_depth = 210, 80..=400;
     /// How much a quiet move may lose by SEE, for each depth squared; and a capture or a check.
-    see_quiet_per_depth = 33, 10..=70;
+    see_quiet_per_depth = 32, 10..=70;
     see_capture_per_depth = 272, 100..=500;
     /// A quiet move is pruned if its history is below zero by this much.
-    history_pruning_per_depth = 1007, 400..=3000;
+    history_pruning_per_depth = 1252, 400..=3000;
     /// This much history counts as a ply of depth in the margins.
-    history_per_ply = 884, 400..=2400;
+    history_per_ply = 1074, 400..=2400;
 
     iir_depth = 6, 2..=9;
     /// A move that was reduced this much gets a ply back if it improves the evaluation.
@@ -93,7 +93,7 @@ tunables! {
     lmr_tt_depth = 1000, 0..=2000;
     lmr_all_node = 1180, 0..=2000;
     /// Taken off for each move, as shogi's hundred moves would otherwise all be out of reach.
-    lmr_per_move = 42, 0..=100;
+    lmr_per_move = 33, 0..=100;
     /// For each unit of correction, which shows that the evaluation is unsure.
     lmr_correction = 4, 0..=12;
     /// A first move whose reduction would pass this loses a ply.
@@ -103,21 +103,23 @@ tunables! {
     lmr_check = 307, 0..=2000;
     lmr_evasion = -668, -1500..=1500;
     lmr_capture = 613, 0..=2000;
+    /// For a factor of e in the policy's probability, beyond what that adds to the history.
+    lmr_policy = 104, -200..=800;
     /// For 1024 of history.
-    lmr_history = 411, 150..=800;
+    lmr_history = 371, 150..=800;
 
     /// The order of moves is on the scale of history.
     victim_weight = 5, 2..=10;
     /// A capture that loses more than this waits until after the quiet moves.
     bad_capture_loss = 136, 0..=500;
-    quiets_before_bad_captures = 13, 0..=40;
-    check_bonus = 3211, 1000..=8000;
+    quiets_before_bad_captures = 7, 0..=40;
+    check_bonus = 3324, 1000..=8000;
     /// The history that a factor of e in the policy's probability is worth: to the order, and to
     /// pruning and LMR. The offset is in eighths of such factors.
-    policy_order = 601, 0..=1200;
-    policy_history = 414, 0..=1200;
-    policy_offset = 24, 0..=64;
-    drop_penalty = 92, 0..=1200;
+    policy_order = 1124, 0..=1600;
+    policy_history = 845, 0..=1600;
+    policy_offset = 30, 0..=64;
+    drop_penalty = 113, 0..=1200;
 
     bonus_per_depth = 184, 80..=400;
     malus_per_depth = 514, 80..=900;

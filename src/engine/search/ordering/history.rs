@@ -15,7 +15,7 @@ const BUTTERFLY_LIMIT: i32 = LIMIT / 2;
 pub type Row = [i16; 96];
 
 /// The ways that a piece on the board can move: promoted small pieces are golds.
-const WAYS: usize = 10;
+pub(super) const WAYS: usize = 10;
 /// For each kind, its way of moving. The policy's weights are in this order too.
 pub(super) const WAY: [u8; PieceKind::SLOTS] = [0, 0, 1, 2, 3, 4, 5, 6, 7, 6, 6, 6, 6, 8, 9, 0];
 /// A piece that arrives by a move, or by a drop, which is another thing altogether.

@@ -5,10 +5,13 @@ use arrayvec::ArrayVec;
 use super::history::{Continuations, History, MoveIndex};
 use super::move_queue::MoveQueue;
 use super::non_promotions::NonPromotions;
+use super::policy::features::Features;
 use super::policy::{self, Policy};
 use super::see;
 use crate::board::cpu::Cpu;
-use crate::board::{CheckSquares, Move, MoveList, Piece, PieceKind, Position, Stage, Threats};
+use crate::board::{
+    Bitboard, CheckSquares, Move, MoveList, Piece, PieceKind, Position, Stage, Threats,
+};
 use crate::engine::search::params::*;
 use crate::engine::search::score::Value;
 
@@ -42,8 +45,9 @@ pub struct Picker<'a> {
     checks: Option<&'a CheckSquares>,
     only_checks: bool,
     defers_bad_captures: bool,
-    /// Known once all the quiet moves have been listed.
-    policy: Option<Policy>,
+    /// The squares that the opponent attacks: all, until the quiet moves have been listed.
+    opposed: Bitboard,
+    prior: i32,
     step: Step,
     queue: MoveQueue,
     bad_captures: ArrayVec<Move, 32>,
@@ -68,7 +72,8 @@ impl<'a> Picker<'a> {
             checks,
             defers_bad_captures: checks.is_some(),
             only_checks: false,
-            policy: None,
+            opposed: Bitboard::FULL,
+            prior: 0,
             step: Step::TtMove,
             queue: MoveQueue::new(),
             bad_captures: ArrayVec::new(),
@@ -96,7 +101,7 @@ impl<'a> Picker<'a> {
 
     /// The next legal move.
     #[inline(always)]
-    pub fn next(&mut self, cpu: impl Cpu, history: &History) -> Option<Move> {
+    pub fn next(&mut self, cpu: impl Cpu, history: &History, policy: &mut Policy) -> Option<Move> {
         let (position, tt_move) = (self.position, self.hints.tt_move);
         loop {
             match (self.step, self.checks) {
@@ -138,7 +143,7 @@ impl<'a> Picker<'a> {
                 (Step::ListQuiets, Some(checks)) => {
                     cpu.enter(
                         #[inline(always)]
-                        || self.rank_quiets(cpu, history, checks),
+                        || self.rank_quiets(cpu, history, policy, checks),
                     );
                     self.step = Step::Quiets;
                 }
@@ -169,22 +174,16 @@ impl<'a> Picker<'a> {
         }
     }
 
-    /// What the policy thinks of `mv`, the last move given: above 0 for a likely quiet move.
+    /// What the policy thinks of the last move given: above 0 for a likely quiet move.
     #[inline(always)]
-    pub fn prior(&self, mv: Move) -> i32 {
-        match (&self.policy, self.step) {
-            (Some(policy), Step::Quiets) if self.position.piece_on(mv.to()).is_none() => {
-                policy.score(self.position.mover(mv), mv) + policy_offset()
-            }
-            _ => 0,
-        }
+    pub fn prior(&self) -> i32 {
+        self.prior
     }
 
     /// Whether `mv` loses at most `loss` by SEE, which must not be negative.
     #[inline(always)]
     pub fn loses_at_most(&self, cpu: impl Cpu, mv: Move, loss: Value) -> bool {
-        self.policy.as_ref().is_some_and(|policy| policy.is_unopposed(mv))
-            || see::see_ge(cpu, self.position, mv, -loss)
+        is_unopposed(self.opposed, mv) || see::see_ge(cpu, self.position, mv, -loss)
     }
 
     #[inline(always)]
@@ -195,7 +194,8 @@ impl<'a> Picker<'a> {
     #[inline(always)]
     fn take_best(&mut self, cpu: impl Cpu) -> Option<Move> {
         loop {
-            let mv = self.queue.take_best(cpu)?;
+            let mv;
+            (mv, self.prior) = self.queue.take_best(cpu)?;
             if Some(mv) != self.hints.tt_move && self.non_promotions.allow(self.position, mv) {
                 return Some(mv);
             }
@@ -204,7 +204,7 @@ impl<'a> Picker<'a> {
 
     #[inline(always)]
     fn take_bad_capture(&mut self) -> Option<Move> {
-        self.bad_captures_given += 1;
+        (self.bad_captures_given, self.prior) = (self.bad_captures_given + 1, 0);
         self.bad_captures.get(self.bad_captures_given - 1).copied()
     }
 
@@ -219,21 +219,28 @@ impl<'a> Picker<'a> {
             #[inline(always)]
             |mv| {
                 let index = MoveIndex::new(position, mv);
-                match position.piece_on(mv.to()) {
+                let score = match position.piece_on(mv.to()) {
                     Some(victim) => {
                         let worth = victim_weight() * see::gain(position, mv)
                             + history.capture(index, victim);
                         0x2000 + worth / 4
                     }
                     None => history.quiets(position.turn(), continuations).get(index) / 2 - 0x4000,
-                }
+                };
+                (score, 0)
             },
         );
     }
 
     /// Quiet moves go by their history, with a bonus for a check that loses nothing.
     #[inline(always)]
-    fn rank_quiets(&mut self, cpu: impl Cpu, history: &History, checks: &CheckSquares) {
+    fn rank_quiets(
+        &mut self,
+        cpu: impl Cpu,
+        history: &History,
+        policy: &mut Policy,
+        checks: &CheckSquares,
+    ) {
         let (position, continuations, mut moves) =
             (self.position, self.hints.continuations, MoveList::new());
         let scores = history.quiets(position.turn(), continuations);
@@ -243,7 +250,7 @@ impl<'a> Picker<'a> {
             for &mv in moves.iter() {
                 if position.piece_on(mv.to()).is_none() {
                     let score = scores.get(MoveIndex::new(position, mv));
-                    self.queue.add(&[mv], |_| score / 2);
+                    self.queue.add(&[mv], |_| (score / 2, 0));
                 }
             }
             return;
@@ -257,21 +264,23 @@ impl<'a> Picker<'a> {
         for kind in position.hand(position.turn()).kinds() {
             scores.prefetch_drops(Piece::new(position.turn(), kind));
         }
-        let policy = &*self.policy.insert(Policy::new(cpu, position, continuations[0].square()));
+        let last_moves = [continuations[0].square(), continuations[1].square()];
+        let features = Features::new(cpu, position, last_moves);
+        let opposed = features.opposed;
+        policy.fill(position, &features);
+        self.opposed = opposed;
         let weight = policy_order() / policy::ONE;
         self.queue.add(
             &moves,
             #[inline(always)]
             |mv| {
-                let Some(from) = mv.from() else { return 0 };
-                let Some(mover) = position.piece_on(from) else { return 0 };
-                let arriving = mover.promoted_if(mv.is_promotion());
-                let mut score = scores.get(MoveIndex::of(arriving, mv))
-                    + policy.of_move(mover, from, mv) * weight;
+                let (arriving, prior) =
+                    (position.mover(mv).promoted_if(mv.is_promotion()), policy.score(cpu, mv));
+                let mut score = scores.get(MoveIndex::of(arriving, mv)) + prior * weight;
                 if checks.direct(arriving.kind()).contains(mv.to()) {
-                    score += safe_check_bonus(cpu, position, policy, mv);
+                    score += safe_check_bonus(cpu, position, opposed, mv);
                 }
-                score / 2
+                (score / 2, prior + policy_offset())
             },
         );
 
@@ -283,7 +292,7 @@ impl<'a> Picker<'a> {
             *row = scores.drops(Piece::new(position.turn(), kind));
             for to in checks.direct(kind) - position.occupied() {
                 let Some(mv) = Move::drop(kind, to) else { continue };
-                let bonus = safe_check_bonus(cpu, position, policy, mv);
+                let bonus = safe_check_bonus(cpu, position, opposed, mv);
                 row[to.index()] = row[to.index()].saturating_add(bonus as i16);
             }
         }
@@ -292,17 +301,24 @@ impl<'a> Picker<'a> {
             &moves,
             #[inline(always)]
             |mv| {
-                let Some(kind) = mv.dropped() else { return 0 };
+                let Some(kind) = mv.dropped() else { return (0, 0) };
                 let history = i32::from(rows[kind.index() % KINDS][mv.to().index()]);
-                (history + policy.of_drop(kind, mv.to()) * weight - drop_penalty()) / 2
+                let prior = policy.score_of_drop(cpu, kind, mv.to());
+                ((history + prior * weight - drop_penalty()) / 2, prior + policy_offset())
             },
         );
     }
 }
 
+/// Whether the opponent attacks neither square of `mv`, so that nothing can recapture.
 #[inline(always)]
-fn safe_check_bonus(cpu: impl Cpu, position: &Position, policy: &Policy, check: Move) -> i32 {
-    let is_safe = policy.is_unopposed(check) || see::see_ge(cpu, position, check, 0);
+fn is_unopposed(opposed: Bitboard, mv: Move) -> bool {
+    !opposed.contains(mv.to()) && mv.from().is_none_or(|from| !opposed.contains(from))
+}
+
+#[inline(always)]
+fn safe_check_bonus(cpu: impl Cpu, position: &Position, opposed: Bitboard, check: Move) -> i32 {
+    let is_safe = is_unopposed(opposed, check) || see::see_ge(cpu, position, check, 0);
     if is_safe { check_bonus() } else { 0 }
 }
 
@@ -315,7 +331,7 @@ mod tests {
     fn every_legal_move_comes_once_whatever_the_hints() {
         let history = crate::util::memory::LargeArray::<History>::zeroed(1).unwrap();
         let mut random = fastrand::Rng::with_seed(1);
-        let mut seen = vec![];
+        let (mut seen, mut policy) = (vec![], bytemuck::Zeroable::zeroed());
         for _ in 0..20 {
             let mut position = Position::start();
             for _ in 0..200 {
@@ -329,7 +345,8 @@ mod tests {
                 let mut picker =
                     Picker::new((&position, &threats), Some(&checks), NonPromotions::All, hints);
                 let mut picked: Vec<_> =
-                    std::iter::from_fn(|| picker.next(Portable, &history[0])).collect();
+                    std::iter::from_fn(|| picker.next(Portable, &history[0], &mut policy))
+                        .collect();
                 drop(picker);
                 picked.sort();
                 legal.sort();

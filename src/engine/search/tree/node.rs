@@ -80,7 +80,7 @@ impl Searcher<'_> {
     ) -> Value {
         // Repetition, declaration, the move limit and the stop signal.
         let (ply, threats) = (node.ply, &position.threats());
-        if let Some(value) = self.enter::<PV>(position, threats.in_check(), ply) {
+        if let Some(value) = self.enter::<PV>(position, threats.in_check(), node) {
             return value;
         }
 
@@ -275,7 +275,7 @@ impl Searcher<'_> {
         let mut picker = Picker::new((position, info.threats), None, self.non_promotions, hints);
         let mut child = *position;
         self.stack.at(node.ply).moves = 0;
-        while let Some(mv) = picker.next(cpu, self.history) {
+        while let Some(mv) = picker.next(cpu, self.history, self.policy) {
             if !see_ge(cpu, position, mv, bar - eval) {
                 continue;
             }
@@ -329,7 +329,7 @@ impl Searcher<'_> {
             best = info.eval.unwrap_or(0) + most;
         }
 
-        while let Some(mv) = picker.next(cpu, self.history) {
+        while let Some(mv) = picker.next(cpu, self.history, self.policy) {
             if Some(mv) == node.excluded {
                 continue;
             }
@@ -337,7 +337,7 @@ impl Searcher<'_> {
             let (index, victim) = (MoveIndex::new(position, mv), position.piece_on(mv.to()));
             let (is_capture, gives_check) = (victim.is_some(), checks.is_check(position, mv));
             let history = self.history.of(index, victim, continuations)
-                + picker.prior(mv) * policy_history() / policy::ONE;
+                + picker.prior() * policy_history() / policy::ONE;
             let mut reduction = base_reduction(node.depth, moves, improving);
 
             // Until one move avoids a loss, none is pruned, so that a mate is a proof.
@@ -442,6 +442,7 @@ impl Searcher<'_> {
                     + when(info.threats.in_check(), lmr_evasion())
                     + when(is_often_refuted, lmr_many_cutoffs())
                     + when(is_often_refuted && is_all_node, lmr_all_node())
+                    - picker.prior() * lmr_policy() / policy::ONE
                     - when(PV, lmr_pv())
                     - when(info.tt_pv, lmr_tt_pv())
                     - when(info.tt_pv && tt_beats_alpha, lmr_tt_value())

@@ -37,7 +37,7 @@ impl Searcher<'_> {
         let ply = node.ply;
         let threats = position.threats();
         let in_check = threats.in_check();
-        if let Some(value) = self.enter::<PV>(position, in_check, ply) {
+        if let Some(value) = self.enter::<PV>(position, in_check, node) {
             return value;
         }
 
@@ -90,7 +90,7 @@ impl Searcher<'_> {
         let mut picker = Picker::new((position, &threats), None, self.non_promotions, hints);
         let last_to = self.stack.before(ply, 1).played.map(|played| played.mv.to());
         let (mut child, mut moves) = (*position, 0);
-        while let Some(mv) = picker.next(cpu, self.history) {
+        while let Some(mv) = picker.next(cpu, self.history, self.policy) {
             moves += 1;
             // Until one move avoids a loss, all are tried, so that a mate is a proof.
             if !is_loss(best) {

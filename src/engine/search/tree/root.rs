@@ -107,7 +107,7 @@ impl Searcher<'_> {
 
     /// Keeps the moves that led lately in front, and puts the rest in the order of any other node.
     #[inline(always)]
-    fn order_root_moves(&self, cpu: impl Cpu, position: &Position, moves: &mut [RootMove]) {
+    fn order_root_moves(&mut self, cpu: impl Cpu, position: &Position, moves: &mut [RootMove]) {
         let is_recent =
             |root_move: &RootMove| root_move.depth > 0 && root_move.depth + 3 >= self.iteration;
         let mut placed = moves.iter().take_while(|root_move| is_recent(root_move)).count();
@@ -117,7 +117,7 @@ impl Searcher<'_> {
             OrderingHints { tt_move, killer: None, continuations: self.stack.continuations(0) };
         let mut picker =
             Picker::new((position, &threats), Some(&checks), NonPromotions::All, hints);
-        while let Some(mv) = picker.next(cpu, self.history) {
+        while let Some(mv) = picker.next(cpu, self.history, self.policy) {
             if let Some(offset) = moves[placed..].iter().position(|root_move| root_move.mv == mv) {
                 moves.swap(placed, placed + offset);
                 placed += 1;

@@ -13,6 +13,7 @@ use crate::engine::search::control::task::Task;
 use crate::engine::search::control::throttle::Throttle;
 use crate::engine::search::ordering::history::{History, MoveIndex, PieceTo};
 use crate::engine::search::ordering::non_promotions::NonPromotions;
+use crate::engine::search::ordering::policy::Policy;
 use crate::engine::search::score::{
     MAX_PLY, MAX_RAW_EVAL, PERPETUAL_CHECK, SUPERIOR, Value, mate_at, mate_distance,
 };
@@ -34,6 +35,7 @@ pub struct ThreadData {
     /// One element, for the sake of large pages.
     histories: LargeArray<Histories>,
     pub evaluator: Evaluator,
+    policy: Policy,
 }
 
 impl ThreadData {
@@ -41,7 +43,11 @@ impl ThreadData {
     pub const BYTES: usize = size_of::<Histories>();
 
     pub fn new(model: &Model) -> Result<Self> {
-        Ok(Self { histories: LargeArray::zeroed(1)?, evaluator: Evaluator::new(model) })
+        Ok(Self {
+            histories: LargeArray::zeroed(1)?,
+            evaluator: Evaluator::new(model),
+            policy: Policy::zeroed(),
+        })
     }
 
     pub fn clear(&mut self) {
@@ -89,6 +95,7 @@ pub struct Searcher<'a> {
     pub table: &'a TranspositionTable,
     pub history: &'a mut History,
     pub correction: &'a mut CorrectionHistory,
+    pub policy: &'a mut Policy,
     evaluator: &'a mut Evaluator,
     pub mates: MateFindings,
     /// Only the main thread has these two. It also decides when the search has had enough.
@@ -133,6 +140,7 @@ impl<'a> Searcher<'a> {
             table,
             history,
             correction,
+            policy: &mut data.policy,
             evaluator: &mut data.evaluator,
             mates: MateFindings::default(),
             solver,
@@ -228,7 +236,7 @@ impl<'a> Searcher<'a> {
         &mut self,
         position: &Position,
         in_check: bool,
-        ply: usize,
+        Node { ply, depth, .. }: Node,
     ) -> Option<Value> {
         if PV {
             self.lines[ply].clear();
@@ -241,6 +249,7 @@ impl<'a> Searcher<'a> {
             return Some(0);
         }
         count!("nodes in check", in_check);
+        count!("nodes in quiescence", depth <= 0);
         if self.rules.is_try(position) {
             return Some(-mate_at(ply));
         }

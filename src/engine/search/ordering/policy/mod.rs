@@ -1,0 +1,184 @@
+//! The move policy: how likely each quiet move is to be the best, judged from the position alone.
+//!
+//! A shogi position has around a hundred quiet moves, and the histories know few of them. The policy
+//! is a small network, learned from self-play. The rows of each destination are summed and clipped,
+//! those of each origin are summed, and a move's logit is the dot product of its two sums.
+
+pub mod features;
+
+use bytemuck::{Pod, Zeroable, must_cast, must_cast_ref};
+
+use self::features::{Features, POSITION_ROWS, PROMOTION, ROWS, drop_origin};
+use crate::board::cpu::Cpu;
+use crate::board::{Move, PieceKind, Position, Square};
+
+pub const MAGIC: &[u8; 8] = b"HISSHIPO";
+/// The length of a row.
+pub const WIDTH: usize = 64;
+/// What 1.0 is in a row.
+pub const ROW_ONE: i32 = 32;
+/// A destination's sum is clipped to between 0 and this.
+pub const CLIP: i8 = 2 * ROW_ONE as i8;
+/// The logit of a move whose dot product is 0.
+pub const BIAS: i32 = -4;
+/// What a factor of e in a move's probability is in a score.
+pub const ONE: i32 = 8;
+/// This bounds the sums that a score goes into.
+const LEAST_SCORE: i32 = -20 * ONE;
+
+/// Aligned, so that a row is one cache line.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C, align(64))]
+struct Row([i8; WIDTH]);
+
+static WEIGHTS: [Row; ROWS] = {
+    let file: &[u8; MAGIC.len() + ROWS * WIDTH] = include_bytes!("weights.bin");
+    must_cast(*file.last_chunk::<{ ROWS * WIDTH }>().expect("the rows follow the magic"))
+};
+
+impl Row {
+    #[inline(always)]
+    fn add(&mut self, row: usize) {
+        let weights = &WEIGHTS[row].0;
+        #[expect(
+            clippy::needless_range_loop,
+            reason = "a zip is not inlined here, so not vectorised"
+        )]
+        for lane in 0..WIDTH {
+            self.0[lane] = self.0[lane].saturating_add(weights[lane]);
+        }
+    }
+}
+
+/// The policy of one position. It is large, so a thread has one, and fills it again for each.
+#[derive(Zeroable)]
+pub struct Policy {
+    /// An empty square has its sum as a destination, and our piece's square as an origin. The
+    /// drops' origins follow.
+    sums: [Row; Move::ORIGINS],
+}
+
+impl Policy {
+    #[inline(always)]
+    pub fn fill(&mut self, position: &Position, features: &Features) {
+        let (mut to_base, mut from_base) = (Row::zeroed(), Row::zeroed());
+        for &row in &features.rows {
+            to_base.add(row);
+            from_base.add(POSITION_ROWS + row);
+        }
+        for to in features.destinations {
+            let mut sum = to_base;
+            features.of_destination(
+                to,
+                #[inline(always)]
+                |row| sum.add(row),
+            );
+            for lane in 0..WIDTH {
+                sum.0[lane] = sum.0[lane].clamp(0, CLIP);
+            }
+            self.sums[to.index()] = sum;
+        }
+        for from in position.placement.side(position.turn()) {
+            let mut sum = from_base;
+            features.of_origin(
+                from,
+                #[inline(always)]
+                |row| sum.add(row),
+            );
+            self.sums[from.index()] = sum;
+        }
+        for kind in position.hand(position.turn()).kinds() {
+            let mut sum = from_base;
+            sum.add(features.of_drop(kind));
+            self.sums[drop_origin(kind)] = sum;
+        }
+    }
+
+    /// The logarithm of the probability of the legal quiet move `mv`, in which 1 is [`ONE`].
+    #[inline(always)]
+    pub fn score(&self, cpu: impl Cpu, mv: Move) -> i32 {
+        let mut origin = self.sums[mv.origin_index()];
+        if mv.is_promotion() {
+            origin.add(PROMOTION);
+        }
+        self.logit(cpu, &origin, mv.to())
+    }
+
+    /// The same for a legal drop.
+    #[inline(always)]
+    pub fn score_of_drop(&self, cpu: impl Cpu, kind: PieceKind, to: Square) -> i32 {
+        self.logit(cpu, &self.sums[drop_origin(kind)], to)
+    }
+
+    #[inline(always)]
+    fn logit(&self, cpu: impl Cpu, origin: &Row, to: Square) -> i32 {
+        let product = cpu.dot(must_cast_ref(&self.sums[to.index()]), &origin.0);
+        ((product >> (ROW_ONE * ROW_ONE / ONE).ilog2()) + BIAS * ONE).clamp(LEAST_SCORE, 0)
+    }
+}
+
+#[cfg(test)]
+pub mod tests {
+    use super::features::LastMoves;
+    use super::*;
+    use crate::board::CodePath;
+    use crate::board::cpu::{Portable, on_path};
+
+    /// The score of each quiet move.
+    pub fn scores(cpu: impl Cpu, position: &Position, last_moves: LastMoves) -> Vec<(Move, i32)> {
+        let (features, mut policy) = (Features::new(cpu, position, last_moves), Policy::zeroed());
+        policy.fill(position, &features);
+        let mut quiets = position.legal_moves().to_vec();
+        quiets.retain(|mv| position.piece_on(mv.to()).is_none());
+        assert!(quiets.iter().all(|mv| features.destinations.contains(mv.to())), "{position}");
+        quiets.into_iter().map(|mv| (mv, policy.score(cpu, mv))).collect()
+    }
+
+    /// The positions of a random game, each with its last moves.
+    pub fn random_game(seed: u64) -> Vec<(Position, LastMoves)> {
+        let mut random = fastrand::Rng::with_seed(seed);
+        let next = |&(position, [last, _]): &(Position, LastMoves)| {
+            let mv = random.choice(position.legal_moves().to_vec())?;
+            Some((position.after(mv), [Some(mv.to()), last]))
+        };
+        std::iter::successors(Some((Position::start(), [None; 2])), next).take(150).collect()
+    }
+
+    #[test]
+    fn every_code_path_gives_the_same_scores() {
+        for (position, last_moves) in (0..4).flat_map(random_game) {
+            let expected = scores(Portable, &position, last_moves);
+            for path in CodePath::available() {
+                assert_eq!(on_path!(path, |cpu| scores(cpu, &position, last_moves)), expected);
+            }
+        }
+    }
+
+    #[test]
+    fn the_colours_are_alike() {
+        let sorted = |position: &Position| {
+            let scores = scores(Portable, position, [None; 2]);
+            let mut scores = Vec::from_iter(scores.into_iter().map(|(_, score)| score));
+            scores.sort_unstable();
+            scores
+        };
+        for (position, _) in (0..4).flat_map(random_game) {
+            assert_eq!(sorted(&position), sorted(&position.flipped()), "{position}");
+        }
+    }
+
+    #[test]
+    fn an_obvious_move_is_among_the_likeliest() {
+        for (sfen, obvious) in [
+            // A knight forks the king and the rook.
+            ("lnsg1g1nl/4k1rs1/ppppp1ppp/9/9/9/PPPPPPPPP/1B5R1/L1SGKGSNL b Nbp 1", "N*4d"),
+            // A gold on the king's head.
+            ("lns1k1snl/7b1/ppppPpppp/1r7/9/9/PPPP1PPPP/1B5R1/LNSGKGSNL b Ggp 1", "G*5b"),
+        ] {
+            let scores = scores(Portable, &sfen.parse().unwrap(), [None; 2]);
+            let (_, its) = *scores.iter().find(|(mv, _)| mv.to_string() == obvious).unwrap();
+            let rivals = scores.iter().filter(|&&(_, score)| score > its).count();
+            assert!(its > -3 * ONE && rivals < 3, "{obvious}: {its}, behind {rivals}");
+        }
+    }
+}
