@@ -36,6 +36,14 @@ fn the_lowest_level_beats_random_moves_and_loses_to_a_higher_one() {
     assert!(wins(8, Some(1)) >= 10);
 }
 
+/// Where the shortlist grows, a blurred glance can undo what reading gains.
+#[test]
+fn each_low_level_beats_the_one_below() {
+    for level in 2..=7 {
+        assert!(wins(level, Some(level - 1)) > 6, "level {level}");
+    }
+}
+
 #[test]
 fn a_beginner_varies_and_still_mates_and_analysis_ignores_the_level() {
     let mut gui = Gui::new();
