@@ -45,8 +45,7 @@ def compare_evaluations(hisshi: Engine, peer: Engine, count: int) -> bool:
 
 def search(engine: Engine, sfen: str, milliseconds: int) -> tuple[int, int]:
     """The nodes and the milliseconds of a fresh search."""
-    engine.ask("usinewgame\nisready", "readyok")
-    lines = engine.ask(f"position sfen {sfen}\ngo movetime {milliseconds}", "bestmove")
+    lines = engine.fresh_search(f"position sfen {sfen}", f"movetime {milliseconds}")
     nodes, time = re.findall(r" nodes (\d+) .*time (\d+)", "\n".join(lines))[-1]
     return int(nodes), int(time)
 

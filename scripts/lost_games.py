@@ -50,8 +50,7 @@ class Mistake:
 
 def search(engine: Engine, position: str, limits: str) -> tuple[str, int]:
     """The move and the score of a fresh search."""
-    engine.ask("usinewgame\nisready", "readyok")
-    lines = engine.ask(f"{position}\ngo {limits}", "bestmove")
+    lines = engine.fresh_search(position, limits)
     unit, score = re.findall(r" score (cp|mate) (-?\d+)", "\n".join(lines))[-1]
     mate = -MATE if score.startswith("-") else MATE
     return lines[-1].split()[1], int(score) if unit == "cp" else mate

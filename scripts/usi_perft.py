@@ -32,6 +32,11 @@ class Engine:
             f"{self._name!r} ended without `{last_prefix}` after:\n{commands}"
         )
 
+    def fresh_search(self, position: str, limits: str) -> list[str]:
+        """The answer to the `position` command and `go limits`, in a new game."""
+        self.ask("usinewgame\nisready", "readyok")
+        return self.ask(f"{position}\ngo {limits}", "bestmove")
+
     def perft(self, sfen: str, depth: int) -> tuple[list[str], int]:
         """The root moves that the engine lists, and its total."""
         *lines, total = self.ask(
