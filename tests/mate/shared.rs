@@ -55,6 +55,18 @@ fn the_easier_classics_have_their_published_lengths() {
     assert!(reports.is_empty() || compared >= 4, "{compared} lengths");
 }
 
+/// Without the continuation history, Kotobuki takes more than twice the limit.
+#[test]
+fn later_rounds_of_a_long_problem_learn_from_the_first() {
+    let Some(path) = path("classics.txt") else { return };
+    let problems = std::fs::read_to_string(path).unwrap();
+    let kotobuki = problems.lines().find(|line| line.contains("Kotobuki")).unwrap();
+    let sfen = kotobuki.split(';').next().unwrap().trim();
+    let report = &reports_of("mate", sfen, &["--any", "--nodes", "250000"])[0];
+    assert_eq!(report["result"], "mate", "{report}");
+    replay(report);
+}
+
 #[test]
 fn the_brinkmates_in_one_are_found() {
     let Some(path) = path("brinkmates.txt") else { return };

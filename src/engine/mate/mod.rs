@@ -19,6 +19,7 @@ mod backup;
 pub(crate) mod batch;
 mod brinkmate;
 mod children;
+mod continuation;
 mod cooks;
 mod dfpn;
 mod entry;

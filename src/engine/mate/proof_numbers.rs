@@ -20,7 +20,7 @@ struct Weights {
 }
 
 const ATTACKER: Weights = Weights { cap: 6, slack: 3 };
-const DEFENDER: Weights = Weights { cap: 32, slack: 14 };
+const DEFENDER: Weights = Weights { cap: 1024, slack: 14 };
 /// The slack of numbers too small for sixteenths to show.
 const LEAST_SLACK: u32 = 5;
 /// The drops on a further square mostly fall to the proofs of the nearer ones, so they add little.

@@ -52,6 +52,12 @@ impl ProofNumbers {
     /// Thresholds that no position reaches.
     pub const INFINITE: Self = Self { proof: u32::MAX, disproof: u32::MAX };
 
+    /// A node that resembles a proven one is as easy to prove as any can be, and so harder to
+    /// refute than it looks.
+    pub fn if_mate_is_likely(self) -> Self {
+        Self { proof: 1, disproof: 2 * self.disproof }
+    }
+
     /// The work for the side to move to win, and for it to lose.
     pub fn for_mover(self, attacker_moves: bool) -> (u32, u32) {
         if attacker_moves { (self.proof, self.disproof) } else { (self.disproof, self.proof) }

@@ -8,6 +8,7 @@ mod team;
 
 use super::backup;
 use super::children::{Child, ChildGenerator, Expansion};
+use super::continuation::{self, Continuation};
 use super::initial_numbers::initial_value;
 use super::limits::{Interrupted, Monitor};
 use super::node::{Node, spend};
@@ -26,6 +27,7 @@ pub const MAX_DEPTH: Depth = 10_000;
 #[derive(Clone)]
 struct Frame {
     node: Node,
+    continuation: Continuation,
     budget: Checks,
     /// The search leaves the node when either of its numbers reaches its threshold.
     thresholds: ProofNumbers,
@@ -123,7 +125,7 @@ impl<'a> Dfpn<'a> {
         let base = self.frames.len() + 1;
         self.path.floor = if scope == Scope::Path { 1 } else { base as Depth };
         let last_node = self.monitor.nodes.saturating_add(effort);
-        self.enter(node, budget, ProofNumbers::INFINITE);
+        self.enter((node, Continuation::default()), budget, ProofNumbers::INFINITE);
         if self.threads > 1 { self.run_in_parallel(last_node) } else { self.run(base, last_node) }
     }
 
@@ -137,6 +139,11 @@ impl<'a> Dfpn<'a> {
             self.simulation.note(&frame.node, value);
             let (key, work) = (frame.node.key(), self.entered - frame.nodes_before);
             self.table.record(key, value, work, &self.path);
+            if self.uses_continuations()
+                && let Some(lesson) = continuation::lesson(value)
+            {
+                self.table.record(frame.continuation.key(key.hand), lesson, work, &self.path);
+            }
             if self.frames.len() == base {
                 return Ok(value);
             }
@@ -215,7 +222,8 @@ impl<'a> Dfpn<'a> {
         self.frames.last_mut().expect("a node is on the stack").chosen = best;
         let child = self.children[best];
         let (node, budget) = (self.follow(&child), self.budget_after(&child));
-        let has_old_child = self.enter(&node, budget, thresholds);
+        let continuation = self.top().continuation.after(child.mv);
+        let has_old_child = self.enter((&node, continuation), budget, thresholds);
         let entered = self.frames.last_mut().expect("it was just entered");
         entered.raises_thresholds =
             child.expansion == Expansion::Searched && (raises_thresholds || has_old_child);
@@ -264,25 +272,34 @@ impl<'a> Dfpn<'a> {
         let node = if child.is_free { self.follow(&child) } else { parent.after_on(cpu, child.mv) };
         let shape = self.simulation.locate(&node);
         let value = match initial_value(cpu, (parent, child.mv), &node, budget, &mut self.moves) {
-            // It is as easy to prove as any node can be, and so harder to refute than it looks.
-            Value::Open(ProofNumbers { disproof, .. })
-                if self.simulation.suggests_mate(shape, child.key.hand, budget) =>
-            {
+            Value::Open(initial) => {
+                let ProofNumbers { proof, disproof } =
+                    if self.simulation.suggests_mate(shape, child.key.hand, budget) {
+                        initial.if_mate_is_likely()
+                    } else if self.uses_continuations() {
+                        let key = self.top().continuation.after(child.mv).key(child.key.hand);
+                        continuation::correct(initial, self.table.probe(key, budget, &self.path))
+                    } else {
+                        initial
+                    };
                 Value::Open(ProofNumbers {
-                    proof: least.proof,
-                    disproof: least.disproof.max(2 * disproof),
+                    proof: proof.max(least.proof),
+                    disproof: disproof.max(least.disproof),
                 })
             }
-            Value::Open(ProofNumbers { proof, disproof }) => Value::Open(ProofNumbers {
-                proof: proof.max(least.proof),
-                disproof: disproof.max(least.disproof),
-            }),
             // A mate in one is seen without a look at the table, and may end in a forbidden position.
             Value::Proven { .. } if self.has_forbidden && node.attacker_moves => Value::Open(least),
             settled => settled,
         };
         (self.children[index].value, self.children[index].expansion) =
             (value, Expansion::Estimated);
+    }
+
+    /// The continuation history keeps no lengths, so it serves only a search for any mate.
+    #[inline(always)]
+    fn uses_continuations(&self) -> bool {
+        self.top().budget == UNBOUNDED
+            && self.entered - self.frames[0].nodes_before >= continuation::LEAST_NODES
     }
 
     /// The node that an open child of the top node leads to.
@@ -302,7 +319,12 @@ impl<'a> Dfpn<'a> {
 
     /// Pushes `node` with what is known of its children. Tells whether one of them was searched
     /// nearer the root, which is the sign of a cycle.
-    fn enter(&mut self, node: &Node, budget: Checks, thresholds: ProofNumbers) -> bool {
+    fn enter(
+        &mut self,
+        (node, continuation): (&Node, Continuation),
+        budget: Checks,
+        thresholds: ProofNumbers,
+    ) -> bool {
         let first_child = self.children.len();
         // With no bound on the length, a capture that gains nothing is never the better one.
         let parent = self.frames.last().filter(|_| budget != UNBOUNDED).map(|frame| &frame.node);
@@ -316,6 +338,7 @@ impl<'a> Dfpn<'a> {
         self.monitor.nodes += 1;
         self.frames.push(Frame {
             node: *node,
+            continuation,
             budget,
             thresholds,
             first_child,
@@ -325,6 +348,7 @@ impl<'a> Dfpn<'a> {
         });
 
         let (depth, mut has_old_child) = (self.path.depth(), false);
+        let uses_continuations = self.uses_continuations();
         for child in &mut self.children[first_child..] {
             let cut_off = |cycle| Value::Disproven {
                 checks: NEVER,
@@ -340,7 +364,12 @@ impl<'a> Dfpn<'a> {
                 ) {
                     (Probe::Settled(value), _) => value,
                     (_, Some(ancestor)) => cut_off(Cycle::to(ancestor)),
-                    (Probe::New(least), None) => Value::Open(least),
+                    (Probe::New(least), None) => {
+                        if uses_continuations {
+                            self.table.prefetch(continuation.after(child.mv).key(child.key.hand));
+                        }
+                        Value::Open(least)
+                    }
                     (Probe::Searched { numbers, depth: least_depth }, None) => {
                         has_old_child |= least_depth < depth;
                         child.expansion = Expansion::Searched;
