@@ -107,19 +107,26 @@ impl Dfpn<'_> {
 
         let overtakings = member.team.overtakings();
         let is_news = std::mem::replace(&mut member.overtakings, overtakings) != overtakings;
-        let settled =
-            (if is_news { base - 1 } else { unmarked }..self.frames.len()).find(|&index| {
-                let frame = &self.frames[index];
-                matches!(
-                    self.table.probe(frame.node.key(), frame.budget, &self.path),
-                    Probe::Settled(_)
-                )
-            });
+        let first = if is_news { base - 1 } else { unmarked };
+        let settled = (first..self.frames.len()).find(|&index| self.is_settled(index));
         if let Some(index) = settled {
             self.unwind(index.max(base));
             self.refresh_children();
         }
         Ok(())
+    }
+
+    /// Whether the table settles the frame at `index`, as its parent would see it. Otherwise the
+    /// parent would send the thread down the same line for ever.
+    fn is_settled(&self, index: usize) -> bool {
+        let frame = &self.frames[index];
+        match self.table.probe(frame.node.key(), frame.budget, &self.path) {
+            // This may be of a later visit to the same board, and rest on the path below the frame.
+            Probe::Settled(Value::Disproven { cycle: Some(cycle), .. }) => {
+                usize::from(cycle.deepest) <= index
+            }
+            probe => matches!(probe, Probe::Settled(_)),
+        }
     }
 
     /// Takes the marks off the frames below `depth`.
@@ -207,4 +214,31 @@ fn virtual_numbers(numbers: ProofNumbers, attacker_moves: bool) -> ProofNumbers 
     let (win, loss) = numbers.for_mover(attacker_moves);
     let penalty = (win / 16).saturating_mul(sixteenths) + win % 16 * sixteenths / 16 + least;
     ProofNumbers::of_mover(attacker_moves, win.saturating_add(penalty).min(u32::MAX - 1), loss)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::engine::mate::dfpn::Scope;
+    use crate::engine::mate::node::{Counting, Node};
+    use crate::engine::mate::value::{Cycle, NEVER, UNBOUNDED};
+    use crate::engine::mate::{Limits, Solver};
+
+    #[test]
+    fn a_repetition_settles_only_the_frames_below_its_cycle() {
+        let root = Node::root(&"4k4/9/9/9/9/9/9/9/3R5 b - 1".parse().unwrap(), Counting::Book);
+        let nodes = root.along(&["6i5i", "5a4a", "5i4i"].map(|mv| mv.parse().unwrap()));
+        let settled = Solver::new(1).unwrap().run(Limits::default(), |search| {
+            for node in &nodes {
+                search.solve(node, UNBOUNDED, 0, Scope::Path).unwrap();
+            }
+            for node in &nodes {
+                let cycle = Some(Cycle::to(2));
+                let failure = Value::Disproven { checks: NEVER, hand: node.hand(), cycle };
+                search.table.record(node.key(), failure, 1, &search.path);
+            }
+            [0, 1, 2, 3].map(|index| search.is_settled(index))
+        });
+        assert_eq!(settled, [false, false, true, true]);
+    }
 }
