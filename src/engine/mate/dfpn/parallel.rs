@@ -21,7 +21,7 @@ use crate::engine::mate::value::{ProofNumbers, Value};
 /// A search that takes fewer nodes is not worth starting threads for.
 const SOLO_NODES: u64 = 2000;
 /// How many nodes a thread enters between its looks at what the others have done.
-const SYNC_NODES: u64 = 32;
+const SYNC_NODES: u64 = 8;
 
 /// One thread's part in a team.
 pub struct Membership {
