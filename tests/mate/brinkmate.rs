@@ -63,6 +63,13 @@ fn every_defence_is_given_its_mate() {
 }
 
 #[test]
+fn a_checking_drop_that_is_taken_is_not_tried_again() {
+    let open_king = "8k/9/8P/9/9/2p3p2/4K4/9/9 b 2Sgs 1";
+    let report = report(open_king, &["--plies", "1", "--nodes", "10000"]);
+    assert_eq!(strings(&report["moves"]), ["S*2c"], "{report}");
+}
+
+#[test]
 fn the_defenders_checks_are_followed_to_their_end() {
     let with = |rows, hand| {
         report(&format!("8k/9/8P/9/9/9/{rows} b 2S{hand} 1"), &["--plies", "1", "--defences"])

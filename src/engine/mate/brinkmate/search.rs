@@ -18,9 +18,12 @@ pub type Budget = u8;
 
 /// The most defender's turns on a line, uncounted ones included. It bounds the recursion.
 const MAX_TURNS: usize = 80;
-/// A mate after a defence is worth this many times the effort of a threat, as there are far fewer
-/// hard ones.
+/// Every move is asked whether it threatens, and few do, so each gets this fraction of the effort.
+const THREAT_SHARE: u64 = 8;
+/// A mate after a defence gets this many times the effort, as there are far fewer hard ones.
 const DEFENCE_EFFORT: u64 = 4;
+/// The defender's own mate gets this many times, as no proof stands until it is ruled out.
+const COUNTERATTACK_EFFORT: u64 = 16;
 /// Following the defender's checks may take this many times the effort.
 const CHECKING_EFFORT: u64 = 1000;
 /// After this many undecided defences to a last move, no clear refutation is looked for.
@@ -194,7 +197,7 @@ impl<'s, 'a> BrinkmateSearch<'s, 'a> {
             return Ok(Verdict::Unknown);
         }
         if !node.position.is_in_check() {
-            let threat = self.mate(&node.after_pass(), self.effort)?;
+            let threat = self.mate(&node.after_pass(), self.effort / THREAT_SHARE)?;
             if threat != Verdict::Proven {
                 return Ok(threat);
             }
@@ -228,7 +231,7 @@ impl<'s, 'a> BrinkmateSearch<'s, 'a> {
     ) -> Result<(Verdict, Option<Move>), Interrupted> {
         let counterattack = Node::keyed_by_board(&node.position, Counting::EveryMove);
         let mates_first = match node.position.king(node.attacker()) {
-            Some(_) => self.dfpn.has_mate(&counterattack, self.effort * DEFENCE_EFFORT)?,
+            Some(_) => self.dfpn.has_mate(&counterattack, self.effort * COUNTERATTACK_EFFORT)?,
             None => Some(false),
         };
         if mates_first == Some(true) {
@@ -328,6 +331,10 @@ impl<'s, 'a> BrinkmateSearch<'s, 'a> {
         budget: Budget,
     ) -> Result<Attack, Interrupted> {
         let mut verdict = Verdict::NEVER;
+        // Taking a delaying check is free anyway. With the piece given back, the checks never end.
+        if is_delaying_check(node, defence) {
+            return Ok(Attack { verdict, mv: None });
+        }
         // After a check and with no budget, only a mate would do, and that has been looked for.
         if self.is_strict || (budget == 0 && node.position.is_in_check()) {
             return Ok(Attack { verdict: Verdict::OVER_BUDGET, mv: None });
