@@ -20,6 +20,7 @@ struct Weights {
 }
 
 const ATTACKER: Weights = Weights { cap: 6, slack: 3 };
+/// Under a low cap, a hopeless attack takes very long to look harder than the main line.
 const DEFENDER: Weights = Weights { cap: 1024, slack: 14 };
 /// The slack of numbers too small for sixteenths to show.
 const LEAST_SLACK: u32 = 5;
