@@ -36,7 +36,8 @@ fn a_wrong_count_is_named_and_the_rest_is_still_checked() {
     let failure = |line, depth, expected, counted| json!({"line": line, "sfen": START, "depth": depth, "expected": expected, "counted": counted});
     let failures = json!([failure(2, 2, 901, 900), failure(4, 3, 7, 25_470)]);
     assert_eq!(check(&text, &["--json"]).json(COUNTS_DIFFER)["failures"], failures);
-    assert!(check(&text, &[]).text(COUNTS_DIFFER).contains("the file has 901, Hisshi counts 900"));
+    let first = format!("Line 2: {START}\nDepth 2: the file has 901, Hisshi counts 900\n");
+    assert!(check(&text, &[]).text(COUNTS_DIFFER).starts_with(&first));
     assert_eq!(check(&text, &["1"]).text(0), "Positions: 2, counts: 2, failed: 0\n");
 }
 

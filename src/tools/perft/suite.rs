@@ -123,7 +123,7 @@ impl Case {
 impl fmt::Display for Report {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         for Failure { line, sfen, cause } in &self.failures {
-            writeln!(f, "Reply {line}: {sfen}")?;
+            writeln!(f, "Line {line}: {sfen}")?;
             match cause {
                 Cause::File { depth, expected, counted } => {
                     writeln!(
