@@ -53,18 +53,26 @@ impl Position {
         for_squares!(from in group(Group::Lances) => {
             attacked = attacked.with(attacks::lance(color, from, occupied));
         });
-        let by_small_pieces = attacked.once;
         let blank = (PieceKind::Rook, Square::from_index(0), Bitboard::EMPTY);
-        let (mut majors, mut major_count) = ([blank; 4], 0);
+        // Filled in place, as a copy would have to wait for the writes.
+        let mut map = AttackMap {
+            by_pawns,
+            by_small_pieces: attacked.once,
+            majors: [blank; 4],
+            major_count: 0,
+            without_king: attacked,
+            all: attacked,
+        };
         for from in group(Group::DiagonalSliders) | group(Group::StraightSliders) {
             let Some(piece) = self.piece_on(from) else { continue };
             let attacks = attacks::of(cpu, piece, from, occupied);
-            majors[major_count] = (piece.kind(), from, attacks);
-            major_count += 1;
+            map.majors[map.major_count] = (piece.kind(), from, attacks);
+            map.major_count += 1;
             attacked = attacked.with(attacks);
         }
-        let all = attacked.with(king.map_or(Bitboard::EMPTY, attacks::ring));
-        AttackMap { by_pawns, by_small_pieces, majors, major_count, without_king: attacked, all }
+        map.without_king = attacked;
+        map.all = attacked.with(king.map_or(Bitboard::EMPTY, attacks::ring));
+        map
     }
 }
 

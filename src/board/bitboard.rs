@@ -113,6 +113,11 @@ impl Bitboard {
         self.into_iter().next()
     }
 
+    #[inline(always)]
+    pub(crate) fn last(self) -> Option<Square> {
+        Some(Square::from_index(self.to_dense().checked_ilog2()? as u8))
+    }
+
     /// Each square moved one rank forward for `color`; those on the last rank drop out.
     #[inline(always)]
     pub(crate) fn advanced(self, color: Color) -> Self {

@@ -4,7 +4,7 @@ use std::fmt;
 use std::num::NonZeroU16;
 use std::str::FromStr;
 
-use super::{Bitboard, Color, Piece, PieceKind, Square, excerpt};
+use super::{Color, Piece, PieceKind, Square, excerpt};
 
 /// A move on the board or a drop. It may be illegal: only a position can tell.
 ///
@@ -33,11 +33,15 @@ impl Move {
     /// Whether it declines a promotion that would only add to the moves of `mover`.
     #[inline(always)]
     pub(crate) fn declines_needlessly(self, mover: Piece) -> bool {
-        let Some(from) = self.from().filter(|_| !self.is_promotion()) else { return false };
-        // For a pawn, a lance, a bishop and a rook, how many of the far ranks make it needless.
-        const RANKS: [u8; PieceKind::SLOTS] = [0, 3, 2, 0, 0, 3, 3, 0, 0, 0, 0, 0, 0, 0, 0, 0];
-        let ranks = RANKS[mover.kind().index()] % 4;
-        Bitboard::far_ranks(mover.color(), ranks).meets(Bitboard::from(from) | self.to().into())
+        /// For each colour and origin, how many ranks lie ahead.
+        static AHEAD: [[u8; 128]; 2] = table!([0; 128]; 2, |color| {
+            table!(0; 128, |origin| if color == 0 { origin % 9 } else { 8 - origin % 9 } as u8)
+        });
+        /// For a pawn, a lance, a bishop and a rook, how many of the far ranks make it needless.
+        static RANKS: [u8; PieceKind::SLOTS] = [0, 3, 2, 0, 0, 3, 3, 0, 0, 0, 0, 0, 0, 0, 0, 0];
+        let (ahead, origin) = (&AHEAD[mover.color().index()], self.origin_index());
+        let could_promote = ahead[origin].min(ahead[self.to().index()]) < RANKS[mover.kind_index()];
+        could_promote & (origin < Square::COUNT) & !self.is_promotion()
     }
 
     /// How many values [`Move::origin_index`] takes: the squares, then the kinds in hand.

@@ -1,9 +1,10 @@
 //! Kinds of piece, and pieces with an owner.
 
 use std::fmt;
+use std::hint::select_unpredictable;
 use std::num::NonZeroU8;
 
-use super::Color;
+use super::{Color, Square};
 
 /// What a piece is, whoever owns it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -52,25 +53,12 @@ impl PieceKind {
         self as usize
     }
 
-    /// Written out because it compiles to nothing, where a table would cost a load.
+    /// An index that no kind has gives a dragon. A `match` here would compile to jump tables.
     #[inline(always)]
     pub(super) const fn from_index(index: u8) -> Self {
-        match index {
-            1 => Pawn,
-            2 => Lance,
-            3 => Knight,
-            4 => Silver,
-            5 => Bishop,
-            6 => Rook,
-            7 => Gold,
-            8 => King,
-            9 => Tokin,
-            10 => PromotedLance,
-            11 => PromotedKnight,
-            12 => PromotedSilver,
-            13 => Horse,
-            _ => Dragon,
-        }
+        let index = if index.wrapping_sub(1) < Dragon as u8 { index } else { Dragon as u8 };
+        // SAFETY: the kinds are a `u8` each, numbered from 1 to the dragon with no gap.
+        unsafe { std::mem::transmute::<u8, Self>(index) }
     }
 
     /// What this kind promotes to, if it can.
@@ -177,6 +165,12 @@ impl Piece {
         self.0.get() as usize % Self::SLOTS
     }
 
+    /// The index of its kind, which is quicker to find than the kind.
+    #[inline(always)]
+    pub(crate) const fn kind_index(self) -> usize {
+        self.index() % PieceKind::SLOTS
+    }
+
     /// The index of what a square holds. Tables keep slot 0 neutral, for an empty square.
     #[inline(always)]
     pub(crate) fn slot(content: Option<Self>) -> usize {
@@ -191,6 +185,17 @@ impl Piece {
             }
             _ => None,
         }
+    }
+
+    /// What stands on a move's `origin`, or else the piece that `color` drops. It takes no branch,
+    /// as drops and other moves come in no order that a processor can predict.
+    #[inline(always)]
+    pub(super) fn leaving(origin: usize, board: &[Option<Self>; Square::COUNT], color: Color) -> Self {
+        let last = Square::COUNT - 1;
+        let on_board = board[origin.min(last)].map_or(0, |piece| piece.0.get());
+        let dropped = origin.wrapping_sub(last) as u8 | (color as u8) << COLOR_SHIFT;
+        let bits = select_unpredictable(origin <= last, on_board, dropped);
+        Self(NonZeroU8::new(bits).expect("a legal move starts on a piece"))
     }
 
     /// This piece after a move. Only a piece that can promote may be told to.

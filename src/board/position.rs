@@ -166,10 +166,13 @@ impl Position {
     /// The piece that the legal move `mv` takes from the board or the hand, before any promotion.
     #[inline(always)]
     pub(crate) fn mover(&self, mv: Move) -> Piece {
-        match mv.origin() {
-            Origin::Board(from) => self.piece_on(from).expect("a legal move starts on a piece"),
-            Origin::Hand(kind) => Piece::new(self.turn(), kind),
-        }
+        Piece::leaving(mv.origin_index(), self.board(), self.turn())
+    }
+
+    /// The piece that the legal move `mv` puts on its destination.
+    #[inline(always)]
+    pub(crate) fn arriving(&self, mv: Move) -> Piece {
+        self.mover(mv).promoted_if(mv.is_promotion())
     }
 
     /// The position after `mv`, which must be one of the [legal moves](Position::legal_moves).
@@ -228,6 +231,7 @@ impl Position {
         let mut hand = self.hand(us);
         // Read before the copy, or the compiler copies the state twice.
         let (captured, move_number) = (self.piece_on(to), self.move_number());
+        let leaving = self.state.board[mv.origin_index().min(Square::COUNT - 1)];
         next.state = self.state;
         let arriving = match mv.origin() {
             Origin::Hand(kind) => {
@@ -235,7 +239,7 @@ impl Position {
                 Piece::new(us, kind)
             }
             Origin::Board(from) => {
-                let mover = self.mover(mv);
+                let mover = leaving.expect("a legal move starts on a piece");
                 key ^= keys::content(Some(mover), from) ^ keys::content(captured, to);
                 hand.capture(captured);
                 cleared |= from.into();

@@ -116,18 +116,30 @@ impl Cpu for Avx2 {
 
     #[cfg(feature = "engine")]
     #[inline(always)]
-    fn dot(self, a: &[u8; 64], b: &[i8; 64]) -> i32 {
+    fn products(self, a: &[u8; 64], b: &[i8; 64]) -> [i32; 8] {
         let ([a0, a1], [b0, b1]) = (bytemuck::must_cast(*a), bytemuck::must_cast(*b));
         // SAFETY: `self` proves that AVX2 is present.
-        unsafe {
+        bytemuck::must_cast(unsafe {
             let words =
                 _mm256_add_epi16(_mm256_maddubs_epi16(a0, b0), _mm256_maddubs_epi16(a1, b1));
-            let eight = _mm256_madd_epi16(words, _mm256_set1_epi16(1));
-            let four =
-                _mm_add_epi32(_mm256_castsi256_si128(eight), _mm256_extracti128_si256::<1>(eight));
-            let two = _mm_add_epi32(four, _mm_shuffle_epi32::<0b1110>(four));
-            _mm_cvtsi128_si32(_mm_add_epi32(two, _mm_shuffle_epi32::<1>(two)))
-        }
+            _mm256_madd_epi16(words, _mm256_set1_epi16(1))
+        })
+    }
+
+    #[cfg(feature = "engine")]
+    #[inline(always)]
+    fn row_sums(self, rows: [[i32; 8]; 8]) -> [i32; 8] {
+        let [a, b, c, d, e, f, g, h] = bytemuck::must_cast(rows);
+        // SAFETY: `self` proves that AVX2 is present.
+        bytemuck::must_cast(unsafe {
+            // Each half of these has the sums of that half of four rows.
+            let first = _mm256_hadd_epi32(_mm256_hadd_epi32(a, b), _mm256_hadd_epi32(c, d));
+            let last = _mm256_hadd_epi32(_mm256_hadd_epi32(e, f), _mm256_hadd_epi32(g, h));
+            _mm256_add_epi32(
+                _mm256_blend_epi32::<0xf0>(first, last),
+                _mm256_permute2x128_si256::<0x21>(first, last),
+            )
+        })
     }
 
     #[cfg(feature = "engine")]

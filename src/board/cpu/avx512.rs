@@ -85,8 +85,14 @@ impl Cpu for Avx512 {
 
     #[cfg(feature = "engine")]
     #[inline(always)]
-    fn dot(self, a: &[u8; 64], b: &[i8; 64]) -> i32 {
-        self.0.dot(a, b)
+    fn products(self, a: &[u8; 64], b: &[i8; 64]) -> [i32; 8] {
+        self.0.products(a, b)
+    }
+
+    #[cfg(feature = "engine")]
+    #[inline(always)]
+    fn row_sums(self, rows: [[i32; 8]; 8]) -> [i32; 8] {
+        self.0.row_sums(rows)
     }
 
     #[cfg(feature = "engine")]

@@ -76,16 +76,30 @@ pub(crate) trait Cpu: Copy + Send + Sync {
         keys.as_flattened().iter().fold(0, |highest, key| key.wrapping_sub(offset).max(highest))
     }
 
-    /// The dot product. No number of `a` may be above 64.
+    /// Eight numbers whose sum is the dot product. No number of `a` may be above 64.
     #[cfg(feature = "engine")]
     #[inline(always)]
-    fn dot(self, a: &[u8; 64], b: &[i8; 64]) -> i32 {
+    fn products(self, a: &[u8; 64], b: &[i8; 64]) -> [i32; 8] {
         // Four products fit in 16 bits, which every vector unit multiplies quickly.
-        let mut sums = [0_i16; 16];
+        let (mut words, mut sums) = ([0_i16; 16], [0; 8]);
         for index in 0..64 {
-            sums[index % 16] += i16::from(a[index]) * i16::from(b[index]);
+            words[index % 16] += i16::from(a[index]) * i16::from(b[index]);
         }
-        sums.into_iter().map(i32::from).sum()
+        for index in 0..16 {
+            sums[index % 8] += i32::from(words[index]);
+        }
+        sums
+    }
+
+    /// The sum of each row.
+    #[cfg(feature = "engine")]
+    #[inline(always)]
+    fn row_sums(self, rows: [[i32; 8]; 8]) -> [i32; 8] {
+        let mut sums = [0; 8];
+        for index in 0..64 {
+            sums[index / 8] += rows[index / 8][index % 8];
+        }
+        sums
     }
 
     /// For each of the 81 squares, a byte whose bit `n` is that bit of `sets[n]`.

@@ -3,7 +3,7 @@
 use super::Sink;
 use crate::board::attacks::{self, Reach};
 use crate::board::cpu::{Cpu, on_path};
-use crate::board::{Bitboard, Color, Move, PieceKind, Position, Square};
+use crate::board::{Bitboard, Color, Move, Piece, PieceKind, Position, Square};
 
 /// How the side to move can check the enemy king.
 #[derive(Clone, Copy)]
@@ -59,12 +59,19 @@ impl CheckSquares {
         self.direct[kind.index()]
     }
 
+    #[inline(always)]
+    pub fn direct_by(&self, piece: Piece) -> Bitboard {
+        self.direct[piece.kind_index()]
+    }
+
     /// Whether the legal move `mv` gives check.
     #[inline(always)]
     pub fn is_check(&self, position: &Position, mv: Move) -> bool {
-        let arriving = position.mover(mv).promoted_if(mv.is_promotion()).kind();
-        let uncovering = mv.from().map_or(Bitboard::EMPTY, |from| self.uncovering(from));
-        (self.direct[arriving.index()] | uncovering).contains(mv.to())
+        let mut checking = self.direct_by(position.arriving(mv));
+        if !self.discoverers.is_empty() {
+            checking |= mv.from().map_or(Bitboard::EMPTY, |from| self.uncovering(from));
+        }
+        checking.contains(mv.to())
     }
 
     /// The part of `reach` in which a piece of `kind` gives check, directly or by `uncovering`.

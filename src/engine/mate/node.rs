@@ -168,7 +168,7 @@ impl Node {
     pub fn recaptures(&self, mv: Move) -> bool {
         self.interposed == Some(mv.to())
             && self.position.king(!self.attacker()).is_some_and(|king| {
-                let arriving = self.position.mover(mv).promoted_if(mv.is_promotion());
+                let arriving = self.position.arriving(mv);
                 attacks::unblocked(arriving.color(), arriving.kind(), mv.to()).contains(king)
             })
     }

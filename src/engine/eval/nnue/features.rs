@@ -15,7 +15,7 @@ pub const NON_KING_INDICES: usize = 1548;
 pub const PIECE_INDICES: usize = NON_KING_INDICES + 2 * Square::COUNT;
 pub const FIRST_ON_BOARD: usize = 90;
 /// For each kind, the first index in a friend's hand and in an enemy's, which follows at once.
-const HANDS: [(usize, usize); 7] =
+const HANDS: [(u16, u16); 7] =
     [(1, 20), (39, 44), (49, 54), (59, 64), (79, 82), (85, 88), (69, 74)];
 /// The index of a piece that is out of the game, as with a handicap.
 pub const MISSING: usize = 0;
@@ -172,33 +172,37 @@ pub fn seen_from(perspective: Color, square: Square) -> usize {
 
 /// Kinds that move alike share their rows.
 #[inline(always)]
-pub fn kind_order(kind: PieceKind) -> usize {
-    use PieceKind::*;
-    match kind {
-        Pawn => 0,
-        Lance => 1,
-        Knight => 2,
-        Silver => 3,
-        Gold | Tokin | PromotedLance | PromotedKnight | PromotedSilver => 4,
-        Bishop => 5,
-        Horse => 6,
-        Rook => 7,
-        Dragon => 8,
-        King => 9,
+pub const fn kind_order(kind: PieceKind) -> usize {
+    const ORDER: [u8; PieceKind::SLOTS] = [0, 0, 1, 2, 3, 5, 7, 4, 9, 4, 4, 4, 4, 6, 8, 0];
+    ORDER[kind.index()] as usize
+}
+
+/// For each piece as Black sees it, its first index on the board, and in a hand once unpromoted.
+static FIRST: [(u16, u16); Piece::SLOTS] = {
+    let (mut first, mut kinds) = ([(0, 0); Piece::SLOTS], PieceKind::ALL.as_slice());
+    while let &[kind, ref rest @ ..] = kinds {
+        let on_board = (FIRST_ON_BOARD + 2 * kind_order(kind) * Square::COUNT) as u16;
+        let (friends, enemies) = HANDS[(kind.unpromoted().index() - 1) % HANDS.len()];
+        first[Piece::new(Color::Black, kind).index()] = (on_board, friends);
+        first[Piece::new(Color::White, kind).index()] = (on_board + Square::COUNT as u16, enemies);
+        kinds = rest;
     }
+    first
+};
+
+#[inline(always)]
+fn first_indices(perspective: Color, piece: Piece) -> (u16, u16) {
+    FIRST[piece.index() ^ (PieceKind::SLOTS * perspective.index())]
 }
 
 /// The index of `piece` on `square`.
 #[inline(always)]
 pub fn on_board(perspective: Color, piece: Piece, square: Square) -> usize {
-    FIRST_ON_BOARD
-        + (2 * kind_order(piece.kind()) + usize::from(piece.color() != perspective)) * Square::COUNT
-        + seen_from(perspective, square)
+    usize::from(first_indices(perspective, piece).0) + seen_from(perspective, square)
 }
 
 /// The index of `piece` in its owner's hand, where `others` of its kind are held besides.
 #[inline(always)]
 pub fn in_hand(perspective: Color, piece: Piece, others: u8) -> usize {
-    let (friends, enemies) = HANDS[(piece.kind().index() - 1).min(HANDS.len() - 1)];
-    usize::from(others) + if piece.color() == perspective { friends } else { enemies }
+    usize::from(first_indices(perspective, piece).1) + usize::from(others)
 }

@@ -13,9 +13,9 @@ const FILE_PADDING: usize = 32;
 const DENSE_OUTPUTS: usize = 8;
 /// The second layer is computed this many outputs at a time.
 const SLICE: usize = 2 * LANES;
-/// More than the groups of four inputs that a first layer can have.
-const GROUPS: usize = (2 * MAX_WIDTH / 4 + LANES).next_power_of_two();
-/// The sparse layer takes this many groups at a time. No kernel has more chains.
+/// The sparse layer marks its groups of four inputs in words of this many bits.
+const WORD: usize = 64;
+/// It takes this many groups at a time. No kernel has more chains.
 const UNROLL: usize = 4;
 
 /// The sizes of the layers.
@@ -91,12 +91,26 @@ fn aligned(weights: Vec<i8>) -> Vec<Bytes> {
     weights.as_chunks::<{ size_of::<Bytes>() }>().0.iter().map(|&bytes| must_cast(bytes)).collect()
 }
 
+/// Whether the products of any [`UNROLL`] pairs of inputs fit in 16 bits, for every output.
+fn fits_in_words(rows: &[Vec<i8>]) -> bool {
+    let fits = |row: &[i8], sign: i32| {
+        let most = |weight: i8| 127 * (sign * i32::from(weight)).max(0);
+        let mut largest = [0; UNROLL];
+        for mut pair in row.as_chunks().0.iter().map(|&[a, b]| most(a) + most(b)) {
+            for kept in &mut largest {
+                (*kept, pair) = (pair.max(*kept), pair.min(*kept));
+            }
+        }
+        largest.iter().sum::<i32>() <= i16::MAX.into()
+    };
+    rows.iter().all(|row| fits(row, 1) && fits(row, -1))
+}
+
 /// Room for the first layer's inputs.
 #[derive(Zeroable)]
 pub struct Scratch {
-    inputs: [Bytes; GROUPS / LANES],
-    /// The groups that are not all zeros.
-    active: [u16; GROUPS + LANES],
+    /// Those that a network does not have stay zero.
+    inputs: [Bytes; 2 * MAX_WIDTH / size_of::<Bytes>()],
 }
 
 struct Slice {
@@ -112,6 +126,7 @@ pub struct Layers {
     has_shortcut: bool,
     first_biases: [i32; 2 * LANES],
     first_weights: Vec<Bytes>,
+    fits_in_words: bool,
     second: Vec<Slice>,
     output_bias: i32,
 }
@@ -134,7 +149,10 @@ impl Layers {
             let stretch = |start| first.rows.iter().flat_map(move |row| &row[start..][..64]);
             aligned((0..first.rows[0].len()).step_by(64).flat_map(stretch).copied().collect())
         } else {
-            [by_group(&first.rows), vec![Bytes::zeroed(); sizes.first / LANES]].concat()
+            let mut weights = by_group(&first.rows);
+            let whole_words = weights.len().next_multiple_of(WORD * sizes.first / LANES);
+            weights.resize(whole_words, Bytes::zeroed());
+            weights
         };
         let slice = |start: usize| Slice {
             biases: std::array::from_fn(|index| second.biases[start + index]),
@@ -146,6 +164,7 @@ impl Layers {
             has_shortcut,
             first_biases: std::array::from_fn(|index| first.biases[index % sizes.first]),
             first_weights,
+            fits_in_words: sizes.first != DENSE_OUTPUTS && fits_in_words(&first.rows),
             second: (0..sizes.second).step_by(SLICE).map(slice).collect(),
             output_bias: output.biases[0],
         }
@@ -178,13 +197,9 @@ impl Layers {
         }
         match self.sizes.first {
             DENSE_OUTPUTS => self.finish(kernel, self.dense(kernel, &scratch.inputs[..count])),
-            LANES => {
-                self.finish::<LANES>(kernel, must_cast(self.sparse::<_, 1>(kernel, scratch, count)))
-            }
-            _ => self.finish::<{ 2 * LANES }>(
-                kernel,
-                must_cast(self.sparse::<_, 2>(kernel, scratch, count)),
-            ),
+            LANES => self.finish::<LANES>(kernel, must_cast(self.sparse::<_, 1>(kernel, scratch))),
+            _ => self
+                .finish::<{ 2 * LANES }>(kernel, must_cast(self.sparse::<_, 2>(kernel, scratch))),
         }
     }
 
@@ -206,35 +221,32 @@ impl Layers {
 
     /// Most inputs are zero, so only the groups with some other are multiplied.
     #[inline(always)]
-    fn sparse<K: Kernel, const N: usize>(
-        &self,
-        kernel: K,
-        scratch: &mut Scratch,
-        count: usize,
-    ) -> [[i32; LANES]; N] {
-        let mut active = 0;
-        for (index, inputs) in scratch.inputs[..count].iter().enumerate() {
-            let slots = &mut scratch.active[active % GROUPS..][..LANES].as_chunks_mut().0[0];
-            active += kernel.list_nonzero(inputs, (LANES * index) as u16, slots);
-        }
-
-        // The group after the last has inputs of zero, and pads the list.
-        scratch.inputs[count] = Bytes::zeroed();
-        for slot in &mut scratch.active[active..][..UNROLL] {
-            *slot = (LANES * count) as u16;
-        }
-
-        let inputs: &[[i8; 4]; GROUPS] = must_cast_ref(&scratch.inputs);
-        let weights = self.first_weights.as_chunks::<N>().0;
+    fn sparse<K: Kernel, const N: usize>(&self, kernel: K, scratch: &Scratch) -> [[i32; LANES]; N] {
         let mut totals = [[Zeroable::zeroed(); N]; UNROLL];
-        for groups in &scratch.active.as_chunks::<UNROLL>().0[..active.div_ceil(UNROLL)] {
-            for offset in 0..UNROLL {
-                let (group, totals) =
-                    (usize::from(groups[offset]), &mut totals[offset % K::CHAINS]);
-                let inputs = inputs[group % GROUPS];
-                for part in 0..N {
-                    totals[part] = kernel.dot_each(totals[part], inputs, &weights[group][part]);
+        let weights = self.first_weights.as_chunks::<N>().0.as_chunks::<WORD>().0;
+        for (word, weights) in weights.iter().enumerate() {
+            let inputs = &scratch.inputs.as_chunks::<{ WORD / LANES }>().0[word];
+            let mut active = 0;
+            for (index, inputs) in inputs.iter().enumerate() {
+                active |= u64::from(kernel.nonzero(inputs)) << (LANES * index);
+            }
+            // Groups of zeros fill the last round.
+            let missing = active.count_zeros() as usize % UNROLL;
+            for added in 0..UNROLL - 1 {
+                active |= active.wrapping_add(u64::from(added < missing));
+            }
+
+            let inputs: &[[i8; 4]; WORD] = must_cast_ref(inputs);
+            while active != 0 {
+                let mut groups = [0; UNROLL];
+                for group in &mut groups {
+                    *group = active.trailing_zeros() as usize % WORD;
+                    active &= active.wrapping_sub(1);
                 }
+                let [a, b, c, d] = groups;
+                let inputs = [inputs[a], inputs[b], inputs[c], inputs[d]];
+                let weights = [&weights[a], &weights[b], &weights[c], &weights[d]];
+                self.add_groups(kernel, &mut totals, inputs, weights);
             }
         }
         let mut sums = [[0_i32; LANES]; N];
@@ -247,6 +259,29 @@ impl Layers {
             }
         }
         sums
+    }
+
+    #[inline(always)]
+    fn add_groups<K: Kernel, const N: usize>(
+        &self,
+        kernel: K,
+        totals: &mut [[K::Totals; N]; UNROLL],
+        inputs: [[i8; 4]; UNROLL],
+        [a, b, c, d]: [&[Bytes; N]; UNROLL],
+    ) {
+        for part in 0..N {
+            let weights = [&a[part], &b[part], &c[part], &d[part]];
+            if self.fits_in_words
+                && let Some(sums) = kernel.dot_four(totals[0][part], inputs, weights)
+            {
+                totals[0][part] = sums;
+                continue;
+            }
+            for index in 0..UNROLL {
+                let totals = &mut totals[index % K::CHAINS][part];
+                *totals = kernel.dot_each(*totals, inputs[index], weights[index]);
+            }
+        }
     }
 
     #[inline(always)]

@@ -268,6 +268,32 @@ fn every_kernel_follows_a_search_exactly() {
     }
 }
 
+/// Up to 32, eight weights times 127 fit in 16 bits, and a kernel may sum them so.
+#[test]
+fn small_weights_are_summed_exactly_on_both_sides_of_their_limit() {
+    let with_each_kernel = |plain: &Plain, check: &dyn Fn(&mut Accumulators)| {
+        for kernel in AnyKernel::available() {
+            let mut network = read(plain.file(), "").unwrap();
+            network.kernel = kernel;
+            check(&mut Accumulators::new(Arc::new(network)));
+        }
+    };
+    let (mut plain, start) = (Plain::new(KP, false, 1), Position::start());
+    for weight in plain.stacks[0][0].iter_mut().flat_map(|(_, weights)| weights) {
+        *weight = (*weight).clamp(-32, 32);
+    }
+    with_each_kernel(&plain, &|accumulators| check_walk(&plain, accumulators, start, "small"));
+
+    plain.rows[0].fill(2000);
+    for weight in [32, 33, -32, -33] {
+        plain.stacks[0][0][0].1.fill(weight);
+        with_each_kernel(&plain, &|accumulators| {
+            accumulators.reset(&start);
+            assert_eq!(accumulators.output(&start), plain.output(&start), "{weight}");
+        });
+    }
+}
+
 #[test]
 fn shapes_have_the_hashes_of_real_files() {
     let header = |shape: Shape| shape.transformer_hash() ^ shape.layers_hash();

@@ -59,7 +59,12 @@ impl Transformer {
     /// The weights of a piece, if it has any, which start to load. `plane` is 0 but for HalfKPE9.
     #[inline(always)]
     pub fn row(&self, bucket: KingBucket, piece_index: usize, plane: usize) -> Option<&[Block]> {
-        let row = self.rows[usize::from(bucket.is_mirrored)][piece_index % TABLE_SIZE];
+        // The table is too large to stay in the first cache, and most rows do not need it.
+        let row = if !bucket.is_mirrored && piece_index < self.rows_per_bucket {
+            piece_index as u16
+        } else {
+            self.rows[usize::from(bucket.is_mirrored)][piece_index % TABLE_SIZE]
+        };
         if row == NO_ROW {
             return None;
         }

@@ -75,7 +75,7 @@ pub struct MoveIndex {
 impl MoveIndex {
     #[inline(always)]
     pub fn new(position: &Position, mv: Move) -> Self {
-        Self::of(position.mover(mv).promoted_if(mv.is_promotion()), mv)
+        Self::of(position.arriving(mv), mv)
     }
 
     /// `arriving` is what `mv` puts on its destination.
@@ -183,7 +183,7 @@ impl History {
 
     #[inline(always)]
     pub fn capture(&self, index: MoveIndex, victim: Piece) -> i32 {
-        self.captures[usize::from(index.class)][victim.kind().index()][index.to.index()].into()
+        self.captures[usize::from(index.class)][victim.kind_index()][index.to.index()].into()
     }
 
     #[inline(always)]
@@ -216,7 +216,7 @@ impl History {
 
     #[inline(always)]
     pub fn update_capture(&mut self, index: MoveIndex, victim: Piece, bonus: i32) {
-        let row = &mut self.captures[usize::from(index.class)][victim.kind().index()];
+        let row = &mut self.captures[usize::from(index.class)][victim.kind_index()];
         apply_gravity(&mut row[index.to.index()], bonus, LIMIT);
     }
 }

@@ -14,7 +14,8 @@ pub struct MoveQueue {
     /// first `len` are initialised.
     keys: [MaybeUninit<u32>; CAPACITY],
     /// Each key's move, and its prior.
-    entries: [MaybeUninit<(Move, i16)>; CAPACITY],
+    moves: [MaybeUninit<Move>; CAPACITY],
+    priors: [MaybeUninit<i16>; CAPACITY],
     len: usize,
     /// The key that was taken last. Higher ones are gone too.
     taken: u32,
@@ -24,9 +25,14 @@ pub struct MoveQueue {
 impl MoveQueue {
     #[inline(always)]
     pub fn new() -> Self {
-        let (keys, entries) =
-            ([const { MaybeUninit::uninit() }; _], [const { MaybeUninit::uninit() }; _]);
-        Self { keys, entries, len: 0, taken: 0, left: 0 }
+        Self {
+            keys: [const { MaybeUninit::uninit() }; _],
+            moves: [const { MaybeUninit::uninit() }; _],
+            priors: [const { MaybeUninit::uninit() }; _],
+            len: 0,
+            taken: 0,
+            left: 0,
+        }
     }
 
     #[inline(always)]
@@ -34,21 +40,44 @@ impl MoveQueue {
         (self.len, self.taken, self.left) = (0, 0, 0);
     }
 
-    /// `score` gives a move's score and its prior, which must fit in 16 bits. No move may have been
-    /// taken since the queue was cleared.
+    /// `judge` gives the scores and the priors of `N` moves at a time, which must fit in 16 bits. No
+    /// move may have been taken since the queue was cleared.
     #[inline(always)]
-    pub fn add(&mut self, moves: &[Move], mut score: impl FnMut(Move) -> (i32, i32)) {
-        let (keys, padding) = self.keys[self.left..].split_at_mut(moves.len());
-        let entries = &mut self.entries[self.left..][..moves.len()];
-        for (index, &mv) in moves.iter().enumerate() {
-            let (score, prior) = score(mv);
-            keys[index]
-                .write(((score + 0x8000) as u32) << 16 | u32::from(!(self.left + index) as u16));
-            entries[index].write((mv, prior as i16));
+    pub fn add<const N: usize>(
+        &mut self,
+        moves: &[Move],
+        mut judge: impl FnMut(&[Move; N]) -> ([i32; N], [i32; N]),
+    ) {
+        let mut done = 0;
+        while let rest @ &[first, ..] = moves.get(done..).unwrap_or_default() {
+            // The last move is repeated to fill its batch, and the padding then covers its copies.
+            let mut batch = [first; N];
+            match rest.first_chunk() {
+                Some(&whole) => batch = whole,
+                None => {
+                    for lane in 1..N {
+                        batch[lane] = rest[lane.min(rest.len() - 1)];
+                    }
+                }
+            }
+            let ((scores, priors), start) = (judge(&batch), self.left + done);
+            assert!(start < CAPACITY - N);
+            let (mut keys, mut narrow) = ([MaybeUninit::uninit(); N], [MaybeUninit::uninit(); N]);
+            let mut moves = [MaybeUninit::uninit(); N];
+            for lane in 0..N {
+                moves[lane].write(batch[lane]);
+                let index = (start + lane) as u32;
+                keys[lane].write(((scores[lane] + 0x8000) as u32) << 16 | (0xffff - index));
+                narrow[lane].write(priors[lane] as i16);
+            }
+            self.keys[start..][..N].as_chunks_mut().0[0] = keys;
+            self.priors[start..][..N].as_chunks_mut().0[0] = narrow;
+            self.moves[start..][..N].as_chunks_mut().0[0] = moves;
+            done += N;
         }
-        // The lowest key as padding, so that the scan needs no loop for a remainder.
-        padding.as_chunks_mut().0[0] = [MaybeUninit::new(0); LANES];
         self.left += moves.len();
+        // The lowest key as padding, so that the scan needs no loop for a remainder.
+        self.keys[self.left..].as_chunks_mut().0[0] = [MaybeUninit::new(0); LANES];
         self.len = self.left.next_multiple_of(LANES);
     }
 
@@ -64,10 +93,10 @@ impl MoveQueue {
         // Subtracting the last key wraps all lower keys around to the top, in their order.
         let highest = cpu.highest(self.keys().as_chunks::<LANES>().0, self.taken);
         self.taken = self.taken.wrapping_add(highest);
-        // SAFETY: the padding's index is out of bounds, and `add` wrote the entry of any other key.
-        let (mv, prior) =
-            unsafe { self.entries.get(usize::from(!self.taken as u16))?.assume_init() };
-        Some((mv, prior.into()))
+        let index = usize::from(!self.taken as u16);
+        let (mv, prior) = (self.moves.get(index)?, self.priors[index]);
+        // SAFETY: the padding's index is out of bounds, and `add` wrote these for any other key.
+        Some(unsafe { (mv.assume_init(), prior.assume_init().into()) })
     }
 }
 
@@ -83,11 +112,10 @@ mod tests {
         let score = |mv: Move| i32::from(mv.to_bits().wrapping_mul(40_503) as i16);
         let mut expected = Vec::from_iter(moves.iter().map(|&mv| (mv, score(mv) / 7)));
         expected.sort_by_key(|&(mv, _)| -score(mv));
-        let score = |mv| (score(mv), score(mv) / 7);
         for path in CodePath::available() {
             let mut queue = MoveQueue::new();
-            queue.add(&moves[..11], score);
-            queue.add(&moves[11..], score);
+            queue.add::<8>(&moves[..11], |moves| (moves.map(score), moves.map(|mv| score(mv) / 7)));
+            queue.add(&moves[11..], |&[mv]| ([score(mv)], [score(mv) / 7]));
             let taken =
                 on_path!(path, |cpu| Vec::from_iter(std::iter::from_fn(|| queue.take_best(cpu))));
             assert_eq!(taken, expected, "{path}");

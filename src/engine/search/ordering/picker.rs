@@ -5,7 +5,7 @@ use arrayvec::ArrayVec;
 use super::history::{Continuations, History, MoveIndex};
 use super::move_queue::MoveQueue;
 use super::non_promotions::NonPromotions;
-use super::policy::features::Features;
+use super::policy::features::{Features, drop_origin};
 use super::policy::{self, Policy};
 use super::see;
 use crate::board::cpu::Cpu;
@@ -217,7 +217,7 @@ impl<'a> Picker<'a> {
         self.queue.add(
             &moves,
             #[inline(always)]
-            |mv| {
+            |&[mv]| {
                 let index = MoveIndex::new(position, mv);
                 let score = match position.piece_on(mv.to()) {
                     Some(victim) => {
@@ -227,7 +227,7 @@ impl<'a> Picker<'a> {
                     }
                     None => history.quiets(position.turn(), continuations).get(index) / 2 - 0x4000,
                 };
-                (score, 0)
+                ([score], [0])
             },
         );
     }
@@ -250,7 +250,7 @@ impl<'a> Picker<'a> {
             for &mv in moves.iter() {
                 if position.piece_on(mv.to()).is_none() {
                     let score = scores.get(MoveIndex::new(position, mv));
-                    self.queue.add(&[mv], |_| (score / 2, 0));
+                    self.queue.add(&[mv], |_| ([score / 2], [0]));
                 }
             }
             return;
@@ -269,18 +269,19 @@ impl<'a> Picker<'a> {
         let opposed = features.opposed;
         policy.fill(position, &features);
         self.opposed = opposed;
-        let weight = policy_order() / policy::ONE;
         self.queue.add(
             &moves,
             #[inline(always)]
-            |mv| {
-                let (arriving, prior) =
-                    (position.mover(mv).promoted_if(mv.is_promotion()), policy.score(cpu, mv));
-                let mut score = scores.get(MoveIndex::of(arriving, mv)) + prior * weight;
-                if checks.direct(arriving.kind()).contains(mv.to()) {
-                    score += safe_check_bonus(cpu, position, opposed, mv);
+            |moves| {
+                let mut totals = [0; 8];
+                for (lane, &mv) in moves.iter().enumerate() {
+                    let arriving = position.arriving(mv);
+                    totals[lane] = scores.get(MoveIndex::of(arriving, mv));
+                    if checks.direct_by(arriving).contains(mv.to()) {
+                        totals[lane] += safe_check_bonus(cpu, position, opposed, mv);
+                    }
                 }
-                (score / 2, prior + policy_offset())
+                with_priors(totals, policy.scores(cpu, moves, true))
             },
         );
 
@@ -288,7 +289,7 @@ impl<'a> Picker<'a> {
         const KINDS: usize = PieceKind::King.index();
         let mut rows = [[0; _]; KINDS];
         for kind in position.hand(position.turn()).kinds() {
-            let row = &mut rows[kind.index() % KINDS];
+            let row = &mut rows[drop_origin(kind) % KINDS];
             *row = scores.drops(Piece::new(position.turn(), kind));
             for to in checks.direct(kind) - position.occupied() {
                 let Some(mv) = Move::drop(kind, to) else { continue };
@@ -300,14 +301,26 @@ impl<'a> Picker<'a> {
         self.queue.add(
             &moves,
             #[inline(always)]
-            |mv| {
-                let Some(kind) = mv.dropped() else { return (0, 0) };
-                let history = i32::from(rows[kind.index() % KINDS][mv.to().index()]);
-                let prior = policy.score_of_drop(cpu, kind, mv.to());
-                ((history + prior * weight - drop_penalty()) / 2, prior + policy_offset())
+            |moves| {
+                let mut totals = [0; 8];
+                for (lane, &mv) in moves.iter().enumerate() {
+                    let history = rows[mv.origin_index() % KINDS][mv.to().index()];
+                    totals[lane] = i32::from(history) - drop_penalty();
+                }
+                with_priors(totals, policy.scores(cpu, moves, false))
             },
         );
     }
+}
+
+/// The scores and the priors of quiet moves, from their histories and the policy's `logits`.
+#[inline(always)]
+fn with_priors(mut scores: [i32; 8], mut logits: [i32; 8]) -> ([i32; 8], [i32; 8]) {
+    for lane in 0..8 {
+        scores[lane] = (scores[lane] + logits[lane] * (policy_order() / policy::ONE)) / 2;
+        logits[lane] += policy_offset();
+    }
+    (scores, logits)
 }
 
 /// Whether the opponent attacks neither square of `mv`, so that nothing can recapture.

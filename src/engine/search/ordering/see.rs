@@ -13,7 +13,7 @@ const KING: Value = 20_000;
 /// What `mv` gains at once, by capture and promotion.
 #[inline(always)]
 pub fn gain(position: &Position, mv: Move) -> Value {
-    let mut gain = position.piece_on(mv.to()).map_or(0, |piece| material::captured(piece.kind()));
+    let mut gain = STAKES[Piece::slot(position.piece_on(mv.to())) % PieceKind::SLOTS];
     if mv.is_promotion() {
         let mover = position.mover(mv);
         gain +=
@@ -37,7 +37,7 @@ static STAKES: [Value; PieceKind::SLOTS] = {
 pub fn see_ge(cpu: impl Cpu, position: &Position, mv: Move, threshold: Value) -> bool {
     // How far ahead of its aim the side that has just captured is.
     let lead = gain(position, mv) - threshold;
-    let at_stake = STAKES[position.mover(mv).promoted_if(mv.is_promotion()).kind().index()];
+    let at_stake = STAKES[position.arriving(mv).kind_index()];
     if lead < 0 || lead >= at_stake || at_stake == KING {
         return lead >= 0;
     }

@@ -7,6 +7,7 @@ use crate::board::{Color, Group, Position};
 use crate::engine::search::ordering::history::{Continuations, apply_gravity};
 use crate::engine::search::params::*;
 use crate::engine::search::score::Value;
+use crate::util::memory::prefetch;
 
 const LIMIT: i32 = 1024;
 const SLOT_BITS: u32 = 12;
@@ -43,6 +44,14 @@ impl CorrectionKeys {
 }
 
 impl CorrectionHistory {
+    /// Starts to load what [`Self::get`] reads.
+    #[inline(always)]
+    pub fn prefetch(&self, CorrectionKeys { us, slots }: CorrectionKeys) {
+        for (feature, table) in self.0[us.index()].iter().enumerate() {
+            prefetch(&table[usize::from(slots[feature]) % table.len()]);
+        }
+    }
+
     /// What to add to the static evaluation.
     #[inline(always)]
     pub fn get(&self, CorrectionKeys { us, slots }: CorrectionKeys) -> Value {

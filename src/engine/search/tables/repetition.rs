@@ -30,8 +30,9 @@ pub struct KeyHistory {
     visits: Vec<Visit>,
     /// The index that the root has once it is pushed.
     root: usize,
-    /// How many visits have each slot's bits in their key. Most nodes find 0 and look no further.
-    filter: Box<[u32; FILTER_SLOTS]>,
+    /// How many visits have each slot's bits in their key, with those before the root as one, so that
+    /// a byte holds it. Most nodes find 0 and look no further.
+    filter: Box<[u8; FILTER_SLOTS]>,
 }
 
 impl KeyHistory {
@@ -41,6 +42,7 @@ impl KeyHistory {
         let mut key_history = Self { visits: Vec::new(), root: earlier.len(), filter };
         for position in earlier {
             key_history.push(position, position.is_in_check(), false);
+            key_history.filter[position.board_key() as usize % FILTER_SLOTS] = 1;
         }
         key_history
     }

@@ -28,8 +28,7 @@ impl Searcher<'_> {
         mv: Move,
     ) -> bool {
         self.unlimited(|searcher| {
-            let mut child = *info.position;
-            searcher.make(cpu, (info.position, info.threats.in_check()), node.ply, mv, &mut child);
+            let child = searcher.make(cpu, (info.position, info.threats.in_check()), node.ply, mv);
             let window = node.null_window(node.depth - 1, node.alpha, true);
             let value = -searcher.search::<false>(cpu, &child, window);
             searcher.unmake();

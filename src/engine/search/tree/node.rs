@@ -94,7 +94,7 @@ impl Searcher<'_> {
         // Transposition table cutoff. A PV node searches on, so that its line is whole.
         let (key, continuations) = (position.key(), self.stack.continuations(ply));
         let correction_keys = CorrectionKeys::new(position, continuations);
-        let correction = if threats.in_check() { 0 } else { self.correction.get(correction_keys) };
+        self.correction.prefetch(correction_keys);
         let entry = self.probe(key, ply);
         if !PV
             && node.excluded.is_none()
@@ -121,6 +121,7 @@ impl Searcher<'_> {
             let entry = Entry { mv: None, result: None, eval: raw_eval, depth: 0, tt_pv };
             self.table.put(key, ply, entry);
         }
+        let correction = if threats.in_check() { 0 } else { self.correction.get(correction_keys) };
         let eval = raw_eval.map(|eval| eval + correction);
         let earlier = self.stack.before(ply, 2).eval.or(self.stack.before(ply, 4).eval);
         let improving = eval > earlier;
@@ -273,13 +274,12 @@ impl Searcher<'_> {
         }
         let hints = OrderingHints { tt_move: info.tt_capture(), ..OrderingHints::default() };
         let mut picker = Picker::new((position, info.threats), None, self.non_promotions, hints);
-        let mut child = *position;
         self.stack.at(node.ply).moves = 0;
         while let Some(mv) = picker.next(cpu, self.history, self.policy) {
             if !see_ge(cpu, position, mv, bar - eval) {
                 continue;
             }
-            self.make(cpu, (position, false), node.ply, mv, &mut child);
+            let child = self.make(cpu, (position, false), node.ply, mv);
             let mut value = -self.quiesce::<false>(cpu, &child, node.null_window(0, bar, false));
             if value > bar && depth > 0 {
                 value = -self.search::<false>(cpu, &child, node.null_window(depth, bar, !node.cut));
@@ -314,7 +314,7 @@ impl Searcher<'_> {
             Picker::new((position, info.threats), Some(&checks), self.non_promotions, hints);
         let follows_pv = PV && self.stack.at(ply).follows_pv;
         let mut failed = ArrayVec::<Move, 32>::new();
-        let (mut best, mut best_move, mut moves, mut child) = (-INFINITE, None, 0, *position);
+        let (mut best, mut best_move, mut moves) = (-INFINITE, None, 0);
         let falls_short = |gain: Value, alpha| info.eval.is_some_and(|eval| eval + gain <= alpha);
 
         // Futility pruning of all quiet moves but checks at once, which saves generating them.
@@ -426,7 +426,7 @@ impl Searcher<'_> {
 
             let here = self.stack.at(ply);
             (here.moves, here.history) = (moves, history);
-            self.make(cpu, (position, info.threats.in_check()), ply, mv, &mut child);
+            let child = self.make(cpu, (position, info.threats.in_check()), ply, mv);
 
             // Late move reductions (LMR). The most promising moves are extended instead.
             let mut value = INFINITE;

@@ -42,7 +42,8 @@ impl Searcher<'_> {
         }
 
         let (key, continuations) = (position.key(), self.stack.continuations(ply));
-        let correction = self.correction.get(CorrectionKeys::new(position, continuations));
+        let correction_keys = CorrectionKeys::new(position, continuations);
+        self.correction.prefetch(correction_keys);
         let entry = self.probe(key, ply);
         if !PV
             && let Some(Entry { result: Some((value, bound)), .. }) = entry
@@ -60,7 +61,7 @@ impl Searcher<'_> {
                 }
                 eval = Some(self.evaluate(position));
             }
-            best = eval.unwrap_or(0) + correction;
+            best = eval.unwrap_or(0) + self.correction.get(correction_keys);
             if let Some(Entry { result: Some((value, bound)), .. }) = entry
                 && bound.settles(value, best)
                 && !is_decisive(value)
@@ -89,7 +90,7 @@ impl Searcher<'_> {
         let hints = OrderingHints { tt_move, killer: None, continuations };
         let mut picker = Picker::new((position, &threats), None, self.non_promotions, hints);
         let last_to = self.stack.before(ply, 1).played.map(|played| played.mv.to());
-        let (mut child, mut moves) = (*position, 0);
+        let mut moves = 0;
         while let Some(mv) = picker.next(cpu, self.history, self.policy) {
             moves += 1;
             // Until one move avoids a loss, all are tried, so that a mate is a proof.
@@ -111,7 +112,7 @@ impl Searcher<'_> {
                     continue;
                 }
             }
-            self.make(cpu, (position, in_check), ply, mv, &mut child);
+            let child = self.make(cpu, (position, in_check), ply, mv);
             let value = -self.quiesce::<PV>(cpu, &child, node.child(node.depth - 1));
             self.unmake();
             if self.aborted {

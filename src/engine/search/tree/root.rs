@@ -34,7 +34,7 @@ impl Searcher<'_> {
     ) -> Value {
         self.seek_mate(moves);
         let position = self.task.game.position();
-        let (in_check, mut child) = (position.is_in_check(), *position);
+        let in_check = position.is_in_check();
         moves.iter_mut().for_each(|root_move| root_move.sort_value = -INFINITE);
         self.stack.at(0).eval = (!in_check).then(|| self.evaluate(position));
         let root = self.stack.at(0);
@@ -60,7 +60,7 @@ impl Searcher<'_> {
             }
             let root = self.stack.at(0);
             (root.moves, root.history) = (number, history);
-            self.make(cpu, (position, in_check), 0, mv, &mut child);
+            let child = self.make(cpu, (position, in_check), 0, mv);
             let (mut value, mut depth) = (INFINITE, node.depth - 1);
             if number > 1 && depth > 0 {
                 let reduction = base_reduction(node.depth, number, true)

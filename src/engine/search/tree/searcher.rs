@@ -184,7 +184,7 @@ impl<'a> Searcher<'a> {
         result
     }
 
-    /// Writes the position after `mv` to `child`, and follows the move until [`Self::unmake`].
+    /// The position after `mv`, which is followed until [`Self::unmake`].
     #[inline(always)]
     pub fn make(
         &mut self,
@@ -192,19 +192,19 @@ impl<'a> Searcher<'a> {
         (position, in_check): (&Position, bool),
         ply: usize,
         mv: Move,
-        child: &mut Position,
-    ) {
-        position.write_after(cpu, mv, child);
+    ) -> Position {
+        let child = position.after_on(cpu, mv);
         self.table.prefetch(child.key());
         self.nodes += 1;
         count!("nodes after a drop", mv.from().is_none());
         let (entry, arriving) =
-            (self.stack.at(ply), position.mover(mv).promoted_if(mv.is_promotion()));
+            (self.stack.at(ply), position.arriving(mv));
         let (index, victim) = (MoveIndex::of(arriving, mv), position.piece_on(mv.to()));
         (entry.played, entry.piece_to) =
             (Some(Played { mv, index, victim }), PieceTo::new(arriving, mv.to()));
         self.key_history.push(position, in_check, false);
-        self.evaluator.push(position, mv, child);
+        self.evaluator.push(position, mv, &child);
+        child
     }
 
     #[inline(always)]

@@ -47,7 +47,7 @@ impl Stack {
         let mut stack = Self(Box::new([StackEntry::default(); 256]));
         let played = game.moves().iter().zip(game.positions()).rev();
         for (entry, (&mv, before)) in stack.0.iter_mut().rev().zip(played).take(farthest) {
-            entry.piece_to = PieceTo::new(before.mover(mv).promoted_if(mv.is_promotion()), mv.to());
+            entry.piece_to = PieceTo::new(before.arriving(mv), mv.to());
         }
         stack
     }

@@ -4,7 +4,7 @@ use std::arch::x86_64::*;
 
 use bytemuck::must_cast;
 
-use super::ops::{Block, Bytes, FRACTION_BITS, Kernel, LANES, SET_BITS};
+use super::ops::{Block, Bytes, FRACTION_BITS, Kernel, LANES};
 
 type Halves = [__m256i; 2];
 
@@ -99,19 +99,6 @@ impl Kernel for Avx2 {
     }
 
     #[inline(always)]
-    fn list_nonzero(self, inputs: &Bytes, first: u16, numbers: &mut [u16; LANES]) -> usize {
-        let mut count = 0;
-        for (half, byte) in self.nonzero(inputs).to_le_bytes().into_iter().enumerate() {
-            let (first, places) = (first + 8 * half as u16, SET_BITS[usize::from(byte)]);
-            // SAFETY: SSE2 is part of x86-64.
-            let listed = unsafe { _mm_add_epi16(_mm_set1_epi16(first as i16), must_cast(places)) };
-            numbers[count..].as_chunks_mut::<8>().0[0] = must_cast(listed);
-            count += byte.count_ones() as usize;
-        }
-        count
-    }
-
-    #[inline(always)]
     fn dot(self, totals: Halves, inputs: &Bytes, weights: &Bytes) -> Halves {
         // Inputs of at most 127 keep each pair of products from saturating.
         by_halves!(totals = totals, inputs = *inputs, weights = *weights => {
@@ -125,6 +112,20 @@ impl Kernel for Avx2 {
         // SAFETY: `self` proves that AVX is present.
         let inputs = unsafe { _mm256_set1_epi32(must_cast(inputs)) };
         self.dot(totals, &must_cast([inputs; 2]), weights)
+    }
+
+    #[inline(always)]
+    fn dot_four(self, totals: Halves, inputs: [[i8; 4]; 4], weights: [&Bytes; 4]) -> Option<Halves> {
+        let mut words: Halves = must_cast([0; LANES]);
+        for index in 0..4 {
+            words = by_halves!(words = words, weights = *weights[index] => {
+                let inputs = _mm256_set1_epi32(must_cast(inputs[index]));
+                _mm256_add_epi16(words, _mm256_maddubs_epi16(inputs, weights))
+            });
+        }
+        Some(by_halves!(totals = totals, words = words => {
+            _mm256_add_epi32(totals, _mm256_madd_epi16(words, _mm256_set1_epi16(1)))
+        }))
     }
 
     #[inline(always)]

@@ -93,17 +93,6 @@ impl Kernel for Avx512 {
     }
 
     #[inline(always)]
-    fn list_nonzero(self, inputs: &Bytes, first: u16, numbers: &mut [u16; LANES]) -> usize {
-        const PLACES: [i32; LANES] = [0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15];
-        let bits = self.nonzero(inputs);
-        *numbers = must_cast(as_vectors!(places = PLACES => {
-            let all = _mm512_add_epi32(places, _mm512_set1_epi32(first.into()));
-            _mm512_cvtepi32_epi16(_mm512_mask_compress_epi32(all, bits, all))
-        }));
-        bits.count_ones() as usize
-    }
-
-    #[inline(always)]
     fn dot(self, totals: __m512i, inputs: &Bytes, weights: &Bytes) -> __m512i {
         as_vectors!(inputs = *inputs, weights = *weights => _mm512_dpbusd_epi32(totals, inputs, weights))
     }

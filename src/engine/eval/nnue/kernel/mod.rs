@@ -124,9 +124,7 @@ mod tests {
         let scalars = [kernel.nonzero(&products).into(), kernel.sum(squares), kernel.sum(totals)];
         let sums = random::<[i32; 2 * LANES]>(&mut rng).map(|sum| sum >> rng.u32(..32));
         let outputs = kernel.activate(cast(sums)).map(i32::from);
-        let mut groups = [0; LANES];
-        let count = kernel.list_nonzero(&products, 32, &mut groups);
-        [vectors.as_flattened(), &scalars, &outputs, &groups.map(i32::from)[..count]].concat()
+        [vectors.as_flattened(), &scalars, &outputs].concat()
     }
 
     #[test]

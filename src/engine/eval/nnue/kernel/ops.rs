@@ -19,19 +19,6 @@ pub struct Block(pub [i16; BLOCK]);
 #[repr(C, align(64))]
 pub struct Bytes(pub [[i8; 4]; LANES]);
 
-/// For each byte, the places of its set bits.
-pub(super) static SET_BITS: [[u16; 8]; 256] = {
-    let (mut places, mut index) = ([[0; 8]; 256], 0_usize);
-    while index < 256 * 8 {
-        let (byte, bit) = (index / 8, index % 8);
-        if byte >> bit & 1 == 1 {
-            places[byte][(byte % (1 << bit)).count_ones() as usize] = bit as u16;
-        }
-        index += 1;
-    }
-    places
-};
-
 /// Holding a value of the type proves that the processor has its instructions.
 pub trait Kernel: Copy {
     /// Sixteen totals, in the form that stays in registers.
@@ -58,25 +45,18 @@ pub trait Kernel: Copy {
     /// A bit for each group of `inputs` that is not all zeros.
     fn nonzero(self, inputs: &Bytes) -> u16;
 
-    /// Writes the numbers of those groups, counted from `first`, and says how many there are.
-    #[inline(always)]
-    fn list_nonzero(self, inputs: &Bytes, first: u16, numbers: &mut [u16; LANES]) -> usize {
-        let (bits, mut count) = (self.nonzero(inputs), 0);
-        for half in 0..2 {
-            let byte = (bits >> (8 * half)) as u8;
-            for (place, number) in numbers[count..][..8].iter_mut().enumerate() {
-                *number = first + 8 * half + SET_BITS[usize::from(byte)][place];
-            }
-            count += byte.count_ones() as usize;
-        }
-        count
-    }
-
     /// Adds to each total the dot product of its group of `inputs` with its group of `weights`.
     fn dot(self, totals: Self::Totals, inputs: &Bytes, weights: &Bytes) -> Self::Totals;
 
     /// As [`Kernel::dot`], with the same `inputs` for every total.
     fn dot_each(self, totals: Self::Totals, inputs: [i8; 4], weights: &Bytes) -> Self::Totals;
+
+    /// Four of [`Kernel::dot_each`], if the kernel gains by summing them in 16 bits. The caller sees
+    /// to it that the products of the groups' first halves fit in that, and of their second halves.
+    #[inline(always)]
+    fn dot_four(self, _: Self::Totals, _: [[i8; 4]; 4], _: [&Bytes; 4]) -> Option<Self::Totals> {
+        None
+    }
 
     /// The sum of the totals, wrapping.
     #[inline(always)]

@@ -2,6 +2,8 @@
 //!
 //! Everything is seen from the side to move, and left and right mostly share their rows.
 
+use std::hint::select_unpredictable;
+
 use crate::board::cpu::Cpu;
 use crate::board::{
     AttackMap, Bitboard, Color, Group, Piece, PieceKind, Position, Square, attacks, table,
@@ -60,11 +62,6 @@ static OFFSET: [BySquare; Square::COUNT] = table!([0; Square::COUNT]; Square::CO
     table!(0; Square::COUNT, |to| (17 * (to / 9).abs_diff(from / 9) + 8 + to % 9 - from % 9) as u8)
 });
 static NO_OFFSET: BySquare = [OFFSETS as u8 - 1; Square::COUNT];
-
-/// What each piece adds to an empty square's number among the [`CONTENTS`], if Black is to move.
-static CONTENT: [u8; Piece::SLOTS] = table!(0; Piece::SLOTS, |piece| {
-    9 * (1 + WAY[piece % PieceKind::SLOTS] + (piece / PieceKind::SLOTS * WAYS) as u8)
-});
 
 /// Visits the rows of some neighbours, each a table and then its file and rank in [`Features::around`].
 macro_rules! neighbours {
@@ -163,7 +160,8 @@ impl<'a> Features<'a> {
                 anchor(position.king(them)),
                 anchor(last_moves[0]),
                 anchor(last_moves[1]),
-                anchor(hanging),
+                // Of equals, the same one for either colour.
+                anchor(if us == Color::Black { hanging.first() } else { hanging.last() }),
             ],
             squares: &MIRRORS[usize::from(is_mirrored)],
         }
@@ -261,14 +259,14 @@ fn major_attacks(map: &AttackMap) -> [Bitboard; 2] {
 }
 
 /// The best piece of `side` that is loose, outnumbered or attacked by a lesser one: its worth from
-/// 1 for a pawn to 4 for a major piece, and its square.
+/// 1 for a pawn to 4 for a major piece, and the squares of all such.
 #[inline(always)]
 fn best_hanging(
     position: &Position,
     side: Color,
     guards: &AttackMap,
     enemy: &AttackMap,
-) -> (usize, Option<Square>) {
+) -> (usize, Bitboard) {
     let group = |group| position.placement.group(group);
     let majors = group(Group::DiagonalSliders) | group(Group::StraightSliders);
     let outnumbered = (enemy.all.once - guards.all.once) | (enemy.all.twice - guards.all.twice);
@@ -278,12 +276,11 @@ fn best_hanging(
     let generals = group(Group::SilverSteppers) | group(Group::GoldSteppers);
     let (mut worth, mut best) = (0, Bitboard::EMPTY);
     for &at_least in &[Bitboard::FULL, !group(Group::Pawns), generals | majors, majors] {
-        if hanging.meets(at_least) {
-            (worth, best) = (worth + 1, hanging & at_least);
-        }
+        let is_met = hanging.meets(at_least);
+        worth += usize::from(is_met);
+        best = select_unpredictable(is_met, hanging & at_least, best);
     }
-    // Of equals, the same one for either colour.
-    (worth, best.into_iter().min_by_key(|square| square.seen_by(side).index()))
+    (worth, best)
 }
 
 /// A slider's targets are the major pieces, and others that are loose, but for pawns.
@@ -316,17 +313,27 @@ fn targets(cpu: impl Cpu, position: &Position, theirs: &AttackMap) -> [u8; 96] {
     cpu.transpose(dense_lines)
 }
 
+/// 1 for an empty square, then the ways of our pieces, and then of theirs. It is computed, as a
+/// table would keep the caller's loop from vectorising.
+#[inline(always)]
+fn content(piece: Option<Piece>, us: Color) -> u8 {
+    use PieceKind::*;
+    let slot = Piece::slot(piece) as u8;
+    let (kind, color) = (slot % PieceKind::SLOTS as u8, slot / PieceKind::SLOTS as u8);
+    let major = kind.wrapping_sub(Horse as u8 - Tokin as u8);
+    let promoted = if kind >= Horse as u8 { major } else { Gold as u8 };
+    let theirs = if (kind != 0) & (color != us as u8) { WAYS as u8 } else { 0 };
+    1 + theirs + if kind > King as u8 { promoted } else { kind }
+}
+
 /// Each square's number among the [`CONTENTS`], on the board with a margin.
 #[inline(always)]
 fn contents(position: &Position, control: &[u8; 96]) -> [u8; 11 * STRIDE] {
     let (us, mut by_square, mut contents) = (position.turn(), [0; Square::COUNT], [0; _]);
     for square in 0..Square::COUNT {
         let bit = |index: u8| control[square] >> index & 1;
-        by_square[square] = 9 + 3 * (bit(0) + bit(2)) + bit(1) + bit(3);
-    }
-    for square in position.occupied() {
-        let Some(piece) = position.piece_on(square) else { continue };
-        by_square[square.index()] += CONTENT[piece.index() ^ (PieceKind::SLOTS * us.index())];
+        let attackers = 3 * (bit(0) + bit(2)) + bit(1) + bit(3);
+        by_square[square] = 9 * content(position.board()[square], us) + attackers;
     }
     if us == Color::White {
         by_square.reverse();
@@ -335,4 +342,20 @@ fn contents(position: &Position, control: &[u8; 96]) -> [u8; 11 * STRIDE] {
         contents[(file + 1) * STRIDE + 2..].as_chunks_mut().0[0] = *ranks;
     }
     contents
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn contents_follow_the_ways_of_moving() {
+        for us in Color::ALL {
+            assert_eq!(content(None, us), 1);
+            for kind in PieceKind::ALL {
+                let found = [us, !us].map(|side| content(Some(Piece::new(side, kind)), us));
+                assert_eq!(found, [2, 2 + WAYS as u8].map(|first| first + WAY[kind.index()]));
+            }
+        }
+    }
 }

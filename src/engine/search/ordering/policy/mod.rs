@@ -10,7 +10,7 @@ use bytemuck::{Pod, Zeroable, must_cast, must_cast_ref};
 
 use self::features::{Features, POSITION_ROWS, PROMOTION, ROWS, drop_origin};
 use crate::board::cpu::Cpu;
-use crate::board::{Move, PieceKind, Position, Square};
+use crate::board::{Move, Position};
 
 pub const MAGIC: &[u8; 8] = b"HISSHIPO";
 /// The length of a row.
@@ -36,10 +36,17 @@ static WEIGHTS: [Row; ROWS] = {
     must_cast(*file.last_chunk::<{ ROWS * WIDTH }>().expect("the rows follow the magic"))
 };
 
+/// What an origin gains if its move does not promote, and if it does.
+static PROMOTING: [Row; 2] = [Row([0; WIDTH]), WEIGHTS[PROMOTION]];
+
 impl Row {
     #[inline(always)]
     fn add(&mut self, row: usize) {
-        let weights = &WEIGHTS[row].0;
+        self.add_row(&WEIGHTS[row]);
+    }
+
+    #[inline(always)]
+    fn add_row(&mut self, Self(weights): &Self) {
         #[expect(
             clippy::needless_range_loop,
             reason = "a zip is not inlined here, so not vectorised"
@@ -54,8 +61,8 @@ impl Row {
 #[derive(Zeroable)]
 pub struct Policy {
     /// An empty square has its sum as a destination, and our piece's square as an origin. The
-    /// drops' origins follow.
-    sums: [Row; Move::ORIGINS],
+    /// drops' origins follow, and then padding, which saves a bounds check.
+    sums: [Row; Move::ORIGINS.next_power_of_two()],
 }
 
 impl Policy {
@@ -94,26 +101,23 @@ impl Policy {
         }
     }
 
-    /// The logarithm of the probability of the legal quiet move `mv`, in which 1 is [`ONE`].
+    /// The logarithm of the probability of each legal quiet move, in which 1 is [`ONE`].
     #[inline(always)]
-    pub fn score(&self, cpu: impl Cpu, mv: Move) -> i32 {
-        let mut origin = self.sums[mv.origin_index()];
-        if mv.is_promotion() {
-            origin.add(PROMOTION);
+    pub fn scores(&self, cpu: impl Cpu, moves: &[Move; 8], any_promotes: bool) -> [i32; 8] {
+        let mut products = [[0; 8]; 8];
+        for (lane, &mv) in moves.iter().enumerate() {
+            let mut origin = self.sums[mv.origin_index()];
+            if any_promotes {
+                origin.add_row(&PROMOTING[usize::from(mv.is_promotion())]);
+            }
+            products[lane] = cpu.products(must_cast_ref(&self.sums[mv.to().index()]), &origin.0);
         }
-        self.logit(cpu, &origin, mv.to())
-    }
-
-    /// The same for a legal drop.
-    #[inline(always)]
-    pub fn score_of_drop(&self, cpu: impl Cpu, kind: PieceKind, to: Square) -> i32 {
-        self.logit(cpu, &self.sums[drop_origin(kind)], to)
-    }
-
-    #[inline(always)]
-    fn logit(&self, cpu: impl Cpu, origin: &Row, to: Square) -> i32 {
-        let product = cpu.dot(must_cast_ref(&self.sums[to.index()]), &origin.0);
-        ((product >> (ROW_ONE * ROW_ONE / ONE).ilog2()) + BIAS * ONE).clamp(LEAST_SCORE, 0)
+        let mut scores = cpu.row_sums(products);
+        for score in &mut scores {
+            let logit = (*score >> (ROW_ONE * ROW_ONE / ONE).ilog2()) + BIAS * ONE;
+            *score = logit.clamp(LEAST_SCORE, 0);
+        }
+        scores
     }
 }
 
@@ -131,7 +135,7 @@ pub mod tests {
         let mut quiets = position.legal_moves().to_vec();
         quiets.retain(|mv| position.piece_on(mv.to()).is_none());
         assert!(quiets.iter().all(|mv| features.destinations.contains(mv.to())), "{position}");
-        quiets.into_iter().map(|mv| (mv, policy.score(cpu, mv))).collect()
+        quiets.into_iter().map(|mv| (mv, policy.scores(cpu, &[mv; 8], true)[0])).collect()
     }
 
     /// The positions of a random game, each with its last moves.
