@@ -1,7 +1,7 @@
 //! Finding a mate in one without generating moves.
 
 use super::attacks::{self, Reach};
-use super::cpu::Cpu;
+use super::cpu::{Cpu, on_path};
 use super::{Bitboard, Group, Move, Piece, PieceKind, Position, Square};
 
 /// The enemy king and the squares around it.
@@ -19,8 +19,12 @@ impl Position {
     ///
     /// It tries checks from next to the king and by knights, and so misses the rarer mates by
     /// distant or discovered checks. Cheap tests find a candidate, and the generator confirms it.
+    pub(crate) fn mate_in_one(&self) -> Option<Move> {
+        on_path!(self.code_path(), |cpu| self.mate_in_one_on(cpu))
+    }
+
     #[inline(always)]
-    pub(crate) fn mate_in_one(&self, cpu: impl Cpu) -> Option<Move> {
+    fn mate_in_one_on(&self, cpu: impl Cpu) -> Option<Move> {
         let us = self.turn();
         let king = self.king(!us)?;
         let ring = attacks::ring(king);
@@ -136,7 +140,6 @@ impl Position {
 
 #[cfg(test)]
 mod tests {
-    use crate::board::cpu::on_path;
     use crate::board::{CodePath, Position};
 
     #[test]
@@ -150,7 +153,7 @@ mod tests {
                 if !position.is_in_check() {
                     let mates = |child: &Position| child.is_in_check() && !child.has_legal_move();
                     present += u32::from(children.iter().any(|(_, child)| mates(child)));
-                    if let Some(mv) = on_path!(path, |cpu| position.mate_in_one(cpu)) {
+                    if let Some(mv) = position.mate_in_one() {
                         assert!(mates(&position.play(mv).unwrap()), "{mv} in {position}");
                         found += 1;
                     }

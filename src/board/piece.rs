@@ -190,7 +190,11 @@ impl Piece {
     /// What stands on a move's `origin`, or else the piece that `color` drops. It takes no branch,
     /// as drops and other moves come in no order that a processor can predict.
     #[inline(always)]
-    pub(super) fn leaving(origin: usize, board: &[Option<Self>; Square::COUNT], color: Color) -> Self {
+    pub(super) fn leaving(
+        origin: usize,
+        board: &[Option<Self>; Square::COUNT],
+        color: Color,
+    ) -> Self {
         let last = Square::COUNT - 1;
         let on_board = board[origin.min(last)].map_or(0, |piece| piece.0.get());
         let dropped = origin.wrapping_sub(last) as u8 | (color as u8) << COLOR_SHIFT;

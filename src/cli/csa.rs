@@ -3,7 +3,6 @@
 use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
-use std::sync::mpsc::channel;
 use std::thread;
 use std::time::Duration;
 
@@ -93,7 +92,7 @@ pub fn run(args: &Arguments) -> Result<ExitCode> {
     };
     let player = Player::new(&args.options.pairs, args.ponder)?;
     // A thread prints, so that a game outlives a reader that pauses or goes away.
-    let (sender, lines) = channel::<String>();
+    let (sender, lines) = flume::unbounded::<String>();
     let printer = thread::Builder::new()
         .spawn(|| lines.into_iter().for_each(|line| drop(writeln!(std::io::stdout(), "{line}"))))
         .context("cannot start a thread")?;

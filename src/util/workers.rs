@@ -1,42 +1,69 @@
 //! The work queue: jobs shared among workers that each own an engine or a solver.
 
-use std::sync::mpsc::channel;
-use std::sync::{Mutex, PoisonError};
+use std::collections::VecDeque;
+use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::thread::{self, Builder};
 
 use anyhow::{Context, Result};
+
+use crate::util::sort::sort_by_key;
 
 /// Does `work` on each of `jobs` with whichever of `workers` is free. `receive` gets each result on
 /// this thread, as it comes. After the first error no job starts, and none is received.
 ///
 /// The threads are not rayon's: one of those that waits for an engine's pool takes over the next
 /// worker meanwhile, so that all of them can end up on one thread.
-pub fn run_queue<'a, W: Send, J, R: Send>(
-    workers: &'a mut [W],
+pub fn run_queue<W: Send, J, R: Send>(
+    workers: &mut [W],
     jobs: impl Iterator<Item = J> + Send,
     work: impl Fn(&mut W, J) -> Result<R> + Sync,
     mut receive: impl FnMut(R) -> Result<()>,
 ) -> Result<()> {
-    let queue = Mutex::new(Some(jobs));
-    let queue = || queue.lock().unwrap_or_else(PoisonError::into_inner);
-    let next_job = || queue().as_mut()?.next();
+    let (jobs, results) = (&Mutex::new(Some(jobs)), &Mutex::new(VecDeque::new()));
+    let (work, mut steps) = (&work, Vec::<Step>::new());
+    for worker in workers {
+        steps.push(Box::new(move || {
+            let job = lock(jobs).as_mut()?.next()?;
+            let result = work(worker, job);
+            lock(results).push_back(result);
+            Some(())
+        }));
+    }
+    let mut receive_next = || {
+        let result = lock(results).pop_front();
+        result.map_or(Ok(()), |result| receive(result?))
+    };
+    run_steps(steps, &mut receive_next, &|| *lock(jobs) = None)
+}
+
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// Does a worker's next job, if there is one.
+type Step<'a> = Box<dyn FnMut() -> Option<()> + Send + 'a>;
+
+/// The part of [`run_queue`] that is the same for all types, and so is compiled once.
+fn run_steps(
+    steps: Vec<Step>,
+    receive_next: &mut dyn FnMut() -> Result<()>,
+    close_queue: &dyn Fn(),
+) -> Result<()> {
     thread::scope(|scope| {
-        let (sender, results) = channel();
-        let start = |worker: &'a mut W| {
-            let (sender, work) = (sender.clone(), &work);
-            Builder::new().spawn_scoped(scope, move || {
-                while let Some(job) = next_job()
-                    && sender.send(work(worker, job)).is_ok()
-                {}
+        let (sender, finished) = flume::unbounded();
+        let threads: Result<Vec<_>, _> = (steps.into_iter())
+            .map(|mut step| {
+                let sender = sender.clone();
+                let work = move || while step().is_some() && sender.send(()).is_ok() {};
+                Builder::new().spawn_scoped(scope, work)
             })
-        };
-        let threads: Result<Vec<_>, _> = workers.iter_mut().map(start).collect();
+            .collect();
         drop(sender);
         let outcome = match threads {
-            Ok(_) => results.iter().try_for_each(|result| receive(result?)),
+            Ok(_) => finished.iter().try_for_each(|()| receive_next()),
             Err(_) => Ok(()),
         };
-        *queue() = None;
+        close_queue();
         let threads = threads.context("cannot start the threads")?;
         let failures = threads.into_iter().filter_map(|thread| thread.join().err()).count();
         anyhow::ensure!(failures == 0, "a thread failed; please report this bug");
@@ -56,7 +83,7 @@ pub fn share_out<W: Send, J: Sync, R: Send>(
         results.push(result);
         Ok(())
     })?;
-    results.sort_unstable_by_key(|&(number, _)| number);
+    sort_by_key(&mut results, |&(number, _)| number);
     Ok(results.into_iter().map(|(_, result)| result).collect())
 }
 

@@ -36,7 +36,8 @@ impl Walk<'_> {
         let path = position.code_path();
         // Nearly all the time goes to the last two plies, so each kind of leaf has its own loop.
         Ok(match (depth, self.leaves) {
-            (1, leaves) => on_path!(path, |cpu| last_ply(cpu, position, leaves)),
+            (1, Leaves::Play) => position.children().map(black_box).fold(0, |count, _| count + 1),
+            (1, _) => position.legal_moves().len() as u64,
             (2, Leaves::Count) => {
                 on_path!(path, |cpu| last_two_plies(cpu, position, Leaves::Count))
             }

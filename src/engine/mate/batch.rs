@@ -1,6 +1,6 @@
 //! Solving many problems at once.
 
-use std::collections::BTreeMap;
+use std::collections::HashMap;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 
@@ -155,7 +155,7 @@ impl Batch<'_> {
             };
             Ok((index, solve(solver, problem, question, limits)))
         };
-        let (mut waiting, mut next) = (BTreeMap::new(), 0);
+        let (mut waiting, mut next) = (HashMap::new(), 0);
         run_queue(&mut solvers?, problems.iter().enumerate(), work, |(index, solution)| {
             waiting.insert(index, solution);
             while let Some(solution) = waiting.remove(&next) {

@@ -8,7 +8,6 @@ use super::mate_odds;
 use super::node::Node;
 use super::proof_pieces::ProofPieces;
 use super::value::{Checks, NEVER, ProofNumbers, Value};
-use crate::board::cpu::Cpu;
 use crate::board::{Move, MoveList, PieceKind, Square, Stage};
 
 // The work to prove a check: for each evasion on the board, and for all drops together.
@@ -33,7 +32,6 @@ const SHORTFALL: u32 = 16;
 /// The value of `node`, which `mv` leads to from `parent`. `moves` is scratch space.
 #[inline(always)]
 pub fn initial_value(
-    cpu: impl Cpu,
     (parent, mv): (&Node, Move),
     node: &Node,
     budget: Checks,
@@ -42,7 +40,7 @@ pub fn initial_value(
     let captures = parent.position.piece_on(mv.to()).is_some();
     let king = node.position.king(!node.attacker()).expect("a check has a king");
     if node.attacker_moves {
-        after_evasion(cpu, captures, (node, king), budget, moves)
+        after_evasion(captures, (node, king), budget, moves)
     } else {
         after_check(mv, captures, (node, king), budget, moves)
     }
@@ -85,7 +83,6 @@ fn after_check(
 
 #[inline(always)]
 fn after_evasion(
-    cpu: impl Cpu,
     captures: bool,
     (node, king): (&Node, Square),
     budget: Checks,
@@ -98,7 +95,7 @@ fn after_evasion(
             return node.out_of_budget(1);
         }
         if !threats.in_check()
-            && let Some(mate) = position.mate_in_one(cpu)
+            && let Some(mate) = position.mate_in_one()
         {
             // Nothing can block a contact check, so the rest of the hand does not matter.
             return Value::Proven { checks: 1, hand: node.hand_before(mate, ProofPieces::NONE) };

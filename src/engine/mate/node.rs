@@ -3,7 +3,7 @@
 use super::key::{self, Key};
 use super::proof_pieces::ProofPieces;
 use super::value::{Checks, UNBOUNDED, Value};
-use crate::board::cpu::{Cpu, on_path};
+use crate::board::cpu::Cpu;
 use crate::board::{Bitboard, Color, Group, Move, PieceKind, Position, Square, Stage, attacks};
 
 /// Which moves count toward the length of a mate.
@@ -118,7 +118,7 @@ impl Node {
         if self.position.is_in_check() {
             return None;
         }
-        on_path!(self.position.code_path(), |cpu| self.position.mate_in_one(cpu))
+        self.position.mate_in_one()
     }
 
     #[inline(always)]

@@ -10,6 +10,7 @@ use super::dfpn::{Dfpn, Scope};
 use super::node::Node;
 use super::value::{UNBOUNDED, Value};
 use crate::board::Move;
+use crate::util::sort::sort_by_key;
 
 /// Checking a cut goes on this long past any limit, and no position of it takes longer.
 const GRACE_NODES: u64 = 100_000;
@@ -41,7 +42,7 @@ fn rounds(nodes: &[Node]) -> Vec<Range<usize>> {
         }
         earlier.push(end);
     }
-    rounds.sort_by_key(|round| std::cmp::Reverse(round.len()));
+    sort_by_key(&mut rounds, |round| std::cmp::Reverse(round.len()));
     rounds
 }
 

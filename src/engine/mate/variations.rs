@@ -9,6 +9,7 @@ use super::shorten::shorten;
 use super::value::{Checks, UNBOUNDED, Value};
 use super::{Limits, Solver};
 use crate::board::{Move, Position};
+use crate::util::sort::sort_by_key;
 
 /// The nodes for shortening the mate after a defence that is no longer than the line, and one that is.
 const SHORTENING_NODES: u64 = 2000;
@@ -70,7 +71,7 @@ impl Solver {
                 }
             }
         });
-        others.sort_by_key(|other| (other.ply, other.line[0].to_string()));
+        sort_by_key(&mut others, |other| (other.ply, other.line[0].to_string()));
         others
     }
 }

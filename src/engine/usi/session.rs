@@ -11,6 +11,7 @@ use super::{diagram, go, position};
 use crate::board::{Game, Position, excerpt};
 use crate::engine::mate::Answer;
 use crate::engine::{BENCH_DEPTH, Clock, Engine, Limits, OPTIONS, OptionError, bench, options};
+use crate::util::sort::sort_by_key;
 use crate::util::text::{LineError, one_line};
 
 const NO_POSITION: &str = "the last position was refused";
@@ -113,7 +114,7 @@ impl Session {
             }
             Command::Moves => {
                 let mut moves = self.position()?.legal_moves();
-                moves.sort_by_cached_key(ToString::to_string);
+                sort_by_key(&mut moves, ToString::to_string);
                 say(output::joined(&moves));
             }
             Command::GetOption(name) => self.print_options(name)?,

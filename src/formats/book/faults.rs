@@ -3,6 +3,7 @@
 use std::io::{self, BufRead, Read};
 
 use super::source::{Format, Source};
+use crate::util::sort::sort_by_key;
 
 const MAX_NAMED: usize = 10;
 
@@ -48,7 +49,7 @@ impl Faults {
     /// The first ten faults, each with its line, or its byte in a binary book. Counting the lines of
     /// a huge file takes seconds.
     pub fn messages(mut self) -> Vec<String> {
-        self.named.sort_unstable();
+        sort_by_key(&mut self.named, Clone::clone);
         let name = self.source.name().display();
         let is_text = self.source.format() == Format::Db;
         let places = is_text.then(|| self.line_numbers().ok()).flatten().unwrap_or_default();

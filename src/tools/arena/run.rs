@@ -1,6 +1,6 @@
 //! Running a match: workers play games, and one thread saves and counts them.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::HashSet;
 use std::num::NonZeroU64;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -21,6 +21,7 @@ use super::{Openings, Settings, Shard, Sprt};
 use crate::formats::record::RECORDS;
 use crate::formats::record::csa::GAME_SEPARATOR;
 use crate::util::output::OutputFile;
+use crate::util::sort::sort_by_key;
 use crate::util::workers::run_queue;
 
 /// A match, and how to run it this time. All but `settings` and `openings` may change on resuming.
@@ -107,7 +108,7 @@ impl Match {
             |_| entrants.iter().map(|entrant| Player::new(entrant, &self.settings)).collect();
         let mut workers: Vec<Vec<Player>> = (0..self.concurrency).map(players).collect();
         let outcome = run_queue(&mut workers, waiting, play, receive);
-        workers.par_iter_mut().flatten().for_each(Player::quit);
+        Vec::from_iter(workers.iter_mut().flatten()).into_par_iter().for_each(Player::quit);
 
         let standings = lock_standings();
         if standings.games() > 0 {
@@ -169,7 +170,7 @@ pub fn merge(
     for path in state.iter().chain(&records) {
         ensure!(!path.exists(), "{} exists, and a merge writes only new files", path.display());
     }
-    let (mut settings, mut games, mut repeats) = (None, BTreeMap::new(), 0);
+    let (mut settings, mut games) = (None, Vec::new());
     for path in inputs {
         let part = State::read(path)?;
         let first: &Settings = settings.get_or_insert_with(|| part.settings.clone());
@@ -180,16 +181,14 @@ pub fn merge(
                 inputs[0].display()
             );
         }
-        for game in part.games {
-            repeats += usize::from(games.contains_key(&game.game));
-            games.entry(game.game).or_insert(GameResult { record_offset: None, ..game });
-        }
+        games.extend(part.games.into_iter().map(|game| GameResult { record_offset: None, ..game }));
     }
-    let gaps = games.keys().last().map_or(0, |last| last.get() - games.len() as u64);
-    let merged = State {
-        settings: settings.context("nothing to merge")?,
-        games: games.into_values().collect(),
-    };
+    let read = games.len();
+    sort_by_key(&mut games, |result| result.game);
+    games.dedup_by_key(|result| result.game);
+    let repeats = read - games.len();
+    let gaps = games.last().map_or(0, |last| last.game.get() - games.len() as u64);
+    let merged = State { settings: settings.context("nothing to merge")?, games };
 
     let schedule = schedule(&merged.settings, sprt)?;
     let mut standings = Standings::new(&schedule, &merged.settings);

@@ -9,6 +9,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
 use serde::{Deserialize, Serialize};
+use serde_json::value::RawValue;
 
 use super::Settings;
 use super::result::GameResult;
@@ -52,8 +53,8 @@ impl State {
     /// Also gives the length of `bytes` without a last line that a kill cut short.
     fn parse(bytes: &[u8]) -> Result<(Self, usize)> {
         let last_line = bytes.iter().rposition(|&byte| byte == b'\n').map_or(0, |end| end + 1);
-        let is_torn =
-            last_line > 0 && serde_json::from_slice::<GameResult>(&bytes[last_line..]).is_err();
+        let is_whole = |line| serde_json::from_str::<GameResult>(line).is_ok();
+        let is_torn = last_line > 0 && !str::from_utf8(&bytes[last_line..]).is_ok_and(is_whole);
         let whole = if is_torn { &bytes[..last_line] } else { bytes };
 
         let mut lines = (1..)
@@ -75,13 +76,13 @@ impl State {
 }
 
 fn parse_header(line: &str) -> Result<Settings> {
-    match serde_json::from_str::<Header<serde_json::Value>>(line) {
+    match serde_json::from_str::<Header<&RawValue>>(line) {
         Ok(Header { format, version, settings }) if format == FORMAT => {
             ensure!(
                 version == VERSION,
                 "it is of version {version}, and this program reads {VERSION}"
             );
-            serde_json::from_value(settings).context("its settings are damaged")
+            serde_json::from_str(settings.get()).context("its settings are damaged")
         }
         _ => bail!(
             "it is not the state of a match: its first line is not a {FORMAT} header in UTF-8"

@@ -6,6 +6,7 @@ use std::collections::{BinaryHeap, HashMap, HashSet};
 use crate::board::{Move, Position};
 use crate::engine::search::NonPromotions;
 use crate::formats::book::{BookMove, MemoryBook};
+use crate::util::sort::sort_by_key;
 
 /// The score of a side that has no move.
 const MATED: i32 = -32_000;
@@ -88,7 +89,7 @@ impl Graph {
     /// starts from a draw.
     pub fn propagate_scores(&mut self) {
         let mut order: Vec<_> = (0..self.nodes.len()).collect();
-        order.sort_by_key(|&number| Reverse(self.nodes[number].position.move_number()));
+        sort_by_key(&mut order, |&number| Reverse(self.nodes[number].position.move_number()));
         for node in &mut self.nodes {
             let inner = node.moves.iter_mut().zip(&node.children);
             inner

@@ -1,6 +1,6 @@
 //! Walking down to the first position where another engine's perft differs from ours.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, HashSet};
 use std::fmt;
 
 use anyhow::Result;
@@ -10,6 +10,7 @@ use super::peer::{Divide, Peer};
 use super::progress::with_progress;
 use super::reasons;
 use crate::board::{Move, Perft, Position};
+use crate::util::sort::sort_by_key;
 
 #[derive(Serialize)]
 pub struct Report {
@@ -109,7 +110,7 @@ fn descend(
 impl WrongMoves {
     fn find(position: &Position, theirs: &Divide) -> Option<Self> {
         let mut wrong = Self::default();
-        let mut listed = BTreeSet::new();
+        let mut listed = HashSet::new();
         for &(mv, _) in &theirs.by_move {
             let is_new = listed.insert(mv);
             if let Err(rule) = position.play(mv) {
@@ -128,12 +129,11 @@ impl WrongMoves {
 impl fmt::Display for WrongMoves {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         for (label, moves) in [("Missing", &self.missing), ("Extra", &self.extra)] {
-            let mut by_rule = BTreeMap::<&str, Vec<&str>>::new();
-            for (mv, rule) in moves {
-                by_rule.entry(rule).or_default().push(mv);
-            }
-            for (rule, moves) in by_rule {
-                writeln!(f, "{label}: {} ({rule})", moves.join(" "))?;
+            let mut moves = Vec::from_iter(moves);
+            sort_by_key(&mut moves, |&(_, rule)| rule);
+            for group in moves.chunk_by(|a, b| a.1 == b.1) {
+                let names = Vec::from_iter(group.iter().map(|(mv, _)| mv.as_str()));
+                writeln!(f, "{label}: {} ({})", names.join(" "), group[0].1)?;
             }
         }
         Ok(())

@@ -1,6 +1,6 @@
 //! Naming the rule behind a move that another engine wrongly lists or omits.
 
-use std::collections::BTreeSet;
+use std::collections::HashSet;
 
 use crate::board::{Bitboard, IllegalMove, Move, Piece, PieceKind, Position, Square};
 
@@ -20,14 +20,14 @@ pub fn why_illegal(position: &Position, mv: Move, rule: IllegalMove) -> String {
 }
 
 /// The likeliest rule to have been missed by an engine that gave `listed` without the legal `mv`.
-pub fn why_legal(position: &Position, mv: Move, listed: &BTreeSet<Move>) -> String {
+pub fn why_legal(position: &Position, mv: Move, listed: &HashSet<Move>) -> String {
     match mv.from() {
         Some(from) => why_it_may_move(position, from, mv, listed),
         None => why_it_may_drop(position, mv),
     }
 }
 
-fn why_it_may_move(position: &Position, from: Square, mv: Move, listed: &BTreeSet<Move>) -> String {
+fn why_it_may_move(position: &Position, from: Square, mv: Move, listed: &HashSet<Move>) -> String {
     let (kind, after) = (position.mover(mv).kind(), position.after(mv));
     let has_twin = listed.contains(&Move::new(from, mv.to(), !mv.is_promotion()));
     let ends_in_zone = Bitboard::far_ranks(position.turn(), 3).contains(mv.to());

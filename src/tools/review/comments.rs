@@ -110,7 +110,7 @@ fn remarks(review: &Review, ply: usize, style: Style) -> Vec<String> {
 fn free_number(record: &mut Record) -> u32 {
     let lines = all_notes(record).flat_map(|notes| notes.comments.iter());
     let engines = lines.filter_map(|line| numbered(line, DECLARATION).or(numbered(line, ANALYSIS)));
-    let taken: std::collections::BTreeSet<_> = engines.map(|(number, _)| number).collect();
+    let taken: std::collections::HashSet<_> = engines.map(|(number, _)| number).collect();
     (0..u32::MAX).find(|number| !taken.contains(number)).unwrap_or_default()
 }
 

@@ -6,6 +6,7 @@ use fastrand::Rng;
 
 use super::sample::Sample;
 use super::target::win_chance;
+use crate::board::cpu::on_path;
 use crate::engine::eval::nnue::features::{self, PIECE_INDICES};
 use crate::engine::eval::nnue::own::*;
 use crate::engine::eval::nnue::pairs::{self, MAX_PAIRS, PAIR_FEATURES};
@@ -31,7 +32,15 @@ type Rows = [ArrayVec<u16, { 40 + threats::MAX_ROWS + MAX_PAIRS }>; 2];
 
 #[inline(always)]
 fn rows_of(sample: &Sample) -> Rows {
-    let (position, mirrors, mut rows) = (&sample.position, sample.mirrors(), Rows::default());
+    let mut rows = Rows::default();
+    let empty = &mut rows;
+    on_path!(sample.position.code_path(), |_cpu| list_rows(sample, empty));
+    rows
+}
+
+#[inline(always)]
+fn list_rows(sample: &Sample, rows: &mut Rows) {
+    let (position, mirrors) = (&sample.position, sample.mirrors());
     let (us, threats) = (position.turn(), threats::of(position, mirrors));
     for (side, perspective) in [us, !us].into_iter().enumerate() {
         for index in features::all(perspective, position) {
@@ -39,10 +48,11 @@ fn rows_of(sample: &Sample) -> Rows {
         }
         rows[side].extend(threats[side].iter().map(|threat| FIRST_THREAT as u16 + threat));
     }
-    pairs::each_row(position, |side, row| {
-        rows[usize::from(side != us)].push(FIRST_PAIR as u16 + row)
-    });
-    rows
+    pairs::each_row(
+        position,
+        #[inline(always)]
+        |side, row| rows[usize::from(side != us)].push(FIRST_PAIR as u16 + row),
+    );
 }
 
 /// How many rows a checkpoint of `version` has.

@@ -3,12 +3,12 @@
 use std::io::{self, BufReader, Read, Write};
 use std::path::{self, PathBuf};
 use std::process::{Child, Command, Stdio};
-use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender, SyncSender};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::thread;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, ensure};
+use flume::{Receiver, RecvTimeoutError, Sender};
 
 use super::Info;
 use super::process_tree::ProcessTree;
@@ -102,12 +102,12 @@ impl Process {
         let shared = Arc::<Mutex<Shared>>::default();
 
         // A write blocks once an engine stops reading, so writes have their own thread too.
-        let (input, commands) = mpsc::channel::<String>();
+        let (input, commands) = flume::unbounded::<String>();
         in_background(move || {
             let _ = commands.iter().try_for_each(|text| stdin.write_all(text.as_bytes()));
         })?;
 
-        let (lines, output) = mpsc::sync_channel(QUEUED_LINES);
+        let (lines, output) = flume::bounded(QUEUED_LINES);
         let for_stdout = Arc::clone(&shared);
         in_background(move || {
             if let Err(fault) = read_stdout(stdout, &lines, &for_stdout) {
@@ -115,7 +115,7 @@ impl Process {
             }
         })?;
 
-        let (while_open, stderr_open) = mpsc::channel();
+        let (while_open, stderr_open) = flume::unbounded();
         let for_stderr = Arc::clone(&shared);
         in_background(move || {
             let lines = LineReader::new(BufReader::new(stderr), MAX_STDERR_LINE_BYTES).flatten();
@@ -201,7 +201,7 @@ fn in_background(work: impl FnOnce() + Send + 'static) -> io::Result<()> {
 
 fn read_stdout(
     stdout: impl Read,
-    lines: &SyncSender<Result<TimedLine, Fault>>,
+    lines: &Sender<Result<TimedLine, Fault>>,
     shared: &Mutex<Shared>,
 ) -> Result<(), Fault> {
     for line in LineReader::new(BufReader::new(stdout), MAX_LINE_BYTES) {

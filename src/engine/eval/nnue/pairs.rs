@@ -127,13 +127,19 @@ pub fn each_row(position: &Position, mut visit: impl FnMut(Color, u16)) {
     let (tables, mut others) = (&*TABLES, position.placement.occupied());
     for (at, piece) in position.pieces() {
         others -= at.into();
-        tables.each_pair(position, (piece, at), others, |rows| {
-            for (side, row) in Color::ALL.into_iter().zip(rows) {
-                if row != NO_ROW {
-                    visit(side, row);
+        tables.each_pair(
+            position,
+            (piece, at),
+            others,
+            #[inline(always)]
+            |rows| {
+                for (side, row) in Color::ALL.into_iter().zip(rows) {
+                    if row != NO_ROW {
+                        visit(side, row);
+                    }
                 }
-            }
-        });
+            },
+        );
     }
 }
 

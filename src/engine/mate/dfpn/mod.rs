@@ -271,7 +271,7 @@ impl<'a> Dfpn<'a> {
             (&self.frames[self.frames.len() - 1].node, self.budget_after(&child));
         let node = if child.is_free { self.follow(&child) } else { parent.after_on(cpu, child.mv) };
         let shape = self.simulation.locate(&node);
-        let value = match initial_value(cpu, (parent, child.mv), &node, budget, &mut self.moves) {
+        let value = match initial_value((parent, child.mv), &node, budget, &mut self.moves) {
             Value::Open(initial) => {
                 let ProofNumbers { proof, disproof } =
                     if self.simulation.suggests_mate(shape, child.key.hand, budget) {

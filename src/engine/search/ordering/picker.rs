@@ -8,7 +8,7 @@ use super::non_promotions::NonPromotions;
 use super::policy::features::{Features, drop_origin};
 use super::policy::{self, Policy};
 use super::see;
-use crate::board::cpu::Cpu;
+use crate::board::cpu::{Cpu, on_path};
 use crate::board::{
     Bitboard, CheckSquares, Move, MoveList, Piece, PieceKind, Position, Stage, Threats,
 };
@@ -141,10 +141,7 @@ impl<'a> Picker<'a> {
                     }
                 }
                 (Step::ListQuiets, Some(checks)) => {
-                    cpu.enter(
-                        #[inline(always)]
-                        || self.rank_quiets(cpu, history, policy, checks),
-                    );
+                    self.rank_quiets(history, policy, checks);
                     self.step = Step::Quiets;
                 }
                 // Sacrifices are common in shogi, and should not wait for a hundred quiet moves.
@@ -209,7 +206,6 @@ impl<'a> Picker<'a> {
     }
 
     /// Captures go by their victim and their history, and come before all other evasions.
-    #[inline(always)]
     fn rank_forcing(&mut self, stage: Stage, history: &History) {
         let (position, continuations, mut moves) =
             (self.position, self.hints.continuations, MoveList::new());
@@ -233,8 +229,12 @@ impl<'a> Picker<'a> {
     }
 
     /// Quiet moves go by their history, with a bonus for a check that loses nothing.
+    fn rank_quiets(&mut self, history: &History, policy: &mut Policy, checks: &CheckSquares) {
+        on_path!(self.position.code_path(), |cpu| self.rank_quiets_on(cpu, history, policy, checks))
+    }
+
     #[inline(always)]
-    fn rank_quiets(
+    fn rank_quiets_on(
         &mut self,
         cpu: impl Cpu,
         history: &History,

@@ -1,14 +1,13 @@
 //! Lazy SMP: every thread searches the same root, and they help each other through the table.
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::sync::mpsc::{Receiver, channel};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
+use flume::Receiver;
 
 use super::voting;
-use crate::board::cpu::on_path;
 use crate::engine::eval::Model;
 use crate::engine::mate::ResumableSolver;
 use crate::engine::search::control::report::{Decision, Event, Listener};
@@ -65,7 +64,7 @@ impl Search {
     }
 
     pub fn is_running(&self) -> bool {
-        self.running.try_recv() == Err(std::sync::mpsc::TryRecvError::Empty)
+        self.running.try_recv() == Err(flume::TryRecvError::Empty)
     }
 }
 
@@ -103,7 +102,8 @@ impl Pool {
 
     /// Has the system map the new memory, and leaves the rest to the background if that is slow.
     fn map_memory_briefly(&self) {
-        let (started, shared, (sender, mapped)) = (Instant::now(), self.shared.clone(), channel());
+        let (started, shared, (sender, mapped)) =
+            (Instant::now(), self.shared.clone(), flume::unbounded());
         // Without the thread, the search maps each page as it first needs it.
         let _ = std::thread::Builder::new().spawn(move || {
             shared.table.map_pages();
@@ -128,7 +128,7 @@ impl Pool {
     /// one of the pool's own threads does the search itself, to its end.
     pub fn start(&self, task: Task, started: Instant, listener: Listener) -> Search {
         let control = Arc::new(Control::new(&task, started));
-        let (sender, running) = channel();
+        let (sender, running) = flume::unbounded();
         let search = Search { control: control.clone(), running };
         let shared = self.shared.clone();
         let job = move || {
@@ -178,8 +178,7 @@ impl Shared {
                     (&mut *self.data(thread.index()), is_main.then(|| self.solver()));
                 let main = solver.as_deref_mut().map(|solver| (throttle(), solver));
                 let mut searcher = Searcher::new(task, control, &self.table, data, main);
-                let (searcher_ref, moves) = (&mut searcher, &mut moves);
-                on_path!(task.game.position().code_path(), |cpu| searcher_ref.deepen(cpu, moves));
+                searcher.deepen(&mut moves);
                 searcher.throttle = None;
                 searcher.poll();
                 searcher.mates

@@ -30,7 +30,7 @@ impl Searcher<'_> {
         self.unlimited(|searcher| {
             let child = searcher.make(cpu, (info.position, info.threats.in_check()), node.ply, mv);
             let window = node.null_window(node.depth - 1, node.alpha, true);
-            let value = -searcher.search::<false>(cpu, &child, window);
+            let value = -searcher.search::<false>(&child, window);
             searcher.unmake();
             value > node.alpha
         })

@@ -5,10 +5,10 @@ use std::time::Duration;
 
 use super::root_move::RootMove;
 use super::searcher::{Node, Searcher};
-use crate::board::cpu::Cpu;
 use crate::engine::search::control::clock::Progress;
 use crate::engine::search::params::*;
 use crate::engine::search::score::{INFINITE, MAX_DEPTH, Value, is_decisive, mate_distance};
+use crate::util::sort::sort_by_key;
 
 const ASPIRATION_DEPTH: u32 = 4;
 /// How much shallower than its iteration a pass may be, after failing high.
@@ -20,7 +20,7 @@ const FORCED_MOVE_DEPTH: u32 = 6;
 
 impl Searcher<'_> {
     /// Searches `moves` ever deeper until a limit is reached, and leaves the best in front.
-    pub fn deepen(&mut self, cpu: impl Cpu, moves: &mut [RootMove]) {
+    pub fn deepen(&mut self, moves: &mut [RootMove]) {
         let lines = self.task.settings.lines.min(moves.len());
         let (mut stable_iterations, mut usual_value) = (0, None);
         for depth in 1..=self.task.limits.depth.unwrap_or(MAX_DEPTH).clamp(1, MAX_DEPTH) {
@@ -28,20 +28,20 @@ impl Searcher<'_> {
             // Lines are compared with each other, so they must all come from one iteration.
             let complete = (lines > 1 && depth > 1).then(|| moves.to_vec());
             for line in 0..lines {
-                self.aspiration_search(cpu, &mut moves[line..], depth);
+                self.aspiration_search(&mut moves[line..], depth);
                 if self.aborted {
                     if let Some(complete) = complete {
                         moves.clone_from_slice(&complete);
                     }
                     return;
                 }
-                moves[..=line].sort_by_key(|root_move| Reverse(root_move.value));
+                sort_by_key(&mut moves[..=line], |root_move| Reverse(root_move.value));
             }
             if let Some(step) = self.task.settings.plan.step
                 && let Some(index @ 1..) =
                     moves.iter().position(|root_move| root_move.mv == step.mv)
             {
-                self.aspiration_search(cpu, &mut moves[index..=index], depth);
+                self.aspiration_search(&mut moves[index..=index], depth);
             }
             self.poll();
             let Some(throttle) = &mut self.throttle else { continue };
@@ -61,7 +61,7 @@ impl Searcher<'_> {
     }
 
     /// Finds the best of `moves`, first in a narrow window around the value that it last had.
-    fn aspiration_search(&mut self, cpu: impl Cpu, moves: &mut [RootMove], depth: u32) {
+    fn aspiration_search(&mut self, moves: &mut [RootMove], depth: u32) {
         let guess = moves[0].value;
         let is_known = depth >= ASPIRATION_DEPTH && moves[0].depth > 0;
         let mut width = if is_known {
@@ -75,7 +75,7 @@ impl Searcher<'_> {
             Node { ply: 0, depth: depth as i32, alpha, beta, cut: false, excluded: None };
         (self.iteration, self.selective_depth) = (depth, 0);
         loop {
-            let value = self.search_root(cpu, moves, node);
+            let value = self.search_root(moves, node);
             if self.aborted || (node.alpha < value && value < node.beta) {
                 return;
             }

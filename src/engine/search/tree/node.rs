@@ -3,7 +3,7 @@
 use arrayvec::ArrayVec;
 
 use super::searcher::{Node, Searcher};
-use crate::board::cpu::Cpu;
+use crate::board::cpu::{Cpu, Portable, on_path};
 use crate::board::{CheckSquares, Move, Position, Threats};
 use crate::engine::search::ordering::history::{Continuations, MoveIndex};
 use crate::engine::search::ordering::picker::{OrderingHints, Picker};
@@ -55,20 +55,16 @@ impl NodeInfo<'_> {
 
 impl Searcher<'_> {
     /// The value of `position`, or a bound on it outside the window. `PV` nodes also find a line.
-    #[inline(always)]
-    pub fn search<const PV: bool>(
-        &mut self,
-        cpu: impl Cpu,
-        position: &Position,
-        node: Node,
-    ) -> Value {
+    pub fn search<const PV: bool>(&mut self, position: &Position, node: Node) -> Value {
         if node.depth <= 0 {
-            return self.quiesce::<PV>(cpu, position, Node { depth: 0, ..node });
+            return self.quiesce::<PV>(position, Node { depth: 0, ..node });
         }
-        cpu.enter(
-            #[inline(always)]
-            move || self.search_node::<PV>(cpu, position, node),
-        )
+        // PV nodes are too few to be worth compiling for each code path.
+        if PV {
+            self.search_node::<true>(Portable, position, node)
+        } else {
+            on_path!(position.code_path(), |cpu| self.search_node::<false>(cpu, position, node))
+        }
     }
 
     #[inline(always)]
@@ -114,7 +110,7 @@ impl Searcher<'_> {
         let mut tt_pv = PV || entry.is_some_and(|entry| entry.tt_pv);
         let mut raw_eval = entry.and_then(|entry| entry.eval).filter(|_| !threats.in_check());
         if !threats.in_check() && raw_eval.is_none() {
-            if let Some(mate) = self.find_mate::<PV>(cpu, position, ply) {
+            if let Some(mate) = self.find_mate::<PV>(position, ply) {
                 return mate;
             }
             raw_eval = Some(self.evaluate(position));
@@ -227,7 +223,7 @@ impl Searcher<'_> {
 
         // Razoring: so far behind that only a capture could help.
         if estimate < node.alpha - razor_margin() - razor_per_depth() * depth * depth {
-            let value = self.quiesce::<false>(cpu, position, Node { depth: 0, ..node });
+            let value = self.quiesce::<false>(position, Node { depth: 0, ..node });
             audit!("razoring", self.misjudges_node(cpu, info, node, value >= node.beta));
             return Some(value);
         }
@@ -257,8 +253,7 @@ impl Searcher<'_> {
             let lead = ((estimate - node.beta) / nmp_lead_per_ply()).min(4);
             let reduced = depth - nmp_reduction() - depth / 3 - lead;
             let child = self.pass(position, node.ply);
-            let value =
-                -self.search::<false>(cpu, &child, node.null_window(reduced, node.alpha, false));
+            let value = -self.search::<false>(&child, node.null_window(reduced, node.alpha, false));
             self.unpass();
             if value >= node.beta {
                 audit!("NMP", self.misjudges_node(cpu, info, node, true));
@@ -280,9 +275,9 @@ impl Searcher<'_> {
                 continue;
             }
             let child = self.make(cpu, (position, false), node.ply, mv);
-            let mut value = -self.quiesce::<false>(cpu, &child, node.null_window(0, bar, false));
+            let mut value = -self.quiesce::<false>(&child, node.null_window(0, bar, false));
             if value > bar && depth > 0 {
-                value = -self.search::<false>(cpu, &child, node.null_window(depth, bar, !node.cut));
+                value = -self.search::<false>(&child, node.null_window(depth, bar, !node.cut));
             }
             self.unmake();
             if value > bar && !self.aborted {
@@ -407,7 +402,7 @@ impl Searcher<'_> {
                 let beta = tt_value - node.depth * margin / 16;
                 let others =
                     Node { depth: depth / 2, alpha: beta - 1, beta, excluded: Some(mv), ..*node };
-                let value = self.search::<false>(cpu, position, others);
+                let value = self.search::<false>(position, others);
                 if value < beta {
                     let lead = beta - value - singular_pv_margin() * i32::from(PV)
                         + singular_quiet_margin() * i32::from(!is_capture);
@@ -449,21 +444,17 @@ impl Searcher<'_> {
                     - when(info.tt_pv && tt_is_deep, lmr_tt_depth())
                     - info.correction.abs() * lmr_correction();
                 if moves > 1 && node.depth > 1 {
-                    value =
-                        self.search_late_move(cpu, &child, *node, (&mut depth, reduction), best);
+                    value = self.search_late_move(&child, *node, (&mut depth, reduction), best);
                 } else {
                     let is_doubtful = hints.tt_move.is_none() && reduction > lmr_first_move();
                     let depth = depth - i32::from(is_doubtful);
-                    value = -self.search::<false>(
-                        cpu,
-                        &child,
-                        node.null_window(depth, node.alpha, !node.cut),
-                    );
+                    value = -self
+                        .search::<false>(&child, node.null_window(depth, node.alpha, !node.cut));
                 }
             }
             // The full-window search.
             if PV && value > node.alpha {
-                value = -self.search::<true>(cpu, &child, node.child(depth));
+                value = -self.search::<true>(&child, node.child(depth));
             }
             self.unmake();
             if self.aborted {
@@ -517,7 +508,6 @@ impl Searcher<'_> {
     #[inline(always)]
     pub fn search_late_move(
         &mut self,
-        cpu: impl Cpu,
         child: &Position,
         node: Node,
         (depth, reduction): (&mut i32, i32),
@@ -525,19 +515,15 @@ impl Searcher<'_> {
     ) -> Value {
         let reduced = (*depth - reduction / PLY).min(*depth + 1).max(1);
         self.stack.at(node.ply).reduction = *depth - reduced;
-        let mut value =
-            -self.search::<false>(cpu, child, node.null_window(reduced, node.alpha, true));
+        let mut value = -self.search::<false>(child, node.null_window(reduced, node.alpha, true));
         self.stack.at(node.ply).reduction = 0;
         count!("late moves searched again", value > node.alpha && reduced < *depth);
         if value > node.alpha {
             *depth += i32::from(reduced < *depth && value > best + deeper_lead())
                 - i32::from(value < best + shallower_lead());
             if reduced < *depth {
-                value = -self.search::<false>(
-                    cpu,
-                    child,
-                    node.null_window(*depth, node.alpha, !node.cut),
-                );
+                value =
+                    -self.search::<false>(child, node.null_window(*depth, node.alpha, !node.cut));
             }
             self.update_after_lmr(node.ply);
         }

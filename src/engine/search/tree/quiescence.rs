@@ -3,7 +3,7 @@
 //! Pieces in hand make checks almost endless, so none are tried here but a mate in one.
 
 use super::searcher::{Node, Searcher};
-use crate::board::cpu::Cpu;
+use crate::board::cpu::{Cpu, Portable, on_path};
 use crate::board::{Move, Position};
 use crate::engine::search::ordering::picker::{OrderingHints, Picker};
 use crate::engine::search::ordering::see;
@@ -14,17 +14,12 @@ use crate::engine::search::tables::transposition::Entry;
 
 impl Searcher<'_> {
     /// As [`Searcher::search`]. The depth counts down from 0.
-    #[inline(always)]
-    pub fn quiesce<const PV: bool>(
-        &mut self,
-        cpu: impl Cpu,
-        position: &Position,
-        node: Node,
-    ) -> Value {
-        cpu.enter(
-            #[inline(always)]
-            move || self.quiesce_node::<PV>(cpu, position, node),
-        )
+    pub fn quiesce<const PV: bool>(&mut self, position: &Position, node: Node) -> Value {
+        if PV {
+            self.quiesce_node::<true>(Portable, position, node)
+        } else {
+            on_path!(position.code_path(), |cpu| self.quiesce_node::<false>(cpu, position, node))
+        }
     }
 
     #[inline(always)]
@@ -56,7 +51,7 @@ impl Searcher<'_> {
         let (mut best, mut eval) = (-mate_at(ply), entry.and_then(|entry| entry.eval));
         if !in_check {
             if eval.is_none() {
-                if let Some(mate) = self.find_mate::<PV>(cpu, position, ply) {
+                if let Some(mate) = self.find_mate::<PV>(position, ply) {
                     return mate;
                 }
                 eval = Some(self.evaluate(position));
@@ -113,7 +108,7 @@ impl Searcher<'_> {
                 }
             }
             let child = self.make(cpu, (position, in_check), ply, mv);
-            let value = -self.quiesce::<PV>(cpu, &child, node.child(node.depth - 1));
+            let value = -self.quiesce::<PV>(&child, node.child(node.depth - 1));
             self.unmake();
             if self.aborted {
                 return 0;

@@ -8,7 +8,7 @@ use smallvec::SmallVec;
 use super::node::{base_reduction, move_reduction};
 use super::root_move::RootMove;
 use super::searcher::{Node, Searcher};
-use crate::board::cpu::Cpu;
+use crate::board::cpu::{Cpu, Portable, on_path};
 use crate::board::{CheckSquares, Position};
 use crate::engine::search::ordering::history::MoveIndex;
 use crate::engine::search::ordering::non_promotions::NonPromotions;
@@ -18,20 +18,7 @@ use crate::engine::search::score::{Bound, INFINITE, Value, is_loss};
 
 impl Searcher<'_> {
     /// Searches `moves`, and brings the best to the front, even if the pass is cut short.
-    pub fn search_root(&mut self, cpu: impl Cpu, moves: &mut [RootMove], node: Node) -> Value {
-        cpu.enter(
-            #[inline(always)]
-            move || self.search_root_moves(cpu, moves, node),
-        )
-    }
-
-    #[inline(always)]
-    fn search_root_moves(
-        &mut self,
-        cpu: impl Cpu,
-        moves: &mut [RootMove],
-        mut node: Node,
-    ) -> Value {
+    pub fn search_root(&mut self, moves: &mut [RootMove], mut node: Node) -> Value {
         self.seek_mate(moves);
         let position = self.task.game.position();
         let in_check = position.is_in_check();
@@ -40,7 +27,8 @@ impl Searcher<'_> {
         let root = self.stack.at(0);
         (root.tt_pv, root.follows_pv) = (true, true);
         let searched = usize::from(moves[0].depth > 0);
-        self.order_root_moves(cpu, position, &mut moves[searched..]);
+        let (this, unsearched) = (&mut *self, &mut moves[searched..]);
+        on_path!(position.code_path(), |cpu| this.order_root_moves(cpu, position, unsearched));
         moves[0].pv[..].clone_into(&mut self.last_pv);
         let is_narrow = self.task.limits.soft_nodes.is_some() && !in_check;
         let late = if is_narrow { root_lmp_base() + node.depth } else { i32::MAX };
@@ -60,18 +48,18 @@ impl Searcher<'_> {
             }
             let root = self.stack.at(0);
             (root.moves, root.history) = (number, history);
-            let child = self.make(cpu, (position, in_check), 0, mv);
+            let child = self.make(Portable, (position, in_check), 0, mv);
             let (mut value, mut depth) = (INFINITE, node.depth - 1);
             if number > 1 && depth > 0 {
                 let reduction = base_reduction(node.depth, number, true)
                     + move_reduction(number, history, victim.is_some(), child.is_in_check())
                     - lmr_root();
-                value = self.search_late_move(cpu, &child, node, (&mut depth, reduction), best);
+                value = self.search_late_move(&child, node, (&mut depth, reduction), best);
             } else if number > 1 {
-                value = -self.search::<false>(cpu, &child, node.null_window(0, node.alpha, true));
+                value = -self.search::<false>(&child, node.null_window(0, node.alpha, true));
             }
             if value > node.alpha {
-                value = -self.search::<true>(cpu, &child, node.child(depth));
+                value = -self.search::<true>(&child, node.child(depth));
             }
             self.unmake();
             root_move.nodes += self.nodes - nodes_before;

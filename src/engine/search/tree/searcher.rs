@@ -197,8 +197,7 @@ impl<'a> Searcher<'a> {
         self.table.prefetch(child.key());
         self.nodes += 1;
         count!("nodes after a drop", mv.from().is_none());
-        let (entry, arriving) =
-            (self.stack.at(ply), position.arriving(mv));
+        let (entry, arriving) = (self.stack.at(ply), position.arriving(mv));
         let (index, victim) = (MoveIndex::of(arriving, mv), position.piece_on(mv.to()));
         (entry.played, entry.piece_to) =
             (Some(Played { mv, index, victim }), PieceTo::new(arriving, mv.to()));
@@ -287,18 +286,8 @@ impl<'a> Searcher<'a> {
 
     /// The value of a mate in one, if one is found. The side to move must not be in check.
     #[inline(always)]
-    pub fn find_mate<const PV: bool>(
-        &mut self,
-        cpu: impl Cpu,
-        position: &Position,
-        ply: usize,
-    ) -> Option<Value> {
-        let mv = cpu
-            .enter(
-                #[inline(always)]
-                || position.mate_in_one(cpu),
-            )
-            .filter(|_| ply + 1 < self.drawing_ply)?;
+    pub fn find_mate<const PV: bool>(&mut self, position: &Position, ply: usize) -> Option<Value> {
+        let mv = position.mate_in_one().filter(|_| ply + 1 < self.drawing_ply)?;
         if PV {
             self.lines[ply].push(mv);
         }

@@ -22,11 +22,13 @@ struct Nested(Entry<Nested>);
 pub fn record_text(record: &Record) -> String {
     let names = sides(&record.start).map(String::from).into_iter().zip(&record.names);
     let others = record.headers.iter().map(|(key, value)| (safe_key(key), value));
-    let mut header = BTreeMap::<_, Vec<&str>>::new();
+    let mut header = BTreeMap::new();
     for (key, value) in names.chain(others).filter(|(_, value)| !value.is_empty()) {
-        header.entry(key).or_default().push(value);
+        match header.entry(key).or_default() {
+            serde_json::Value::String(lines) => *lines += &format!("\n{value}"),
+            missing => *missing = value.as_str().into(),
+        }
     }
-    let header = header.into_iter().map(|(key, values)| (key, values.join("\n").into())).collect();
     let comments = some(plain_lines(&record.notes.comments).collect());
     let mut moves =
         vec![Nested(Entry { mv: None, special: None, time: None, comments, forks: None })];
@@ -96,8 +98,11 @@ fn initial(start: &Position) -> Initial {
             Cell { color: Some(piece.color() as u8), kind: Some(code(piece.kind()).to_owned()) };
     }
     let hands = Color::ALL.map(|color| {
-        let count = |kind| (code(kind).to_owned(), start.hand(color).count(kind).into());
-        PieceKind::IN_HAND.map(count).into()
+        let mut counts = BTreeMap::new();
+        for kind in PieceKind::IN_HAND {
+            counts.insert(code(kind).to_owned(), start.hand(color).count(kind).into());
+        }
+        counts
     });
     Initial {
         preset: OTHER.to_owned(),

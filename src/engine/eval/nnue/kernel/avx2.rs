@@ -115,7 +115,12 @@ impl Kernel for Avx2 {
     }
 
     #[inline(always)]
-    fn dot_four(self, totals: Halves, inputs: [[i8; 4]; 4], weights: [&Bytes; 4]) -> Option<Halves> {
+    fn dot_four(
+        self,
+        totals: Halves,
+        inputs: [[i8; 4]; 4],
+        weights: [&Bytes; 4],
+    ) -> Option<Halves> {
         let mut words: Halves = must_cast([0; LANES]);
         for index in 0..4 {
             words = by_halves!(words = words, weights = *weights[index] => {
