@@ -5,6 +5,8 @@ use std::ops::{
     BitAnd, BitAndAssign, BitOr, BitOrAssign, BitXor, BitXorAssign, Not, Sub, SubAssign,
 };
 
+#[cfg(feature = "engine")]
+use super::cpu::Cpu;
 use super::cpu::Lanes;
 use super::{Color, Square};
 
@@ -51,9 +53,19 @@ impl Bitboard {
 
     /// Bit `n` is the square with index `n`.
     #[inline(always)]
-    pub(crate) fn to_dense(self) -> Dense {
+    fn to_dense(self) -> Dense {
         let [low, high] = self.0.get();
         Dense::from(low) | Dense::from(high) << SECOND_LANE
+    }
+
+    /// For each square's index, a byte whose bit `n` tells whether `sets[n]` has it.
+    #[cfg(feature = "engine")]
+    #[inline(always)]
+    pub(crate) fn transpose(cpu: impl Cpu, [a, b, c, d, e, f, g]: [Self; 7]) -> [u8; 96] {
+        let by_bit = cpu.transpose([a.0, b.0, c.0, d.0, e.0, f.0, g.0]);
+        let mut bytes = by_bit;
+        bytes[usize::from(SECOND_LANE)..].as_chunks_mut::<32>().0[0] = by_bit.as_chunks().0[2];
+        bytes
     }
 
     /// The `count` ranks, at most three, that are farthest from `color`.
@@ -125,6 +137,15 @@ impl Bitboard {
             Color::Black => Self((self - Self::far_ranks(Color::Black, 1)).0.shift_down::<1>()),
             Color::White => Self((self - Self::far_ranks(Color::White, 1)).0.shift_up::<1>()),
         }
+    }
+
+    /// The squares from which a step or a jump of `color` could reach this set, and a few more.
+    #[inline(always)]
+    pub(super) fn within_a_step(self, color: Color) -> Self {
+        let squares = self.to_dense();
+        let on_file = squares | squares << 1 | squares >> 1;
+        let beside = on_file | if color == Color::Black { squares << 2 } else { squares >> 2 };
+        Self::from_dense((on_file | beside << 9 | beside >> 9) & (DENSE_RANK * DENSE_FILE))
     }
 
     /// The whole files that have no square of this set, which has at most one on each.

@@ -28,6 +28,13 @@ impl Hand {
         self.0.checked_shr(8 * kind as u32).unwrap_or(0) as u8
     }
 
+    /// How many are held of what `piece` becomes when it is captured.
+    #[cfg(feature = "engine")]
+    #[inline(always)]
+    pub(crate) fn count_like(self, piece: Piece) -> u8 {
+        (self.0 >> (8 * (piece.index() % 8))) as u8
+    }
+
     /// Whether nothing is held.
     #[inline(always)]
     pub fn is_empty(self) -> bool {

@@ -30,5 +30,8 @@ pub fn hands([black, white]: [Hand; 2]) -> u64 {
     // Only pawns need more than half of their byte, so White's move to the unused first byte
     // and the rest interleave: different hands give different words.
     let white_pawns = white.bits() >> 8 & 0xff;
-    mix(black.bits() | (white.bits() & !0xffff) << 4 | white_pawns | 1 << 63)
+    let word = black.bits() | (white.bits() & !0xffff) << 4 | white_pawns | 1 << 63;
+    // Folding the whole product lets each bit of the word affect each bit of the key.
+    let product = u128::from(word) * 0x9e37_79b9_7f4a_7c15;
+    (product >> 64) as u64 ^ product as u64
 }

@@ -1,7 +1,7 @@
 //! Testing one move, and naming the rule that it breaks.
 
 use super::attacks::{self, Reach};
-use super::cpu::{Cpu, on_path};
+use super::cpu::{Cpu, up_to_avx2};
 use super::{Bitboard, Move, Origin, PieceKind, Position, Square, Threats};
 
 /// The rule that a move breaks.
@@ -68,7 +68,7 @@ impl Position {
     /// Tests any move at all, such as one that a hash collision brought from another position.
     #[inline(always)]
     pub(crate) fn test_move(&self, mv: Move, threats: &Threats) -> Result<(), IllegalMove> {
-        on_path!(self.code_path(), |cpu| match mv.origin() {
+        up_to_avx2!(self.code_path(), |cpu| match mv.origin() {
             Origin::Board(from) => self.test_board_move(cpu, from, mv, threats),
             Origin::Hand(kind) => self.test_drop(cpu, kind, mv.to(), threats),
         })

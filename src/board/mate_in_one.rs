@@ -1,7 +1,7 @@
 //! Finding a mate in one without generating moves.
 
 use super::attacks::{self, Reach};
-use super::cpu::{Cpu, on_path};
+use super::cpu::{Cpu, up_to_avx2};
 use super::{Bitboard, Group, Move, Piece, PieceKind, Position, Square};
 
 /// The enemy king and the squares around it.
@@ -20,7 +20,7 @@ impl Position {
     /// It tries checks from next to the king and by knights, and so misses the rarer mates by
     /// distant or discovered checks. Cheap tests find a candidate, and the generator confirms it.
     pub(crate) fn mate_in_one(&self) -> Option<Move> {
-        on_path!(self.code_path(), |cpu| self.mate_in_one_on(cpu))
+        up_to_avx2!(self.code_path(), |cpu| self.mate_in_one_on(cpu))
     }
 
     #[inline(always)]

@@ -33,14 +33,14 @@ impl Move {
     /// Whether it declines a promotion that would only add to the moves of `mover`.
     #[inline(always)]
     pub(crate) fn declines_needlessly(self, mover: Piece) -> bool {
-        /// For each colour and origin, how many ranks lie ahead.
-        static AHEAD: [[u8; 128]; 2] = table!([0; 128]; 2, |color| {
-            table!(0; 128, |origin| if color == 0 { origin % 9 } else { 8 - origin % 9 } as u8)
-        });
         /// For a pawn, a lance, a bishop and a rook, how many of the far ranks make it needless.
-        static RANKS: [u8; PieceKind::SLOTS] = [0, 3, 2, 0, 0, 3, 3, 0, 0, 0, 0, 0, 0, 0, 0, 0];
-        let (ahead, origin) = (&AHEAD[mover.color().index()], self.origin_index());
-        let could_promote = ahead[origin].min(ahead[self.to().index()]) < RANKS[mover.kind_index()];
+        const RANKS: u32 = 3 << 2 | 2 << 4 | 3 << 10 | 3 << 12;
+        let ahead = |origin: usize| {
+            let rank = u32::from(origin as u8 % 9);
+            if mover.color() == Color::Black { rank } else { 8 - rank }
+        };
+        let (origin, ranks) = (self.origin_index(), RANKS >> (2 * mover.kind_index()) & 3);
+        let could_promote = ahead(origin).min(ahead(self.to().index())) < ranks;
         could_promote & (origin < Square::COUNT) & !self.is_promotion()
     }
 
@@ -98,7 +98,17 @@ impl Move {
 
     #[inline(always)]
     pub(crate) fn origin_index(self) -> usize {
-        usize::from(self.0.get() >> ORIGIN_SHIFT & FIELD)
+        let origin = usize::from(self.0.get() >> ORIGIN_SHIFT & FIELD);
+        // SAFETY: every move is made with a square or a kind in hand in this field, and `from_bits`
+        // checks it. The hint removes the bounds check from every table that is indexed by origin.
+        unsafe { std::hint::assert_unchecked(origin < Self::ORIGINS) };
+        origin
+    }
+
+    /// The [`Move::origin_index`] of a drop of `kind`.
+    #[inline(always)]
+    pub(crate) fn drop_origin(kind: PieceKind) -> usize {
+        usize::from(LAST_SQUARE) + kind.index()
     }
 
     /// The bits of a move from `from`, to which a destination's index is added.
@@ -118,7 +128,7 @@ impl Move {
     /// The bits of a drop of `kind`, to which a destination's index is added.
     #[inline(always)]
     pub(super) fn drop_bits(kind: PieceKind) -> u16 {
-        PRESENT.get() | (u16::from(LAST_SQUARE) + kind as u16) << ORIGIN_SHIFT
+        PRESENT.get() | (Self::drop_origin(kind) as u16) << ORIGIN_SHIFT
     }
 
     #[inline(always)]
@@ -131,7 +141,8 @@ impl Move {
     pub(crate) fn from_bits(bits: u16) -> Option<Self> {
         let candidate = Self(PRESENT | bits);
         let origins = if candidate.is_promotion() { Square::COUNT } else { Self::ORIGINS };
-        let in_range = bits & FIELD <= u16::from(LAST_SQUARE) && candidate.origin_index() < origins;
+        let origin = usize::from(bits >> ORIGIN_SHIFT & FIELD);
+        let in_range = bits & FIELD <= u16::from(LAST_SQUARE) && origin < origins;
         (in_range && bits & PRESENT.get() != 0).then_some(candidate)
     }
 }

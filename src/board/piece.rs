@@ -1,10 +1,9 @@
 //! Kinds of piece, and pieces with an owner.
 
 use std::fmt;
-use std::hint::select_unpredictable;
 use std::num::NonZeroU8;
 
-use super::{Color, Square};
+use super::Color;
 
 /// What a piece is, whoever owns it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -187,19 +186,10 @@ impl Piece {
         }
     }
 
-    /// What stands on a move's `origin`, or else the piece that `color` drops. It takes no branch,
-    /// as drops and other moves come in no order that a processor can predict.
+    /// This piece, which is Black's or already `color`'s, as `color`'s.
     #[inline(always)]
-    pub(super) fn leaving(
-        origin: usize,
-        board: &[Option<Self>; Square::COUNT],
-        color: Color,
-    ) -> Self {
-        let last = Square::COUNT - 1;
-        let on_board = board[origin.min(last)].map_or(0, |piece| piece.0.get());
-        let dropped = origin.wrapping_sub(last) as u8 | (color as u8) << COLOR_SHIFT;
-        let bits = select_unpredictable(origin <= last, on_board, dropped);
-        Self(NonZeroU8::new(bits).expect("a legal move starts on a piece"))
+    pub(super) fn claimed_by(self, color: Color) -> Self {
+        Self(self.0 | (color as u8) << COLOR_SHIFT)
     }
 
     /// This piece after a move. Only a piece that can promote may be told to.

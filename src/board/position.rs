@@ -23,7 +23,8 @@ pub struct Position {
 #[derive(Clone, Copy)]
 #[repr(C, align(32))]
 struct State {
-    board: [Option<Piece>; Square::COUNT],
+    /// What stands on each origin of a move. The kinds in hand follow the squares, as Black's.
+    origins: [Option<Piece>; Move::ORIGINS],
     path: CodePath,
     kings: [Option<Square>; 2],
     turn: Color,
@@ -43,8 +44,13 @@ impl Position {
     ) -> Self {
         let board_key = if turn == Color::White { keys::TURN } else { 0 };
         let path = CodePath::active();
+        let mut origins = [None; Move::ORIGINS];
+        origins[..Square::COUNT].copy_from_slice(&board);
+        for kind in PieceKind::IN_HAND {
+            origins[Move::drop_origin(kind)] = Some(Piece::new(Color::Black, kind));
+        }
         let mut state =
-            State { board, path, kings: [None; 2], turn, move_number, hands, board_key };
+            State { origins, path, kings: [None; 2], turn, move_number, hands, board_key };
         let mut placement = Placement::EMPTY;
         for square in Square::all() {
             let Some(piece) = board[square.index()] else { continue };
@@ -72,7 +78,7 @@ impl Position {
     /// What stands on `square`.
     #[inline(always)]
     pub fn piece_on(&self, square: Square) -> Option<Piece> {
-        self.state.board[square.index()]
+        self.state.origins[square.index()]
     }
 
     /// The pieces that `color` holds.
@@ -141,7 +147,7 @@ impl Position {
     /// What stands on each square, by index.
     #[inline(always)]
     pub(crate) fn board(&self) -> &[Option<Piece>; Square::COUNT] {
-        &self.state.board
+        &self.state.origins.as_chunks().0[0]
     }
 
     /// The pieces on the board.
@@ -166,7 +172,9 @@ impl Position {
     /// The piece that the legal move `mv` takes from the board or the hand, before any promotion.
     #[inline(always)]
     pub(crate) fn mover(&self, mv: Move) -> Piece {
-        Piece::leaving(mv.origin_index(), self.board(), self.turn())
+        // With no branch, as drops and other moves come in no order that a processor can predict.
+        let piece = self.state.origins[mv.origin_index()].expect("a legal move starts on a piece");
+        piece.claimed_by(self.turn())
     }
 
     /// The piece that the legal move `mv` puts on its destination.
@@ -231,7 +239,7 @@ impl Position {
         let mut hand = self.hand(us);
         // Read before the copy, or the compiler copies the state twice.
         let (captured, move_number) = (self.piece_on(to), self.move_number());
-        let leaving = self.state.board[mv.origin_index().min(Square::COUNT - 1)];
+        let leaving = self.state.origins[mv.origin_index()];
         next.state = self.state;
         let arriving = match mv.origin() {
             Origin::Hand(kind) => {
@@ -243,14 +251,14 @@ impl Position {
                 key ^= keys::content(Some(mover), from) ^ keys::content(captured, to);
                 hand.capture(captured);
                 cleared |= from.into();
-                next.state.board[from.index()] = None;
+                next.state.origins[from.index()] = None;
                 if mover == Piece::new(us, PieceKind::King) {
                     next.state.kings[us.index()] = Some(to);
                 }
                 mover.promoted_if(mv.is_promotion())
             }
         };
-        next.state.board[to.index()] = Some(arriving);
+        next.state.origins[to.index()] = Some(arriving);
         next.state.hands[us.index()] = hand;
         next.state.board_key = key ^ keys::content(Some(arriving), to);
         next.state.turn = !us;
@@ -272,7 +280,10 @@ impl Position {
 impl PartialEq for Position {
     fn eq(&self, other: &Self) -> bool {
         let (a, b) = (&self.state, &other.state);
-        a.board_key == b.board_key && a.hands == b.hands && a.turn == b.turn && a.board == b.board
+        a.board_key == b.board_key
+            && a.hands == b.hands
+            && a.turn == b.turn
+            && a.origins == b.origins
     }
 }
 

@@ -45,7 +45,7 @@ pub(crate) mod tunable;
 pub(crate) mod usi;
 
 use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
-use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+use std::sync::{Arc, Mutex, OnceLock};
 use std::time::Instant;
 
 use anyhow::{Context, Result};
@@ -63,6 +63,7 @@ use crate::engine::eval::{Evaluator, Model};
 use crate::engine::mate::Solver;
 use crate::engine::search::{Listener, Plan, Pool, Search, Task};
 use crate::util::memory::within_reach;
+use crate::util::workers::lock;
 use book::BookCache;
 use lag::Lag;
 use network::{NetworkCache, NetworkName};
@@ -375,7 +376,7 @@ impl Engine {
         let outcome = Arc::new(Mutex::new(Ok(Vec::new())));
         let slot = outcome.clone();
         let keep_last = move |event| {
-            let outcome = &mut *slot.lock().unwrap_or_else(PoisonError::into_inner);
+            let outcome = &mut *lock(&slot);
             match (event, outcome.as_mut()) {
                 (Event::Line(line), Ok(lines)) => {
                     lines.truncate(line.rank - 1);
@@ -388,7 +389,7 @@ impl Engine {
         };
         self.start((game, limits), Plan::default(), Instant::now(), Arc::new(keep_last));
         self.wait();
-        let outcome = &mut *outcome.lock().unwrap_or_else(PoisonError::into_inner);
+        let outcome = &mut *lock(&outcome);
         std::mem::replace(outcome, Ok(Vec::new()))
     }
 

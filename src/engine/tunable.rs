@@ -63,8 +63,10 @@ pub(crate) use audit;
 #[cfg(feature = "tune")]
 mod with_feature {
     use std::fmt;
+    use std::sync::Mutex;
     use std::sync::atomic::{AtomicBool, AtomicI32, AtomicU64, Ordering::Relaxed};
-    use std::sync::{Mutex, PoisonError};
+
+    use crate::util::workers::lock;
 
     pub struct Tunable {
         pub name: &'static str,
@@ -156,7 +158,7 @@ mod with_feature {
 
         #[cold]
         fn register(&'static self) {
-            COUNTS.lock().unwrap_or_else(PoisonError::into_inner).push(self);
+            lock(&COUNTS).push(self);
         }
     }
 
@@ -166,8 +168,7 @@ mod with_feature {
             let [hits, total] = [&count.hits, &count.total].map(|number| number.load(Relaxed));
             format!("{}: {:.1}% of {total}", count.name, 100.0 * hits as f64 / total as f64)
         };
-        let mut lines =
-            Vec::from_iter(COUNTS.lock().unwrap_or_else(PoisonError::into_inner).iter().map(line));
+        let mut lines = Vec::from_iter(lock(&COUNTS).iter().map(line));
         lines.sort();
         lines.dedup();
         lines

@@ -36,7 +36,8 @@ pub fn run_queue<W: Send, J, R: Send>(
     run_steps(steps, &mut receive_next, &|| *lock(jobs) = None)
 }
 
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+/// Poison is ignored: the panic is reported by its own thread, and the others must still wind down.
+pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 

@@ -116,13 +116,11 @@ impl Cpu for Avx2 {
 
     #[cfg(feature = "engine")]
     #[inline(always)]
-    fn products(self, a: &[u8; 64], b: &[i8; 64]) -> [i32; 8] {
-        let ([a0, a1], [b0, b1]) = (bytemuck::must_cast(*a), bytemuck::must_cast(*b));
+    fn products(self, a: &[u8; 32], b: &[i8; 32]) -> [i32; 8] {
+        let (a, b) = (bytemuck::must_cast(*a), bytemuck::must_cast(*b));
         // SAFETY: `self` proves that AVX2 is present.
         bytemuck::must_cast(unsafe {
-            let words =
-                _mm256_add_epi16(_mm256_maddubs_epi16(a0, b0), _mm256_maddubs_epi16(a1, b1));
-            _mm256_madd_epi16(words, _mm256_set1_epi16(1))
+            _mm256_madd_epi16(_mm256_maddubs_epi16(a, b), _mm256_set1_epi16(1))
         })
     }
 
@@ -144,22 +142,39 @@ impl Cpu for Avx2 {
 
     #[cfg(feature = "engine")]
     #[inline(always)]
-    fn transpose<const N: usize>(self, sets: [u128; N]) -> [u8; 96] {
-        const BYTE_OF_LANE: [u8; 32] = table!(0; 32, |lane| lane as u8 / 8);
+    fn transpose(self, [a, b, c, d, e, f, g]: [Lanes; 7]) -> [u8; 96] {
         // SAFETY: `self` proves that AVX2 is present.
         unsafe {
-            let bits = _mm256_set1_epi64x(0x8040_2010_0804_0201_u64 as i64);
-            let mut parts = [_mm256_setzero_si256(); 3];
-            for set in sets.iter().rev() {
-                for (index, part) in parts.iter_mut().enumerate() {
-                    let word = _mm256_set1_epi32((set >> (32 * index)) as i32);
-                    let bytes = _mm256_shuffle_epi8(word, bytemuck::must_cast(BYTE_OF_LANE));
-                    // A set bit compares to -1, so this shifts the byte up and adds the bit.
-                    let is_set = _mm256_cmpeq_epi8(_mm256_and_si256(bytes, bits), bits);
-                    *part = _mm256_sub_epi8(_mm256_add_epi8(*part, *part), is_set);
+            // First the bytes, so that each word has the same byte of every set.
+            let (a, b, c, d, e, f, g, h) = (a.0, b.0, c.0, d.0, e.0, f.0, g.0, _mm_setzero_si128());
+            let (ab, cd) = (_mm_unpacklo_epi8(a, b), _mm_unpacklo_epi8(c, d));
+            let (ef, gh) = (_mm_unpacklo_epi8(e, f), _mm_unpacklo_epi8(g, h));
+            let mut quarters = [
+                [_mm_unpacklo_epi16(ab, cd), _mm_unpacklo_epi16(ef, gh)],
+                [_mm_unpackhi_epi16(ab, cd), _mm_unpackhi_epi16(ef, gh)],
+                [
+                    _mm_unpacklo_epi16(_mm_unpackhi_epi8(a, b), _mm_unpackhi_epi8(c, d)),
+                    _mm_unpacklo_epi16(_mm_unpackhi_epi8(e, f), _mm_unpackhi_epi8(g, h)),
+                ],
+            ];
+            for quarter in &mut quarters {
+                let [first, last] = *quarter;
+                let mut words = _mm256_set_m128i(
+                    _mm_unpackhi_epi32(first, last),
+                    _mm_unpacklo_epi32(first, last),
+                );
+                // Then the 8 by 8 bits of each word, by swapping ever larger blocks.
+                macro_rules! swap_blocks {
+                    ($($distance:literal $mask:literal)*) => {$(
+                        let differences = _mm256_xor_si256(words, _mm256_srli_epi64::<$distance>(words));
+                        let changes = _mm256_and_si256(differences, _mm256_set1_epi64x($mask));
+                        words = _mm256_xor_si256(_mm256_xor_si256(words, changes), _mm256_slli_epi64::<$distance>(changes));
+                    )*};
                 }
+                swap_blocks!(7 0x00aa_00aa_00aa_00aa 14 0x0000_cccc_0000_cccc 28 0xf0f0_f0f0);
+                *quarter = bytemuck::must_cast(words);
             }
-            bytemuck::must_cast(parts)
+            bytemuck::must_cast(quarters)
         }
     }
 

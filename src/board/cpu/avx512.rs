@@ -10,7 +10,7 @@ use super::{Avx2, Cpu, Gather, LanePair, Lanes};
 
 /// Proof that the processor has the features that [`Avx512::detect`] tests.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Avx512(Avx2);
+pub(crate) struct Avx512(pub(crate) Avx2);
 
 impl Avx512 {
     pub(super) fn detect() -> Option<Self> {
@@ -74,40 +74,6 @@ impl Cpu for Avx512 {
                 _mm512_cvtepu8_epi16(packed),
                 first,
             )))
-        }
-    }
-
-    #[cfg(feature = "engine")]
-    #[inline(always)]
-    fn highest(self, keys: &[[u32; 16]], offset: u32) -> u32 {
-        self.0.highest(keys, offset)
-    }
-
-    #[cfg(feature = "engine")]
-    #[inline(always)]
-    fn products(self, a: &[u8; 64], b: &[i8; 64]) -> [i32; 8] {
-        self.0.products(a, b)
-    }
-
-    #[cfg(feature = "engine")]
-    #[inline(always)]
-    fn row_sums(self, rows: [[i32; 8]; 8]) -> [i32; 8] {
-        self.0.row_sums(rows)
-    }
-
-    #[cfg(feature = "engine")]
-    #[inline(always)]
-    fn transpose<const N: usize>(self, sets: [u128; N]) -> [u8; 96] {
-        // SAFETY: `self` proves that AVX-512 BW and VL are present.
-        unsafe {
-            let mut parts = [_mm256_setzero_si256(); 3];
-            for (bit, set) in sets.iter().enumerate() {
-                let one = _mm256_set1_epi8((1_u8 << bit) as i8);
-                for (index, part) in parts.iter_mut().enumerate() {
-                    *part = _mm256_mask_add_epi8(*part, (set >> (32 * index)) as u32, *part, one);
-                }
-            }
-            bytemuck::must_cast(parts)
         }
     }
 

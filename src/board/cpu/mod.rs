@@ -79,14 +79,14 @@ pub(crate) trait Cpu: Copy + Send + Sync {
     /// Eight numbers whose sum is the dot product. No number of `a` may be above 64.
     #[cfg(feature = "engine")]
     #[inline(always)]
-    fn products(self, a: &[u8; 64], b: &[i8; 64]) -> [i32; 8] {
+    fn products(self, a: &[u8; 32], b: &[i8; 32]) -> [i32; 8] {
         // Four products fit in 16 bits, which every vector unit multiplies quickly.
-        let (mut words, mut sums) = ([0_i16; 16], [0; 8]);
-        for index in 0..64 {
-            words[index % 16] += i16::from(a[index]) * i16::from(b[index]);
+        let (mut words, mut sums) = ([0_i16; 8], [0; 8]);
+        for index in 0..32 {
+            words[index % 8] += i16::from(a[index]) * i16::from(b[index]);
         }
-        for index in 0..16 {
-            sums[index % 8] += i32::from(words[index]);
+        for index in 0..8 {
+            sums[index] = i32::from(words[index]);
         }
         sums
     }
@@ -102,17 +102,18 @@ pub(crate) trait Cpu: Copy + Send + Sync {
         sums
     }
 
-    /// For each of the 81 squares, a byte whose bit `n` is that bit of `sets[n]`.
+    /// For each of the first 88 bits, a byte whose bit `n` is that bit of `sets[n]`.
     #[cfg(feature = "engine")]
     #[inline(always)]
-    fn transpose<const N: usize>(self, sets: [u128; N]) -> [u8; 96] {
+    fn transpose(self, sets: [Lanes; 7]) -> [u8; 96] {
         static SPREAD: [u64; 256] = table!(0; 256, |byte| {
             let copies = (byte as u64 * 0x0101_0101_0101_0101) & 0x8040_2010_0804_0201;
             ((copies + 0x7f7f_7f7f_7f7f_7f7f) >> 7 & 0x0101_0101_0101_0101).to_le()
         });
         let mut words = [0_u64; 12];
         for (bit, set) in sets.iter().enumerate() {
-            let bytes = set.to_le_bytes();
+            let [low, high] = set.get();
+            let bytes = (u128::from(high) << 64 | u128::from(low)).to_le_bytes();
             for (index, word) in words.iter_mut().enumerate().take(11) {
                 *word |= SPREAD[usize::from(bytes[index])] << bit;
             }
@@ -199,3 +200,25 @@ macro_rules! on_path {
     }};
 }
 pub(crate) use on_path;
+
+/// As [`on_path!`], for work that has no use for more than AVX2, and so need not be compiled again.
+macro_rules! up_to_avx2 {
+    ($path:expr, |$cpu:ident| $work:expr) => {{
+        use $crate::board::cpu::{Cpu, Path, Portable};
+        match $path.0 {
+            #[cfg(target_arch = "x86_64")]
+            Path::Avx512($crate::board::cpu::Avx512($cpu)) | Path::Avx2($cpu) => $cpu.enter(
+                #[inline(always)]
+                move || $work,
+            ),
+            Path::Portable => {
+                let $cpu = Portable;
+                $cpu.enter(
+                    #[inline(always)]
+                    move || $work,
+                )
+            }
+        }
+    }};
+}
+pub(crate) use up_to_avx2;

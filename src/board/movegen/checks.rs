@@ -2,7 +2,7 @@
 
 use super::Sink;
 use crate::board::attacks::{self, Reach};
-use crate::board::cpu::{Cpu, on_path};
+use crate::board::cpu::{Cpu, up_to_avx2};
 use crate::board::{Bitboard, Color, Move, Piece, PieceKind, Position, Square};
 
 /// How the side to move can check the enemy king.
@@ -18,11 +18,11 @@ pub(crate) struct CheckSquares {
 impl CheckSquares {
     #[inline(always)]
     pub fn new(position: &Position) -> Self {
-        on_path!(position.code_path(), |cpu| Self::new_on(cpu, position))
+        up_to_avx2!(position.code_path(), |cpu| Self::new_on(cpu, position))
     }
 
     #[inline(always)]
-    fn new_on(cpu: impl Cpu, position: &Position) -> Self {
+    pub fn new_on(cpu: impl Cpu, position: &Position) -> Self {
         let them = !position.turn();
         let Some(king) = position.king(them) else {
             let direct = [Bitboard::EMPTY; PieceKind::SLOTS];
@@ -53,21 +53,16 @@ impl CheckSquares {
         }
     }
 
-    /// The squares from which a piece of `kind` attacks the king.
+    /// The squares from which `piece` attacks the king.
     #[inline(always)]
-    pub fn direct(&self, kind: PieceKind) -> Bitboard {
-        self.direct[kind.index()]
-    }
-
-    #[inline(always)]
-    pub fn direct_by(&self, piece: Piece) -> Bitboard {
+    pub fn direct(&self, piece: Piece) -> Bitboard {
         self.direct[piece.kind_index()]
     }
 
     /// Whether the legal move `mv` gives check.
     #[inline(always)]
     pub fn is_check(&self, position: &Position, mv: Move) -> bool {
-        let mut checking = self.direct_by(position.arriving(mv));
+        let mut checking = self.direct(position.arriving(mv));
         if !self.discoverers.is_empty() {
             checking |= mv.from().map_or(Bitboard::EMPTY, |from| self.uncovering(from));
         }

@@ -13,7 +13,7 @@ pub use list::MoveList;
 
 use super::attacks::{self, Reach};
 use super::bitboard::for_squares;
-use super::cpu::{Cpu, on_path};
+use super::cpu::{Cpu, on_path, up_to_avx2};
 use super::hand::HeldKinds;
 use super::{Bitboard, Color, Group, Move, PieceKind, Position, Square, Threats};
 
@@ -80,9 +80,21 @@ impl Position {
 
     /// Replaces the contents of `list` with the moves of `stage`.
     pub(crate) fn list_moves(&self, stage: Stage, threats: &Threats, list: &mut MoveList) {
-        on_path!(self.code_path(), |cpu| self.list_moves_on(cpu, stage, threats, list));
+        if stage == Stage::Checks {
+            up_to_avx2!(self.code_path(), |cpu| self.list_checks_on(cpu, threats, list));
+        } else {
+            on_path!(self.code_path(), |cpu| self.list_moves_on(cpu, stage, threats, list));
+        }
     }
 
+    #[inline(always)]
+    fn list_checks_on<C: Cpu>(&self, cpu: C, threats: &Threats, list: &mut MoveList) {
+        let mut writer = list::Writer::new(list, None::<C>);
+        generate(cpu, self, Stage::All, threats, &mut checks::Filter::new(cpu, self, &mut writer));
+        writer.finish();
+    }
+
+    /// For any stage but the checks.
     #[inline(always)]
     pub(super) fn list_moves_on(
         &self,
@@ -92,12 +104,17 @@ impl Position {
         list: &mut MoveList,
     ) {
         let mut writer = list::Writer::new(list, (stage == Stage::Quiets).then_some(cpu));
-        if stage == Stage::Checks {
-            let mut filter = checks::Filter::new(cpu, self, &mut writer);
-            generate(cpu, self, Stage::All, threats, &mut filter);
-        } else {
-            generate(cpu, self, stage, threats, &mut writer);
-        }
+        generate(cpu, self, stage, threats, &mut writer);
+        writer.finish();
+    }
+
+    /// Replaces the contents of `list` with the drops of a side that is not in check: a pawn's on
+    /// the first set of empty squares, and the other kinds' on the second.
+    #[cfg(feature = "engine")]
+    #[inline(always)]
+    pub(crate) fn list_drops(&self, cpu: impl Cpu, targets: [Bitboard; 2], list: &mut MoveList) {
+        let mut writer = list::Writer::new(list, Some(cpu));
+        drops(cpu, self, targets, &mut writer);
         writer.finish();
     }
 
@@ -145,11 +162,14 @@ fn generate(
             movers -= threats.blockers;
         }
     }
+    if stage == Stage::Captures {
+        movers &= placement.sliders() | move_targets.within_a_step(us);
+    }
     if moves_pieces {
         free_moves(cpu, position, movers, move_targets, sink);
     }
     if drops_pieces && !position.hand(us).is_empty() {
-        drops(cpu, position, drop_targets, sink);
+        drops(cpu, position, [drop_targets; 2], sink);
     }
 }
 
@@ -225,13 +245,19 @@ fn free_moves(
 }
 
 #[inline(always)]
-fn drops(cpu: impl Cpu, position: &Position, targets: Bitboard, sink: &mut impl Sink) {
+fn drops(
+    cpu: impl Cpu,
+    position: &Position,
+    [for_pawns, targets]: [Bitboard; 2],
+    sink: &mut impl Sink,
+) {
     let us = position.turn();
     let hand = position.hand(us);
     let alive = |kind: PieceKind| targets - Bitboard::far_ranks(us, kind.dead_ranks());
 
     if hand.has(PieceKind::Pawn) {
-        let mut squares = alive(PieceKind::Pawn) & position.files_without_pawn(us);
+        let mut squares =
+            (for_pawns - Bitboard::far_ranks(us, 1)) & position.files_without_pawn(us);
         // Only the square in front of the enemy king can be a pawn-drop mate.
         if let Some(king) = position.king(!us)
             && let Some(front) = (squares & attacks::unblocked(!us, PieceKind::Pawn, king)).first()

@@ -7,6 +7,7 @@ use serde::Serialize;
 use crate::board::{Move, Position};
 use crate::engine::mate::batch::{Check, Problem, Question, Solution, TakenFrom};
 use crate::engine::mate::{BrinkmateAnswer, DefenceKind, OtherMateKind, Refutation};
+use crate::util::sort::by_name;
 
 /// The version of what `--json` prints. New fields do not change it.
 const VERSION: u32 = 1;
@@ -56,7 +57,7 @@ struct CheckReport {
     other_mates: Vec<Alternative<OtherMateKind>>,
     better_defences: Vec<Alternative<DefenceKind>>,
     /// By the kind's English name.
-    left_in_hand: BTreeMap<String, u8>,
+    left_in_hand: BTreeMap<String, u64>,
 }
 
 #[derive(Serialize)]
@@ -134,7 +135,8 @@ pub fn line(
 
 impl CheckReport {
     fn new(start: &Position, check: &Check) -> Self {
-        let left = check.left_in_hand(start).map(|(kind, count)| (kind.to_string(), count));
+        let mut left =
+            check.left_in_hand(start).map(|(kind, count)| (kind.to_string(), count.into()));
         Self {
             moves: names(&check.line),
             other_first_moves: names(&check.first_moves(|kind| kind != OtherMateKind::Undecided)),
@@ -155,7 +157,7 @@ impl CheckReport {
                     moves: names(&other.line),
                 })
                 .collect(),
-            left_in_hand: left.collect(),
+            left_in_hand: by_name(&mut left),
         }
     }
 }

@@ -7,7 +7,7 @@ use crate::engine::mate::{
 };
 use crate::formats::record::notation::Notation;
 use crate::tools::language::{Language, say};
-use crate::util::sort::sort_by_key;
+use crate::util::sort::{grouped, sort_by_key};
 
 /// The commonest answer to a brinkmate is for "any other move" if it meets more than this many.
 const MOST_LISTED: usize = 5;
@@ -292,11 +292,4 @@ impl Printer {
             unknown = unknown
         )
     }
-}
-
-/// Each key once, in order, with its moves.
-fn grouped<K: Ord + Clone>(mut moves: Vec<(K, Move)>) -> Vec<(K, Vec<Move>)> {
-    sort_by_key(&mut moves, |(key, _)| key.clone());
-    let row = |group: &[(K, Move)]| (group[0].0.clone(), group.iter().map(|&(_, mv)| mv).collect());
-    moves.chunk_by(|a, b| a.0 == b.0).map(row).collect()
 }

@@ -32,7 +32,7 @@ static VALUES: [(i32, i32); PieceKind::SLOTS] = {
 };
 
 #[inline(always)]
-pub fn on_board(kind: PieceKind) -> i32 {
+pub const fn on_board(kind: PieceKind) -> i32 {
     VALUES[kind.index()].0
 }
 

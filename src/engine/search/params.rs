@@ -3,22 +3,22 @@
 use crate::engine::tunable::tunables;
 
 tunables! {
-    aspiration_window = 22, 8..=60;
+    aspiration_window = 25, 8..=60;
     /// The window also has this fraction of the score, as large scores swing more.
     aspiration_score_divisor = 32, 8..=80;
     aspiration_growth_percent = 40, 20..=120;
 
-    razor_margin = 487, 200..=900;
+    razor_margin = 484, 200..=900;
     /// For each depth squared.
-    razor_per_depth = 280, 100..=600;
+    razor_per_depth = 297, 100..=600;
 
     rfp_max_depth = 14, 6..=20;
-    rfp_per_depth = 68, 30..=140;
-    rfp_improving = 76, 0..=240;
-    rfp_min_margin = 0, 0..=80;
+    rfp_per_depth = 72, 30..=140;
+    rfp_improving = 60, 0..=240;
+    rfp_min_margin = 2, 0..=80;
 
     /// How far above beta the evaluation must be. Deeper searches ask for less.
-    nmp_margin = 310, 0..=600;
+    nmp_margin = 289, 0..=600;
     nmp_margin_per_depth = 18, 5..=40;
     nmp_improving = 50, 0..=150;
     nmp_reduction = 6, 3..=9;
@@ -26,35 +26,37 @@ tunables! {
     nmp_lead_per_ply = 300, 100..=800;
 
     probcut_reduction = 4, 3..=6;
-    probcut_margin = 148, 100..=400;
+    probcut_margin = 162, 100..=400;
     probcut_improving = 60, 0..=100;
     /// The lead over beta at which a shallower result in the table is enough.
     tt_probcut_margin = 450, 200..=800;
 
     /// The moves that a node tries, in sixteenths: the base, and a growth for each depth squared.
-    lmp_base = 49, 16..=160;
+    lmp_base = 73, 16..=160;
     lmp_growth = 3, 1..=40;
-    lmp_improving_growth = 8, 2..=40;
+    lmp_improving_growth = 10, 2..=40;
+    /// Once the policy has ranked the quiet moves, more of them cost little.
+    lmp_ranked = 0, 0..=96;
     /// In self-play the root tries this many moves, one more for each depth, and the captures.
     root_lmp_base = 6, 1..=20;
 
     futility_max_depth = 12, 5..=16;
     /// What a quiet move might gain.
-    futility_margin = 122, 40..=340;
-    futility_per_depth = 129, 60..=240;
+    futility_margin = 126, 40..=340;
+    futility_per_depth = 120, 60..=240;
     /// What the best of them might gain.
-    futility_all_margin = 71, 0..=300;
-    futility_all_per_depth = 143, 60..=240;
+    futility_all_margin = 81, 0..=300;
+    futility_all_per_depth = 153, 60..=240;
     /// What a capture might gain beyond its victim.
-    futility_capture_margin = 253, 60..=460;
+    futility_capture_margin = 245, 60..=460;
     futility_capture_per_depth = 210, 80..=400;
     /// How much a quiet move may lose by SEE, for each depth squared; and a capture or a check.
-    see_quiet_per_depth = 32, 10..=70;
-    see_capture_per_depth = 272, 100..=500;
+    see_quiet_per_depth = 34, 10..=70;
+    see_capture_per_depth = 283, 100..=500;
     /// A quiet move is pruned if its history is below zero by this much.
-    history_pruning_per_depth = 1252, 400..=3000;
+    history_pruning_per_depth = 1164, 400..=3000;
     /// This much history counts as a ply of depth in the margins.
-    history_per_ply = 1074, 400..=2400;
+    history_per_ply = 1055, 400..=2400;
 
     iir_depth = 6, 2..=9;
     /// A move that was reduced this much gets a ply back if it improves the evaluation.
@@ -68,61 +70,66 @@ tunables! {
 
     singular_depth = 5, 4..=9;
     /// In sixteenths, for each depth.
-    singular_margin = 19, 8..=48;
+    singular_margin = 21, 8..=48;
     /// The further leads that earn a second and a third ply. A PV node needs more, and a quiet
     /// move less.
-    singular_double_margin = 25, 0..=160;
-    singular_triple_margin = 154, 0..=400;
+    singular_double_margin = 20, 0..=160;
+    singular_triple_margin = 140, 0..=400;
     singular_pv_margin = 250, 50..=450;
-    singular_quiet_margin = 150, 0..=300;
+    singular_quiet_margin = 138, 0..=300;
 
     /// The reductions are in 1024ths of a ply.
-    lmr_base = 1504, 0..=2400;
+    lmr_base = 1400, 0..=2400;
     /// The part of the base that the margins of pruning leave out.
-    lmr_offset = 639, 0..=1600;
+    lmr_offset = 480, 0..=1600;
     /// These multiply ln(depth) × ln(move number).
-    lmr_scale = 684, 400..=900;
-    lmr_improving_scale = 514, 300..=800;
-    lmr_cut_node = 2896, 500..=4500;
-    lmr_no_tt_move = 900, 0..=2000;
-    lmr_tt_capture = 1000, 0..=2000;
-    lmr_many_cutoffs = 1100, 0..=2000;
-    lmr_tt_pv = 1805, 0..=3000;
+    lmr_scale = 711, 400..=900;
+    lmr_improving_scale = 482, 300..=800;
+    lmr_cut_node = 2738, 500..=4500;
+    lmr_no_tt_move = 788, 0..=2000;
+    lmr_tt_capture = 1013, 0..=2000;
+    lmr_many_cutoffs = 1156, 0..=2000;
+    lmr_tt_pv = 1846, 0..=3000;
     /// On a former PV, if the table's value is above alpha, and if its search was as deep.
     lmr_tt_value = 900, 0..=2000;
     lmr_tt_depth = 1000, 0..=2000;
-    lmr_all_node = 1180, 0..=2000;
+    lmr_all_node = 1187, 0..=2000;
     /// Taken off for each move, as shogi's hundred moves would otherwise all be out of reach.
-    lmr_per_move = 33, 0..=100;
+    lmr_per_move = 36, 0..=100;
     /// For each unit of correction, which shows that the evaluation is unsure.
-    lmr_correction = 4, 0..=12;
+    lmr_correction = 5, 0..=12;
     /// A first move whose reduction would pass this loses a ply.
     lmr_first_move = 5600, 3500..=8000;
-    lmr_root = 3145, 1000..=6000;
-    lmr_pv = 2083, 0..=3000;
-    lmr_check = 307, 0..=2000;
-    lmr_evasion = -668, -1500..=1500;
+    lmr_root = 2761, 1000..=6000;
+    lmr_pv = 2327, 0..=3000;
+    lmr_check = 388, 0..=2000;
+    lmr_evasion = -689, -1500..=1500;
     lmr_capture = 613, 0..=2000;
     /// For a factor of e in the policy's probability, beyond what that adds to the history.
-    lmr_policy = 104, -200..=800;
+    lmr_policy = 141, -200..=800;
     /// For 1024 of history.
-    lmr_history = 371, 150..=800;
+    lmr_history = 351, 150..=800;
 
     /// The order of moves is on the scale of history.
     victim_weight = 5, 2..=10;
     /// A capture that loses more than this waits until after the quiet moves.
     bad_capture_loss = 136, 0..=500;
     quiets_before_bad_captures = 7, 0..=40;
-    check_bonus = 3324, 1000..=8000;
+    /// To this depth, a drop that loses more than a pawn for nothing comes last.
+    bad_drop_max_depth = 2, 0..=6;
+    check_bonus = 3560, 1000..=8000;
     /// The history that a factor of e in the policy's probability is worth: to the order, and to
     /// pruning and LMR. The offset is in eighths of such factors.
-    policy_order = 1124, 0..=1600;
+    policy_order = 1144, 0..=1600;
     policy_history = 845, 0..=1600;
-    policy_offset = 30, 0..=64;
+    policy_offset = 24, 0..=64;
+    /// The nodes that one use of the policy counts as. It takes as long as 3, and tuning at fixed
+    /// nodes should pay for that. Otherwise this stays 0.
+    policy_cost = 0, 0..=8;
     drop_penalty = 113, 0..=1200;
 
-    bonus_per_depth = 184, 80..=400;
-    malus_per_depth = 514, 80..=900;
+    bonus_per_depth = 162, 80..=400;
+    malus_per_depth = 501, 80..=900;
     bonus_offset = 70, 0..=80;
     malus_offset = 150, 0..=400;
     /// The 256ths by which the malus shrinks from one quiet move to the next.
@@ -137,9 +144,9 @@ tunables! {
     max_malus = 2000, 800..=3000;
     /// The 64ths of a bonus that go to the butterfly history, and to the continuation history of
     /// 1, 2 and 4 plies back.
-    butterfly_weight = 29, 10..=64;
-    continuation_weight_1 = 17, 6..=48;
-    continuation_weight_2 = 13, 4..=40;
+    butterfly_weight = 28, 10..=64;
+    continuation_weight_1 = 19, 6..=48;
+    continuation_weight_2 = 10, 4..=40;
     continuation_weight_4 = 10, 0..=32;
     /// Each sign that a fail low was a surprise earns the last move these 64ths of a bonus.
     surprise_weight = 81, 30..=260;
@@ -155,14 +162,14 @@ tunables! {
     eval_gain_weight = 98, 0..=300;
 
     /// The 1024ths of the correction entries' sum that are added to the evaluation.
-    correction_weight = 84, 20..=180;
+    correction_weight = 91, 20..=180;
     /// The 1024ths of error × depth that an entry learns.
-    correction_rate = 128, 40..=260;
+    correction_rate = 137, 40..=260;
 
     /// After this many plies, or this many moves at a node, only recaptures are tried.
     qsearch_full_plies = 6, 3..=12;
     qsearch_max_moves = 3, 1..=5;
-    qsearch_futility_margin = 244, 100..=500;
+    qsearch_futility_margin = 248, 100..=500;
     qsearch_max_loss = 64, 0..=200;
 
     /// A smaller search, or one whose value is nearer to 0, asks the mate solver nothing.

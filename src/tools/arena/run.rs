@@ -3,8 +3,8 @@
 use std::collections::HashSet;
 use std::num::NonZeroU64;
 use std::path::{Path, PathBuf};
+use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Mutex, PoisonError};
 
 use anyhow::{Context, Error, Result, bail, ensure};
 use rayon::prelude::*;
@@ -22,6 +22,7 @@ use crate::formats::record::RECORDS;
 use crate::formats::record::csa::GAME_SEPARATOR;
 use crate::util::output::OutputFile;
 use crate::util::sort::sort_by_key;
+use crate::util::workers::lock;
 use crate::util::workers::run_queue;
 
 /// A match, and how to run it this time. All but `settings` and `openings` may change on resuming.
@@ -72,7 +73,7 @@ impl Match {
         let abort = |_: &Error| stop.store(true, Ordering::Relaxed);
         // The workers read the tuner's values from it.
         let standings = Mutex::new(standings);
-        let lock_standings = || standings.lock().unwrap_or_else(PoisonError::into_inner);
+        let lock_standings = || lock(&standings);
         let tuned_options = |pair| {
             self.settings.spsa.as_ref()?;
             Some(lock_standings().tuner.as_mut()?.options(pair))

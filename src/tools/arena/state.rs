@@ -77,12 +77,14 @@ impl State {
 
 fn parse_header(line: &str) -> Result<Settings> {
     match serde_json::from_str::<Header<&RawValue>>(line) {
-        Ok(Header { format, version, settings }) if format == FORMAT => {
+        Ok(Header { format, version, .. }) if format == FORMAT => {
             ensure!(
                 version == VERSION,
                 "it is of version {version}, and this program reads {VERSION}"
             );
-            serde_json::from_str(settings.get()).context("its settings are damaged")
+            // From the whole line, so that an error's column is the line's.
+            let header = serde_json::from_str::<Header<Settings>>(line);
+            Ok(header.context("its settings are damaged")?.settings)
         }
         _ => bail!(
             "it is not the state of a match: its first line is not a {FORMAT} header in UTF-8"
@@ -183,6 +185,10 @@ mod tests {
             error(FIXTURE.replace(r#""game":2"#, r#""game":1"#)),
             "line 3: game 1 is there twice"
         );
+        let (flawed, start) =
+            (FIXTURE.replacen(r#""settings":{"#, r#""settings":7,"x":{"#, 1), "\"settings\":7");
+        let column = flawed.find(start).unwrap() + start.len();
+        assert!(error(flawed).ends_with(&format!("at line 1 column {column}")));
         assert!(error("V2.2\n".to_owned()).contains("not the state of a match"));
     }
 }

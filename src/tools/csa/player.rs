@@ -1,6 +1,6 @@
 //! The engine, as a game on a server needs it.
 
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
@@ -11,6 +11,7 @@ use super::summary::ServerGame;
 use crate::board::{Game, Move};
 use crate::engine::{self, Candidate, Decision, Engine, Event, Limits, PvLine};
 use crate::formats::record::{Evaluation, MATE_SCORE};
+use crate::util::workers::lock;
 
 const MOVE_TIME_WITHOUT_CLOCK: Duration = Duration::from_secs(10);
 /// The engine's own margins suit a pipe. On a network one lost packet can cost most of a second.
@@ -50,10 +51,6 @@ impl Mailbox {
     }
 }
 
-fn open(mailbox: &Mutex<Mailbox>) -> MutexGuard<'_, Mailbox> {
-    mailbox.lock().unwrap_or_else(PoisonError::into_inner)
-}
-
 pub struct Player {
     engine: Engine,
     mailbox: Arc<Mutex<Mailbox>>,
@@ -67,7 +64,7 @@ impl Player {
     pub fn new(options: &[(String, String)], ponders: bool) -> Result<Self> {
         let mailbox = Arc::<Mutex<Mailbox>>::default();
         let for_engine = Arc::clone(&mailbox);
-        let mut engine = Engine::new(move |event| open(&for_engine).post(event));
+        let mut engine = Engine::new(move |event| lock(&for_engine).post(event));
         engine.set_option("USI_Ponder", &ponders.to_string())?;
         NETWORK_DEFAULTS.iter().try_for_each(|(name, value)| engine.set_option(name, value))?;
         for (name, value) in options {
@@ -88,7 +85,7 @@ impl Player {
         self.engine.set_option("RoundUpToFullSecond", &fractions_are_free.to_string())?;
         self.engine.load()?;
         self.engine.new_game();
-        open(&self.mailbox).waker = Some(waker);
+        lock(&self.mailbox).waker = Some(waker);
         Ok(())
     }
 
@@ -125,7 +122,7 @@ impl Player {
 
     /// The search's decision once it has one, with its evaluation if it is a move.
     pub(super) fn take_decision(&mut self) -> Option<(Decision, Option<Evaluation>)> {
-        let mut mailbox = open(&self.mailbox);
+        let mut mailbox = lock(&self.mailbox);
         let decision = mailbox.decision.take()?;
         let is_played = |mv| matches!(decision, Decision::Move { best, .. } if best == mv);
         let best = mailbox.best.take().filter(|&(mv, _)| is_played(mv));
@@ -133,7 +130,7 @@ impl Player {
     }
 
     pub(super) fn take_messages(&mut self) -> Vec<String> {
-        std::mem::take(&mut open(&self.mailbox).messages)
+        std::mem::take(&mut lock(&self.mailbox).messages)
     }
 }
 

@@ -10,7 +10,7 @@ use super::peer::{Divide, Peer};
 use super::progress::with_progress;
 use super::reasons;
 use crate::board::{Move, Perft, Position};
-use crate::util::sort::sort_by_key;
+use crate::util::sort::grouped;
 
 #[derive(Serialize)]
 pub struct Report {
@@ -129,11 +129,9 @@ impl WrongMoves {
 impl fmt::Display for WrongMoves {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         for (label, moves) in [("Missing", &self.missing), ("Extra", &self.extra)] {
-            let mut moves = Vec::from_iter(moves);
-            sort_by_key(&mut moves, |&(_, rule)| rule);
-            for group in moves.chunk_by(|a, b| a.1 == b.1) {
-                let names = Vec::from_iter(group.iter().map(|(mv, _)| mv.as_str()));
-                writeln!(f, "{label}: {} ({})", names.join(" "), group[0].1)?;
+            let by_rule = moves.iter().map(|(mv, rule)| (rule, mv.as_str()));
+            for (rule, names) in grouped(by_rule.collect()) {
+                writeln!(f, "{label}: {} ({rule})", names.join(" "))?;
             }
         }
         Ok(())

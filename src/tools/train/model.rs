@@ -6,7 +6,6 @@ use fastrand::Rng;
 
 use super::sample::Sample;
 use super::target::win_chance;
-use crate::board::cpu::on_path;
 use crate::engine::eval::nnue::features::{self, PIECE_INDICES};
 use crate::engine::eval::nnue::own::*;
 use crate::engine::eval::nnue::pairs::{self, MAX_PAIRS, PAIR_FEATURES};
@@ -30,16 +29,8 @@ const ROWS: usize = FIRST_PAIR + PAIR_FEATURES;
 /// The rows of the side to move, and those of the other side.
 type Rows = [ArrayVec<u16, { 40 + threats::MAX_ROWS + MAX_PAIRS }>; 2];
 
-#[inline(always)]
 fn rows_of(sample: &Sample) -> Rows {
     let mut rows = Rows::default();
-    let empty = &mut rows;
-    on_path!(sample.position.code_path(), |_cpu| list_rows(sample, empty));
-    rows
-}
-
-#[inline(always)]
-fn list_rows(sample: &Sample, rows: &mut Rows) {
     let (position, mirrors) = (&sample.position, sample.mirrors());
     let (us, threats) = (position.turn(), threats::of(position, mirrors));
     for (side, perspective) in [us, !us].into_iter().enumerate() {
@@ -53,6 +44,7 @@ fn list_rows(sample: &Sample, rows: &mut Rows) {
         #[inline(always)]
         |side, row| rows[usize::from(side != us)].push(FIRST_PAIR as u16 + row),
     );
+    rows
 }
 
 /// How many rows a checkpoint of `version` has.

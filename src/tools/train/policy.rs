@@ -3,10 +3,11 @@
 use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
+use arrayvec::ArrayVec;
 
 use super::game_file::{GameReader, PlayedGame};
-use crate::board::cpu::{Cpu, on_path};
-use crate::board::{Move, Position, Square};
+use crate::board::cpu::{Cpu, up_to_avx2};
+use crate::board::{Bitboard, Move, Position, Square};
 use crate::engine::search::NonPromotions;
 use crate::engine::search::policy::features::*;
 use crate::engine::search::policy::{BIAS, CLIP, MAGIC, ROW_ONE, WIDTH};
@@ -53,13 +54,11 @@ impl Sums {
             add(&mut to_base, &weights[row], 1.0);
             add(&mut from_base, &weights[POSITION_ROWS + row], 1.0);
         }
-        for to in features.destinations {
+        for to in features.destinations(Bitboard::FULL) {
             let mut sum = to_base;
-            features.of_destination(
-                to,
-                #[inline(always)]
-                |row| add(&mut sum, &weights[row], 1.0),
-            );
+            for &row in &destination_rows(features, to) {
+                add(&mut sum, &weights[row], 1.0);
+            }
             for sum in &mut sum {
                 *sum = sum.clamp(0.0, MAX_SUM);
             }
@@ -67,15 +66,13 @@ impl Sums {
         }
         for from in position.placement.side(position.turn()) {
             let mut sum = from_base;
-            features.of_origin(
-                from,
-                #[inline(always)]
-                |row| add(&mut sum, &weights[row], 1.0),
-            );
+            for &row in &origin_rows(features, from) {
+                add(&mut sum, &weights[row], 1.0);
+            }
             sums.origins[from.index()] = sum;
         }
         for kind in position.hand(position.turn()).kinds() {
-            let sum = &mut sums.origins[drop_origin(kind)];
+            let sum = &mut sums.origins[Move::drop_origin(kind)];
             *sum = from_base;
             add(sum, &weights[features.of_drop(kind)], 1.0);
         }
@@ -98,30 +95,26 @@ impl Sums {
         gradient: &mut [Row],
     ) {
         let (mut to_base, mut from_base) = ([0.0; _], [0.0; _]);
-        for to in features.destinations {
+        for to in features.destinations(Bitboard::FULL) {
             let (mut slope, sum) = (slopes.destinations[to.index()], self.destinations[to.index()]);
             for lane in 0..WIDTH {
                 slope[lane] =
                     if (sum[lane] > 0.0) & (sum[lane] < MAX_SUM) { slope[lane] } else { 0.0 };
             }
             add(&mut to_base, &slope, 1.0);
-            features.of_destination(
-                to,
-                #[inline(always)]
-                |row| add(&mut gradient[row], &slope, 1.0),
-            );
+            for &row in &destination_rows(features, to) {
+                add(&mut gradient[row], &slope, 1.0);
+            }
         }
         for from in position.placement.side(position.turn()) {
             let slope = slopes.origins[from.index()];
             add(&mut from_base, &slope, 1.0);
-            features.of_origin(
-                from,
-                #[inline(always)]
-                |row| add(&mut gradient[row], &slope, 1.0),
-            );
+            for &row in &origin_rows(features, from) {
+                add(&mut gradient[row], &slope, 1.0);
+            }
         }
         for kind in position.hand(position.turn()).kinds() {
-            let slope = &slopes.origins[drop_origin(kind)];
+            let slope = &slopes.origins[Move::drop_origin(kind)];
             add(&mut from_base, slope, 1.0);
             add(&mut gradient[features.of_drop(kind)], slope, 1.0);
         }
@@ -184,7 +177,7 @@ impl PolicyTrainer {
                     let is_quiet = position.piece_on(mv.to()).is_none() && !position.is_in_check();
                     if is_quiet && labelled.score > HOPELESS_CENTIPAWNS {
                         let this = &mut *self;
-                        on_path!(position.code_path(), |cpu| this
+                        up_to_avx2!(position.code_path(), |cpu| this
                             .learn(cpu, position, last_moves, mv, report));
                     }
                     last_moves = [Some(mv.to()), last_moves[0]];
@@ -264,6 +257,20 @@ impl PolicyTrainer {
     }
 }
 
+type Rows = ArrayVec<usize, 24>;
+
+fn destination_rows(features: &Features, to: Square) -> Rows {
+    let mut rows = Rows::new();
+    features.of_destination(to, |row| rows.push(row));
+    rows
+}
+
+fn origin_rows(features: &Features, from: Square) -> Rows {
+    let mut rows = Rows::new();
+    features.of_origin(from, |row| rows.push(row));
+    rows
+}
+
 /// Whether the search would ask the policy about `mv`.
 #[inline(always)]
 fn is_candidate(position: &Position, mv: Move) -> bool {
@@ -295,8 +302,8 @@ fn dot(a: &Row, b: &Row) -> f32 {
 mod tests {
     use super::*;
     use crate::board::cpu::Portable;
-    use crate::engine::search::policy::ONE;
     use crate::engine::search::policy::tests::{random_game, scores};
+    use crate::engine::search::policy::{LEAST_SCORE, ONE};
 
     fn built_in() -> PolicyTrainer {
         let file = include_bytes!("../../engine/search/ordering/policy/weights.bin");
@@ -309,19 +316,39 @@ mod tests {
         trainer
     }
 
+    /// Whether the search's sum of `rows` leaves the range of a byte on its way.
+    fn saturates(weights: &[Row], rows: impl Iterator<Item = usize>) -> bool {
+        let mut sum = [0.0; WIDTH];
+        rows.into_iter().any(|row| {
+            add(&mut sum, &weights[row], ROW_ONE as f32);
+            sum.iter().any(|sum| !(-128.0..128.0).contains(sum))
+        })
+    }
+
     #[test]
     fn the_search_scores_moves_as_the_trainer_does() {
-        let (weights, mut agreed, mut moves) = (built_in().weights, 0, 0);
+        let (weights, mut saturated, mut moves) = (built_in().weights, 0, 0);
         for (position, last_moves) in random_game(1) {
-            let sums =
-                Sums::new(&weights, &position, &Features::new(Portable, &position, last_moves));
+            let features = Features::new(Portable, &position, last_moves);
+            let sums = Sums::new(&weights, &position, &features);
             for (mv, score) in scores(Portable, &position, last_moves) {
                 let expected = (sums.logit(&weights, mv).min(0.0) * ONE as f32).floor() as i32;
-                (agreed, moves) = (agreed + i32::from(score == expected), moves + 1);
+                moves += 1;
+                if score == expected.max(LEAST_SCORE) {
+                    continue;
+                }
+                let mut origin = Vec::from(features.rows.map(|row| POSITION_ROWS + row));
+                origin.extend(mv.from().into_iter().flat_map(|from| origin_rows(&features, from)));
+                origin.extend(mv.dropped().map(|kind| features.of_drop(kind)));
+                origin.extend(mv.is_promotion().then_some(PROMOTION));
+                let to = features.rows.into_iter().chain(destination_rows(&features, mv.to()));
+                let is_saturated =
+                    saturates(&weights, origin.into_iter()) || saturates(&weights, to);
+                assert!(is_saturated, "{mv} in {position}: {score}, not {expected}");
+                saturated += 1;
             }
         }
-        // The search's sums can saturate.
-        assert!(agreed > moves * 99 / 100, "{agreed} of {moves}");
+        assert!(saturated < moves / 50, "{saturated} of {moves}");
     }
 
     #[test]

@@ -6,7 +6,7 @@
 use rayon::prelude::*;
 
 use super::model::{Model, Part};
-use crate::board::cpu::on_path;
+use crate::board::cpu::up_to_avx2;
 use crate::board::{CodePath, Square};
 use crate::engine::eval::nnue::features::{FIRST_ON_BOARD, PIECE_INDICES};
 
@@ -15,7 +15,7 @@ pub fn smooth(model: &mut Model, share: f32) {
     let parts = model.parts_in_row();
     let boards = &mut model.parts[FIRST_ON_BOARD * parts..PIECE_INDICES * parts];
     boards.par_chunks_mut(Square::COUNT * parts).with_min_len(10).for_each(|board| {
-        on_path!(CodePath::active(), |_cpu| smooth_board(board, parts, share));
+        up_to_avx2!(CodePath::active(), |_cpu| smooth_board(board, parts, share));
     });
 }
 

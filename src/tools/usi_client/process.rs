@@ -3,7 +3,7 @@
 use std::io::{self, BufReader, Read, Write};
 use std::path::{self, PathBuf};
 use std::process::{Child, Command, Stdio};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex};
 use std::thread;
 use std::time::{Duration, Instant};
 
@@ -13,6 +13,7 @@ use flume::{Receiver, RecvTimeoutError, Sender};
 use super::Info;
 use super::process_tree::ProcessTree;
 use crate::util::text::{LineError, LineReader, decode_line, one_line};
+use crate::util::workers::lock;
 
 const MAX_LINE_BYTES: usize = 64 << 10;
 /// The most output allowed between two commands of ours.
@@ -75,10 +76,6 @@ struct Shared {
     /// the queue and stall an engine that ponders while we listen to its opponent.
     info: Option<Info>,
     last_stderr: String,
-}
-
-fn lock(shared: &Mutex<Shared>) -> MutexGuard<'_, Shared> {
-    shared.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 /// A running engine. Dropping it kills the engine and whatever that started.

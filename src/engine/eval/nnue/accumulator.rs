@@ -1,19 +1,20 @@
 //! The accumulators along a line of the search.
 //!
-//! They are updated as a move is made. Nearly every node needs them, and their rows then come from
-//! memory together with the transposition table's entry.
+//! They are updated as a move is made. Some are never needed, but the work fills the wait for the
+//! transposition table's entry, and so costs less than a lazy update.
 
 use std::sync::Arc;
 
 use bytemuck::Zeroable;
 
-use super::features::{self, FeatureSet, MISSING};
+use super::features::{self, FeatureSet, MISSING, Placed};
 use super::kernel::{Block, Kernel, with_kernel};
 use super::layers::Scratch;
+use super::narrow::{self, Weights};
 use super::network::Network;
 use super::refresh::RefreshCache;
-use super::transformer::Transformer;
-use crate::board::{Color, Move, Origin, Piece, Position};
+use super::transformer::{Transformer, row};
+use crate::board::{Color, Move, PieceKind, Position};
 
 /// One more than the most moves that may be pushed.
 const PLIES: usize = 256;
@@ -68,25 +69,35 @@ impl Accumulators {
         let (transformer, blocks) = (&network.transformer, network.transformer.bias.len());
         let (old, new) = self.stack[self.top..][..2 * stride].split_at_mut(stride);
         self.top += stride;
-        // Both sides' rows are asked for before either's are used.
-        let changes = [
-            Change::of(transformer, Color::Black, (before, mv), after),
-            Change::of(transformer, Color::White, (before, mv), after),
-        ];
-        if let Some(pairs) = &network.pairs {
-            pairs.update(kernel, (before, mv), &old[2 * blocks..], &mut new[2 * blocks..]);
-        }
+        let ([left, reached], captured) = (Placed::moved(before, mv), Placed::captured(before, mv));
+        let moves_king = before.mover(mv).kind_index() == PieceKind::King.index();
         for side in Color::ALL {
             let start = side.index() * blocks;
-            let (old, new) = (&old[start..][..blocks], &mut new[start..][..blocks]);
-            match changes[side.index()] {
-                Change::None => new.copy_from_slice(old),
-                Change::One(rows) => exchange_rows(kernel, new, old, [rows]),
-                Change::Two(rows) => exchange_rows(kernel, new, old, rows),
-                Change::All => {
-                    self.refresh_cache.refresh(network.kernel, transformer, (after, side), new)
+            let (old, new) = (&old[start..start + blocks], &mut new[start..start + blocks]);
+            let bucket = transformer.bucket(features::king_square(side, before));
+            // In HalfKPE9 nearly every move changes what is attacked.
+            if transformer.features == FeatureSet::HalfKpe9
+                || (moves_king && bucket != transformer.bucket(features::king_square(side, after)))
+            {
+                self.refresh_cache.refresh(network.kernel, transformer, (after, side), new);
+                continue;
+            }
+            // A king that has no rows leaves and reaches the first, which cancels out.
+            macro_rules! row {
+                ($placed:expr) => {
+                    transformer.row_of((side, bucket), $placed, 0).unwrap_or(0)
+                };
+            }
+            let moved = [row!(left), row!(reached)];
+            match captured {
+                None => exchange(kernel, transformer, (old, new), [moved]),
+                Some([taken, held]) => {
+                    exchange(kernel, transformer, (old, new), [moved, [row!(taken), row!(held)]])
                 }
             }
+        }
+        if let Some(pairs) = &network.pairs {
+            pairs.update(kernel, (before, mv), &old[2 * blocks..], &mut new[2 * blocks..]);
         }
     }
 
@@ -107,71 +118,42 @@ impl Accumulators {
     }
 }
 
-/// The row that a piece leaves, and the one that it reaches.
-type Rows<'a> = (&'a [Block], &'a [Block]);
-
-/// Which of one perspective's features a move changes.
-#[derive(Clone, Copy)]
-enum Change<'a> {
-    None,
-    One(Rows<'a>),
-    Two([Rows<'a>; 2]),
-    All,
-}
-
-impl<'a> Change<'a> {
-    #[inline(always)]
-    fn of(
-        transformer: &'a Transformer,
-        perspective: Color,
-        (before, mv): (&Position, Move),
-        after: &Position,
-    ) -> Self {
-        let bucket = transformer.bucket(features::king_square(perspective, after));
-        // In HalfKPE9 nearly every move changes what is attacked.
-        if bucket != transformer.bucket(features::king_square(perspective, before))
-            || transformer.features == FeatureSet::HalfKpe9
-        {
-            return Self::All;
-        }
-        let (mover, hand, to) = (before.mover(mv), before.hand(before.turn()), mv.to());
-        let left = match mv.origin() {
-            Origin::Board(from) => features::on_board(perspective, mover, from),
-            Origin::Hand(kind) => features::in_hand(perspective, mover, hand.count(kind) - 1),
-        };
-        let reached = features::on_board(perspective, mover.promoted_if(mv.is_promotion()), to);
-        let moved = transformer.rows(bucket, (left, reached));
-        let mut captured = None;
-        if let Some(victim) = before.piece_on(to) {
-            let held = Piece::new(mover.color(), victim.kind().unpromoted());
-            let in_hand = features::in_hand(perspective, held, hand.count(held.kind()));
-            let on_board = features::on_board(perspective, victim, to);
-            captured = transformer.rows(bucket, (on_board, in_hand));
-        }
-        match (moved, captured) {
-            (Some(moved), Some(captured)) => Self::Two([moved, captured]),
-            (Some(only), None) | (None, Some(only)) => Self::One(only),
-            (None, None) => Self::None,
+/// Sets `new` to `old`, less the first row of each of one or two pairs, and plus the second.
+#[inline(always)]
+fn exchange<const N: usize>(
+    kernel: impl Kernel,
+    transformer: &Transformer,
+    sums: (&[Block], &mut [Block]),
+    pairs: [[usize; 2]; N],
+) {
+    let len = sums.1.len();
+    if let Some(narrow) = &transformer.narrow {
+        let rows @ [a, b, c, d] = rows(narrow, pairs, len);
+        if narrow::fits(a) & narrow::fits(b) & narrow::fits(c) & narrow::fits(d) {
+            return exchange_rows::<N>(kernel, sums, rows);
         }
     }
+    exchange_rows::<N>(kernel, sums, rows(&transformer.weights, pairs, len))
 }
 
-/// Sets `new` to `old`, less the first row of each pair and plus the second.
+/// A lone pair is given twice.
+#[inline(always)]
+fn rows<T, const N: usize>(weights: &[T], pairs: [[usize; 2]; N], len: usize) -> [&[T]; 4] {
+    let ([a, b], [c, d]) = (pairs[0], pairs[N - 1]);
+    [row(weights, a, len), row(weights, b, len), row(weights, c, len), row(weights, d, len)]
+}
+
 #[inline(always)]
 fn exchange_rows<const N: usize>(
     kernel: impl Kernel,
-    new: &mut [Block],
-    old: &[Block],
-    pairs: [Rows; N],
+    (old, new): (&[Block], &mut [Block]),
+    [a, b, c, d]: [&[impl Weights]; 4],
 ) {
-    assert!(old.len() == new.len());
-    for (removed, added) in &pairs {
-        assert!(removed.len() == new.len() && added.len() == new.len());
-    }
+    let old = &old[..new.len()];
     for index in 0..new.len() {
-        let mut block = old[index];
-        for (removed, added) in &pairs {
-            block = kernel.exchange(block, &removed[index], &added[index]);
+        let mut block = kernel.exchange(old[index], &a[index].widened(), &b[index].widened());
+        if N > 1 {
+            block = kernel.exchange(block, &c[index].widened(), &d[index].widened());
         }
         new[index] = block;
     }

@@ -5,10 +5,11 @@
 //! hand. A feature set combines it with the square of the perspective's king.
 
 use std::fmt;
+use std::hint::select_unpredictable;
 
 use arrayvec::ArrayVec;
 
-use crate::board::{Color, Piece, PieceKind, Position, Square};
+use crate::board::{Color, Move, Piece, PieceKind, Position, Square};
 
 /// The indices of all pieces but the kings, whose own come next: the friend's, then the enemy's.
 pub const NON_KING_INDICES: usize = 1548;
@@ -98,12 +99,11 @@ impl FeatureSet {
     }
 
     /// The row of `piece_index` within a bucket, if it has one.
-    pub fn row(self, piece_index: usize, is_mirrored: bool) -> Option<usize> {
-        let index = if is_mirrored { mirrored(piece_index) } else { piece_index };
+    pub fn row(self, piece_index: usize) -> Option<usize> {
         match self.rows_per_bucket() {
-            rows if index < rows => Some(index),
+            rows if piece_index < rows => Some(piece_index),
             NON_KING_INDICES => None,
-            _ => Some(index - Square::COUNT),
+            _ => Some(piece_index - Square::COUNT),
         }
     }
 }
@@ -138,18 +138,19 @@ pub fn is_mirrored(perspective: Color, position: &Position) -> bool {
 }
 
 fn mirrored_square(square: usize) -> usize {
-    (8 - square / 9) * 9 + square % 9
+    square + 72 - 18 * usize::from(square as u8 / 9)
 }
 
 /// The indices of all the pieces of a set, but for a king that is absent.
 pub fn all(perspective: Color, position: &Position) -> ArrayVec<usize, { PIECES_IN_SET + 2 }> {
-    let mut indices: ArrayVec<_, _> =
-        position.pieces().map(|(square, piece)| on_board(perspective, piece, square)).collect();
+    let on_board = |(square, piece)| Placed::on_board(piece, square).index(perspective, false);
+    let mut indices: ArrayVec<_, _> = position.pieces().map(on_board).collect();
     let mut count = PIECES_IN_SET;
     for color in Color::ALL {
         count += usize::from(position.king(color).is_some());
         for kind in PieceKind::IN_HAND {
-            let index = |others| in_hand(perspective, Piece::new(color, kind), others);
+            let index =
+                |others| Placed::in_hand(Piece::new(color, kind), others).index(perspective, false);
             indices.extend((0..position.hand(color).count(kind)).map(index));
         }
     }
@@ -178,31 +179,72 @@ pub const fn kind_order(kind: PieceKind) -> usize {
 }
 
 /// For each piece as Black sees it, its first index on the board, and in a hand once unpromoted.
-static FIRST: [(u16, u16); Piece::SLOTS] = {
-    let (mut first, mut kinds) = ([(0, 0); Piece::SLOTS], PieceKind::ALL.as_slice());
+static FIRST: [[u16; 2]; Piece::SLOTS] = {
+    let (mut first, mut kinds) = ([[0; 2]; Piece::SLOTS], PieceKind::ALL.as_slice());
     while let &[kind, ref rest @ ..] = kinds {
         let on_board = (FIRST_ON_BOARD + 2 * kind_order(kind) * Square::COUNT) as u16;
         let (friends, enemies) = HANDS[(kind.unpromoted().index() - 1) % HANDS.len()];
-        first[Piece::new(Color::Black, kind).index()] = (on_board, friends);
-        first[Piece::new(Color::White, kind).index()] = (on_board + Square::COUNT as u16, enemies);
+        first[Piece::new(Color::Black, kind).index()] = [on_board, friends];
+        first[Piece::new(Color::White, kind).index()] = [on_board + Square::COUNT as u16, enemies];
         kinds = rest;
     }
     first
 };
 
-#[inline(always)]
-fn first_indices(perspective: Color, piece: Piece) -> (u16, u16) {
-    FIRST[piece.index() ^ (PieceKind::SLOTS * perspective.index())]
+/// A piece on its square or in its owner's hand, before any perspective is chosen.
+#[derive(Clone, Copy)]
+pub struct Placed {
+    piece: usize,
+    /// A square's index. From 81 on, how many others of its kind are in the hand.
+    place: usize,
 }
 
-/// The index of `piece` on `square`.
-#[inline(always)]
-pub fn on_board(perspective: Color, piece: Piece, square: Square) -> usize {
-    usize::from(first_indices(perspective, piece).0) + seen_from(perspective, square)
-}
+impl Placed {
+    /// A piece that is out of the game. Its index is [`MISSING`].
+    pub const MISSING: Self = Self { piece: 0, place: Square::COUNT };
 
-/// The index of `piece` in its owner's hand, where `others` of its kind are held besides.
-#[inline(always)]
-pub fn in_hand(perspective: Color, piece: Piece, others: u8) -> usize {
-    usize::from(first_indices(perspective, piece).1) + usize::from(others)
+    #[inline(always)]
+    pub fn on_board(piece: Piece, square: Square) -> Self {
+        Self { piece: piece.index(), place: square.index() }
+    }
+
+    /// `others` of its kind are held besides.
+    #[inline(always)]
+    pub fn in_hand(piece: Piece, others: u8) -> Self {
+        Self { piece: piece.index(), place: Square::COUNT + usize::from(others) }
+    }
+
+    /// Where the piece that makes the legal move `mv` leaves, and where it arrives.
+    #[inline(always)]
+    pub fn moved(before: &Position, mv: Move) -> [Self; 2] {
+        let (mover, origin) = (before.mover(mv), mv.origin_index());
+        let held = Square::COUNT - 1 + usize::from(before.hand(before.turn()).count_like(mover));
+        let place = select_unpredictable(origin < Square::COUNT, origin, held);
+        let arrived = Self::on_board(mover.promoted_if(mv.is_promotion()), mv.to());
+        [Self { piece: mover.index(), place }, arrived]
+    }
+
+    /// The same for the piece that `mv` captures, if any.
+    #[inline(always)]
+    pub fn captured(before: &Position, mv: Move) -> Option<[Self; 2]> {
+        let victim = before.piece_on(mv.to())?;
+        let place = Square::COUNT + usize::from(before.hand(before.turn()).count_like(victim));
+        let held = Self { piece: victim.index() ^ PieceKind::SLOTS, place };
+        Some([Self::on_board(victim, mv.to()), held])
+    }
+
+    /// Its piece index from `perspective`, which may see left and right swapped.
+    #[inline(always)]
+    pub fn index(self, perspective: Color, is_mirrored: bool) -> usize {
+        let first = FIRST[(self.piece ^ (PieceKind::SLOTS * perspective.index())) % Piece::SLOTS];
+        // Computed, as a table would seldom be in the first cache.
+        let turned = (Square::COUNT - 1).wrapping_sub(self.place);
+        let mut square = select_unpredictable(perspective == Color::Black, self.place, turned);
+        if is_mirrored {
+            square = mirrored_square(square.min(Square::COUNT - 1));
+        }
+        let is_held = self.place >= Square::COUNT;
+        let others = self.place.wrapping_sub(Square::COUNT);
+        usize::from(first[usize::from(is_held)]) + select_unpredictable(is_held, others, square)
+    }
 }

@@ -17,6 +17,8 @@ const SLICE: usize = 2 * LANES;
 const WORD: usize = 64;
 /// It takes this many groups at a time. No kernel has more chains.
 const UNROLL: usize = 4;
+/// Finding the active groups of a word pays only while they are less than this share.
+const SPARSE_SHARE: f32 = 0.7;
 
 /// The sizes of the layers.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -36,6 +38,11 @@ impl Sizes {
         let Self { width, first, second, is_sfnn } = self;
         let (inputs, hidden) = if is_sfnn { (width, 2 * first) } else { (2 * width, first) };
         [(inputs, first), (hidden, second), (second, 1)]
+    }
+
+    /// Whether the first layer skips groups of inputs that are all zero.
+    pub fn skips_zeros(self) -> bool {
+        self.first != DENSE_OUTPUTS
     }
 
     pub fn file_bytes(self) -> u64 {
@@ -75,6 +82,11 @@ impl FileLayers {
         Ok(Self([first?, second?, output?]))
     }
 
+    /// For each output of the first layer, its weights for one perspective and then for the other.
+    pub fn first_weights(&mut self) -> &mut [Vec<i8>] {
+        &mut self.0[0].rows
+    }
+
     /// Whether the second layer of an SFNN has no weights for the first's last output.
     pub fn ignores_last_output(&self) -> bool {
         self.0[1].rows.iter().all(|row| row.ends_with(&[0; 2]))
@@ -91,25 +103,26 @@ fn aligned(weights: Vec<i8>) -> Vec<Bytes> {
     weights.as_chunks::<{ size_of::<Bytes>() }>().0.iter().map(|&bytes| must_cast(bytes)).collect()
 }
 
-/// Whether the products of any [`UNROLL`] pairs of inputs fit in 16 bits, for every output.
-fn fits_in_words(rows: &[Vec<i8>]) -> bool {
-    let fits = |row: &[i8], sign: i32| {
+/// Whether any [`UNROLL`] groups of a word can be summed in 16 bits, half by half, for every output.
+fn fits_in_16_bits(rows: &[Vec<i8>], word: usize) -> bool {
+    let fits = |row: &[i8], half: usize, sign: i32| {
         let most = |weight: i8| 127 * (sign * i32::from(weight)).max(0);
         let mut largest = [0; UNROLL];
-        for mut pair in row.as_chunks().0.iter().map(|&[a, b]| most(a) + most(b)) {
+        for group in row.chunks(4).skip(word * WORD).take(WORD) {
+            let mut pair = most(group[2 * half]) + most(group[2 * half + 1]);
             for kept in &mut largest {
                 (*kept, pair) = (pair.max(*kept), pair.min(*kept));
             }
         }
         largest.iter().sum::<i32>() <= i16::MAX.into()
     };
-    rows.iter().all(|row| fits(row, 1) && fits(row, -1))
+    rows.iter().all(|row| (0..2).all(|half| fits(row, half, 1) && fits(row, half, -1)))
 }
 
 /// Room for the first layer's inputs.
 #[derive(Zeroable)]
 pub struct Scratch {
-    /// Those that a network does not have stay zero.
+    /// The perspectives take turns. Those that a network does not have stay zero.
     inputs: [Bytes; 2 * MAX_WIDTH / size_of::<Bytes>()],
 }
 
@@ -126,17 +139,27 @@ pub struct Layers {
     has_shortcut: bool,
     first_biases: [i32; 2 * LANES],
     first_weights: Vec<Bytes>,
-    fits_in_words: bool,
+    fits_in_16_bits: bool,
+    /// The first words of groups that are multiplied whole.
+    dense_words: usize,
     second: Vec<Slice>,
     output_bias: i32,
 }
 
 impl Layers {
+    /// `activities` says how often each of a perspective's groups is not all zeros, if that is known.
     pub fn new(
-        FileLayers([first, mut second, output]): FileLayers,
+        FileLayers([mut first, mut second, output]): FileLayers,
         sizes: Sizes,
         has_shortcut: bool,
+        activities: &[f32],
     ) -> Self {
+        for row in &mut first.rows {
+            let (ours, theirs) = row.split_at(row.len() / 2);
+            let turns = ours.chunks(size_of::<Bytes>()).zip(theirs.chunks(size_of::<Bytes>()));
+            *row = turns.flat_map(|(ours, theirs)| [ours, theirs].concat()).collect();
+        }
+        let is_dense = |word: &&[f32]| word.iter().sum::<f32>() > SPARSE_SHARE * word.len() as f32;
         if has_shortcut {
             // The shortcut gets weights of zero among the squares, and among the clipped outputs.
             for row in &mut second.rows {
@@ -145,7 +168,7 @@ impl Layers {
                 row.push(0);
             }
         }
-        let first_weights = if sizes.first == DENSE_OUTPUTS {
+        let first_weights = if !sizes.skips_zeros() {
             let stretch = |start| first.rows.iter().flat_map(move |row| &row[start..][..64]);
             aligned((0..first.rows[0].len()).step_by(64).flat_map(stretch).copied().collect())
         } else {
@@ -164,7 +187,10 @@ impl Layers {
             has_shortcut,
             first_biases: std::array::from_fn(|index| first.biases[index % sizes.first]),
             first_weights,
-            fits_in_words: sizes.first != DENSE_OUTPUTS && fits_in_words(&first.rows),
+            fits_in_16_bits: sizes.skips_zeros()
+                && (0..first.rows[0].len().div_ceil(4 * WORD))
+                    .all(|word| fits_in_16_bits(&first.rows, word)),
+            dense_words: activities.chunks(WORD / 2).take_while(is_dense).count(),
             second: (0..sizes.second).step_by(SLICE).map(slice).collect(),
             output_bias: output.biases[0],
         }
@@ -178,28 +204,32 @@ impl Layers {
         accumulators: [&[Block]; 2],
         scratch: &mut Scratch,
     ) -> i32 {
-        let mut count = 0;
-        for accumulator in &accumulators {
-            let pairs = accumulator.as_chunks::<2>().0;
-            let len = pairs.len() >> u8::from(self.sizes.is_sfnn);
-            let (inputs, (first, second)) =
-                (&mut scratch.inputs[count..][..len], pairs.split_at(len));
-            if self.sizes.is_sfnn {
-                for index in 0..len {
-                    inputs[index] = kernel.multiply_pairs(&first[index], &second[index]);
-                }
-            } else {
-                for index in 0..len {
-                    inputs[index] = kernel.clip(&first[index]);
-                }
+        let (ours, theirs) =
+            (accumulators[0].as_chunks::<2>().0, accumulators[1].as_chunks::<2>().0);
+        let len = ours.len() >> u8::from(self.sizes.is_sfnn);
+        let (inputs, theirs) =
+            (&mut scratch.inputs.as_chunks_mut().0[..len], &theirs[..ours.len()]);
+        if self.sizes.is_sfnn {
+            for (index, inputs) in inputs.iter_mut().enumerate() {
+                *inputs = [
+                    kernel.multiply_pairs(&ours[index], &ours[len + index]),
+                    kernel.multiply_pairs(&theirs[index], &theirs[len + index]),
+                ];
             }
-            count += len;
+        } else {
+            for (index, inputs) in inputs.iter_mut().enumerate() {
+                *inputs = [kernel.clip(&ours[index]), kernel.clip(&theirs[index])];
+            }
         }
         match self.sizes.first {
-            DENSE_OUTPUTS => self.finish(kernel, self.dense(kernel, &scratch.inputs[..count])),
-            LANES => self.finish::<LANES>(kernel, must_cast(self.sparse::<_, 1>(kernel, scratch))),
-            _ => self
-                .finish::<{ 2 * LANES }>(kernel, must_cast(self.sparse::<_, 2>(kernel, scratch))),
+            DENSE_OUTPUTS => self.finish(kernel, self.dense(kernel, &scratch.inputs[..2 * len])),
+            LANES => {
+                self.finish::<LANES>(kernel, must_cast(self.by_groups::<_, 1>(kernel, scratch)))
+            }
+            _ => self.finish::<{ 2 * LANES }>(
+                kernel,
+                must_cast(self.by_groups::<_, 2>(kernel, scratch)),
+            ),
         }
     }
 
@@ -219,36 +249,18 @@ impl Layers {
         sums
     }
 
-    /// Most inputs are zero, so only the groups with some other are multiplied.
+    /// The first layer, a group of four inputs at a time.
     #[inline(always)]
-    fn sparse<K: Kernel, const N: usize>(&self, kernel: K, scratch: &Scratch) -> [[i32; LANES]; N] {
-        let mut totals = [[Zeroable::zeroed(); N]; UNROLL];
-        let weights = self.first_weights.as_chunks::<N>().0.as_chunks::<WORD>().0;
-        for (word, weights) in weights.iter().enumerate() {
-            let inputs = &scratch.inputs.as_chunks::<{ WORD / LANES }>().0[word];
-            let mut active = 0;
-            for (index, inputs) in inputs.iter().enumerate() {
-                active |= u64::from(kernel.nonzero(inputs)) << (LANES * index);
-            }
-            // Groups of zeros fill the last round.
-            let missing = active.count_zeros() as usize % UNROLL;
-            for added in 0..UNROLL - 1 {
-                active |= active.wrapping_add(u64::from(added < missing));
-            }
-
-            let inputs: &[[i8; 4]; WORD] = must_cast_ref(inputs);
-            while active != 0 {
-                let mut groups = [0; UNROLL];
-                for group in &mut groups {
-                    *group = active.trailing_zeros() as usize % WORD;
-                    active &= active.wrapping_sub(1);
-                }
-                let [a, b, c, d] = groups;
-                let inputs = [inputs[a], inputs[b], inputs[c], inputs[d]];
-                let weights = [&weights[a], &weights[b], &weights[c], &weights[d]];
-                self.add_groups(kernel, &mut totals, inputs, weights);
-            }
-        }
+    fn by_groups<K: Kernel, const N: usize>(
+        &self,
+        kernel: K,
+        scratch: &Scratch,
+    ) -> [[i32; LANES]; N] {
+        let totals = if K::SUMS_16_BITS && self.fits_in_16_bits {
+            self.sparse::<K, N, true>(kernel, scratch)
+        } else {
+            self.sparse::<K, N, false>(kernel, scratch)
+        };
         let mut sums = [[0_i32; LANES]; N];
         for totals in &totals[..K::CHAINS] {
             for part in 0..N {
@@ -261,27 +273,48 @@ impl Layers {
         sums
     }
 
+    /// Most inputs are zero, so past the dense words only the groups with some other are multiplied.
     #[inline(always)]
-    fn add_groups<K: Kernel, const N: usize>(
+    fn sparse<K: Kernel, const N: usize, const IN_16_BITS: bool>(
         &self,
         kernel: K,
-        totals: &mut [[K::Totals; N]; UNROLL],
-        inputs: [[i8; 4]; UNROLL],
-        [a, b, c, d]: [&[Bytes; N]; UNROLL],
-    ) {
-        for part in 0..N {
-            let weights = [&a[part], &b[part], &c[part], &d[part]];
-            if self.fits_in_words
-                && let Some(sums) = kernel.dot_four(totals[0][part], inputs, weights)
-            {
-                totals[0][part] = sums;
+        scratch: &Scratch,
+    ) -> [[K::Totals; N]; UNROLL] {
+        let mut totals = [[Zeroable::zeroed(); N]; UNROLL];
+        let weights = self.first_weights.as_chunks::<N>().0.as_chunks::<WORD>().0;
+        for (word, weights) in weights.iter().enumerate() {
+            let bytes = &scratch.inputs.as_chunks::<{ WORD / LANES }>().0[word];
+            let inputs: &[[i8; 4]; WORD] = must_cast_ref(bytes);
+            if word < self.dense_words {
+                for (round, [a, b, c, d]) in weights.as_chunks().0.iter().enumerate() {
+                    let inputs = inputs.as_chunks().0[round];
+                    add_groups::<K, N, IN_16_BITS>(kernel, &mut totals, inputs, [a, b, c, d]);
+                }
                 continue;
             }
-            for index in 0..UNROLL {
-                let totals = &mut totals[index % K::CHAINS][part];
-                *totals = kernel.dot_each(*totals, inputs[index], weights[index]);
+
+            let mut active = 0;
+            for (index, bytes) in bytes.iter().enumerate() {
+                active |= u64::from(kernel.nonzero(bytes)) << (LANES * index);
+            }
+            // Groups of zeros fill the last round.
+            let missing = active.count_zeros() as usize % UNROLL;
+            for added in 0..UNROLL - 1 {
+                active |= active.wrapping_add(u64::from(added < missing));
+            }
+            while active != 0 {
+                let mut groups = [0; UNROLL];
+                for group in &mut groups {
+                    *group = active.trailing_zeros() as usize % WORD;
+                    active &= active.wrapping_sub(1);
+                }
+                let [a, b, c, d] = groups;
+                let inputs = [inputs[a], inputs[b], inputs[c], inputs[d]];
+                let weights = [&weights[a], &weights[b], &weights[c], &weights[d]];
+                add_groups::<K, N, IN_16_BITS>(kernel, &mut totals, inputs, weights);
             }
         }
+        totals
     }
 
     #[inline(always)]
@@ -310,6 +343,26 @@ impl Layers {
         }
         let shortcut = if self.has_shortcut { sums[N - 1] } else { 0 };
         self.output_bias.wrapping_add(shortcut).wrapping_add(kernel.sum(output))
+    }
+}
+
+#[inline(always)]
+fn add_groups<K: Kernel, const N: usize, const IN_16_BITS: bool>(
+    kernel: K,
+    totals: &mut [[K::Totals; N]; UNROLL],
+    inputs: [[i8; 4]; UNROLL],
+    [a, b, c, d]: [&[Bytes; N]; UNROLL],
+) {
+    for part in 0..N {
+        let weights = [&a[part], &b[part], &c[part], &d[part]];
+        if IN_16_BITS {
+            totals[0][part] = kernel.dot_four(totals[0][part], inputs, weights);
+            continue;
+        }
+        for index in 0..UNROLL {
+            let totals = &mut totals[index % K::CHAINS][part];
+            *totals = kernel.dot_each(*totals, inputs[index], weights[index]);
+        }
     }
 }
 

@@ -4,9 +4,9 @@
 //! perspective. A move changes few rows, so these two accumulators are updated incrementally. The
 //! rest of the network turns them into a score.
 //!
-//! Each module uses only those before it: `kernel`, `features`, `threats`, `pairs`, `transformer`,
-//! `layers`, `stacks`, `shape`, the two file formats `own` and `nn_bin`, `network`, `refresh`,
-//! `accumulator`.
+//! Each module uses only those before it: `kernel`, `narrow`, `features`, `threats`, `pairs`,
+//! `transformer`, `refresh`, `layers`, `permutation`, `stacks`, `shape`, the two file formats `own`
+//! and `nn_bin`, `network`, `accumulator`.
 
 mod accumulator;
 pub mod features;
@@ -14,10 +14,12 @@ pub mod features;
 pub mod fuzz;
 mod kernel;
 mod layers;
+mod narrow;
 mod network;
 mod nn_bin;
 pub mod own;
 pub mod pairs;
+mod permutation;
 mod refresh;
 mod shape;
 mod stacks;

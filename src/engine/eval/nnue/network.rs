@@ -61,7 +61,7 @@ impl Network {
             name,
             warning,
             kernel: AnyKernel::active(),
-            transformer,
+            transformer: transformer.with_narrow_rows()?,
             pairs: None,
             head: Head::Stacks(stacks),
         })
@@ -98,7 +98,7 @@ impl TryFrom<&own::Weights> for Network {
 
     fn try_from(weights: &own::Weights) -> Result<Self> {
         let (name, transformer, head) =
-            (weights.name(), weights.transformer()?, Head::Own(weights.into()));
+            (weights.name(), weights.transformer()?.with_narrow_rows()?, Head::Own(weights.into()));
         let pairs = weights.pair_rows();
         Ok(Self { name, warning: None, kernel: AnyKernel::active(), transformer, pairs, head })
     }

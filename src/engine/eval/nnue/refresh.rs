@@ -5,11 +5,12 @@
 use arrayvec::ArrayVec;
 use bytemuck::Zeroable;
 
-use super::features::{self, FeatureSet, KingBucket, MISSING, PIECES_IN_SET};
+use super::features::{self, FeatureSet, KingBucket, PIECES_IN_SET, Placed};
 use super::kernel::{AnyKernel, Block, Kernel, with_kernel};
-use super::transformer::Transformer;
+use super::transformer::{self, Transformer};
 use crate::board::cpu::Portable;
 use crate::board::{Bitboard, Color, Hand, Piece, Placement, Position, Square};
+use crate::util::memory::prefetch;
 
 /// The squares that friends attack once and twice, and then enemies. Only HalfKPE9 has any.
 #[derive(Clone, Copy)]
@@ -95,15 +96,17 @@ impl Entry {
                 changed |= (old.0[set] ^ self.attacks.0[set]) & position.placement.occupied();
             }
         }
+        let row = |placed, plane| {
+            let number = transformer.row_of((perspective, bucket), placed, plane)?;
+            Some(transformer::row(&transformer.weights, number, transformer.bias.len()))
+        };
         for square in changed {
             let contents = [self.board[square.index()], position.piece_on(square)];
             if let Some(piece) = contents[0] {
-                let index = features::on_board(perspective, piece, square);
-                removed.push_some(transformer.row(bucket, index, old.plane(square)));
+                removed.push_some(row(Placed::on_board(piece, square), old.plane(square)));
             }
             if let Some(piece) = contents[1] {
-                let index = features::on_board(perspective, piece, square);
-                added.push_some(transformer.row(bucket, index, self.attacks.plane(square)));
+                added.push_some(row(Placed::on_board(piece, square), self.attacks.plane(square)));
             }
         }
         for color in Color::ALL {
@@ -112,15 +115,14 @@ impl Entry {
                 let (old, new) = (old.count(kind), new.count(kind));
                 let rows = if new < old { &mut *removed } else { &mut *added };
                 for others in old.min(new)..old.max(new) {
-                    let index = features::in_hand(perspective, Piece::new(color, kind), others);
-                    rows.push_some(transformer.row(bucket, index, 0));
+                    rows.push_some(row(Placed::in_hand(Piece::new(color, kind), others), 0));
                 }
             }
             self.hands[color.index()] = new;
         }
         let rows = if missing < self.missing { removed } else { added };
         for _ in 0..missing.abs_diff(self.missing) {
-            rows.push_some(transformer.row(bucket, MISSING, 0));
+            rows.push_some(row(Placed::MISSING, 0));
         }
         (self.board, self.placement, self.missing) =
             (*position.board(), position.placement, missing);
@@ -134,6 +136,7 @@ impl<'a> RowList<'a> {
     #[inline(always)]
     fn push_some(&mut self, row: Option<&'a [Block]>) {
         if let Some(row) = row {
+            prefetch(&row[0]);
             self.0.push(row);
         }
     }

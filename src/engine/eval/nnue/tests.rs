@@ -10,7 +10,7 @@ use super::network::Head;
 use super::nn_bin::{LEB128_MAGIC, VERSION};
 use super::shape::Shape;
 use super::stacks::Progress;
-use super::{Accumulators, Network};
+use super::{Accumulators, Network, narrow};
 use crate::board::cpu::Portable;
 use crate::board::{Color, Handicap, Position, Square};
 
@@ -265,6 +265,30 @@ fn every_kernel_follows_a_search_exactly() {
                 check_walk(&plain, &mut accumulators, root, &network.description());
             }
         }
+    }
+}
+
+#[test]
+fn sorted_neurons_and_narrow_rows_change_no_evaluation() {
+    let mut plain = Plain::new(KP, false, 1);
+    // Half of the neurons are seldom active, so that there is a dense word and a sparse one.
+    plain.rows[0].iter_mut().step_by(2).for_each(|bias| *bias = -300);
+    for (number, row) in plain.rows.iter_mut().enumerate().skip(1) {
+        // One column fits in bytes only once it is centred, and a tenth of the rows never do.
+        row[7] += 110;
+        if number % 10 == 0 {
+            row[number % 3] = if number % 20 == 0 { 140 } else { -140 };
+        }
+    }
+    plain.rows[0][7] = -110 * 40;
+    let mut network = Arc::new(read(plain.file(), "").unwrap());
+    let narrow = network.transformer.narrow.as_ref().unwrap();
+    let fitting = narrow.chunks(network.transformer.bias.len()).filter(|row| narrow::fits(row));
+    assert_eq!(fitting.count(), 1710 - 171);
+    for kernel in AnyKernel::available() {
+        Arc::get_mut(&mut network).unwrap().kernel = kernel;
+        let label = network.description();
+        check_walk(&plain, &mut Accumulators::new(network.clone()), Position::start(), &label);
     }
 }
 

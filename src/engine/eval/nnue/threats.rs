@@ -7,7 +7,7 @@ use std::ops::{Deref, DerefMut};
 
 use super::features::kind_order;
 use crate::board::PieceKind::*;
-use crate::board::cpu::Portable;
+use crate::board::cpu::{Portable, up_to_avx2};
 use crate::board::{AttackMap, Bitboard, Color, Piece, Position, Square, attacks};
 
 /// A square beside the king that the enemy attacks: its direction, and 18 states.
@@ -63,8 +63,12 @@ impl DerefMut for ThreatList {
 }
 
 /// The threat features of the side to move and of the other, each of which may see the board mirrored.
-#[inline(always)]
 pub fn of(position: &Position, is_mirrored: [bool; 2]) -> [ThreatList; 2] {
+    up_to_avx2!(position.code_path(), |_cpu| find(position, is_mirrored))
+}
+
+#[inline(always)]
+fn find(position: &Position, is_mirrored: [bool; 2]) -> [ThreatList; 2] {
     let mover = position.turn();
     let attack_maps = [position.attack_map(Portable, mover), position.attack_map(Portable, !mover)];
     let mut threats = [ThreatList { rows: [0; _], len: 0 }; 2];

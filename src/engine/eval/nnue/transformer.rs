@@ -3,41 +3,41 @@
 use anyhow::Result;
 use bytemuck::Zeroable;
 
-use super::features::{FeatureSet, KingBucket, PIECE_INDICES};
+use super::features::{FeatureSet, KingBucket, Placed};
 use super::kernel::{BLOCK, Block};
-use crate::board::Square;
-use crate::util::memory::{LargeArray, prefetch};
-
-/// In the table of rows: the piece has none.
-const NO_ROW: u16 = u16::MAX;
-/// A power of two, which saves a bounds check.
-const TABLE_SIZE: usize = PIECE_INDICES.next_power_of_two();
+use super::narrow::{self, NarrowBlock};
+use crate::board::{Color, Square};
+use crate::util::memory::LargeArray;
 
 pub struct Transformer {
     pub features: FeatureSet,
     pub bias: Vec<Block>,
     pub weights: LargeArray<Block>,
+    pub narrow: Option<LargeArray<NarrowBlock>>,
     /// The feature set as tables, so that an update has no cases.
     buckets: [KingBucket; Square::COUNT],
-    rows: Box<[[u16; TABLE_SIZE]; 2]>,
     rows_per_bucket: usize,
 }
 
 impl Transformer {
     pub fn zeroed(features: FeatureSet, width: usize) -> Result<Self> {
-        let rows = |is_mirrored| {
-            std::array::from_fn(|index| {
-                features.row(index % PIECE_INDICES, is_mirrored).map_or(NO_ROW, |row| row as u16)
-            })
-        };
         Ok(Self {
             features,
             bias: vec![Block::zeroed(); width / BLOCK],
             weights: LargeArray::zeroed(features.count() * width / BLOCK)?,
+            narrow: None,
             buckets: std::array::from_fn(|king| features.bucket(king)),
-            rows: Box::new([false, true].map(rows)),
             rows_per_bucket: features.rows_per_bucket(),
         })
+    }
+
+    /// Adds the copy in bytes, once the weights are final. With king buckets it would be too large
+    /// for the cache all the same, and would cost much memory.
+    pub fn with_narrow_rows(mut self) -> Result<Self> {
+        if self.features.buckets() == 1 {
+            self.narrow = Some(narrow::narrowed(&self.weights, self.bias.len() * BLOCK)?);
+        }
+        Ok(self)
     }
 
     /// The bucket of a king on `king`, as its own side sees the board.
@@ -46,31 +46,24 @@ impl Transformer {
         self.buckets[king]
     }
 
-    /// The weights that a piece leaves and reaches, if it has any.
+    /// The number of a piece's row, if it has one. `plane` is 0 but for HalfKPE9.
     #[inline(always)]
-    pub fn rows(
+    pub fn row_of(
         &self,
-        bucket: KingBucket,
-        (from, to): (usize, usize),
-    ) -> Option<(&[Block], &[Block])> {
-        Some((self.row(bucket, from, 0)?, self.row(bucket, to, 0)?))
+        (perspective, bucket): (Color, KingBucket),
+        placed: Placed,
+        plane: usize,
+    ) -> Option<usize> {
+        let index = placed.index(perspective, bucket.is_mirrored);
+        let row = if index < self.rows_per_bucket { index } else { self.features.row(index)? };
+        Some((plane * Square::COUNT + usize::from(bucket.number)) * self.rows_per_bucket + row)
     }
+}
 
-    /// The weights of a piece, if it has any, which start to load. `plane` is 0 but for HalfKPE9.
-    #[inline(always)]
-    pub fn row(&self, bucket: KingBucket, piece_index: usize, plane: usize) -> Option<&[Block]> {
-        // The table is too large to stay in the first cache, and most rows do not need it.
-        let row = if !bucket.is_mirrored && piece_index < self.rows_per_bucket {
-            piece_index as u16
-        } else {
-            self.rows[usize::from(bucket.is_mirrored)][piece_index % TABLE_SIZE]
-        };
-        if row == NO_ROW {
-            return None;
-        }
-        let first = (plane * Square::COUNT + usize::from(bucket.number)) * self.rows_per_bucket;
-        let weights = &self.weights[(first + usize::from(row)) * self.bias.len()..];
-        weights.first().inspect(|&block| prefetch(block));
-        Some(&weights[..self.bias.len()])
-    }
+/// Row `number` of `weights`, whose rows have `len` parts.
+#[inline(always)]
+pub fn row<T>(weights: &[T], number: usize, len: usize) -> &[T] {
+    // In 32 bits, so that the end cannot overflow, which saves a check.
+    let start = (number * len) as u32 as usize;
+    &weights[start..start + len]
 }

@@ -1,8 +1,9 @@
 //! The signals that the threads of one search share with each other and with its owner.
 
+use crate::util::workers::lock;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicU64};
-use std::sync::{Arc, Condvar, Mutex, OnceLock, PoisonError};
+use std::sync::{Arc, Condvar, Mutex, OnceLock};
 use std::time::{Duration, Instant};
 
 use super::clock::{Budget, Clock, ClockSettings};
@@ -147,12 +148,12 @@ impl Control {
     }
 
     fn release(&self) {
-        *self.held.lock().unwrap_or_else(PoisonError::into_inner) = false;
+        *lock(&self.held) = false;
         self.released.notify_all();
     }
 
     pub fn wait_for_release(&self) {
-        let held = self.held.lock().unwrap_or_else(PoisonError::into_inner);
+        let held = lock(&self.held);
         drop(self.released.wait_while(held, |held| *held));
     }
 }

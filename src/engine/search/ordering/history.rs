@@ -2,7 +2,7 @@
 
 use bytemuck::Zeroable;
 
-use crate::board::{Color, Move, Piece, PieceKind, Position, Square};
+use crate::board::{Move, Piece, PieceKind, Position, Square};
 use crate::engine::search::params::*;
 use crate::util::memory::prefetch;
 
@@ -12,7 +12,8 @@ const LIMIT: i32 = 8000;
 const BUTTERFLY_LIMIT: i32 = LIMIT / 2;
 
 /// A score for each destination, padded to whole vectors.
-pub type Row = [i16; 96];
+pub type Row = [i16; ROW];
+const ROW: usize = 96;
 
 /// The ways that a piece on the board can move: promoted small pieces are golds.
 pub(super) const WAYS: usize = 10;
@@ -63,84 +64,79 @@ impl PieceTo {
 /// The moves at [`CONTINUATION_PLIES`].
 pub type Continuations = [PieceTo; CONTINUATION_PLIES.len()];
 
-/// A move as the tables see it.
+/// A move as the tables see it: its places in the butterfly history, and in a table of [`Classes`].
 #[derive(Clone, Copy)]
 pub struct MoveIndex {
-    us: Color,
-    origin: u8,
-    class: u8,
-    to: Square,
+    butterfly: u16,
+    class_to: u16,
 }
 
 impl MoveIndex {
     #[inline(always)]
     pub fn new(position: &Position, mv: Move) -> Self {
-        Self::of(position.arriving(mv), mv)
-    }
-
-    /// `arriving` is what `mv` puts on its destination.
-    #[inline(always)]
-    pub fn of(arriving: Piece, mv: Move) -> Self {
-        let class = PIECE_CLASS[arriving.index()] + WAYS as u8 * u8::from(mv.from().is_none());
-        Self { us: arriving.color(), origin: mv.origin_index() as u8, class, to: mv.to() }
+        let class = usize::from(PIECE_CLASS[position.arriving(mv).index()]);
+        let class = class + WAYS * usize::from(mv.from().is_none());
+        let origin = position.turn().index() * Move::ORIGINS + mv.origin_index();
+        let place = |row: usize| (row * ROW + mv.to().index()) as u16;
+        Self { butterfly: place(origin), class_to: place(class) }
     }
 }
+
+/// A row for each class of piece.
+type Classes = [i16; PIECE_CLASSES * ROW];
+/// A row for each colour and origin. Each kind in hand is an origin of its own.
+type Butterfly = [i16; 2 * Move::ORIGINS * ROW];
 
 #[derive(Zeroable)]
 #[repr(C, align(64))]
 pub struct History {
-    /// Each kind in hand is an origin of its own.
-    butterfly: [[Row; Move::ORIGINS]; 2],
-    continuation: [[Row; PIECE_CLASSES]; PieceTo::COUNT],
-    captures: [[Row; PieceKind::SLOTS]; PIECE_CLASSES],
+    butterfly: Butterfly,
+    continuation: [Classes; PieceTo::COUNT],
+    /// By the victim's kind.
+    captures: [Classes; PieceKind::SLOTS],
 }
 
 /// The parts of the history that bear on the quiet moves of one node.
 pub struct QuietScores<'a> {
-    butterfly: &'a [Row; Move::ORIGINS],
-    continuation: [&'a [Row; PIECE_CLASSES]; CONTINUATION_PLIES.len()],
+    butterfly: &'a Butterfly,
+    continuation: [&'a Classes; CONTINUATION_PLIES.len()],
 }
 
 impl QuietScores<'_> {
-    #[inline(always)]
-    fn rows(&self, index: MoveIndex) -> [&Row; 4] {
-        let ([a, b, c], class) = (self.continuation, usize::from(index.class));
-        [&self.butterfly[usize::from(index.origin)], &a[class], &b[class], &c[class]]
-    }
-
     /// It fits in 16 bits.
     #[inline(always)]
     pub fn get(&self, index: MoveIndex) -> i32 {
-        let ([a, b, c, d], to) = (self.rows(index), index.to.index());
-        (a[to] + b[to] + c[to] + d[to]).into()
+        let ([a, b, c], at) = (self.continuation, usize::from(index.class_to));
+        (self.butterfly[usize::from(index.butterfly)] + a[at] + b[at] + c[at]).into()
     }
 
-    /// Starts to load what [`Self::get`] reads. The butterfly history is small enough to be at hand.
+    /// The rows of the drops of `piece`.
     #[inline(always)]
-    pub fn prefetch(&self, index: MoveIndex) {
-        for table in self.continuation {
-            prefetch(&table[usize::from(index.class)][index.to.index()]);
-        }
+    fn drop_rows(&self, piece: Piece) -> [&Row; 4] {
+        let origin = piece.color().index() * Move::ORIGINS + Move::drop_origin(piece.kind());
+        let ([a, b, c], class) =
+            (self.continuation, usize::from(PIECE_CLASS[piece.index()]) + WAYS);
+        [
+            &self.butterfly.as_chunks().0[origin],
+            &a.as_chunks().0[class],
+            &b.as_chunks().0[class],
+            &c.as_chunks().0[class],
+        ]
     }
 
-    /// The same for [`Self::drops`].
+    /// Starts to load what [`Self::drops`] reads. The other tables were used at nearby nodes.
     #[inline(always)]
     pub fn prefetch_drops(&self, piece: Piece) {
-        for table in self.continuation {
-            let row = &table[usize::from(PIECE_CLASS[piece.index()]) + WAYS];
-            for line in row.as_chunks::<32>().0 {
-                prefetch(line);
-            }
+        for line in self.drop_rows(piece)[1].as_chunks::<32>().0 {
+            prefetch(line);
         }
     }
 
     /// The scores of the drops of `piece`, for every destination at once.
     #[inline(always)]
     pub fn drops(&self, piece: Piece) -> Row {
-        let any = Square::new(1, 1).and_then(|to| Move::drop(piece.kind(), to));
-        let Some(any) = any else { return [0; _] };
-        let ([a, b, c, d], mut sum) = (self.rows(MoveIndex::of(piece, any)), [0; 96]);
-        for to in 0..sum.len() {
+        let ([a, b, c, d], mut sum) = (self.drop_rows(piece), [0; ROW]);
+        for to in 0..ROW {
             sum[to] = a[to] + b[to] + c[to] + d[to];
         }
         sum
@@ -157,19 +153,19 @@ pub fn apply_gravity(entry: &mut i16, bonus: i32, limit: i32) {
 impl History {
     /// Lets the butterfly history fade, as the next search is of another position.
     pub fn age(&mut self) {
-        for entry in self.butterfly.as_flattened_mut().as_flattened_mut() {
+        for entry in &mut self.butterfly {
             *entry -= *entry / 4;
         }
     }
 
     #[inline(always)]
-    pub fn quiets(&self, us: Color, [a, b, c]: Continuations) -> QuietScores<'_> {
+    pub fn quiets(&self, [a, b, c]: Continuations) -> QuietScores<'_> {
         let continuation = [
             &self.continuation[a.index()],
             &self.continuation[b.index()],
             &self.continuation[c.index()],
         ];
-        QuietScores { butterfly: &self.butterfly[us.index()], continuation }
+        QuietScores { butterfly: &self.butterfly, continuation }
     }
 
     /// The history of any move.
@@ -177,19 +173,19 @@ impl History {
     pub fn of(&self, index: MoveIndex, victim: Option<Piece>, continuations: Continuations) -> i32 {
         match victim {
             Some(victim) => self.capture(index, victim),
-            None => self.quiets(index.us, continuations).get(index),
+            None => self.quiets(continuations).get(index),
         }
     }
 
     #[inline(always)]
     pub fn capture(&self, index: MoveIndex, victim: Piece) -> i32 {
-        self.captures[usize::from(index.class)][victim.kind_index()][index.to.index()].into()
+        self.captures[victim.kind_index()][usize::from(index.class_to)].into()
     }
 
     #[inline(always)]
     pub fn update_butterfly(&mut self, index: MoveIndex, bonus: i32) {
-        let row = &mut self.butterfly[index.us.index()][usize::from(index.origin)];
-        apply_gravity(&mut row[index.to.index()], bonus * butterfly_weight() / 64, BUTTERFLY_LIMIT);
+        let entry = &mut self.butterfly[usize::from(index.butterfly)];
+        apply_gravity(entry, bonus * butterfly_weight() / 64, BUTTERFLY_LIMIT);
     }
 
     #[inline(always)]
@@ -202,8 +198,8 @@ impl History {
         let weights = [continuation_weight_1(), continuation_weight_2(), continuation_weight_4()];
         for (back, piece_to) in continuations.iter().enumerate() {
             if piece_to.0 != 0 {
-                let row = &mut self.continuation[piece_to.index()][usize::from(index.class)];
-                apply_gravity(&mut row[index.to.index()], bonus * weights[back] / 64, LIMIT);
+                let entry = &mut self.continuation[piece_to.index()][usize::from(index.class_to)];
+                apply_gravity(entry, bonus * weights[back] / 64, LIMIT);
             }
         }
     }
@@ -216,7 +212,7 @@ impl History {
 
     #[inline(always)]
     pub fn update_capture(&mut self, index: MoveIndex, victim: Piece, bonus: i32) {
-        let row = &mut self.captures[usize::from(index.class)][victim.kind_index()];
-        apply_gravity(&mut row[index.to.index()], bonus, LIMIT);
+        let entry = &mut self.captures[victim.kind_index()][usize::from(index.class_to)];
+        apply_gravity(entry, bonus, LIMIT);
     }
 }

@@ -103,7 +103,7 @@ impl MoveQueue {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::board::cpu::on_path;
+    use crate::board::cpu::up_to_avx2;
     use crate::board::{CodePath, Position};
 
     #[test]
@@ -116,8 +116,9 @@ mod tests {
             let mut queue = MoveQueue::new();
             queue.add::<8>(&moves[..11], |moves| (moves.map(score), moves.map(|mv| score(mv) / 7)));
             queue.add(&moves[11..], |&[mv]| ([score(mv)], [score(mv) / 7]));
-            let taken =
-                on_path!(path, |cpu| Vec::from_iter(std::iter::from_fn(|| queue.take_best(cpu))));
+            let taken = up_to_avx2!(path, |cpu| Vec::from_iter(std::iter::from_fn(
+                || queue.take_best(cpu)
+            )));
             assert_eq!(taken, expected, "{path}");
         }
     }

@@ -5,10 +5,10 @@ use arrayvec::ArrayVec;
 use super::history::{Continuations, History, MoveIndex};
 use super::move_queue::MoveQueue;
 use super::non_promotions::NonPromotions;
-use super::policy::features::{Features, drop_origin};
+use super::policy::features::Features;
 use super::policy::{self, Policy};
 use super::see;
-use crate::board::cpu::{Cpu, on_path};
+use crate::board::cpu::{Cpu, Portable, up_to_avx2};
 use crate::board::{
     Bitboard, CheckSquares, Move, MoveList, Piece, PieceKind, Position, Stage, Threats,
 };
@@ -25,7 +25,8 @@ enum Step {
     Quiets,
     BadCaptures,
     ListEvasions,
-    Evasions,
+    /// The evasions, or the bad drops.
+    Last,
 }
 
 /// What the search already knows about a node. The moves may be illegal.
@@ -44,10 +45,16 @@ pub struct Picker<'a> {
     /// `None` if quiet moves are wanted only as evasions.
     checks: Option<&'a CheckSquares>,
     only_checks: bool,
+    has_used_policy: bool,
     defers_bad_captures: bool,
+    defers_bad_drops: bool,
     /// The squares that the opponent attacks: all, until the quiet moves have been listed.
     opposed: Bitboard,
+    /// Those of them that we do not: none, until then.
+    undefended: Bitboard,
     prior: i32,
+    /// The last move given is known to lose no more than this.
+    most_loss: Value,
     step: Step,
     queue: MoveQueue,
     bad_captures: ArrayVec<Move, 32>,
@@ -71,9 +78,13 @@ impl<'a> Picker<'a> {
             hints,
             checks,
             defers_bad_captures: checks.is_some(),
+            defers_bad_drops: false,
             only_checks: false,
+            has_used_policy: false,
             opposed: Bitboard::FULL,
+            undefended: Bitboard::EMPTY,
             prior: 0,
+            most_loss: Value::MAX,
             step: Step::TtMove,
             queue: MoveQueue::new(),
             bad_captures: ArrayVec::new(),
@@ -94,6 +105,17 @@ impl<'a> Picker<'a> {
         self.only_checks = true;
     }
 
+    /// Leaves the drops that lose more than a pawn for nothing until last, and unranked.
+    #[inline(always)]
+    pub fn defer_bad_drops(&mut self) {
+        self.defers_bad_drops = true;
+    }
+
+    #[inline(always)]
+    pub fn has_used_policy(&self) -> bool {
+        self.has_used_policy
+    }
+
     #[cfg(feature = "tune")]
     pub fn has_skipped_late_quiets(&self) -> bool {
         self.checks.is_none() && !self.only_checks && !self.threats.in_check()
@@ -103,6 +125,7 @@ impl<'a> Picker<'a> {
     #[inline(always)]
     pub fn next(&mut self, cpu: impl Cpu, history: &History, policy: &mut Policy) -> Option<Move> {
         let (position, tt_move) = (self.position, self.hints.tt_move);
+        self.most_loss = Value::MAX;
         loop {
             match (self.step, self.checks) {
                 (Step::TtMove, _) => {
@@ -118,10 +141,12 @@ impl<'a> Picker<'a> {
                 }
                 (Step::GoodCaptures, _) => match self.take_best(cpu) {
                     Some(mv) => {
-                        if !self.defers_bad_captures
-                            || see::see_ge(cpu, position, mv, -bad_capture_loss())
-                            || self.bad_captures.try_push(mv).is_err()
-                        {
+                        if !self.defers_bad_captures {
+                            return Some(mv);
+                        } else if see::see_ge(cpu, position, mv, -bad_capture_loss()) {
+                            self.most_loss = bad_capture_loss();
+                            return Some(mv);
+                        } else if self.bad_captures.try_push(mv).is_err() {
                             return Some(mv);
                         }
                     }
@@ -159,14 +184,22 @@ impl<'a> Picker<'a> {
                         return mv;
                     }
                 },
+                (Step::BadCaptures, Some(_))
+                    if self.defers_bad_drops
+                        && self.has_used_policy
+                        && self.bad_captures_given >= self.bad_captures.len() =>
+                {
+                    self.list_bad_drops();
+                    self.step = Step::Last;
+                }
                 (Step::Killer | Step::ListQuiets | Step::Quiets, None) | (Step::BadCaptures, _) => {
                     return self.take_bad_capture();
                 }
                 (Step::ListEvasions, _) => {
                     self.rank_forcing(Stage::Evasions, history);
-                    self.step = Step::Evasions;
+                    self.step = Step::Last;
                 }
-                (Step::Evasions, _) => return self.take_best(cpu),
+                (Step::Last, _) => return self.take_best(cpu),
             }
         }
     }
@@ -177,10 +210,16 @@ impl<'a> Picker<'a> {
         self.prior
     }
 
-    /// Whether `mv` loses at most `loss` by SEE, which must not be negative.
+    /// Whether `mv`, the last move given, loses at most `loss` by SEE, which must not be negative.
     #[inline(always)]
     pub fn loses_at_most(&self, cpu: impl Cpu, mv: Move, loss: Value) -> bool {
-        is_unopposed(self.opposed, mv) || see::see_ge(cpu, self.position, mv, -loss)
+        if loss >= self.most_loss || is_unopposed(self.opposed, mv) {
+            true
+        } else if mv.from().is_none() && self.undefended.contains(mv.to()) {
+            loss >= see::stake(self.position.mover(mv))
+        } else {
+            see::see_ge(cpu, self.position, mv, -loss)
+        }
     }
 
     #[inline(always)]
@@ -221,16 +260,27 @@ impl<'a> Picker<'a> {
                             + history.capture(index, victim);
                         0x2000 + worth / 4
                     }
-                    None => history.quiets(position.turn(), continuations).get(index) / 2 - 0x4000,
+                    None => history.quiets(continuations).get(index) / 2 - 0x4000,
                 };
                 ([score], [0])
             },
         );
     }
 
+    #[cold]
+    fn list_bad_drops(&mut self) {
+        let mut moves = MoveList::new();
+        self.position.list_drops(Portable, [Bitboard::EMPTY, self.undefended], &mut moves);
+        self.queue.clear();
+        for &mv in moves.iter().filter(|&&mv| Some(mv) != self.hints.killer) {
+            self.queue.add(&[mv], |_| ([0], [policy::LEAST_SCORE]));
+        }
+    }
+
     /// Quiet moves go by their history, with a bonus for a check that loses nothing.
     fn rank_quiets(&mut self, history: &History, policy: &mut Policy, checks: &CheckSquares) {
-        on_path!(self.position.code_path(), |cpu| self.rank_quiets_on(cpu, history, policy, checks))
+        up_to_avx2!(self.position.code_path(), |cpu| self
+            .rank_quiets_on(cpu, history, policy, checks))
     }
 
     #[inline(always)]
@@ -243,7 +293,7 @@ impl<'a> Picker<'a> {
     ) {
         let (position, continuations, mut moves) =
             (self.position, self.hints.continuations, MoveList::new());
-        let scores = history.quiets(position.turn(), continuations);
+        let scores = history.quiets(continuations);
         self.queue.clear();
         if self.only_checks {
             position.list_moves(Stage::Checks, self.threats, &mut moves);
@@ -256,28 +306,26 @@ impl<'a> Picker<'a> {
             return;
         }
 
-        // The histories come from memory while the policy is computed.
         position.list_moves(Stage::Quiets, self.threats, &mut moves);
-        for &mv in moves.iter() {
-            scores.prefetch(MoveIndex::new(position, mv));
-        }
+        // These come from memory while the policy is computed.
         for kind in position.hand(position.turn()).kinds() {
             scores.prefetch_drops(Piece::new(position.turn(), kind));
         }
         let last_moves = [continuations[0].square(), continuations[1].square()];
         let features = Features::new(cpu, position, last_moves);
-        let opposed = features.opposed;
-        policy.fill(position, &features);
-        self.opposed = opposed;
+        let (opposed, empty) = (features.opposed, !position.occupied());
+        (self.opposed, self.undefended) = (opposed, (opposed & empty) - features.defended);
+        let targets = if self.defers_bad_drops { empty - self.undefended } else { empty };
+        policy.fill(position, &features, targets);
+        self.has_used_policy = true;
         self.queue.add(
             &moves,
             #[inline(always)]
             |moves| {
                 let mut totals = [0; 8];
                 for (lane, &mv) in moves.iter().enumerate() {
-                    let arriving = position.arriving(mv);
-                    totals[lane] = scores.get(MoveIndex::of(arriving, mv));
-                    if checks.direct_by(arriving).contains(mv.to()) {
+                    totals[lane] = scores.get(MoveIndex::new(position, mv));
+                    if checks.direct(position.arriving(mv)).contains(mv.to()) {
                         totals[lane] += safe_check_bonus(cpu, position, opposed, mv);
                     }
                 }
@@ -286,18 +334,19 @@ impl<'a> Picker<'a> {
         );
 
         // For each kind in hand, the history and the check bonus of all its drops at once.
-        const KINDS: usize = PieceKind::King.index();
+        const KINDS: usize = PieceKind::IN_HAND.len().next_power_of_two();
         let mut rows = [[0; _]; KINDS];
         for kind in position.hand(position.turn()).kinds() {
-            let row = &mut rows[drop_origin(kind) % KINDS];
-            *row = scores.drops(Piece::new(position.turn(), kind));
-            for to in checks.direct(kind) - position.occupied() {
+            let row = &mut rows[Move::drop_origin(kind) % KINDS];
+            let piece = Piece::new(position.turn(), kind);
+            *row = scores.drops(piece);
+            for to in (checks.direct(piece) & empty) - self.undefended {
                 let Some(mv) = Move::drop(kind, to) else { continue };
                 let bonus = safe_check_bonus(cpu, position, opposed, mv);
                 row[to.index()] = row[to.index()].saturating_add(bonus as i16);
             }
         }
-        position.list_moves(Stage::Drops, self.threats, &mut moves);
+        position.list_drops(cpu, [empty, targets], &mut moves);
         self.queue.add(
             &moves,
             #[inline(always)]
@@ -357,6 +406,9 @@ mod tests {
                 let checks = CheckSquares::new(&position);
                 let mut picker =
                     Picker::new((&position, &threats), Some(&checks), NonPromotions::All, hints);
+                if random.bool() {
+                    picker.defer_bad_drops();
+                }
                 let mut picked: Vec<_> =
                     std::iter::from_fn(|| picker.next(Portable, &history[0], &mut policy))
                         .collect();

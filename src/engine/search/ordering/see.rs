@@ -13,14 +13,27 @@ const KING: Value = 20_000;
 /// What `mv` gains at once, by capture and promotion.
 #[inline(always)]
 pub fn gain(position: &Position, mv: Move) -> Value {
-    let mut gain = STAKES[Piece::slot(position.piece_on(mv.to())) % PieceKind::SLOTS];
-    if mv.is_promotion() {
-        let mover = position.mover(mv);
-        gain +=
-            material::on_board(mover.promoted_if(true).kind()) - material::on_board(mover.kind());
-    }
-    gain
+    let promotion = i32::from(mv.is_promotion()) * PROMOTIONS[position.mover(mv).kind_index()];
+    STAKES[Piece::slot(position.piece_on(mv.to())) % PieceKind::SLOTS] + promotion
 }
+
+/// What the capture of `piece` costs.
+#[inline(always)]
+pub fn stake(piece: Piece) -> Value {
+    STAKES[piece.kind_index()]
+}
+
+/// For each kind, what it gains by promoting.
+static PROMOTIONS: [Value; PieceKind::SLOTS] = {
+    let (mut gains, mut kinds) = ([0; PieceKind::SLOTS], PieceKind::ALL.as_slice());
+    while let &[kind, ref rest @ ..] = kinds {
+        if let Some(promoted) = kind.promoted() {
+            gains[kind.index()] = material::on_board(promoted) - material::on_board(kind);
+        }
+        kinds = rest;
+    }
+    gains
+};
 
 /// For each kind, what its capture costs.
 static STAKES: [Value; PieceKind::SLOTS] = {
@@ -37,7 +50,7 @@ static STAKES: [Value; PieceKind::SLOTS] = {
 pub fn see_ge(cpu: impl Cpu, position: &Position, mv: Move, threshold: Value) -> bool {
     // How far ahead of its aim the side that has just captured is.
     let lead = gain(position, mv) - threshold;
-    let at_stake = STAKES[position.arriving(mv).kind_index()];
+    let at_stake = stake(position.arriving(mv));
     if lead < 0 || lead >= at_stake || at_stake == KING {
         return lead >= 0;
     }

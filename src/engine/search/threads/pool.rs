@@ -1,7 +1,7 @@
 //! Lazy SMP: every thread searches the same root, and they help each other through the table.
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard};
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
@@ -18,6 +18,7 @@ use crate::engine::search::tables::transposition::TranspositionTable;
 use crate::engine::search::tree::root_move::RootMove;
 use crate::engine::search::tree::searcher::{Searcher, ThreadData};
 use crate::util::memory::{check_available, spread_over_processor_groups};
+use crate::util::workers::lock;
 
 /// The longest line needs a few megabytes, and more without optimisation. Unused stack is free.
 const STACK_BYTES: usize = 32 << 20;
@@ -149,11 +150,11 @@ impl Pool {
 
 impl Shared {
     fn data(&self, thread: usize) -> MutexGuard<'_, ThreadData> {
-        self.thread_data[thread].lock().unwrap_or_else(PoisonError::into_inner)
+        lock(&self.thread_data[thread])
     }
 
     fn solver(&self) -> MutexGuard<'_, ResumableSolver> {
-        self.solver.lock().unwrap_or_else(PoisonError::into_inner)
+        lock(&self.solver)
     }
 
     /// Runs on a thread of the pool, which takes its share of the search.

@@ -28,7 +28,8 @@ impl Searcher<'_> {
         mv: Move,
     ) -> bool {
         self.unlimited(|searcher| {
-            let child = searcher.make(cpu, (info.position, info.threats.in_check()), node.ply, mv);
+            let mut child = *info.position;
+            searcher.make(cpu, (info.position, info.threats.in_check()), node.ply, mv, &mut child);
             let window = node.null_window(node.depth - 1, node.alpha, true);
             let value = -searcher.search::<false>(&child, window);
             searcher.unmake();

@@ -3,7 +3,7 @@
 use arrayvec::ArrayVec;
 
 use super::searcher::{Node, Searcher};
-use crate::board::cpu::{Cpu, Portable, on_path};
+use crate::board::cpu::{Cpu, Portable, up_to_avx2};
 use crate::board::{CheckSquares, Move, Position, Threats};
 use crate::engine::search::ordering::history::{Continuations, MoveIndex};
 use crate::engine::search::ordering::picker::{OrderingHints, Picker};
@@ -63,7 +63,7 @@ impl Searcher<'_> {
         if PV {
             self.search_node::<true>(Portable, position, node)
         } else {
-            on_path!(position.code_path(), |cpu| self.search_node::<false>(cpu, position, node))
+            up_to_avx2!(position.code_path(), |cpu| self.search_node::<false>(cpu, position, node))
         }
     }
 
@@ -105,14 +105,10 @@ impl Searcher<'_> {
             return value;
         }
 
-        // Mate in one, and the static evaluation. A position that the table has evaluated holds no
-        // mate in one.
+        // Static evaluation.
         let mut tt_pv = PV || entry.is_some_and(|entry| entry.tt_pv);
         let mut raw_eval = entry.and_then(|entry| entry.eval).filter(|_| !threats.in_check());
         if !threats.in_check() && raw_eval.is_none() {
-            if let Some(mate) = self.find_mate::<PV>(position, ply) {
-                return mate;
-            }
             raw_eval = Some(self.evaluate(position));
             let entry = Entry { mv: None, result: None, eval: raw_eval, depth: 0, tt_pv };
             self.table.put(key, ply, entry);
@@ -152,7 +148,22 @@ impl Searcher<'_> {
                 }
             }
 
-            if !PV && let Some(value) = self.prune_node(cpu, &info, node) {
+            // The pruning of whole nodes. A mate in one is looked for only if the evaluation alone
+            // does not settle the node.
+            let estimate = if PV { None } else { self.estimate(&info, node) };
+            if let Some(estimate) = estimate
+                && let Some(value) = self.prune_by_eval(cpu, &info, node, estimate)
+            {
+                return value;
+            }
+            if !threats.in_check()
+                && let Some(mate) = self.find_mate::<PV>(position, ply, entry)
+            {
+                return mate;
+            }
+            if let Some(estimate) = estimate
+                && let Some(value) = self.prune_by_search(cpu, &info, node, estimate)
+            {
                 return value;
             }
 
@@ -207,19 +218,31 @@ impl Searcher<'_> {
         best
     }
 
-    /// The value of a node off the principal variation, if it is clear without a full search.
+    /// The static evaluation, or the table's value if that is better, if the node may be pruned by it.
     ///
     /// In check nothing is pruned: a run of drops can mate, whatever the material. A declaration
     /// ignores the evaluation just as much.
     #[inline(always)]
-    fn prune_node(&mut self, cpu: impl Cpu, info: &NodeInfo, node: Node) -> Option<Value> {
-        let (position, depth) = (info.position, node.depth);
+    fn estimate(&self, info: &NodeInfo, node: Node) -> Option<Value> {
         let eval = info.eval.filter(|_| !is_decisive(node.beta))?;
-        if self.faces_declaration(position) {
+        if self.faces_declaration(info.position) {
             return None;
         }
         let better = info.tt_result().filter(|&(value, bound)| bound.settles(value, eval));
-        let estimate = better.map_or(eval, |(value, _)| value);
+        Some(better.map_or(eval, |(value, _)| value))
+    }
+
+    /// The value of a node off the principal variation, if it is far from the window.
+    #[inline(always)]
+    #[cfg_attr(not(feature = "tune"), expect(unused_variables, reason = "only audits use `cpu`"))]
+    fn prune_by_eval(
+        &mut self,
+        cpu: impl Cpu,
+        info: &NodeInfo,
+        node: Node,
+        estimate: Value,
+    ) -> Option<Value> {
+        let (position, depth) = (info.position, node.depth);
 
         // Razoring: so far behind that only a capture could help.
         if estimate < node.alpha - razor_margin() - razor_per_depth() * depth * depth {
@@ -240,6 +263,19 @@ impl Searcher<'_> {
             audit!("RFP", self.misjudges_node(cpu, info, node, true));
             return Some((2 * node.beta + estimate) / 3);
         }
+        None
+    }
+
+    /// The value of a node off the principal variation, if a shallow search shows that it cuts.
+    #[inline(always)]
+    fn prune_by_search(
+        &mut self,
+        cpu: impl Cpu,
+        info: &NodeInfo,
+        node: Node,
+        estimate: Value,
+    ) -> Option<Value> {
+        let (position, depth, eval) = (info.position, node.depth, info.eval?);
 
         // Null move pruning (NMP): zugzwang hardly exists in shogi, so a pass is a lower bound.
         let margin = nmp_margin()
@@ -274,7 +310,8 @@ impl Searcher<'_> {
             if !see_ge(cpu, position, mv, bar - eval) {
                 continue;
             }
-            let child = self.make(cpu, (position, false), node.ply, mv);
+            let mut child = *position;
+            self.make(cpu, (position, false), node.ply, mv, &mut child);
             let mut value = -self.quiesce::<false>(&child, node.null_window(0, bar, false));
             if value > bar && depth > 0 {
                 value = -self.search::<false>(&child, node.null_window(depth, bar, !node.cut));
@@ -302,7 +339,7 @@ impl Searcher<'_> {
         node: &mut Node,
     ) -> (Value, Option<Move>) {
         let NodeInfo { position, continuations, improving, .. } = *info;
-        let (ply, checks) = (node.ply, CheckSquares::new(position));
+        let (ply, checks) = (node.ply, CheckSquares::new_on(cpu, position));
         let killer = self.stack.at(ply).killer;
         let hints = OrderingHints { tt_move: info.tt_move(), killer, continuations };
         let mut picker =
@@ -324,6 +361,11 @@ impl Searcher<'_> {
             best = info.eval.unwrap_or(0) + most;
         }
 
+        // SEE pruning would take nearly all of these, so they are not worth ranking.
+        if node.depth <= bad_drop_max_depth() {
+            picker.defer_bad_drops();
+        }
+
         while let Some(mv) = picker.next(cpu, self.history, self.policy) {
             if Some(mv) == node.excluded {
                 continue;
@@ -339,7 +381,8 @@ impl Searcher<'_> {
             if !is_loss(best) {
                 // Late move pruning (LMP).
                 let growth = if improving { lmp_improving_growth() } else { lmp_growth() };
-                if moves >= (lmp_base() + growth * node.depth * node.depth) / 16 {
+                let base = lmp_base() + when(picker.has_used_policy(), lmp_ranked());
+                if moves >= (base + growth * node.depth * node.depth) / 16 {
                     picker.skip_quiets();
                 }
 
@@ -421,7 +464,8 @@ impl Searcher<'_> {
 
             let here = self.stack.at(ply);
             (here.moves, here.history) = (moves, history);
-            let child = self.make(cpu, (position, info.threats.in_check()), ply, mv);
+            let mut child = *position;
+            self.make(cpu, (position, info.threats.in_check()), ply, mv, &mut child);
 
             // Late move reductions (LMR). The most promising moves are extended instead.
             let mut value = INFINITE;
@@ -482,6 +526,7 @@ impl Searcher<'_> {
             }
         }
 
+        self.nodes += when(picker.has_used_policy(), policy_cost()) as u64;
         #[cfg(feature = "tune")]
         if best_move.is_none() && picker.has_skipped_late_quiets() {
             audit!("LMP", self.misjudges_quiets(cpu, info, *node, &failed));

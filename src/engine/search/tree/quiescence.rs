@@ -3,7 +3,7 @@
 //! Pieces in hand make checks almost endless, so none are tried here but a mate in one.
 
 use super::searcher::{Node, Searcher};
-use crate::board::cpu::{Cpu, Portable, on_path};
+use crate::board::cpu::{Cpu, Portable, up_to_avx2};
 use crate::board::{Move, Position};
 use crate::engine::search::ordering::picker::{OrderingHints, Picker};
 use crate::engine::search::ordering::see;
@@ -18,7 +18,7 @@ impl Searcher<'_> {
         if PV {
             self.quiesce_node::<true>(Portable, position, node)
         } else {
-            on_path!(position.code_path(), |cpu| self.quiesce_node::<false>(cpu, position, node))
+            up_to_avx2!(position.code_path(), |cpu| self.quiesce_node::<false>(cpu, position, node))
         }
     }
 
@@ -51,9 +51,6 @@ impl Searcher<'_> {
         let (mut best, mut eval) = (-mate_at(ply), entry.and_then(|entry| entry.eval));
         if !in_check {
             if eval.is_none() {
-                if let Some(mate) = self.find_mate::<PV>(position, ply) {
-                    return mate;
-                }
                 eval = Some(self.evaluate(position));
             }
             best = eval.unwrap_or(0) + self.correction.get(correction_keys);
@@ -74,6 +71,9 @@ impl Searcher<'_> {
                     );
                 }
                 return best;
+            }
+            if let Some(mate) = self.find_mate::<PV>(position, ply, entry) {
+                return mate;
             }
             node.alpha = node.alpha.max(best);
         }
@@ -107,7 +107,8 @@ impl Searcher<'_> {
                     continue;
                 }
             }
-            let child = self.make(cpu, (position, in_check), ply, mv);
+            let mut child = *position;
+            self.make(cpu, (position, in_check), ply, mv, &mut child);
             let value = -self.quiesce::<PV>(&child, node.child(node.depth - 1));
             self.unmake();
             if self.aborted {

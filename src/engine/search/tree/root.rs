@@ -8,13 +8,14 @@ use smallvec::SmallVec;
 use super::node::{base_reduction, move_reduction};
 use super::root_move::RootMove;
 use super::searcher::{Node, Searcher};
-use crate::board::cpu::{Cpu, Portable, on_path};
+use crate::board::cpu::Portable;
 use crate::board::{CheckSquares, Position};
 use crate::engine::search::ordering::history::MoveIndex;
 use crate::engine::search::ordering::non_promotions::NonPromotions;
 use crate::engine::search::ordering::picker::{OrderingHints, Picker};
 use crate::engine::search::params::*;
 use crate::engine::search::score::{Bound, INFINITE, Value, is_loss};
+use crate::util::sort::sort_by_key;
 
 impl Searcher<'_> {
     /// Searches `moves`, and brings the best to the front, even if the pass is cut short.
@@ -27,8 +28,7 @@ impl Searcher<'_> {
         let root = self.stack.at(0);
         (root.tt_pv, root.follows_pv) = (true, true);
         let searched = usize::from(moves[0].depth > 0);
-        let (this, unsearched) = (&mut *self, &mut moves[searched..]);
-        on_path!(position.code_path(), |cpu| this.order_root_moves(cpu, position, unsearched));
+        self.order_root_moves(position, &mut moves[searched..]);
         moves[0].pv[..].clone_into(&mut self.last_pv);
         let is_narrow = self.task.limits.soft_nodes.is_some() && !in_check;
         let late = if is_narrow { root_lmp_base() + node.depth } else { i32::MAX };
@@ -48,7 +48,8 @@ impl Searcher<'_> {
             }
             let root = self.stack.at(0);
             (root.moves, root.history) = (number, history);
-            let child = self.make(Portable, (position, in_check), 0, mv);
+            let mut child = *position;
+            self.make(Portable, (position, in_check), 0, mv, &mut child);
             let (mut value, mut depth) = (INFINITE, node.depth - 1);
             if number > 1 && depth > 0 {
                 let reduction = base_reduction(node.depth, number, true)
@@ -83,7 +84,7 @@ impl Searcher<'_> {
         if let Some(best_move) = best_move {
             self.update_histories(position, node, best_move, &failed);
         }
-        moves.sort_by_key(|root_move| Reverse(root_move.sort_value));
+        sort_by_key(moves, |root_move| Reverse(root_move.sort_value));
         // A loss is proved only once every move has been tried.
         let is_partial_loss = self.aborted && best > -INFINITE && is_loss(best);
         if is_partial_loss && moves[0].bound == Bound::Exact {
@@ -94,8 +95,7 @@ impl Searcher<'_> {
     }
 
     /// Keeps the moves that led lately in front, and puts the rest in the order of any other node.
-    #[inline(always)]
-    fn order_root_moves(&mut self, cpu: impl Cpu, position: &Position, moves: &mut [RootMove]) {
+    fn order_root_moves(&mut self, position: &Position, moves: &mut [RootMove]) {
         let is_recent =
             |root_move: &RootMove| root_move.depth > 0 && root_move.depth + 3 >= self.iteration;
         let mut placed = moves.iter().take_while(|root_move| is_recent(root_move)).count();
@@ -105,7 +105,7 @@ impl Searcher<'_> {
             OrderingHints { tt_move, killer: None, continuations: self.stack.continuations(0) };
         let mut picker =
             Picker::new((position, &threats), Some(&checks), NonPromotions::All, hints);
-        while let Some(mv) = picker.next(cpu, self.history, self.policy) {
+        while let Some(mv) = picker.next(Portable, self.history, self.policy) {
             if let Some(offset) = moves[placed..].iter().position(|root_move| root_move.mv == mv) {
                 moves.swap(placed, placed + offset);
                 placed += 1;

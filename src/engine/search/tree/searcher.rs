@@ -15,7 +15,7 @@ use crate::engine::search::ordering::history::{History, MoveIndex, PieceTo};
 use crate::engine::search::ordering::non_promotions::NonPromotions;
 use crate::engine::search::ordering::policy::Policy;
 use crate::engine::search::score::{
-    MAX_PLY, MAX_RAW_EVAL, PERPETUAL_CHECK, SUPERIOR, Value, mate_at, mate_distance,
+    Bound, MAX_PLY, MAX_RAW_EVAL, PERPETUAL_CHECK, SUPERIOR, Value, mate_at, mate_distance,
 };
 use crate::engine::search::tables::correction::CorrectionHistory;
 use crate::engine::search::tables::mate_findings::MateFindings;
@@ -184,7 +184,7 @@ impl<'a> Searcher<'a> {
         result
     }
 
-    /// The position after `mv`, which is followed until [`Self::unmake`].
+    /// Makes `child` the position after `mv`, which is followed until [`Self::unmake`].
     #[inline(always)]
     pub fn make(
         &mut self,
@@ -192,18 +192,18 @@ impl<'a> Searcher<'a> {
         (position, in_check): (&Position, bool),
         ply: usize,
         mv: Move,
-    ) -> Position {
-        let child = position.after_on(cpu, mv);
+        child: &mut Position,
+    ) {
+        position.write_after(cpu, mv, child);
         self.table.prefetch(child.key());
+        let piece_to = PieceTo::new(position.arriving(mv), mv.to());
         self.nodes += 1;
         count!("nodes after a drop", mv.from().is_none());
-        let (entry, arriving) = (self.stack.at(ply), position.arriving(mv));
-        let (index, victim) = (MoveIndex::of(arriving, mv), position.piece_on(mv.to()));
-        (entry.played, entry.piece_to) =
-            (Some(Played { mv, index, victim }), PieceTo::new(arriving, mv.to()));
+        let (index, victim) = (MoveIndex::new(position, mv), position.piece_on(mv.to()));
+        let entry = self.stack.at(ply);
+        (entry.played, entry.piece_to) = (Some(Played { mv, index, victim }), piece_to);
         self.key_history.push(position, in_check, false);
-        self.evaluator.push(position, mv, &child);
-        child
+        self.evaluator.push(position, mv, child);
     }
 
     #[inline(always)]
@@ -286,7 +286,18 @@ impl<'a> Searcher<'a> {
 
     /// The value of a mate in one, if one is found. The side to move must not be in check.
     #[inline(always)]
-    pub fn find_mate<const PV: bool>(&mut self, position: &Position, ply: usize) -> Option<Value> {
+    pub fn find_mate<const PV: bool>(
+        &mut self,
+        position: &Position,
+        ply: usize,
+        entry: Option<Entry>,
+    ) -> Option<Value> {
+        // A search that found a move or failed low has looked already.
+        if entry.is_some_and(|entry| {
+            entry.mv.is_some() || matches!(entry.result, Some((_, Bound::Upper)))
+        }) {
+            return None;
+        }
         let mv = position.mate_in_one().filter(|_| ply + 1 < self.drawing_ply)?;
         if PV {
             self.lines[ply].push(mv);

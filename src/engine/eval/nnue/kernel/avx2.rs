@@ -44,6 +44,7 @@ fn transposed(blocks: &[Block; 2]) -> (Halves, Halves) {
 impl Kernel for Avx2 {
     type Totals = Halves;
     const CHAINS: usize = 1;
+    const SUMS_16_BITS: bool = true;
 
     #[inline(always)]
     fn enter<R>(self, work: impl FnOnce() -> R) -> R {
@@ -115,12 +116,7 @@ impl Kernel for Avx2 {
     }
 
     #[inline(always)]
-    fn dot_four(
-        self,
-        totals: Halves,
-        inputs: [[i8; 4]; 4],
-        weights: [&Bytes; 4],
-    ) -> Option<Halves> {
+    fn dot_four(self, totals: Halves, inputs: [[i8; 4]; 4], weights: [&Bytes; 4]) -> Halves {
         let mut words: Halves = must_cast([0; LANES]);
         for index in 0..4 {
             words = by_halves!(words = words, weights = *weights[index] => {
@@ -128,9 +124,9 @@ impl Kernel for Avx2 {
                 _mm256_add_epi16(words, _mm256_maddubs_epi16(inputs, weights))
             });
         }
-        Some(by_halves!(totals = totals, words = words => {
+        by_halves!(totals = totals, words = words => {
             _mm256_add_epi32(totals, _mm256_madd_epi16(words, _mm256_set1_epi16(1)))
-        }))
+        })
     }
 
     #[inline(always)]

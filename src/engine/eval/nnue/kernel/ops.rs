@@ -27,6 +27,9 @@ pub trait Kernel: Copy {
     /// The sets of totals that a run of [`Kernel::dot`] takes turns on, so that none waits for the last.
     const CHAINS: usize;
 
+    /// Whether [`Kernel::dot_four`] gains by summing in 16 bits.
+    const SUMS_16_BITS: bool = false;
+
     /// Calls `work`, which should be `#[inline(always)]`, with the instructions enabled.
     fn enter<R>(self, work: impl FnOnce() -> R) -> R;
 
@@ -51,11 +54,16 @@ pub trait Kernel: Copy {
     /// As [`Kernel::dot`], with the same `inputs` for every total.
     fn dot_each(self, totals: Self::Totals, inputs: [i8; 4], weights: &Bytes) -> Self::Totals;
 
-    /// Four of [`Kernel::dot_each`], if the kernel gains by summing them in 16 bits. The caller sees
-    /// to it that the products of the groups' first halves fit in that, and of their second halves.
+    /// Four of [`Kernel::dot_each`]. The caller sees to it that the products of the groups' first
+    /// halves fit in 16 bits, and those of their second halves.
     #[inline(always)]
-    fn dot_four(self, _: Self::Totals, _: [[i8; 4]; 4], _: [&Bytes; 4]) -> Option<Self::Totals> {
-        None
+    fn dot_four(
+        self,
+        totals: Self::Totals,
+        inputs: [[i8; 4]; 4],
+        weights: [&Bytes; 4],
+    ) -> Self::Totals {
+        (0..4).fold(totals, |totals, index| self.dot_each(totals, inputs[index], weights[index]))
     }
 
     /// The sum of the totals, wrapping.

@@ -7,6 +7,7 @@ use anyhow::{Result, bail, ensure};
 use super::header::{Contents, Header, number_at, read_number};
 use crate::engine::eval::nnue::kernel::Block;
 use crate::engine::eval::nnue::layers::{FileLayers, Layers};
+use crate::engine::eval::nnue::permutation::sort_neurons;
 use crate::engine::eval::nnue::shape::Shape;
 use crate::engine::eval::nnue::stacks::{Scheme, Stacks};
 use crate::engine::eval::nnue::transformer::Transformer;
@@ -18,7 +19,12 @@ pub fn read(mut input: impl Read + Seek, header: &Header) -> Result<Contents> {
     read_blocks(&mut input, &mut transformer.bias)?;
     read_blocks(&mut input, &mut transformer.weights)?;
     let warning = header.warning(shape, read_number(&mut input)?);
-    let layers = vec![Layers::new(FileLayers::read(&mut input, shape.sizes)?, shape.sizes, false)];
+    let mut layers = FileLayers::read(&mut input, shape.sizes)?;
+    let activities = match shape.sizes.skips_zeros() {
+        true => sort_neurons(&mut transformer, &mut layers),
+        false => Vec::new(),
+    };
+    let layers = vec![Layers::new(layers, shape.sizes, false, &activities)];
     let stacks = Stacks { scheme: Scheme::SINGLE, progress: None, layers };
     Ok(Contents { name: shape.to_string(), transformer, stacks, warning })
 }

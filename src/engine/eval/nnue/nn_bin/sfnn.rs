@@ -105,8 +105,10 @@ pub fn read(
         .find_map(|words| [first - 1, first].into_iter().find(|&size| names(words, size)));
     let has_shortcut = named
         .map_or_else(|| stacks.iter().all(FileLayers::ignores_last_output), |size| size < first);
-    let layers =
-        stacks.into_iter().map(|layers| Layers::new(layers, shape.sizes, has_shortcut)).collect();
+    let layers = stacks
+        .into_iter()
+        .map(|layers| Layers::new(layers, shape.sizes, has_shortcut, &[]))
+        .collect();
     let name = format!(
         "SFNN {} {width}-{}-{second} {scheme}",
         shape.features,

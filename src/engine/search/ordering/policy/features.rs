@@ -26,7 +26,7 @@ const HANGING: usize = LAST_MOVER + WAYS + 1;
 pub const POSITION_ROWS: usize = HANGING + 5 * 5;
 // The rows of a destination.
 pub const TO_NEIGHBOURS: usize = 2 * POSITION_ROWS;
-const TO_CONTROL: usize = TO_NEIGHBOURS + 7 * CONTENTS;
+const TO_CONTROL: usize = TO_NEIGHBOURS + 8 * CONTENTS;
 const TO_TARGETS: usize = TO_CONTROL + BITS;
 const TO_LINES: usize = TO_TARGETS + BITS;
 const TO_ANCHORS: usize = TO_LINES + BITS;
@@ -35,7 +35,7 @@ const TO_SQUARE: usize = TO_ANCHORS + 5 * OFFSETS;
 pub const DROPPED: usize = TO_SQUARE + Square::COUNT;
 const MOVER: usize = DROPPED + 4 * PieceKind::IN_HAND.len();
 pub const PROMOTION: usize = MOVER + WAYS;
-const FROM_NEIGHBOURS: usize = PROMOTION + 1;
+const FROM_NEIGHBOURS: usize = (PROMOTION + 1).next_multiple_of(4);
 const FROM_LINES: usize = FROM_NEIGHBOURS + 4 * CONTENTS;
 const FROM_ANCHORS: usize = FROM_LINES + BITS;
 const FROM_CONTROL: usize = FROM_ANCHORS + 3 * OFFSETS;
@@ -64,9 +64,10 @@ static OFFSET: [BySquare; Square::COUNT] = table!([0; Square::COUNT]; Square::CO
 static NO_OFFSET: BySquare = [OFFSETS as u8 - 1; Square::COUNT];
 
 /// Visits the rows of some neighbours, each a table and then its file and rank in [`Features::around`].
+/// The rows of one content lie together, as a position has few contents, and needs all their rows.
 macro_rules! neighbours {
-    ($visit:ident, $first:ident, $around:ident: $([$table:literal $file:literal $rank:literal])*) => {
-        $($visit($first + $table * CONTENTS + usize::from($around[$file * STRIDE + $rank]));)*
+    ($visit:ident, $first:ident by $tables:literal, $around:ident: $([$table:literal $file:literal $rank:literal])*) => {
+        $($visit($first + $table + $tables * usize::from($around[$file * STRIDE + $rank]));)*
     };
 }
 
@@ -75,10 +76,13 @@ pub type LastMoves = [Option<Square>; 2];
 
 pub struct Features<'a> {
     position: &'a Position,
-    /// The empty squares, but for those that no move or drop can reach.
-    pub destinations: Bitboard,
+    /// The files in which we could drop a pawn.
+    pawn_files: Bitboard,
+    holds_more_than_pawns: bool,
     /// The squares that the opponent attacks.
     pub opposed: Bitboard,
+    /// Those that we attack.
+    pub defended: Bitboard,
     /// The rows of the position.
     pub rows: [usize; 6],
     /// For each square, a bit for each of: we attack it, they do, we do twice, they do twice, they
@@ -103,34 +107,35 @@ impl<'a> Features<'a> {
     pub fn new(cpu: impl Cpu, position: &'a Position, last_moves: LastMoves) -> Self {
         let (us, them) = (position.turn(), !position.turn());
         let (ours, theirs) = (&position.attack_map(cpu, us), &position.attack_map(cpu, them));
-        let control = cpu.transpose([
-            ours.all.once.to_dense(),
-            theirs.all.once.to_dense(),
-            ours.all.twice.to_dense(),
-            theirs.all.twice.to_dense(),
-            theirs.by_pawns.to_dense(),
-            theirs.by_small_pieces.to_dense(),
-            theirs.without_king.once.to_dense(),
-        ]);
+        let control = Bitboard::transpose(
+            cpu,
+            [
+                ours.all.once,
+                theirs.all.once,
+                ours.all.twice,
+                theirs.all.twice,
+                theirs.by_pawns,
+                theirs.by_small_pieces,
+                theirs.without_king.once,
+            ],
+        );
         let ([our_bishops, our_rooks], [their_bishops, their_rooks]) =
             (major_attacks(ours), major_attacks(theirs));
         let pawnless = position.files_without_pawn(us);
-        let lines = cpu.transpose([
-            our_bishops.to_dense(),
-            our_rooks.to_dense(),
-            their_bishops.to_dense(),
-            their_rooks.to_dense(),
-            pawnless.to_dense(),
-            position.files_without_pawn(them).to_dense(),
-            ours.by_pawns.to_dense(),
-        ]);
+        let lines = Bitboard::transpose(
+            cpu,
+            [
+                our_bishops,
+                our_rooks,
+                their_bishops,
+                their_rooks,
+                pawnless,
+                position.files_without_pawn(them),
+                ours.by_pawns,
+            ],
+        );
 
         let held = [held_kinds(position, us), held_kinds(position, them)];
-        let reachable = match held[0] {
-            0 => ours.all.once,
-            1 => ours.all.once | pawnless,
-            _ => Bitboard::FULL,
-        };
         let (our_loss, hanging) = best_hanging(position, us, ours, theirs);
         let last_mover = last_moves[0].and_then(|square| position.piece_on(square));
         let rows = [
@@ -148,8 +153,10 @@ impl<'a> Features<'a> {
         let is_mirrored = position.king(us).is_some_and(|king| king.seen_by(us).file() > 5);
         Self {
             position,
-            destinations: reachable - position.occupied(),
+            pawn_files: select_unpredictable(held[0] & 1 != 0, pawnless, Bitboard::EMPTY),
+            holds_more_than_pawns: held[0] > 1,
             opposed: theirs.all.once,
+            defended: ours.all.once,
             rows,
             control,
             targets: targets(cpu, position, theirs),
@@ -165,6 +172,13 @@ impl<'a> Features<'a> {
             ],
             squares: &MIRRORS[usize::from(is_mirrored)],
         }
+    }
+
+    /// The squares that quiet moves may reach, if only pawns are dropped outside `drop_targets`.
+    #[inline(always)]
+    pub fn destinations(&self, drop_targets: Bitboard) -> Bitboard {
+        let drops = select_unpredictable(self.holds_more_than_pawns, drop_targets, Bitboard::EMPTY);
+        (self.defended | self.pawn_files | drops) - self.position.occupied()
     }
 
     /// The contents of the three files around `seen`, each from two ranks ahead.
@@ -183,8 +197,8 @@ impl<'a> Features<'a> {
     pub fn of_destination(&self, to: Square, mut visit: impl FnMut(usize)) {
         let seen = to.seen_by(self.position.turn()).index();
         let around = self.around(seen);
-        neighbours!(visit, TO_NEIGHBOURS, around: [0 1 1] [1 0 1] [1 2 1] [2 0 2] [2 2 2] [3 1 3]);
-        neighbours!(visit, TO_NEIGHBOURS, around: [4 0 3] [4 2 3] [5 0 0] [5 2 0] [6 1 0]);
+        neighbours!(visit, TO_NEIGHBOURS by 8, around: [0 1 1] [1 0 1] [1 2 1] [2 0 2] [2 2 2] [3 1 3]);
+        neighbours!(visit, TO_NEIGHBOURS by 8, around: [4 0 3] [4 2 3] [5 0 0] [5 2 0] [6 1 0]);
         visit(TO_CONTROL + usize::from(self.control[to.index()]));
         visit(TO_TARGETS + usize::from(self.targets[to.index()]));
         visit(TO_LINES + usize::from(self.lines[to.index()]));
@@ -202,7 +216,7 @@ impl<'a> Features<'a> {
         let seen = from.seen_by(self.position.turn()).index();
         let (around, way) = (self.around(seen), self.position.piece_on(from).map_or(0, way));
         visit(MOVER + way);
-        neighbours!(visit, FROM_NEIGHBOURS, around: [0 1 1] [1 0 1] [1 2 1] [2 0 2] [2 2 2] [3 1 3]);
+        neighbours!(visit, FROM_NEIGHBOURS by 4, around: [0 1 1] [1 0 1] [1 2 1] [2 0 2] [2 2 2] [3 1 3]);
         visit(FROM_LINES + usize::from(self.lines[from.index()]));
         visit(FROM_ANCHORS + self.offset(0, seen));
         visit(FROM_ANCHORS + self.offset(1, seen));
@@ -217,12 +231,6 @@ impl<'a> Features<'a> {
         let count = self.position.hand(self.position.turn()).count(kind).clamp(1, 4);
         DROPPED + 4 * (kind.index() - 1) + usize::from(count - 1)
     }
-}
-
-/// The [`Move::origin_index`](crate::board::Move::origin_index) of a drop of `kind`.
-#[inline(always)]
-pub fn drop_origin(kind: PieceKind) -> usize {
-    Square::COUNT + kind.index() - 1
 }
 
 #[inline(always)]
@@ -306,11 +314,7 @@ fn targets(cpu: impl Cpu, position: &Position, theirs: &AttackMap) -> [u8; 96] {
         front = front.advanced(them) - occupied;
         lines[6] |= front;
     }
-    let mut dense_lines = [0; 7];
-    for index in 0..lines.len() {
-        dense_lines[index] = lines[index].to_dense();
-    }
-    cpu.transpose(dense_lines)
+    Bitboard::transpose(cpu, lines)
 }
 
 /// 1 for an empty square, then the ways of our pieces, and then of theirs. It is computed, as a

@@ -8,13 +8,13 @@ pub mod features;
 
 use bytemuck::{Pod, Zeroable, must_cast, must_cast_ref};
 
-use self::features::{Features, POSITION_ROWS, PROMOTION, ROWS, drop_origin};
+use self::features::{Features, POSITION_ROWS, PROMOTION, ROWS};
 use crate::board::cpu::Cpu;
-use crate::board::{Move, Position};
+use crate::board::{Bitboard, Move, Position};
 
 pub const MAGIC: &[u8; 8] = b"HISSHIPO";
 /// The length of a row.
-pub const WIDTH: usize = 64;
+pub const WIDTH: usize = 32;
 /// What 1.0 is in a row.
 pub const ROW_ONE: i32 = 32;
 /// A destination's sum is clipped to between 0 and this.
@@ -24,25 +24,29 @@ pub const BIAS: i32 = -4;
 /// What a factor of e in a move's probability is in a score.
 pub const ONE: i32 = 8;
 /// This bounds the sums that a score goes into.
-const LEAST_SCORE: i32 = -20 * ONE;
+pub const LEAST_SCORE: i32 = -20 * ONE;
 
-/// Aligned, so that a row is one cache line.
+/// Aligned, so that no row straddles two cache lines.
 #[derive(Clone, Copy, Pod, Zeroable)]
-#[repr(C, align(64))]
+#[repr(C, align(32))]
 struct Row([i8; WIDTH]);
 
-static WEIGHTS: [Row; ROWS] = {
+/// Aligned, so that the rows that are used together share their cache lines.
+#[repr(align(128))]
+struct Weights([Row; ROWS]);
+
+static WEIGHTS: Weights = {
     let file: &[u8; MAGIC.len() + ROWS * WIDTH] = include_bytes!("weights.bin");
-    must_cast(*file.last_chunk::<{ ROWS * WIDTH }>().expect("the rows follow the magic"))
+    Weights(must_cast(*file.last_chunk::<{ ROWS * WIDTH }>().expect("the rows follow the magic")))
 };
 
 /// What an origin gains if its move does not promote, and if it does.
-static PROMOTING: [Row; 2] = [Row([0; WIDTH]), WEIGHTS[PROMOTION]];
+static PROMOTING: [Row; 2] = [Row([0; WIDTH]), WEIGHTS.0[PROMOTION]];
 
 impl Row {
     #[inline(always)]
     fn add(&mut self, row: usize) {
-        self.add_row(&WEIGHTS[row]);
+        self.add_row(&WEIGHTS.0[row]);
     }
 
     #[inline(always)]
@@ -61,19 +65,20 @@ impl Row {
 #[derive(Zeroable)]
 pub struct Policy {
     /// An empty square has its sum as a destination, and our piece's square as an origin. The
-    /// drops' origins follow, and then padding, which saves a bounds check.
-    sums: [Row; Move::ORIGINS.next_power_of_two()],
+    /// drops' origins follow.
+    sums: [Row; Move::ORIGINS],
 }
 
 impl Policy {
+    /// Of the drops outside `drop_targets`, only a pawn's can then be scored.
     #[inline(always)]
-    pub fn fill(&mut self, position: &Position, features: &Features) {
+    pub fn fill(&mut self, position: &Position, features: &Features, drop_targets: Bitboard) {
         let (mut to_base, mut from_base) = (Row::zeroed(), Row::zeroed());
         for &row in &features.rows {
             to_base.add(row);
             from_base.add(POSITION_ROWS + row);
         }
-        for to in features.destinations {
+        for to in features.destinations(drop_targets) {
             let mut sum = to_base;
             features.of_destination(
                 to,
@@ -97,7 +102,7 @@ impl Policy {
         for kind in position.hand(position.turn()).kinds() {
             let mut sum = from_base;
             sum.add(features.of_drop(kind));
-            self.sums[drop_origin(kind)] = sum;
+            self.sums[Move::drop_origin(kind)] = sum;
         }
     }
 
@@ -126,16 +131,22 @@ pub mod tests {
     use super::features::LastMoves;
     use super::*;
     use crate::board::CodePath;
-    use crate::board::cpu::{Portable, on_path};
+    use crate::board::cpu::{Portable, up_to_avx2};
 
     /// The score of each quiet move.
     pub fn scores(cpu: impl Cpu, position: &Position, last_moves: LastMoves) -> Vec<(Move, i32)> {
         let (features, mut policy) = (Features::new(cpu, position, last_moves), Policy::zeroed());
-        policy.fill(position, &features);
+        policy.fill(position, &features, Bitboard::FULL);
         let mut quiets = position.legal_moves().to_vec();
         quiets.retain(|mv| position.piece_on(mv.to()).is_none());
-        assert!(quiets.iter().all(|mv| features.destinations.contains(mv.to())), "{position}");
-        quiets.into_iter().map(|mv| (mv, policy.scores(cpu, &[mv; 8], true)[0])).collect()
+        assert!(
+            quiets.iter().all(|mv| features.destinations(Bitboard::FULL).contains(mv.to())),
+            "{position}"
+        );
+        let batch = |moves: &[Move]| {
+            policy.scores(cpu, &std::array::from_fn(|lane| moves[lane % moves.len()]), true)
+        };
+        quiets.iter().copied().zip(quiets.chunks(8).flat_map(batch)).collect()
     }
 
     /// The positions of a random game, each with its last moves.
@@ -153,7 +164,7 @@ pub mod tests {
         for (position, last_moves) in (0..4).flat_map(random_game) {
             let expected = scores(Portable, &position, last_moves);
             for path in CodePath::available() {
-                assert_eq!(on_path!(path, |cpu| scores(cpu, &position, last_moves)), expected);
+                assert_eq!(up_to_avx2!(path, |cpu| scores(cpu, &position, last_moves)), expected);
             }
         }
     }
