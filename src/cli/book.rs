@@ -19,7 +19,7 @@ use crate::tools::book_builder::{BookBuilder, MoveCounts, merge};
 const BUILD_DEFAULTS: [(&str, &str); 2] = [("MultiPV", "3"), ("USI_Hash", "16")];
 
 #[derive(Subcommand)]
-pub enum Command {
+pub enum Command<const LAZY: bool = true> {
     /// Grow a book by search; the same command goes on where it stopped
     Build(BuildArguments),
     /// Make a book of the moves that games played
@@ -62,7 +62,7 @@ pub enum Command {
 }
 
 #[derive(clap::Args)]
-pub struct BuildArguments {
+pub struct BuildArguments<const LAZY: bool = true> {
     /// The book to make, or to add to
     file: PathBuf,
     /// How many positions it should have in the end

@@ -20,7 +20,7 @@ const PASSWORD_VARIABLE: &str = "HISSHI_CSA_PASSWORD";
 const MAX_PASSWORD_FILE_BYTES: u64 = 4096;
 
 #[derive(clap::Args)]
-pub struct Arguments {
+pub struct Arguments<const LAZY: bool = true> {
     /// The server's name or address
     #[arg(long, value_parser = NonEmptyStringValueParser::new())]
     host: String,

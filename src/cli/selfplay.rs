@@ -19,7 +19,7 @@ const TABLE_MEGABYTES: &str = "2";
 const OPENING_PLIES: usize = 40;
 
 #[derive(clap::Args)]
-pub struct Arguments {
+pub struct Arguments<const LAZY: bool = true> {
     /// The file to add games to; the same command goes on where it stopped
     file: PathBuf,
     /// How many games the run has, over all its shards

@@ -7,6 +7,7 @@ use std::str::FromStr;
 use anyhow::{Context, Result};
 
 use crate::board::{Move, Position, excerpt};
+use crate::util::sort::sort_by_key;
 
 /// The words that stand for an absent move or number.
 const NOTHING: [&str; 4] = ["none", "None", "resign", "win"];
@@ -160,6 +161,6 @@ impl Entry {
     }
 
     pub fn sort(&mut self) {
-        self.moves.sort_by_key(|one| (Reverse(one.value()), Reverse(one.count), one.mv));
+        sort_by_key(&mut self.moves, |one| (Reverse(one.value()), Reverse(one.count), one.mv));
     }
 }

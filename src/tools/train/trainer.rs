@@ -77,8 +77,11 @@ impl Trainer {
         self.state.epochs_done += 1;
         let model = &self.state.model;
         let held_out = Vec::from_iter(&held_out);
-        let losses: Vec<_> =
-            held_out.par_chunks(batch).map(|part| loss(model, part, None)).collect();
+        let mut losses = Vec::new();
+        held_out
+            .par_chunks(batch)
+            .map(|part| loss(model, part, None))
+            .collect_into_vec(&mut losses);
         let held_out_loss =
             (!held_out.is_empty()).then(|| losses.iter().sum::<f64>() / held_out.len() as f64);
         Ok(EpochReport { positions, loss: total / positions as f64, held_out_loss })
@@ -92,7 +95,8 @@ impl Trainer {
             gradient.numbers_mut().fill(0.0);
             loss(model, samples.chunks(each).nth(thread).unwrap_or_default(), Some(gradient))
         };
-        let losses: Vec<_> = self.gradients.par_iter_mut().enumerate().map(learn).collect();
+        let mut losses = Vec::new();
+        self.gradients.par_iter_mut().enumerate().map(learn).collect_into_vec(&mut losses);
 
         *steps_done = steps_done.saturating_add(1);
         let scales = KEPT.map(|kept| 1.0 / (1.0 - kept.powf(*steps_done as f32)));
