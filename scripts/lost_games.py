@@ -38,6 +38,7 @@ EASED: dict[str, dict[str, int]] = {
     },
     "SEE pruning": {"see_quiet_per_depth": 70, "see_capture_per_depth": 500},
     "history pruning": {"history_pruning_per_depth": 3000},
+    "policy pruning": {"policy_pruning_base": 72, "bad_drop_max_depth": 0},
 }
 
 

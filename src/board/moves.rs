@@ -47,6 +47,9 @@ impl Move {
     /// How many values [`Move::origin_index`] takes: the squares, then the kinds in hand.
     pub(crate) const ORIGINS: usize = Square::COUNT + PieceKind::IN_HAND.len();
 
+    #[cfg(feature = "engine")]
+    pub(crate) const PROMOTING_ORIGINS: usize = (PROMOTES >> ORIGIN_SHIFT) as usize;
+
     /// The move of the piece on `from` to `to`.
     #[inline(always)]
     pub fn new(from: Square, to: Square, promotes: bool) -> Self {
@@ -94,6 +97,13 @@ impl Move {
             Some(square) => Origin::Board(square),
             None => Origin::Hand(PieceKind::from_index(self.origin_index() as u8 - LAST_SQUARE)),
         }
+    }
+
+    /// [`Move::origin_index`], plus [`Move::PROMOTING_ORIGINS`] for a promotion.
+    #[cfg(feature = "engine")]
+    #[inline(always)]
+    pub(crate) fn origin_with_promotion(self) -> u8 {
+        (self.0.get() >> ORIGIN_SHIFT) as u8
     }
 
     #[inline(always)]

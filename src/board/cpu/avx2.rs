@@ -142,6 +142,22 @@ impl Cpu for Avx2 {
 
     #[cfg(feature = "engine")]
     #[inline(always)]
+    fn compress(self, values: [i32; 8], len: usize, least: i32, first: u16) -> ([i32; 8], usize) {
+        let values = bytemuck::must_cast(values);
+        // SAFETY: `self` proves that AVX2 is present.
+        unsafe {
+            let below = _mm256_cmpgt_epi32(_mm256_set1_epi32(least), values);
+            let kept = !_mm256_movemask_ps(_mm256_castsi256_ps(below)) & ((1 << len.min(8)) - 1);
+            let indices = bytemuck::must_cast(super::SET_BITS[usize::from(kept as u8)]);
+            let indices = _mm256_cvtepu16_epi32(indices);
+            let front = _mm256_permutevar8x32_epi32(_mm256_slli_epi32::<16>(values), indices);
+            let places = _mm256_add_epi32(indices, _mm256_set1_epi32(first.into()));
+            (bytemuck::must_cast(_mm256_or_si256(front, places)), kept.count_ones() as usize)
+        }
+    }
+
+    #[cfg(feature = "engine")]
+    #[inline(always)]
     fn transpose(self, [a, b, c, d, e, f, g]: [Lanes; 7]) -> [u8; 96] {
         // SAFETY: `self` proves that AVX2 is present.
         unsafe {

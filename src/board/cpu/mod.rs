@@ -102,6 +102,19 @@ pub(crate) trait Cpu: Copy + Send + Sync {
         sums
     }
 
+    /// Gathers at the front those of the first `len` values that are at least `least`, and counts
+    /// them. Each is shifted up by 16 bits, over `first` plus its index.
+    #[cfg(feature = "engine")]
+    #[inline(always)]
+    fn compress(self, values: [i32; 8], len: usize, least: i32, first: u16) -> ([i32; 8], usize) {
+        let (mut kept, mut count) = ([0; 8], 0);
+        for (index, &value) in values.iter().enumerate() {
+            kept[count % 8] = value << 16 | (i32::from(first) + index as i32);
+            count += usize::from((value >= least) & (index < len));
+        }
+        (kept, count)
+    }
+
     /// For each of the first 88 bits, a byte whose bit `n` is that bit of `sets[n]`.
     #[cfg(feature = "engine")]
     #[inline(always)]
@@ -121,6 +134,17 @@ pub(crate) trait Cpu: Copy + Send + Sync {
         bytemuck::must_cast(words)
     }
 }
+
+/// For each byte, the places of its set bits, lowest first.
+pub(super) static SET_BITS: [[u16; 8]; 256] = table!([0; 8]; 256, |byte| {
+    let (mut places, mut rest, mut found) = ([0; 8], byte, 0);
+    while rest != 0 {
+        places[found] = rest.trailing_zeros() as u16;
+        rest &= rest - 1;
+        found += 1;
+    }
+    places
+});
 
 /// The instructions that a position's move generator uses. Results never depend on it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -8,7 +8,7 @@ use arrayvec::ArrayVec;
 use super::Sink;
 use crate::board::attacks::Reach;
 use crate::board::bitboard::{SECOND_LANE, for_squares};
-use crate::board::cpu::Cpu;
+use crate::board::cpu::{Cpu, SET_BITS};
 use crate::board::{Bitboard, Color, Move, PieceKind, Square};
 
 /// The most legal moves known is 593. This bound is easier to see: 531 drops, and 278 moves for the
@@ -84,17 +84,6 @@ impl Iterator for IntoMoves {
     }
 }
 
-/// For each byte, the places of its set bits, lowest first.
-static SET_BITS: [[u16; 8]; 256] = table!([0; 8]; 256, |byte| {
-    let (mut places, mut rest, mut found) = ([0; 8], byte, 0);
-    while rest != 0 {
-        places[found] = rest.trailing_zeros() as u16;
-        rest &= rest - 1;
-        found += 1;
-    }
-    places
-});
-
 /// Fills a list from one run of the generator.
 pub(super) struct Writer<'a, C> {
     /// Present if the number of each piece's moves is too hard to predict for a loop to pay.
@@ -107,6 +96,13 @@ impl<'a, C: Cpu> Writer<'a, C> {
     #[inline(always)]
     pub fn new(list: &'a mut MoveList, branchless: Option<C>) -> Self {
         Self { branchless, list, len: 0 }
+    }
+
+    /// Keeps the moves that `list` has.
+    #[cfg(feature = "engine")]
+    #[inline(always)]
+    pub fn after(list: &'a mut MoveList, branchless: Option<C>) -> Self {
+        Self { branchless, len: list.len(), list }
     }
 
     /// Makes sure of room for [`MAX_BATCH`] more entries.

@@ -108,12 +108,12 @@ impl Position {
         writer.finish();
     }
 
-    /// Replaces the contents of `list` with the drops of a side that is not in check: a pawn's on
-    /// the first set of empty squares, and the other kinds' on the second.
+    /// Adds to `list` the drops of a side that is not in check: a pawn's on the first set of empty
+    /// squares, and the other kinds' on the second.
     #[cfg(feature = "engine")]
     #[inline(always)]
-    pub(crate) fn list_drops(&self, cpu: impl Cpu, targets: [Bitboard; 2], list: &mut MoveList) {
-        let mut writer = list::Writer::new(list, Some(cpu));
+    pub(crate) fn add_drops(&self, cpu: impl Cpu, targets: [Bitboard; 2], list: &mut MoveList) {
+        let mut writer = list::Writer::after(list, Some(cpu));
         drops(cpu, self, targets, &mut writer);
         writer.finish();
     }

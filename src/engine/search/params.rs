@@ -13,59 +13,66 @@ tunables! {
     razor_per_depth = 297, 100..=600;
 
     rfp_max_depth = 14, 6..=20;
-    rfp_per_depth = 72, 30..=140;
-    rfp_improving = 60, 0..=240;
+    rfp_per_depth = 76, 30..=140;
+    rfp_improving = 52, 0..=240;
     rfp_min_margin = 2, 0..=80;
 
     /// How far above beta the evaluation must be. Deeper searches ask for less.
-    nmp_margin = 289, 0..=600;
+    nmp_margin = 265, 0..=600;
     nmp_margin_per_depth = 18, 5..=40;
-    nmp_improving = 50, 0..=150;
+    nmp_improving = 56, 0..=150;
     nmp_reduction = 6, 3..=9;
     /// Each such lead over beta reduces by another ply.
-    nmp_lead_per_ply = 300, 100..=800;
+    nmp_lead_per_ply = 258, 100..=800;
 
     probcut_reduction = 4, 3..=6;
     probcut_margin = 162, 100..=400;
-    probcut_improving = 60, 0..=100;
+    probcut_improving = 63, 0..=100;
     /// The lead over beta at which a shallower result in the table is enough.
     tt_probcut_margin = 450, 200..=800;
 
     /// The moves that a node tries, in sixteenths: the base, and a growth for each depth squared.
-    lmp_base = 73, 16..=160;
-    lmp_growth = 3, 1..=40;
-    lmp_improving_growth = 10, 2..=40;
+    lmp_base = 92, 16..=160;
+    lmp_growth = 3, 0..=40;
+    lmp_improving_growth = 9, 2..=40;
     /// Once the policy has ranked the quiet moves, more of them cost little.
-    lmp_ranked = 0, 0..=96;
+    lmp_ranked = 37, 0..=96;
     /// In self-play the root tries this many moves, one more for each depth, and the captures.
     root_lmp_base = 6, 1..=20;
 
     futility_max_depth = 12, 5..=16;
     /// What a quiet move might gain.
     futility_margin = 126, 40..=340;
-    futility_per_depth = 120, 60..=240;
+    futility_per_depth = 122, 60..=240;
     /// What the best of them might gain.
-    futility_all_margin = 81, 0..=300;
-    futility_all_per_depth = 153, 60..=240;
+    futility_all_margin = 31, -100..=300;
+    futility_all_per_depth = 147, 60..=240;
+    /// Where a cutoff is expected, a quiet move gives one far more often.
+    futility_all_cut_node = 95, 0..=240;
     /// What a capture might gain beyond its victim.
     futility_capture_margin = 245, 60..=460;
-    futility_capture_per_depth = 210, 80..=400;
+    futility_capture_per_depth = 218, 80..=400;
     /// How much a quiet move may lose by SEE, for each depth squared; and a capture or a check.
-    see_quiet_per_depth = 34, 10..=70;
-    see_capture_per_depth = 283, 100..=500;
+    see_quiet_per_depth = 32, 10..=70;
+    see_capture_per_depth = 287, 100..=500;
     /// A quiet move is pruned if its history is below zero by this much.
-    history_pruning_per_depth = 1164, 400..=3000;
+    history_pruning_per_depth = 1040, 400..=3000;
+    /// So is one whose probability by the policy is below 1 by this many eighths of a factor of e.
+    policy_pruning_base = 34, 12..=72;
+    policy_pruning_per_depth = 6, 2..=14;
+    /// To this depth, so is a drop that loses more than a pawn for nothing.
+    bad_drop_max_depth = 2, 0..=6;
     /// This much history counts as a ply of depth in the margins.
-    history_per_ply = 1055, 400..=2400;
+    history_per_ply = 991, 400..=2400;
 
     iir_depth = 6, 2..=9;
     /// A move that was reduced this much gets a ply back if it improves the evaluation.
     hindsight_reduction = 3, 1..=5;
     /// A reduced move that loses this much evaluation loses another ply.
-    hindsight_loss = 170, 50..=350;
+    hindsight_loss = 159, 50..=350;
     /// A reduced move is searched again a ply deeper if it leads by more than the first, and a
     /// ply shallower if by less than the second.
-    deeper_lead = 50, 20..=160;
+    deeper_lead = 49, 20..=160;
     shallower_lead = 10, 0..=40;
 
     singular_depth = 5, 4..=9;
@@ -75,73 +82,71 @@ tunables! {
     /// move less.
     singular_double_margin = 20, 0..=160;
     singular_triple_margin = 140, 0..=400;
-    singular_pv_margin = 250, 50..=450;
+    singular_pv_margin = 262, 50..=450;
     singular_quiet_margin = 138, 0..=300;
 
     /// The reductions are in 1024ths of a ply.
-    lmr_base = 1400, 0..=2400;
+    lmr_base = 1465, 0..=2400;
     /// The part of the base that the margins of pruning leave out.
-    lmr_offset = 480, 0..=1600;
+    lmr_offset = 526, 0..=1600;
     /// These multiply ln(depth) × ln(move number).
-    lmr_scale = 711, 400..=900;
-    lmr_improving_scale = 482, 300..=800;
-    lmr_cut_node = 2738, 500..=4500;
+    lmr_scale = 719, 400..=900;
+    lmr_improving_scale = 492, 300..=800;
+    lmr_cut_node = 2547, 500..=4500;
     lmr_no_tt_move = 788, 0..=2000;
     lmr_tt_capture = 1013, 0..=2000;
     lmr_many_cutoffs = 1156, 0..=2000;
     lmr_tt_pv = 1846, 0..=3000;
     /// On a former PV, if the table's value is above alpha, and if its search was as deep.
-    lmr_tt_value = 900, 0..=2000;
-    lmr_tt_depth = 1000, 0..=2000;
+    lmr_tt_value = 855, 0..=2000;
+    lmr_tt_depth = 1048, 0..=2000;
     lmr_all_node = 1187, 0..=2000;
     /// Taken off for each move, as shogi's hundred moves would otherwise all be out of reach.
-    lmr_per_move = 36, 0..=100;
+    lmr_per_move = 37, 0..=100;
     /// For each unit of correction, which shows that the evaluation is unsure.
     lmr_correction = 5, 0..=12;
     /// A first move whose reduction would pass this loses a ply.
-    lmr_first_move = 5600, 3500..=8000;
+    lmr_first_move = 5495, 3500..=8000;
     lmr_root = 2761, 1000..=6000;
     lmr_pv = 2327, 0..=3000;
     lmr_check = 388, 0..=2000;
     lmr_evasion = -689, -1500..=1500;
-    lmr_capture = 613, 0..=2000;
+    lmr_capture = 581, 0..=2000;
     /// For a factor of e in the policy's probability, beyond what that adds to the history.
-    lmr_policy = 141, -200..=800;
+    lmr_policy = 97, -200..=800;
     /// For 1024 of history.
-    lmr_history = 351, 150..=800;
+    lmr_history = 350, 150..=800;
 
     /// The order of moves is on the scale of history.
     victim_weight = 5, 2..=10;
     /// A capture that loses more than this waits until after the quiet moves.
-    bad_capture_loss = 136, 0..=500;
-    quiets_before_bad_captures = 7, 0..=40;
-    /// To this depth, a drop that loses more than a pawn for nothing comes last.
-    bad_drop_max_depth = 2, 0..=6;
-    check_bonus = 3560, 1000..=8000;
+    bad_capture_loss = 147, 0..=500;
+    quiets_before_bad_captures = 8, 0..=40;
+    check_bonus = 3354, 1000..=8000;
     /// The history that a factor of e in the policy's probability is worth: to the order, and to
     /// pruning and LMR. The offset is in eighths of such factors.
-    policy_order = 1144, 0..=1600;
-    policy_history = 845, 0..=1600;
-    policy_offset = 24, 0..=64;
+    policy_order = 1152, 0..=1600;
+    policy_history = 960, 0..=1600;
+    policy_offset = 21, 0..=64;
     /// The nodes that one use of the policy counts as. It takes as long as 3, and tuning at fixed
     /// nodes should pay for that. Otherwise this stays 0.
     policy_cost = 0, 0..=8;
-    drop_penalty = 113, 0..=1200;
+    drop_penalty = 109, 0..=1200;
 
     bonus_per_depth = 162, 80..=400;
     malus_per_depth = 501, 80..=900;
     bonus_offset = 70, 0..=80;
     malus_offset = 150, 0..=400;
     /// The 256ths by which the malus shrinks from one quiet move to the next.
-    malus_decay = 12, 0..=40;
-    tt_move_bonus = 300, 0..=800;
-    post_lmr_bonus = 1200, 0..=2400;
-    fail_low_capture_bonus = 800, 0..=2000;
+    malus_decay = 11, 0..=40;
+    tt_move_bonus = 263, 0..=800;
+    post_lmr_bonus = 1213, 0..=2400;
+    fail_low_capture_bonus = 742, 0..=2000;
     /// The 64ths of a malus for an early move that is refuted, and the malus if the table does it.
-    refuted_weight = 36, 0..=96;
-    tt_refuted_malus = 1600, 0..=3000;
-    max_bonus = 1600, 800..=3000;
-    max_malus = 2000, 800..=3000;
+    refuted_weight = 39, 0..=96;
+    tt_refuted_malus = 1604, 0..=3000;
+    max_bonus = 1553, 800..=3000;
+    max_malus = 1993, 800..=3000;
     /// The 64ths of a bonus that go to the butterfly history, and to the continuation history of
     /// 1, 2 and 4 plies back.
     butterfly_weight = 28, 10..=64;
@@ -149,17 +154,17 @@ tunables! {
     continuation_weight_2 = 10, 4..=40;
     continuation_weight_4 = 10, 0..=32;
     /// Each sign that a fail low was a surprise earns the last move these 64ths of a bonus.
-    surprise_weight = 81, 30..=260;
+    surprise_weight = 82, 30..=260;
     surprise_per_depth = 48, 10..=100;
-    surprise_offset = 190, 0..=400;
+    surprise_offset = 176, 0..=400;
     /// For 1024 of the move's history.
     surprise_history = 30, 0..=80;
     surprising_fall = 100, 30..=250;
     /// What the evaluation gives for having the move.
-    tempo = 60, 0..=140;
+    tempo = 63, 0..=140;
     max_eval_gain = 190, 60..=360;
     /// In sixteenths.
-    eval_gain_weight = 98, 0..=300;
+    eval_gain_weight = 97, 0..=300;
 
     /// The 1024ths of the correction entries' sum that are added to the evaluation.
     correction_weight = 91, 20..=180;
@@ -170,7 +175,7 @@ tunables! {
     qsearch_full_plies = 6, 3..=12;
     qsearch_max_moves = 3, 1..=5;
     qsearch_futility_margin = 248, 100..=500;
-    qsearch_max_loss = 64, 0..=200;
+    qsearch_max_loss = 65, 0..=200;
 
     /// A smaller search, or one whose value is nearer to 0, asks the mate solver nothing.
     solver_first_nodes = 16_000, 2000..=100_000;

@@ -11,9 +11,11 @@ const LIMIT: i32 = 8000;
 /// An entry that is shared by so many positions should forget sooner.
 const BUTTERFLY_LIMIT: i32 = LIMIT / 2;
 
-/// A score for each destination, padded to whole vectors.
-pub type Row = [i16; ROW];
-const ROW: usize = 96;
+/// The length of a row, which has a score for each destination.
+const ROW: usize = Square::COUNT;
+
+/// The scores in a cache line.
+const LINE: usize = 32;
 
 /// The ways that a piece on the board can move: promoted small pieces are golds.
 pub(super) const WAYS: usize = 10;
@@ -103,43 +105,24 @@ pub struct QuietScores<'a> {
 }
 
 impl QuietScores<'_> {
+    /// Starts to load the scores of the side to move that follow the last move. The other tables
+    /// were used at nearby nodes.
+    #[inline(always)]
+    pub fn prefetch(&self, position: &Position) {
+        let (us, rows) = (position.turn(), self.continuation[0].as_chunks::<ROW>().0);
+        let class = |kind| usize::from(PIECE_CLASS[Piece::new(us, kind).index()]);
+        let unpromoted = &rows[class(PieceKind::Pawn)..][..PieceKind::IN_HAND.len()];
+        unpromoted.as_flattened().iter().step_by(LINE).for_each(prefetch);
+        for kind in position.hand(us).kinds() {
+            rows[class(kind) + WAYS].iter().step_by(LINE).for_each(prefetch);
+        }
+    }
+
     /// It fits in 16 bits.
     #[inline(always)]
     pub fn get(&self, index: MoveIndex) -> i32 {
         let ([a, b, c], at) = (self.continuation, usize::from(index.class_to));
         (self.butterfly[usize::from(index.butterfly)] + a[at] + b[at] + c[at]).into()
-    }
-
-    /// The rows of the drops of `piece`.
-    #[inline(always)]
-    fn drop_rows(&self, piece: Piece) -> [&Row; 4] {
-        let origin = piece.color().index() * Move::ORIGINS + Move::drop_origin(piece.kind());
-        let ([a, b, c], class) =
-            (self.continuation, usize::from(PIECE_CLASS[piece.index()]) + WAYS);
-        [
-            &self.butterfly.as_chunks().0[origin],
-            &a.as_chunks().0[class],
-            &b.as_chunks().0[class],
-            &c.as_chunks().0[class],
-        ]
-    }
-
-    /// Starts to load what [`Self::drops`] reads. The other tables were used at nearby nodes.
-    #[inline(always)]
-    pub fn prefetch_drops(&self, piece: Piece) {
-        for line in self.drop_rows(piece)[1].as_chunks::<32>().0 {
-            prefetch(line);
-        }
-    }
-
-    /// The scores of the drops of `piece`, for every destination at once.
-    #[inline(always)]
-    pub fn drops(&self, piece: Piece) -> Row {
-        let ([a, b, c, d], mut sum) = (self.drop_rows(piece), [0; ROW]);
-        for to in 0..ROW {
-            sum[to] = a[to] + b[to] + c[to] + d[to];
-        }
-        sum
     }
 }
 

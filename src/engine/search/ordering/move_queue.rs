@@ -35,55 +35,31 @@ impl MoveQueue {
         }
     }
 
+    /// Replaces the moves. For each of `items`, `judge` may give a move, its score and its prior,
+    /// which must fit in 16 bits.
     #[inline(always)]
-    pub fn clear(&mut self) {
-        (self.len, self.taken, self.left) = (0, 0, 0);
-    }
-
-    /// `judge` gives the scores and the priors of `N` moves at a time, which must fit in 16 bits. No
-    /// move may have been taken since the queue was cleared.
-    #[inline(always)]
-    pub fn add<const N: usize>(
+    pub fn fill<T: Copy>(
         &mut self,
-        moves: &[Move],
-        mut judge: impl FnMut(&[Move; N]) -> ([i32; N], [i32; N]),
+        items: &[T],
+        mut judge: impl FnMut(T) -> Option<(Move, i32, i32)>,
     ) {
-        let mut done = 0;
-        while let rest @ &[first, ..] = moves.get(done..).unwrap_or_default() {
-            // The last move is repeated to fill its batch, and the padding then covers its copies.
-            let mut batch = [first; N];
-            match rest.first_chunk() {
-                Some(&whole) => batch = whole,
-                None => {
-                    for lane in 1..N {
-                        batch[lane] = rest[lane.min(rest.len() - 1)];
-                    }
-                }
-            }
-            let ((scores, priors), start) = (judge(&batch), self.left + done);
-            assert!(start < CAPACITY - N);
-            let (mut keys, mut narrow) = ([MaybeUninit::uninit(); N], [MaybeUninit::uninit(); N]);
-            let mut moves = [MaybeUninit::uninit(); N];
-            for lane in 0..N {
-                moves[lane].write(batch[lane]);
-                let index = (start + lane) as u32;
-                keys[lane].write(((scores[lane] + 0x8000) as u32) << 16 | (0xffff - index));
-                narrow[lane].write(priors[lane] as i16);
-            }
-            self.keys[start..][..N].as_chunks_mut().0[0] = keys;
-            self.priors[start..][..N].as_chunks_mut().0[0] = narrow;
-            self.moves[start..][..N].as_chunks_mut().0[0] = moves;
-            done += N;
+        let mut count = 0;
+        self.len = 0;
+        for &item in items {
+            let Some((mv, score, prior)) = judge(item) else { continue };
+            self.keys[count].write(((score + 0x8000) as u32) << 16 | (0xffff - count as u32));
+            self.moves[count].write(mv);
+            self.priors[count].write(prior as i16);
+            count += 1;
         }
-        self.left += moves.len();
         // The lowest key as padding, so that the scan needs no loop for a remainder.
-        self.keys[self.left..].as_chunks_mut().0[0] = [MaybeUninit::new(0); LANES];
-        self.len = self.left.next_multiple_of(LANES);
+        self.keys[count..].as_chunks_mut().0[0] = [MaybeUninit::new(0); LANES];
+        (self.len, self.taken, self.left) = (count.next_multiple_of(LANES), 0, count);
     }
 
     #[inline(always)]
     fn keys(&self) -> &[u32] {
-        // SAFETY: `add` has written every key up to `len`.
+        // SAFETY: `fill` has written every key up to `len`.
         unsafe { self.keys[..self.len].assume_init_ref() }
     }
 
@@ -95,7 +71,7 @@ impl MoveQueue {
         self.taken = self.taken.wrapping_add(highest);
         let index = usize::from(!self.taken as u16);
         let (mv, prior) = (self.moves.get(index)?, self.priors[index]);
-        // SAFETY: the padding's index is out of bounds, and `add` wrote these for any other key.
+        // SAFETY: the padding's index is out of bounds, and `fill` wrote these for any other key.
         Some(unsafe { (mv.assume_init(), prior.assume_init().into()) })
     }
 }
@@ -114,8 +90,7 @@ mod tests {
         expected.sort_by_key(|&(mv, _)| -score(mv));
         for path in CodePath::available() {
             let mut queue = MoveQueue::new();
-            queue.add::<8>(&moves[..11], |moves| (moves.map(score), moves.map(|mv| score(mv) / 7)));
-            queue.add(&moves[11..], |&[mv]| ([score(mv)], [score(mv) / 7]));
+            queue.fill(&moves, |mv| Some((mv, score(mv), score(mv) / 7)));
             let taken = up_to_avx2!(path, |cpu| Vec::from_iter(std::iter::from_fn(
                 || queue.take_best(cpu)
             )));

@@ -8,14 +8,12 @@ use super::non_promotions::NonPromotions;
 use super::policy::features::Features;
 use super::policy::{self, Policy};
 use super::see;
-use crate::board::cpu::{Cpu, Portable, up_to_avx2};
-use crate::board::{
-    Bitboard, CheckSquares, Move, MoveList, Piece, PieceKind, Position, Stage, Threats,
-};
+use crate::board::cpu::{Cpu, up_to_avx2};
+use crate::board::{Bitboard, CheckSquares, Move, MoveList, PieceKind, Position, Stage, Threats};
 use crate::engine::search::params::*;
 use crate::engine::search::score::Value;
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 enum Step {
     TtMove,
     ListCaptures,
@@ -24,9 +22,9 @@ enum Step {
     ListQuiets,
     Quiets,
     BadCaptures,
+    ListUnlikely,
     ListEvasions,
-    /// The evasions, or the bad drops.
-    Last,
+    Evasions,
 }
 
 /// What the search already knows about a node. The moves may be illegal.
@@ -35,6 +33,25 @@ pub struct OrderingHints {
     pub tt_move: Option<Move>,
     pub killer: Option<Move>,
     pub continuations: Continuations,
+}
+
+/// Which quiet moves are not worth ranking, unless all others lose.
+#[derive(Clone, Copy)]
+pub struct Unlikely {
+    /// Those whose score by the policy is below this.
+    pub below: i32,
+    /// The drops that lose more than a pawn for nothing.
+    pub bad_drops: bool,
+}
+
+impl Unlikely {
+    const NONE: Self = Self { below: policy::LEAST_SCORE, bad_drops: false };
+
+    #[inline(always)]
+    fn holds(self, mv: Move, score: i32, undefended: Bitboard) -> bool {
+        let is_piece = mv.dropped().is_some_and(|kind| kind != PieceKind::Pawn);
+        score < self.below || (self.bad_drops && is_piece && undefended.contains(mv.to()))
+    }
 }
 
 pub struct Picker<'a> {
@@ -47,10 +64,11 @@ pub struct Picker<'a> {
     only_checks: bool,
     has_used_policy: bool,
     defers_bad_captures: bool,
-    defers_bad_drops: bool,
+    unlikely: Unlikely,
+    gives_unlikely: bool,
     /// The squares that the opponent attacks: all, until the quiet moves have been listed.
     opposed: Bitboard,
-    /// Those of them that we do not: none, until then.
+    /// The empty ones of them that we do not: none, until then.
     undefended: Bitboard,
     prior: i32,
     /// The last move given is known to lose no more than this.
@@ -78,7 +96,8 @@ impl<'a> Picker<'a> {
             hints,
             checks,
             defers_bad_captures: checks.is_some(),
-            defers_bad_drops: false,
+            unlikely: Unlikely::NONE,
+            gives_unlikely: true,
             only_checks: false,
             has_used_policy: false,
             opposed: Bitboard::FULL,
@@ -105,10 +124,16 @@ impl<'a> Picker<'a> {
         self.only_checks = true;
     }
 
-    /// Leaves the drops that lose more than a pawn for nothing until last, and unranked.
+    /// Gives the `unlikely` quiet moves only after all other moves.
     #[inline(always)]
-    pub fn defer_bad_drops(&mut self) {
-        self.defers_bad_drops = true;
+    pub fn defer(&mut self, unlikely: Unlikely) {
+        self.unlikely = unlikely;
+    }
+
+    /// From now on, gives no move that was deferred.
+    #[inline(always)]
+    pub fn skip_unlikely(&mut self) {
+        self.gives_unlikely = false;
     }
 
     #[inline(always)]
@@ -118,7 +143,8 @@ impl<'a> Picker<'a> {
 
     #[cfg(feature = "tune")]
     pub fn has_skipped_late_quiets(&self) -> bool {
-        self.checks.is_none() && !self.only_checks && !self.threats.in_check()
+        let has_skipped = self.checks.is_none() || (self.has_used_policy && !self.gives_unlikely);
+        has_skipped && !self.only_checks && !self.threats.in_check()
     }
 
     /// The next legal move.
@@ -165,8 +191,9 @@ impl<'a> Picker<'a> {
                         _ => self.hints.killer = None,
                     }
                 }
-                (Step::ListQuiets, Some(checks)) => {
+                (Step::ListQuiets | Step::ListUnlikely, Some(checks)) => {
                     self.rank_quiets(history, policy, checks);
+                    self.gives_unlikely &= self.step == Step::ListQuiets;
                     self.step = Step::Quiets;
                 }
                 // Sacrifices are common in shogi, and should not wait for a hundred quiet moves.
@@ -178,28 +205,27 @@ impl<'a> Picker<'a> {
                 }
                 (Step::Quiets, Some(_)) => match self.take_best(cpu) {
                     None => self.step = Step::BadCaptures,
-                    mv if mv == self.hints.killer => {}
                     mv => {
                         self.quiets_given += 1;
                         return mv;
                     }
                 },
                 (Step::BadCaptures, Some(_))
-                    if self.defers_bad_drops
+                    if self.gives_unlikely
                         && self.has_used_policy
                         && self.bad_captures_given >= self.bad_captures.len() =>
                 {
-                    self.list_bad_drops();
-                    self.step = Step::Last;
+                    self.step = Step::ListUnlikely;
                 }
-                (Step::Killer | Step::ListQuiets | Step::Quiets, None) | (Step::BadCaptures, _) => {
+                (Step::Killer | Step::ListQuiets | Step::Quiets | Step::ListUnlikely, None)
+                | (Step::BadCaptures, _) => {
                     return self.take_bad_capture();
                 }
                 (Step::ListEvasions, _) => {
                     self.rank_forcing(Stage::Evasions, history);
-                    self.step = Step::Last;
+                    self.step = Step::Evasions;
                 }
-                (Step::Last, _) => return self.take_best(cpu),
+                (Step::Evasions, _) => return self.take_best(cpu),
             }
         }
     }
@@ -249,10 +275,10 @@ impl<'a> Picker<'a> {
         let (position, continuations, mut moves) =
             (self.position, self.hints.continuations, MoveList::new());
         position.list_moves(stage, self.threats, &mut moves);
-        self.queue.add(
+        self.queue.fill(
             &moves,
             #[inline(always)]
-            |&[mv]| {
+            |mv| {
                 let index = MoveIndex::new(position, mv);
                 let score = match position.piece_on(mv.to()) {
                     Some(victim) => {
@@ -262,22 +288,12 @@ impl<'a> Picker<'a> {
                     }
                     None => history.quiets(continuations).get(index) / 2 - 0x4000,
                 };
-                ([score], [0])
+                Some((mv, score, 0))
             },
         );
     }
 
-    #[cold]
-    fn list_bad_drops(&mut self) {
-        let mut moves = MoveList::new();
-        self.position.list_drops(Portable, [Bitboard::EMPTY, self.undefended], &mut moves);
-        self.queue.clear();
-        for &mv in moves.iter().filter(|&&mv| Some(mv) != self.hints.killer) {
-            self.queue.add(&[mv], |_| ([0], [policy::LEAST_SCORE]));
-        }
-    }
-
-    /// Quiet moves go by their history, with a bonus for a check that loses nothing.
+    /// Quiet moves go by their history and the policy, with a bonus for a check that loses nothing.
     fn rank_quiets(&mut self, history: &History, policy: &mut Policy, checks: &CheckSquares) {
         up_to_avx2!(self.position.code_path(), |cpu| self
             .rank_quiets_on(cpu, history, policy, checks))
@@ -293,83 +309,51 @@ impl<'a> Picker<'a> {
     ) {
         let (position, continuations, mut moves) =
             (self.position, self.hints.continuations, MoveList::new());
-        let scores = history.quiets(continuations);
-        self.queue.clear();
+        let (scores, killer) = (history.quiets(continuations), self.hints.killer);
         if self.only_checks {
             position.list_moves(Stage::Checks, self.threats, &mut moves);
-            for &mv in moves.iter() {
-                if position.piece_on(mv.to()).is_none() {
+            return self.queue.fill(
+                &moves,
+                #[inline(always)]
+                |mv| {
                     let score = scores.get(MoveIndex::new(position, mv));
-                    self.queue.add(&[mv], |_| ([score / 2], [0]));
-                }
-            }
-            return;
+                    let is_new = position.piece_on(mv.to()).is_none() && Some(mv) != killer;
+                    is_new.then_some((mv, score / 2, 0))
+                },
+            );
         }
 
-        position.list_moves(Stage::Quiets, self.threats, &mut moves);
-        // These come from memory while the policy is computed.
-        for kind in position.hand(position.turn()).kinds() {
-            scores.prefetch_drops(Piece::new(position.turn(), kind));
-        }
+        let (is_rest, deferred) = (self.step == Step::ListUnlikely, self.unlikely);
+        let unlikely = if is_rest { Unlikely::NONE } else { deferred };
         let last_moves = [continuations[0].square(), continuations[1].square()];
+        scores.prefetch(position);
         let features = Features::new(cpu, position, last_moves);
         let (opposed, empty) = (features.opposed, !position.occupied());
-        (self.opposed, self.undefended) = (opposed, (opposed & empty) - features.defended);
-        let targets = if self.defers_bad_drops { empty - self.undefended } else { empty };
-        policy.fill(position, &features, targets);
-        self.has_used_policy = true;
-        self.queue.add(
-            &moves,
-            #[inline(always)]
-            |moves| {
-                let mut totals = [0; 8];
-                for (lane, &mv) in moves.iter().enumerate() {
-                    totals[lane] = scores.get(MoveIndex::new(position, mv));
-                    if checks.direct(position.arriving(mv)).contains(mv.to()) {
-                        totals[lane] += safe_check_bonus(cpu, position, opposed, mv);
-                    }
-                }
-                with_priors(totals, policy.scores(cpu, moves, true))
-            },
-        );
+        let undefended = (opposed & empty) - features.defended;
+        (self.opposed, self.undefended, self.has_used_policy) = (opposed, undefended, true);
+        let drop_targets = if unlikely.bad_drops { empty - undefended } else { empty };
+        position.list_moves(Stage::Quiets, self.threats, &mut moves);
+        position.add_drops(cpu, [empty, drop_targets], &mut moves);
+        policy.fill(position, &features, drop_targets);
 
-        // For each kind in hand, the history and the check bonus of all its drops at once.
-        const KINDS: usize = PieceKind::IN_HAND.len().next_power_of_two();
-        let mut rows = [[0; _]; KINDS];
-        for kind in position.hand(position.turn()).kinds() {
-            let row = &mut rows[Move::drop_origin(kind) % KINDS];
-            let piece = Piece::new(position.turn(), kind);
-            *row = scores.drops(piece);
-            for to in (checks.direct(piece) & empty) - self.undefended {
-                let Some(mv) = Move::drop(kind, to) else { continue };
-                let bonus = safe_check_bonus(cpu, position, opposed, mv);
-                row[to.index()] = row[to.index()].saturating_add(bonus as i16);
-            }
-        }
-        position.list_drops(cpu, [empty, targets], &mut moves);
-        self.queue.add(
-            &moves,
+        self.queue.fill(
+            policy.likely(cpu, &moves, unlikely.below),
             #[inline(always)]
-            |moves| {
-                let mut totals = [0; 8];
-                for (lane, &mv) in moves.iter().enumerate() {
-                    let history = rows[mv.origin_index() % KINDS][mv.to().index()];
-                    totals[lane] = i32::from(history) - drop_penalty();
+            |scored| {
+                let (mv, logit) = (moves[scored.place()], scored.score());
+                if Some(mv) == killer || (is_rest && !deferred.holds(mv, logit, undefended)) {
+                    return None;
                 }
-                with_priors(totals, policy.scores(cpu, moves, false))
+                let mut total = scores.get(MoveIndex::new(position, mv))
+                    + logit * (policy_order() / policy::ONE)
+                    - drop_penalty() * i32::from(mv.from().is_none());
+                if checks.direct(position.arriving(mv)).contains(mv.to()) {
+                    total += safe_check_bonus(cpu, position, (opposed, undefended), mv);
+                }
+                Some((mv, total / 2, logit + policy_offset()))
             },
         );
     }
-}
-
-/// The scores and the priors of quiet moves, from their histories and the policy's `logits`.
-#[inline(always)]
-fn with_priors(mut scores: [i32; 8], mut logits: [i32; 8]) -> ([i32; 8], [i32; 8]) {
-    for lane in 0..8 {
-        scores[lane] = (scores[lane] + logits[lane] * (policy_order() / policy::ONE)) / 2;
-        logits[lane] += policy_offset();
-    }
-    (scores, logits)
 }
 
 /// Whether the opponent attacks neither square of `mv`, so that nothing can recapture.
@@ -379,8 +363,14 @@ fn is_unopposed(opposed: Bitboard, mv: Move) -> bool {
 }
 
 #[inline(always)]
-fn safe_check_bonus(cpu: impl Cpu, position: &Position, opposed: Bitboard, check: Move) -> i32 {
-    let is_safe = is_unopposed(opposed, check) || see::see_ge(cpu, position, check, 0);
+fn safe_check_bonus(
+    cpu: impl Cpu,
+    position: &Position,
+    (opposed, undefended): (Bitboard, Bitboard),
+    check: Move,
+) -> i32 {
+    let hangs = check.from().is_none() && undefended.contains(check.to());
+    let is_safe = is_unopposed(opposed, check) || (!hangs && see::see_ge(cpu, position, check, 0));
     if is_safe { check_bonus() } else { 0 }
 }
 
@@ -406,9 +396,10 @@ mod tests {
                 let checks = CheckSquares::new(&position);
                 let mut picker =
                     Picker::new((&position, &threats), Some(&checks), NonPromotions::All, hints);
-                if random.bool() {
-                    picker.defer_bad_drops();
-                }
+                picker.defer(Unlikely {
+                    below: random.i32(policy::LEAST_SCORE..=0),
+                    bad_drops: random.bool(),
+                });
                 let mut picked: Vec<_> =
                     std::iter::from_fn(|| picker.next(Portable, &history[0], &mut policy))
                         .collect();

@@ -6,7 +6,7 @@ use super::searcher::{Node, Searcher};
 use crate::board::cpu::{Cpu, Portable, up_to_avx2};
 use crate::board::{CheckSquares, Move, Position, Threats};
 use crate::engine::search::ordering::history::{Continuations, MoveIndex};
-use crate::engine::search::ordering::picker::{OrderingHints, Picker};
+use crate::engine::search::ordering::picker::{OrderingHints, Picker, Unlikely};
 use crate::engine::search::ordering::policy;
 use crate::engine::search::ordering::see::{self, see_ge};
 use crate::engine::search::params::*;
@@ -350,7 +350,9 @@ impl Searcher<'_> {
         let falls_short = |gain: Value, alpha| info.eval.is_some_and(|eval| eval + gain <= alpha);
 
         // Futility pruning of all quiet moves but checks at once, which saves generating them.
-        let most = futility_all_margin() + futility_all_per_depth() * node.depth;
+        let most = futility_all_margin()
+            + futility_all_per_depth() * node.depth
+            + when(node.cut, futility_all_cut_node());
         if !PV
             && falls_short(most, node.alpha)
             && node.depth <= futility_max_depth()
@@ -361,9 +363,10 @@ impl Searcher<'_> {
             best = info.eval.unwrap_or(0) + most;
         }
 
-        // SEE pruning would take nearly all of these, so they are not worth ranking.
-        if node.depth <= bad_drop_max_depth() {
-            picker.defer_bad_drops();
+        // Policy pruning, and SEE pruning of drops, before any time goes into ranking those moves.
+        if !PV {
+            let below = -policy_pruning_base() - policy_pruning_per_depth() * node.depth;
+            picker.defer(Unlikely { below, bad_drops: node.depth <= bad_drop_max_depth() });
         }
 
         while let Some(mv) = picker.next(cpu, self.history, self.policy) {
@@ -404,9 +407,12 @@ impl Searcher<'_> {
                 } else if follows_pv {
                     INFINITE
                 } else {
-                    // History pruning.
+                    // History pruning. Ranked moves only get worse.
                     if history < -history_pruning_per_depth() * node.depth {
                         audit!("history pruning", self.misjudges_move(cpu, info, *node, mv));
+                        if picker.has_used_policy() {
+                            picker.skip_quiets();
+                        }
                         continue;
                     }
                     // Futility pruning of quiet moves.
@@ -506,6 +512,9 @@ impl Searcher<'_> {
             }
 
             best = best.max(value);
+            if !is_loss(best) {
+                picker.skip_unlikely();
+            }
             if value <= node.alpha {
                 let _ = failed.try_push(mv);
                 continue;
@@ -529,7 +538,7 @@ impl Searcher<'_> {
         self.nodes += when(picker.has_used_policy(), policy_cost()) as u64;
         #[cfg(feature = "tune")]
         if best_move.is_none() && picker.has_skipped_late_quiets() {
-            audit!("LMP", self.misjudges_quiets(cpu, info, *node, &failed));
+            audit!("LMP or policy pruning", self.misjudges_quiets(cpu, info, *node, &failed));
         }
 
         // Having no legal move loses. Otherwise, history updates.

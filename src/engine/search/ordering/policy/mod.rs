@@ -26,6 +26,10 @@ pub const ONE: i32 = 8;
 /// This bounds the sums that a score goes into.
 pub const LEAST_SCORE: i32 = -20 * ONE;
 
+/// The moves that are scored at a time.
+const LANES: usize = 8;
+const MOST_MOVES: usize = 640;
+
 /// Aligned, so that no row straddles two cache lines.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C, align(32))]
@@ -40,17 +44,10 @@ static WEIGHTS: Weights = {
     Weights(must_cast(*file.last_chunk::<{ ROWS * WIDTH }>().expect("the rows follow the magic")))
 };
 
-/// What an origin gains if its move does not promote, and if it does.
-static PROMOTING: [Row; 2] = [Row([0; WIDTH]), WEIGHTS.0[PROMOTION]];
-
 impl Row {
     #[inline(always)]
     fn add(&mut self, row: usize) {
-        self.add_row(&WEIGHTS.0[row]);
-    }
-
-    #[inline(always)]
-    fn add_row(&mut self, Self(weights): &Self) {
+        let Self(weights) = &WEIGHTS.0[row];
         #[expect(
             clippy::needless_range_loop,
             reason = "a zip is not inlined here, so not vectorised"
@@ -65,8 +62,27 @@ impl Row {
 #[derive(Zeroable)]
 pub struct Policy {
     /// An empty square has its sum as a destination, and our piece's square as an origin. The
-    /// drops' origins follow.
-    sums: [Row; Move::ORIGINS],
+    /// drops' origins follow, and then those of promotions.
+    sums: [Row; 2 * Move::PROMOTING_ORIGINS],
+    likely: [Scored; MOST_MOVES + LANES],
+}
+
+/// A score, above a move's place in its list.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(transparent)]
+pub struct Scored(i32);
+
+impl Scored {
+    /// The logarithm of the move's probability, in which 1 is [`ONE`].
+    #[inline(always)]
+    pub fn score(self) -> i32 {
+        self.0 >> 16
+    }
+
+    #[inline(always)]
+    pub fn place(self) -> usize {
+        usize::from(self.0 as u16)
+    }
 }
 
 impl Policy {
@@ -98,6 +114,8 @@ impl Policy {
                 |row| sum.add(row),
             );
             self.sums[from.index()] = sum;
+            sum.add(PROMOTION);
+            self.sums[Move::PROMOTING_ORIGINS + from.index()] = sum;
         }
         for kind in position.hand(position.turn()).kinds() {
             let mut sum = from_base;
@@ -106,15 +124,33 @@ impl Policy {
         }
     }
 
-    /// The logarithm of the probability of each legal quiet move, in which 1 is [`ONE`].
+    /// Those of the legal quiet `moves` whose score is at least `least`, in the same order.
     #[inline(always)]
-    pub fn scores(&self, cpu: impl Cpu, moves: &[Move; 8], any_promotes: bool) -> [i32; 8] {
-        let mut products = [[0; 8]; 8];
-        for (lane, &mv) in moves.iter().enumerate() {
-            let mut origin = self.sums[mv.origin_index()];
-            if any_promotes {
-                origin.add_row(&PROMOTING[usize::from(mv.is_promotion())]);
+    pub fn likely(&mut self, cpu: impl Cpu, moves: &[Move], least: i32) -> &[Scored] {
+        let (mut start, mut count) = (0, 0);
+        while let rest @ &[first, ..] = moves.get(start..).unwrap_or_default() {
+            let mut batch = [first; LANES];
+            match rest.first_chunk() {
+                Some(&whole) => batch = whole,
+                None => {
+                    for lane in 1..LANES {
+                        batch[lane] = rest[lane.min(rest.len() - 1)];
+                    }
+                }
             }
+            let (kept, added) =
+                cpu.compress(self.scores(cpu, &batch), rest.len(), least, start as u16);
+            self.likely[count..][..LANES].as_chunks_mut::<LANES>().0[0] = must_cast(kept);
+            (start, count) = (start + LANES, count + added);
+        }
+        &self.likely[..count]
+    }
+
+    #[inline(always)]
+    fn scores(&self, cpu: impl Cpu, moves: &[Move; LANES]) -> [i32; LANES] {
+        let mut products = [[0; 8]; LANES];
+        for (lane, &mv) in moves.iter().enumerate() {
+            let origin = &self.sums[usize::from(mv.origin_with_promotion())];
             products[lane] = cpu.products(must_cast_ref(&self.sums[mv.to().index()]), &origin.0);
         }
         let mut scores = cpu.row_sums(products);
@@ -143,10 +179,14 @@ pub mod tests {
             quiets.iter().all(|mv| features.destinations(Bitboard::FULL).contains(mv.to())),
             "{position}"
         );
-        let batch = |moves: &[Move]| {
-            policy.scores(cpu, &std::array::from_fn(|lane| moves[lane % moves.len()]), true)
+        let mut at_least = |least| {
+            let likely = policy.likely(cpu, &quiets, least).iter();
+            Vec::from_iter(likely.map(|scored| (quiets[scored.place()], scored.score())))
         };
-        quiets.iter().copied().zip(quiets.chunks(8).flat_map(batch)).collect()
+        let all = at_least(LEAST_SCORE);
+        assert!(all.iter().map(|(mv, _)| mv).eq(&quiets), "{position}");
+        assert!(at_least(-5 * ONE).iter().eq(all.iter().filter(|(_, score)| *score >= -5 * ONE)));
+        all
     }
 
     /// The positions of a random game, each with its last moves.
