@@ -253,11 +253,11 @@ fn drops(
 ) {
     let us = position.turn();
     let hand = position.hand(us);
-    let alive = |kind: PieceKind| targets - Bitboard::far_ranks(us, kind.dead_ranks());
+    let alive =
+        |kind: PieceKind, squares: Bitboard| squares - Bitboard::far_ranks(us, kind.dead_ranks());
 
     if hand.has(PieceKind::Pawn) {
-        let mut squares =
-            (for_pawns - Bitboard::far_ranks(us, 1)) & position.files_without_pawn(us);
+        let mut squares = alive(PieceKind::Pawn, for_pawns) & position.files_without_pawn(us);
         // Only the square in front of the enemy king can be a pawn-drop mate.
         if let Some(king) = position.king(!us)
             && let Some(front) = (squares & attacks::unblocked(!us, PieceKind::Pawn, king)).first()
@@ -268,10 +268,10 @@ fn drops(
         sink.drops(PieceKind::Pawn, squares);
     }
     if hand.has(PieceKind::Lance) {
-        sink.drops(PieceKind::Lance, alive(PieceKind::Lance));
+        sink.drops(PieceKind::Lance, alive(PieceKind::Lance, targets));
     }
     if hand.has(PieceKind::Knight) {
-        sink.drops(PieceKind::Knight, alive(PieceKind::Knight));
+        sink.drops(PieceKind::Knight, alive(PieceKind::Knight, targets));
     }
     sink.drops_of_each(hand.unrestricted_kinds(), targets);
 }

@@ -9,7 +9,6 @@ use super::fixed::{FixedRecords, field};
 use super::{BookMove, Entry, Faults, Lookup, Source};
 use crate::board::{Color, Handicap, Move, PieceKind, Position, Square};
 use crate::formats::packed_sfen::DROPPED;
-use crate::util::sort::sort_by_key;
 
 /// The key, the move, its count and its score.
 const RECORD_BYTES: usize = 16;
@@ -109,7 +108,7 @@ impl Lookup for Apery {
 pub fn read_all(source: &Source, mut keep: impl FnMut(&Position, Entry)) -> Result<Faults> {
     let (file, mut all, mut faults) = (records(source)?, Vec::new(), Faults::new(source));
     file.read(&mut source.input()?, 0..file.count(), |offset, &record| all.push((offset, record)))?;
-    sort_by_key(&mut all, |(_, record)| key_of(record));
+    all.sort_by_key(|(_, record)| key_of(record));
     let mut is_found = vec![false; all.len()];
     for start in
         [Position::start()].into_iter().chain(Handicap::ALL.iter().map(|one| one.position()))

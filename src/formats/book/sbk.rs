@@ -11,7 +11,6 @@ use super::entry::BAD_MOVE_MARKS;
 use super::fixed::values_of;
 use super::{BookMove, Entry, Faults, Lookup, Source};
 use crate::board::{Move, PieceKind, Position, Square};
-use crate::util::sort::sort_by_key;
 use crate::util::text::decode_line;
 
 // A tag is a field's number times eight, plus 2 for bytes or 0 for a number.
@@ -193,7 +192,7 @@ impl Sbk {
     pub fn open(source: &Source, faults: &mut Faults) -> Result<Self> {
         let mut index = Vec::new();
         *faults = walk(source, |span, position, _| index.push((position.key(), span)))?;
-        sort_by_key(&mut index, |&(key, _)| key);
+        index.sort_by_key(|&(key, _)| key);
         Ok(Self(index))
     }
 }

@@ -22,8 +22,7 @@ use crate::formats::record::RECORDS;
 use crate::formats::record::csa::GAME_SEPARATOR;
 use crate::util::output::OutputFile;
 use crate::util::sort::sort_by_key;
-use crate::util::workers::lock;
-use crate::util::workers::run_queue;
+use crate::util::workers::{lock, run_queue};
 
 /// A match, and how to run it this time. All but `settings` and `openings` may change on resuming.
 pub struct Match {

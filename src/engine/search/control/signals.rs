@@ -1,6 +1,5 @@
 //! The signals that the threads of one search share with each other and with its owner.
 
-use crate::util::workers::lock;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicU64};
 use std::sync::{Arc, Condvar, Mutex, OnceLock};
@@ -8,6 +7,7 @@ use std::time::{Duration, Instant};
 
 use super::clock::{Budget, Clock, ClockSettings};
 use super::task::{Limits, Task};
+use crate::util::workers::lock;
 
 /// As a time: not yet.
 const NEVER: u64 = u64::MAX;

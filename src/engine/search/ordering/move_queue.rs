@@ -44,7 +44,6 @@ impl MoveQueue {
         mut judge: impl FnMut(T) -> Option<(Move, i32, i32)>,
     ) {
         let mut count = 0;
-        self.len = 0;
         for &item in items {
             let Some((mv, score, prior)) = judge(item) else { continue };
             self.keys[count].write(((score + 0x8000) as u32) << 16 | (0xffff - count as u32));

@@ -49,8 +49,8 @@ impl Unlikely {
 
     #[inline(always)]
     fn holds(self, mv: Move, score: i32, undefended: Bitboard) -> bool {
-        let is_piece = mv.dropped().is_some_and(|kind| kind != PieceKind::Pawn);
-        score < self.below || (self.bad_drops && is_piece && undefended.contains(mv.to()))
+        let is_piece = mv.dropped() != Some(PieceKind::Pawn);
+        score < self.below || (self.bad_drops && is_piece && is_hanging_drop(undefended, mv))
     }
 }
 
@@ -241,7 +241,7 @@ impl<'a> Picker<'a> {
     pub fn loses_at_most(&self, cpu: impl Cpu, mv: Move, loss: Value) -> bool {
         if loss >= self.most_loss || is_unopposed(self.opposed, mv) {
             true
-        } else if mv.from().is_none() && self.undefended.contains(mv.to()) {
+        } else if is_hanging_drop(self.undefended, mv) {
             loss >= see::stake(self.position.mover(mv))
         } else {
             see::see_ge(cpu, self.position, mv, -loss)
@@ -362,6 +362,12 @@ fn is_unopposed(opposed: Bitboard, mv: Move) -> bool {
     !opposed.contains(mv.to()) && mv.from().is_none_or(|from| !opposed.contains(from))
 }
 
+/// Whether `mv` drops a piece where it is taken for nothing.
+#[inline(always)]
+fn is_hanging_drop(undefended: Bitboard, mv: Move) -> bool {
+    mv.from().is_none() && undefended.contains(mv.to())
+}
+
 #[inline(always)]
 fn safe_check_bonus(
     cpu: impl Cpu,
@@ -369,7 +375,7 @@ fn safe_check_bonus(
     (opposed, undefended): (Bitboard, Bitboard),
     check: Move,
 ) -> i32 {
-    let hangs = check.from().is_none() && undefended.contains(check.to());
+    let hangs = is_hanging_drop(undefended, check);
     let is_safe = is_unopposed(opposed, check) || (!hangs && see::see_ge(cpu, position, check, 0));
     if is_safe { check_bonus() } else { 0 }
 }
