@@ -7,14 +7,15 @@ use std::sync::Arc;
 
 use bytemuck::Zeroable;
 
-use super::features::{self, FeatureSet, MISSING, Placed};
+use super::features::{self, FeatureSet, KingBucket, MISSING, Placed};
 use super::kernel::{Block, Kernel, with_kernel};
 use super::layers::Scratch;
 use super::narrow::{self, Weights};
 use super::network::Network;
 use super::refresh::RefreshCache;
 use super::transformer::{Transformer, row};
-use crate::board::{Color, Move, PieceKind, Position};
+use crate::board::{Color, Move, Position};
+use crate::util::memory::prefetch;
 
 /// One more than the most moves that may be pushed.
 const PLIES: usize = 256;
@@ -69,31 +70,22 @@ impl Accumulators {
         let (transformer, blocks) = (&network.transformer, network.transformer.bias.len());
         let (old, new) = self.stack[self.top..][..2 * stride].split_at_mut(stride);
         self.top += stride;
-        let ([left, reached], captured) = (Placed::moved(before, mv), Placed::captured(before, mv));
-        let moves_king = before.mover(mv).kind_index() == PieceKind::King.index();
+        let buckets = transformer.buckets(before);
+        // In HalfKPE9 nearly every move changes what is attacked.
+        let mut is_stale = [transformer.features == FeatureSet::HalfKpe9; 2];
+        if !is_stale[0] {
+            let (moved, sums) = (Placed::moved(before, mv), (&*old, &mut *new));
+            match Placed::captured(before, mv) {
+                None => exchange(kernel, (transformer, buckets), sums, [moved]),
+                Some(taken) => exchange(kernel, (transformer, buckets), sums, [moved, taken]),
+            }
+            let [black, white] = transformer.buckets(after);
+            is_stale = [black != buckets[0], white != buckets[1]];
+        }
         for side in Color::ALL {
-            let start = side.index() * blocks;
-            let (old, new) = (&old[start..start + blocks], &mut new[start..start + blocks]);
-            let bucket = transformer.bucket(features::king_square(side, before));
-            // In HalfKPE9 nearly every move changes what is attacked.
-            if transformer.features == FeatureSet::HalfKpe9
-                || (moves_king && bucket != transformer.bucket(features::king_square(side, after)))
-            {
+            if is_stale[side.index()] {
+                let new = &mut new[side.index() * blocks..][..blocks];
                 self.refresh_cache.refresh(network.kernel, transformer, (after, side), new);
-                continue;
-            }
-            // A king that has no rows leaves and reaches the first, which cancels out.
-            macro_rules! row {
-                ($placed:expr) => {
-                    transformer.row_of((side, bucket), $placed, 0).unwrap_or(0)
-                };
-            }
-            let moved = [row!(left), row!(reached)];
-            match captured {
-                None => exchange(kernel, transformer, (old, new), [moved]),
-                Some([taken, held]) => {
-                    exchange(kernel, transformer, (old, new), [moved, [row!(taken), row!(held)]])
-                }
             }
         }
         if let Some(pairs) = &network.pairs {
@@ -118,29 +110,52 @@ impl Accumulators {
     }
 }
 
-/// Sets `new` to `old`, less the first row of each of one or two pairs, and plus the second.
+/// Sets both accumulators of `new` to those of `old`, less the first piece of each of one or two
+/// pairs, and plus the second. All the rows are found first, so that they come from memory together.
 #[inline(always)]
 fn exchange<const N: usize>(
     kernel: impl Kernel,
-    transformer: &Transformer,
-    sums: (&[Block], &mut [Block]),
-    pairs: [[usize; 2]; N],
+    (transformer, buckets): (&Transformer, [KingBucket; 2]),
+    (old, new): (&[Block], &mut [Block]),
+    pairs: [[Placed; 2]; N],
 ) {
-    let len = sums.1.len();
-    if let Some(narrow) = &transformer.narrow {
-        let rows @ [a, b, c, d] = rows(narrow, pairs, len);
-        if narrow::fits(a) & narrow::fits(b) & narrow::fits(c) & narrow::fits(d) {
-            return exchange_rows::<N>(kernel, sums, rows);
+    let len = transformer.bias.len();
+    let (old, new) = (old.split_at(len), new.split_at_mut(len));
+    let sums = [(old.0, new.0), (old.1, &mut new.1[..len])];
+    let mut numbers = [[[0; 2]; N]; 2];
+    for pair in 0..N {
+        for end in 0..2 {
+            for side in Color::ALL {
+                // A king that has no rows leaves and reaches the first, which cancels out.
+                let row = transformer.row_of((side, buckets[side.index()]), pairs[pair][end], 0);
+                numbers[side.index()][pair][end] = row.unwrap_or(0);
+            }
         }
     }
-    exchange_rows::<N>(kernel, sums, rows(&transformer.weights, pairs, len))
+    let ([black, white], [black_sums, white_sums]) = (numbers, sums);
+    if let Some(narrow) = &transformer.narrow {
+        let (black, white) = (rows(narrow, black, len), rows(narrow, white, len));
+        if narrow::all_fit(black) & narrow::all_fit(white) {
+            exchange_rows::<N>(kernel, black_sums, black);
+            return exchange_rows::<N>(kernel, white_sums, white);
+        }
+    }
+    let weights = &transformer.weights;
+    let (black, white) = (rows(weights, black, len), rows(weights, white, len));
+    exchange_rows::<N>(kernel, black_sums, black);
+    exchange_rows::<N>(kernel, white_sums, white);
 }
 
-/// A lone pair is given twice.
+/// The rows of `pairs`, which start to load. A lone pair is given twice.
 #[inline(always)]
 fn rows<T, const N: usize>(weights: &[T], pairs: [[usize; 2]; N], len: usize) -> [&[T]; 4] {
     let ([a, b], [c, d]) = (pairs[0], pairs[N - 1]);
-    [row(weights, a, len), row(weights, b, len), row(weights, c, len), row(weights, d, len)]
+    let rows =
+        [row(weights, a, len), row(weights, b, len), row(weights, c, len), row(weights, d, len)];
+    for row in &rows[..2 * N] {
+        prefetch(&row[0]);
+    }
+    rows
 }
 
 #[inline(always)]

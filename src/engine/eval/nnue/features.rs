@@ -83,6 +83,7 @@ impl FeatureSet {
         }
     }
 
+    #[inline(always)]
     pub fn rows_per_bucket(self) -> usize {
         match self {
             Self::HalfKp | Self::HalfKpVm | Self::HalfKpe9 => NON_KING_INDICES,
@@ -99,6 +100,7 @@ impl FeatureSet {
     }
 
     /// The row of `piece_index` within a bucket, if it has one.
+    #[inline(always)]
     pub fn row(self, piece_index: usize) -> Option<usize> {
         match self.rows_per_bucket() {
             rows if piece_index < rows => Some(piece_index),
@@ -137,8 +139,9 @@ pub fn is_mirrored(perspective: Color, position: &Position) -> bool {
     king_square(perspective, position) >= RIGHT_SQUARES
 }
 
+#[inline(always)]
 fn mirrored_square(square: usize) -> usize {
-    square + 72 - 18 * usize::from(square as u8 / 9)
+    (square + 72).wrapping_sub(18 * usize::from(square as u8 / 9))
 }
 
 /// The indices of all the pieces of a set, but for a king that is absent.
@@ -238,11 +241,9 @@ impl Placed {
     pub fn index(self, perspective: Color, is_mirrored: bool) -> usize {
         let first = FIRST[(self.piece ^ (PieceKind::SLOTS * perspective.index())) % Piece::SLOTS];
         // Computed, as a table would seldom be in the first cache.
-        let turned = (Square::COUNT - 1).wrapping_sub(self.place);
-        let mut square = select_unpredictable(perspective == Color::Black, self.place, turned);
-        if is_mirrored {
-            square = mirrored_square(square.min(Square::COUNT - 1));
-        }
+        let place = select_unpredictable(is_mirrored, mirrored_square(self.place), self.place);
+        let turned = (Square::COUNT - 1).wrapping_sub(place);
+        let square = select_unpredictable(perspective == Color::Black, place, turned);
         let is_held = self.place >= Square::COUNT;
         let others = self.place.wrapping_sub(Square::COUNT);
         usize::from(first[usize::from(is_held)]) + select_unpredictable(is_held, others, square)

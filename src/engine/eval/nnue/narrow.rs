@@ -46,6 +46,11 @@ pub fn fits(row: &[NarrowBlock]) -> bool {
     row.first().is_some_and(|block| block.0[0] != TOO_WIDE)
 }
 
+#[inline(always)]
+pub fn all_fit([a, b, c, d]: [&[NarrowBlock]; 4]) -> bool {
+    fits(a) & fits(b) & fits(c) & fits(d)
+}
+
 /// The centred copy of `rows`, each of which has `width` numbers.
 pub fn narrowed(rows: &[Block], width: usize) -> Result<LargeArray<NarrowBlock>> {
     let (numbers, mut ranges) = (cast_slice::<_, i16>(rows), vec![(i16::MAX, i16::MIN); width]);

@@ -3,10 +3,10 @@
 use anyhow::Result;
 use bytemuck::Zeroable;
 
-use super::features::{FeatureSet, KingBucket, Placed};
+use super::features::{FeatureSet, KingBucket, Placed, king_square};
 use super::kernel::{BLOCK, Block};
 use super::narrow::{self, NarrowBlock};
-use crate::board::{Color, Square};
+use crate::board::{Color, Position, Square};
 use crate::util::memory::LargeArray;
 
 pub struct Transformer {
@@ -44,6 +44,15 @@ impl Transformer {
     #[inline(always)]
     pub fn bucket(&self, king: usize) -> KingBucket {
         self.buckets[king]
+    }
+
+    /// Black's bucket and White's.
+    #[inline(always)]
+    pub fn buckets(&self, position: &Position) -> [KingBucket; 2] {
+        [
+            self.buckets[king_square(Color::Black, position)],
+            self.buckets[king_square(Color::White, position)],
+        ]
     }
 
     /// The number of a piece's row, if it has one. `plane` is 0 but for HalfKPE9.
