@@ -1,6 +1,7 @@
 //! Moves, and their USI notation.
 
 use std::fmt;
+use std::hint::select_unpredictable;
 use std::num::NonZeroU16;
 use std::str::FromStr;
 
@@ -33,15 +34,25 @@ impl Move {
     /// Whether it declines a promotion that would only add to the moves of `mover`.
     #[inline(always)]
     pub(crate) fn declines_needlessly(self, mover: Piece) -> bool {
-        /// For a pawn, a lance, a bishop and a rook, how many of the far ranks make it needless.
-        const RANKS: u32 = 3 << 2 | 2 << 4 | 3 << 10 | 3 << 12;
-        let ahead = |origin: usize| {
-            let rank = u32::from(origin as u8 % 9);
-            if mover.color() == Color::Black { rank } else { 8 - rank }
-        };
-        let (origin, ranks) = (self.origin_index(), RANKS >> (2 * mover.kind_index()) & 3);
-        let could_promote = ahead(origin).min(ahead(self.to().index())) < ranks;
-        could_promote & (origin < Square::COUNT) & !self.is_promotion()
+        /// For each piece, a bit for each rank that makes it needless.
+        static NEEDLESS: [u16; Piece::SLOTS] = table!(0; Piece::SLOTS, |slot| {
+            use {Color::*, PieceKind::*};
+            match Piece::in_slot(slot) {
+                Some(piece) => match (piece.color(), piece.kind()) {
+                    (Black, Pawn | Bishop | Rook) => 0b000_000_111,
+                    (White, Pawn | Bishop | Rook) => 0b111_000_000,
+                    (Black, Lance) => 0b000_000_011,
+                    (White, Lance) => 0b110_000_000,
+                    _ => 0,
+                },
+                None => 0,
+            }
+        });
+        static RANKS: [u16; Move::ORIGINS] = table!(0; Move::ORIGINS, |origin| 1 << (origin % 9));
+        let ranks = RANKS[self.origin_index()] | RANKS[self.to().index()];
+        // Drops and promotions have higher bits than all other moves.
+        let is_plain_move = self.0.get() < Self::drop_bits(PieceKind::Pawn);
+        select_unpredictable(is_plain_move, ranks, 0) & NEEDLESS[mover.index()] != 0
     }
 
     /// How many values [`Move::origin_index`] takes: the squares, then the kinds in hand.
@@ -212,6 +223,30 @@ mod tests {
         for mv in moves {
             assert_eq!(Move::from_bits(mv.to_bits()), Some(mv));
             assert_eq!(mv.to_string().parse(), Ok(mv));
+        }
+    }
+
+    #[test]
+    fn only_some_pieces_decline_a_promotion_needlessly() {
+        use PieceKind::*;
+        for mv in (0..=u16::MAX).filter_map(Move::from_bits) {
+            for (color, kind) in
+                Color::ALL.into_iter().flat_map(|color| PieceKind::ALL.map(|kind| (color, kind)))
+            {
+                let ranks = match kind {
+                    Pawn | Bishop | Rook => 3,
+                    Lance => 2,
+                    _ => 0,
+                };
+                let is_far = |square: Square| square.seen_by(color).rank() <= ranks;
+                let could_promote = mv.from().is_some_and(|from| is_far(from) || is_far(mv.to()));
+                let found = mv.declines_needlessly(Piece::new(color, kind));
+                assert_eq!(
+                    found,
+                    could_promote && !mv.is_promotion(),
+                    "{mv} by {color:?} {kind:?}"
+                );
+            }
         }
     }
 

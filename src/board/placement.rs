@@ -125,7 +125,7 @@ impl Placement {
 
     /// The sliders of both sides that attack `square`, if the pieces stood on `occupied`.
     #[inline(always)]
-    pub fn sliding_attackers(&self, cpu: impl Cpu, square: Square, occupied: Bitboard) -> Bitboard {
+    fn sliding_attackers(&self, cpu: impl Cpu, square: Square, occupied: Bitboard) -> Bitboard {
         let facing =
             |color: Color| attacks::unblocked(!color, PieceKind::Lance, square) & self.side(color);
         let lances = self.group(Group::Lances) & (facing(Color::Black) | facing(Color::White));
@@ -144,6 +144,20 @@ impl Placement {
     ) -> Bitboard {
         self.stepping_attackers(square, color)
             | (self.sliding_attackers(cpu, square, occupied) & self.side(color))
+    }
+
+    /// As [`Placement::attackers`], of only the pieces on `occupied`. It tests each slider that is
+    /// in line, which in SEE is quicker than the sliders' tables: they are seldom in the first cache.
+    #[cfg(feature = "engine")]
+    #[inline(always)]
+    pub fn attackers_among(&self, square: Square, color: Color, occupied: Bitboard) -> Bitboard {
+        let mut attackers = self.stepping_attackers(square, color);
+        for sniper in self.snipers(square, color) & occupied {
+            let is_blocked = attacks::between(square, sniper).meets(occupied);
+            attackers |=
+                std::hint::select_unpredictable(is_blocked, Bitboard::EMPTY, sniper.into());
+        }
+        attackers & occupied
     }
 
     /// The sliders of `color` that would attack `square` on an empty board.
@@ -174,5 +188,28 @@ impl Placement {
         (origins.lances & self.group(Group::Lances))
             | (origins.bishops & self.group(Group::DiagonalSliders))
             | (origins.rooks & self.group(Group::StraightSliders))
+    }
+}
+
+#[cfg(all(test, feature = "engine"))]
+mod tests {
+    use super::*;
+    use crate::board::Position;
+    use crate::board::cpu::Portable;
+
+    #[test]
+    fn both_ways_of_finding_attackers_agree_as_pieces_leave() {
+        let (mut random, mut position) = (fastrand::Rng::with_seed(1), Position::start());
+        for color in Color::ALL.repeat(300) {
+            let (placement, mut occupied) = (position.placement, position.occupied());
+            for square in Square::all() {
+                let expected = placement.attackers(Portable, square, color, occupied) & occupied;
+                let found = placement.attackers_among(square, color, occupied);
+                assert_eq!(found, expected, "{square} in {position}");
+                occupied -= Square::from_index(random.u8(..81)).into();
+            }
+            let next = random.choice(position.legal_moves().to_vec());
+            position = next.map_or(Position::start(), |mv| position.after(mv));
+        }
     }
 }

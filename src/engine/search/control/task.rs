@@ -7,7 +7,6 @@ use std::time::Duration;
 use super::clock::{Clock, ClockSettings};
 use super::skill::Level;
 use super::style::Plan;
-use crate::board::cpu::Portable;
 use crate::board::{CheckSquares, Game, Move};
 use crate::engine::search::ordering::non_promotions::NonPromotions;
 use crate::engine::search::ordering::see;
@@ -113,7 +112,7 @@ impl Task {
         let checks = CheckSquares::new(position);
         sort_by_key(&mut moves, |&mv| {
             let mates = checks.is_check(position, mv) && !position.after(mv).has_legal_move();
-            (Reverse((mates, see::see_ge(Portable, position, mv, 0), see::gain(position, mv))), mv)
+            (Reverse((mates, see::see_ge(position, mv, 0), see::gain(position, mv))), mv)
         });
         moves
     }

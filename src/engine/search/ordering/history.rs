@@ -105,16 +105,19 @@ pub struct QuietScores<'a> {
 }
 
 impl QuietScores<'_> {
-    /// Starts to load the scores of the side to move that follow the last move. The other tables
-    /// were used at nearby nodes.
+    /// Starts to load the scores of the side to move that follow the last two moves. The other
+    /// tables were used at nearby nodes.
     #[inline(always)]
     pub fn prefetch(&self, position: &Position) {
-        let (us, rows) = (position.turn(), self.continuation[0].as_chunks::<ROW>().0);
+        let us = position.turn();
         let class = |kind| usize::from(PIECE_CLASS[Piece::new(us, kind).index()]);
-        let unpromoted = &rows[class(PieceKind::Pawn)..][..PieceKind::IN_HAND.len()];
-        unpromoted.as_flattened().iter().step_by(LINE).for_each(prefetch);
-        for kind in position.hand(us).kinds() {
-            rows[class(kind) + WAYS].iter().step_by(LINE).for_each(prefetch);
+        for table in &self.continuation[..2] {
+            let rows = table.as_chunks::<ROW>().0;
+            let unpromoted = &rows[class(PieceKind::Pawn)..][..PieceKind::IN_HAND.len()];
+            unpromoted.as_flattened().iter().step_by(LINE).for_each(prefetch);
+            for kind in position.hand(us).kinds() {
+                rows[class(kind) + WAYS].iter().step_by(LINE).for_each(prefetch);
+            }
         }
     }
 

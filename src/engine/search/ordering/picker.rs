@@ -169,7 +169,7 @@ impl<'a> Picker<'a> {
                     Some(mv) => {
                         if !self.defers_bad_captures {
                             return Some(mv);
-                        } else if see::see_ge(cpu, position, mv, -bad_capture_loss()) {
+                        } else if see::see_ge(position, mv, -bad_capture_loss()) {
                             self.most_loss = bad_capture_loss();
                             return Some(mv);
                         } else if self.bad_captures.try_push(mv).is_err() {
@@ -238,13 +238,13 @@ impl<'a> Picker<'a> {
 
     /// Whether `mv`, the last move given, loses at most `loss` by SEE, which must not be negative.
     #[inline(always)]
-    pub fn loses_at_most(&self, cpu: impl Cpu, mv: Move, loss: Value) -> bool {
+    pub fn loses_at_most(&self, mv: Move, loss: Value) -> bool {
         if loss >= self.most_loss || is_unopposed(self.opposed, mv) {
             true
         } else if is_hanging_drop(self.undefended, mv) {
             loss >= see::stake(self.position.mover(mv))
         } else {
-            see::see_ge(cpu, self.position, mv, -loss)
+            see::see_ge(self.position, mv, -loss)
         }
     }
 
@@ -348,7 +348,7 @@ impl<'a> Picker<'a> {
                     + logit * (policy_order() / policy::ONE)
                     - drop_penalty() * i32::from(mv.from().is_none());
                 if checks.direct(position.arriving(mv)).contains(mv.to()) {
-                    total += safe_check_bonus(cpu, position, (opposed, undefended), mv);
+                    total += safe_check_bonus(position, (opposed, undefended), mv);
                 }
                 Some((mv, total / 2, logit + policy_offset()))
             },
@@ -370,13 +370,12 @@ fn is_hanging_drop(undefended: Bitboard, mv: Move) -> bool {
 
 #[inline(always)]
 fn safe_check_bonus(
-    cpu: impl Cpu,
     position: &Position,
     (opposed, undefended): (Bitboard, Bitboard),
     check: Move,
 ) -> i32 {
     let hangs = is_hanging_drop(undefended, check);
-    let is_safe = is_unopposed(opposed, check) || (!hangs && see::see_ge(cpu, position, check, 0));
+    let is_safe = is_unopposed(opposed, check) || (!hangs && see::see_ge(position, check, 0));
     if is_safe { check_bonus() } else { 0 }
 }
 

@@ -2,7 +2,6 @@
 
 use std::hint::select_unpredictable;
 
-use crate::board::cpu::Cpu;
 use crate::board::{Bitboard, Move, Piece, PieceKind, Position, Square};
 use crate::engine::eval::material;
 use crate::engine::search::score::Value;
@@ -47,36 +46,28 @@ static STAKES: [Value; PieceKind::SLOTS] = {
 
 /// Whether the legal move `mv` gains at least `threshold`. Pins and later promotions are ignored.
 #[inline(always)]
-pub fn see_ge(cpu: impl Cpu, position: &Position, mv: Move, threshold: Value) -> bool {
+pub fn see_ge(position: &Position, mv: Move, threshold: Value) -> bool {
     // How far ahead of its aim the side that has just captured is.
     let lead = gain(position, mv) - threshold;
     let at_stake = stake(position.arriving(mv));
     if lead < 0 || lead >= at_stake || at_stake == KING {
         return lead >= 0;
     }
-    cpu.enter(
-        #[inline(always)]
-        move || survives_recaptures(cpu, position, mv, lead, at_stake),
-    )
+    survives_recaptures(position, mv, lead, at_stake)
 }
 
-#[inline(always)]
 fn survives_recaptures(
-    cpu: impl Cpu,
     position: &Position,
     mv: Move,
     mut lead: Value,
     mut at_stake: Value,
 ) -> bool {
-    let (placement, to, us) = (&position.placement, mv.to(), position.turn());
+    let (placement, us) = (&position.placement, position.turn());
     let mut occupied = placement.occupied() - mv.from().map_or(Bitboard::EMPTY, Bitboard::from);
-    let steppers = placement.stepping_attackers(to, us) | placement.stepping_attackers(to, !us);
     let mut ahead = us;
     loop {
-        let attackers = (steppers | placement.sliding_attackers(cpu, to, occupied)) & occupied;
-        let Some((value, from)) = cheapest(position, attackers & placement.side(!ahead)) else {
-            return ahead == us;
-        };
+        let attackers = placement.attackers_among(mv.to(), !ahead, occupied);
+        let Some((value, from)) = cheapest(position, attackers) else { return ahead == us };
         // A tie goes to the first mover, hence the 1.
         (lead, at_stake, ahead) = (at_stake - lead - 1, value, !ahead);
         if lead >= at_stake {
@@ -100,7 +91,6 @@ fn cheapest(position: &Position, pieces: Bitboard) -> Option<(Value, Square)> {
 mod tests {
     use super::*;
     use crate::board::PieceKind::*;
-    use crate::board::cpu::Portable;
     use crate::engine::eval::material::{captured, on_board};
 
     #[test]
@@ -123,7 +113,7 @@ mod tests {
             ("4k4/9/4P4/9/9/9/9/9/K8 b G", "G*5b", 0),
         ] {
             let (position, mv) = (sfen.parse().unwrap(), mv.parse().unwrap());
-            let holds = |threshold| see_ge(Portable, &position, mv, threshold);
+            let holds = |threshold| see_ge(&position, mv, threshold);
             assert!(holds(worth) && !holds(worth + 1), "{mv} in {sfen}");
         }
     }

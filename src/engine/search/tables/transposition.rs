@@ -1,5 +1,6 @@
 //! The transposition table, which all threads share without locks.
 
+use std::hint::select_unpredictable;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicU8, AtomicU32, AtomicU64};
 
@@ -183,13 +184,15 @@ impl TranspositionTable {
 impl Bucket {
     #[inline(always)]
     fn find(&self, key: u64) -> Option<(usize, Packed)> {
-        for way in 0..WAYS {
+        // With no branch on the way, as that would be mispredicted just after the wait for memory.
+        let mut found = (0, 0);
+        for way in (0..WAYS).rev() {
             let bits = self.entries[way].load(Relaxed);
-            if self.checks[way].load(Relaxed) == (key ^ bits) as u32 && bits != 0 {
-                return Some((way, Packed(bits)));
-            }
+            let matches = self.checks[way].load(Relaxed) == (key ^ bits) as u32;
+            found = select_unpredictable(matches, (way, bits), found);
         }
-        None
+        let (way, bits) = found;
+        (bits != 0).then_some((way, Packed(bits)))
     }
 
     #[inline(always)]

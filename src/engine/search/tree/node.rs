@@ -307,7 +307,7 @@ impl Searcher<'_> {
         let mut picker = Picker::new((position, info.threats), None, self.non_promotions, hints);
         self.stack.at(node.ply).moves = 0;
         while let Some(mv) = picker.next(cpu, self.history, self.policy) {
-            if !see_ge(cpu, position, mv, bar - eval) {
+            if !see_ge(position, mv, bar - eval) {
                 continue;
             }
             let mut child = *position;
@@ -429,7 +429,7 @@ impl Searcher<'_> {
                     see_quiet_per_depth() * lmr_depth * lmr_depth
                 };
                 // SEE pruning.
-                if !picker.loses_at_most(cpu, mv, affordable_loss) {
+                if !picker.loses_at_most(mv, affordable_loss) {
                     audit!("SEE pruning", self.misjudges_move(cpu, info, *node, mv));
                     continue;
                 }

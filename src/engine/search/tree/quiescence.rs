@@ -103,7 +103,7 @@ impl Searcher<'_> {
                     continue;
                 }
                 let needed = if in_check || is_recapture { -INFINITE } else { node.alpha - hope };
-                if !see::see_ge(cpu, position, mv, needed.max(-qsearch_max_loss())) {
+                if !see::see_ge(position, mv, needed.max(-qsearch_max_loss())) {
                     continue;
                 }
             }
