@@ -119,9 +119,7 @@ impl Ybb {
             let depth = one.get(4..6).map(|depth| u16::from_le_bytes(field(depth, 0)).into());
             let score = Some(i16::from_le_bytes(field(one, 2)).into());
             match BookMove::checked(packed_sfen::unpack_move(code), position) {
-                Ok(new) => {
-                    entry.add(BookMove { score, depth: depth.filter(|&depth| depth > 0), ..new })
-                }
+                Ok(new) => entry.add(BookMove { score, depth, ..new }),
                 Err(cause) => faults.add(offset, format!("{cause:#}")),
             }
         }

@@ -71,9 +71,9 @@ pub fn decode(
     Ok((String::from_utf8(text).map_err(io::Error::other)?, InputEncoding(encoding)))
 }
 
-/// Reads a line of a protocol or a book, which has no mark and no declaration.
+/// Reads a line of a protocol or a book: UTF-8 if it is valid as that, and otherwise Shift_JIS.
 pub fn decode_line(bytes: &[u8]) -> Cow<'_, str> {
-    str::from_utf8(bytes).map_or_else(|_| detect(bytes, true).decode(bytes).0, Cow::from)
+    str::from_utf8(bytes).map_or_else(|_| SHIFT_JIS.decode_without_bom_handling(bytes).0, Cow::from)
 }
 
 /// Reads the start of a file, which may stop within a character.
@@ -194,7 +194,7 @@ mod tests {
 
     #[test]
     fn lines_from_japanese_windows_are_read() {
-        for line in ["C:\\将棋\\nn.bin", "D:\\ｼｮｳｷﾞ\\評価", "id name 技巧", "表", "デスクトップ"]
+        for line in ["C:\\将棋\\nn.bin", "D:\\ｼｮｳｷﾞ\\評価", "id name 技巧", "表", r"C:\ｽｽﾞｷ\book"]
         {
             assert_eq!(decode_line(&SHIFT_JIS.encode(line).0), line);
         }

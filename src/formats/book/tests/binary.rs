@@ -43,6 +43,9 @@ fn a_ybb_book_has_its_documented_bytes_and_holds_handicaps() {
         ["3c3d none -32000 7 none"]
     );
 
+    let unsearched = [&bytes[..bytes.len() - 2], &[0, 0]].concat();
+    assert!(merged(file(unsearched).path()).0.ends_with("\n3c3d none -32000 0 none\n"));
+
     let mut without_depth = bytes[..bytes.len() - 2].to_vec();
     without_depth[24] = 0;
     assert!(
