@@ -76,7 +76,7 @@ struct PoolSettings {
     threads: usize,
     table_megabytes: usize,
     /// With its architecture and its scale.
-    network: (NetworkName, String, i32),
+    network: (NetworkName, String, Option<i32>),
 }
 
 /// A search that has been started, and not yet waited for.
@@ -236,13 +236,12 @@ impl Engine {
 
     /// A network that cannot be loaded is an error, never a reason to use another evaluation.
     fn model(&mut self) -> Result<Model> {
-        let network = self.networks.get(
+        self.networks.get(
             self.options.network(),
             self.options.network_architecture(),
+            self.options.network_scale(),
             &self.listener,
-        )?;
-        let scale = self.options.network_scale();
-        Ok(network.map_or(Model::Material, |network| Model::Network { network, scale }))
+        )
     }
 
     /// Opens the book, which only [`Engine::go`] uses.

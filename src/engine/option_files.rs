@@ -5,7 +5,6 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Error, Result};
 
 use super::files::locate;
-use super::network::NetworkName;
 use super::options::{self, Kind, Options};
 use super::{Event, Listener};
 use crate::board::excerpt;
@@ -56,8 +55,7 @@ impl OptionFiles {
                 Err(error) => warn(error)?,
             }
         }
-        if let NetworkName::File(name) = self.apply(requested).network()
-            && let Ok(network) = locate("network", &[name])
+        if let Ok(Some(network)) = self.apply(requested).network().file()
             && let path = network.with_file_name("eval_options.txt")
             && path.exists()
         {

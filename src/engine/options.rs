@@ -116,7 +116,7 @@ pub const OPTIONS: &[(&str, Kind)] = &[
     ("EvalDir", Kind::Text(|options| &mut options.eval_dir)),
     ("EvalFile", Kind::File(|options| &mut options.eval_file)),
     ("EvalArchitecture", Kind::Text(|options| &mut options.eval_architecture)),
-    ("FV_SCALE", spin(16, 1, 128, |options| &mut options.fv_scale)),
+    ("FV_SCALE", spin(0, 0, 128, |options| &mut options.fv_scale)),
     ("NetworkDelay", spin(5, 0, MAX_DELAY, |options| &mut options.network_delay)),
     ("NetworkDelay2", spin(150, 0, MAX_DELAY, |options| &mut options.network_delay2)),
     ("MinimumThinkingTime", spin(0, 0, 100_000, |options| &mut options.minimum_thinking_time)),
@@ -263,8 +263,9 @@ impl Options {
         &self.eval_architecture
     }
 
-    pub fn network_scale(&self) -> i32 {
-        self.fv_scale as i32
+    /// `None` leaves the scale to the network.
+    pub fn network_scale(&self) -> Option<i32> {
+        (self.fv_scale > 0).then_some(self.fv_scale as i32)
     }
 
     /// The names and the folder that YaneuraOu has by default work here too.

@@ -46,7 +46,7 @@ fn eval_options_txt_holds_for_the_network_beside_it() {
     assert_eq!(value(&mut gui, "FV_SCALE"), "24");
 
     assert_eq!(gui.answer("setoption name EvalDir value <internal>"), [""; 0]);
-    assert_eq!(value(&mut gui, "FV_SCALE"), "16");
+    assert_eq!(value(&mut gui, "FV_SCALE"), "0");
     assert_ne!(gui.search("startpos", "depth 1").best, "resign");
 }
 
