@@ -77,6 +77,17 @@ impl Clock {
         Ok(())
     }
 
+    /// shogi-server announces a stopwatch game in minutes, but counts in seconds. It charges only
+    /// whole periods of the byoyomi, and the last of them loses. Only the game's name shows all this.
+    pub fn correct_stopwatch(&mut self, game_id: &str) {
+        let Self { unit, total, byoyomi, .. } = *self;
+        let name = format!("-{total}-0{byoyomi}+");
+        if unit == Duration::from_secs(60) && byoyomi > 0 && game_id.contains(&name) {
+            let total = total.saturating_sub(1) / byoyomi * byoyomi;
+            *self = Self { unit: Duration::from_secs(1), total, remaining: total, ..*self };
+        }
+    }
+
     /// Readies the clock once the summary's own moves have been charged.
     pub fn start(&mut self) -> Result<()> {
         ensure!(self.time(self.total) < MAX_TIME, "Total_Time is too long to be real");

@@ -63,6 +63,7 @@ pub fn parse(lines: &[String]) -> Result<ServerGame> {
         bail!("the block {:?} does not end", excerpt(block));
     }
 
+    fields.clocks.iter_mut().for_each(|clock| clock.correct_stopwatch(fields.id));
     let mut lines = fields.position.into_iter();
     let mut game = Game::new(parse_position(lines.by_ref())?);
     game.rules.move_limit = fields.move_limit;
@@ -151,6 +152,15 @@ mod tests {
         assert_eq!(seconds(&summary), [Some(608), Some(610)]);
         assert_eq!((summary.id.as_str(), summary.us), ("g:1", Color::White));
         assert_eq!(summary.game.rules.move_limit, Some(320));
+    }
+
+    #[test]
+    fn a_stopwatch_game_of_shogi_server_is_counted_in_seconds() {
+        let minutes = SUMMARY.replace("1sec", "1min").replace("Increment:10", "Byoyomi:60");
+        let minutes = minutes.replace("T12", "T540").replace("T6\n", "T0\n");
+        let stopwatch = minutes.replace("g:1", "event+club-600-060+a+b+1");
+        assert_eq!(seconds(&read(&stopwatch).unwrap()), [Some(60), Some(600)]);
+        assert_eq!(seconds(&read(&minutes).unwrap())[1], Some(660 * 60));
     }
 
     #[test]
