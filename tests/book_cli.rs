@@ -13,15 +13,14 @@ use program::{DATA, HISSHI, run, run_in, wait_for};
 
 const SHIPPED: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/book");
 
-/// Each position's moves and scores, read apart from the engine's reader.
-fn scores(path: &Path) -> HashMap<Position, Vec<(Move, i32)>> {
+/// Each position's moves, scores and depths, read apart from the engine's reader.
+fn scores(path: &Path) -> HashMap<Position, Vec<(Move, i32, u32)>> {
     let text = fs::read_to_string(path).unwrap();
     assert!(text.starts_with("#YANEURAOU-DB2016 1.00\n"));
     assert!(text.lines().filter(|line| line.starts_with("sfen")).is_sorted());
     let scored = |line: &str| {
         let columns: Vec<_> = line.split(' ').collect();
-        assert!(columns[3].parse::<u32>().unwrap() >= 16, "YaneuraOu would ignore {line}");
-        (columns[0].parse().unwrap(), columns[2].parse().unwrap())
+        (columns[0].parse().unwrap(), columns[2].parse().unwrap(), columns[3].parse().unwrap())
     };
     let entry = |text: &str| {
         let (sfen, moves) = text.split_once('\n').unwrap();
@@ -30,11 +29,14 @@ fn scores(path: &Path) -> HashMap<Position, Vec<(Move, i32)>> {
     text.split("sfen ").skip(1).map(entry).collect()
 }
 
-fn assert_minimax(book: &HashMap<Position, Vec<(Move, i32)>>) {
+/// A move has the score of the best reply, unless its own search was deeper.
+fn assert_minimax(book: &HashMap<Position, Vec<(Move, i32, u32)>>) {
     for (position, moves) in book {
-        for &(mv, score) in moves {
+        for &(mv, score, depth) in moves {
             if let Some(replies) = book.get(&position.play(mv).unwrap()) {
-                assert_eq!(score, -replies[0].1, "{mv} in {position}");
+                let mut best = replies.iter().filter(|reply| reply.1 == replies[0].1);
+                let is_deeper = best.any(|reply| depth > reply.2);
+                assert!(score == -replies[0].1 || is_deeper, "{mv} in {position}");
             }
         }
     }
@@ -56,10 +58,70 @@ fn a_build_backs_up_scores_keeps_its_seeds_and_resumes() {
     assert_eq!([small.len(), large.len()], [30, 90]);
     assert!(small.keys().all(|position| large.contains_key(position)));
     assert_minimax(&large);
+    for (position, moves) in &small {
+        for old in moves {
+            let is_kept = |new: &(Move, _, _)| new == old || new.0 == old.0 && new.2 > old.2;
+            assert!(large[position].iter().any(is_kept), "{old:?} in {position}");
+        }
+    }
     let seed: Game = seed.parse().unwrap();
     for (position, mv) in seed.positions().iter().zip(seed.moves()) {
-        assert!(large[position].iter().any(|(known, _)| known == mv), "{mv}");
+        assert!(large[position].iter().any(|(known, ..)| known == mv), "{mv}");
     }
+}
+
+#[test]
+fn a_build_keeps_deeper_scores_and_claims_only_the_depth_that_it_searched() {
+    let folder = tempfile::tempdir().unwrap();
+    let (path, start) = (folder.path().join("mine.db"), Position::start());
+    let after = |mv: &str| start.play(mv.parse().unwrap()).unwrap();
+    // No line reaches the second position until the search adds a move.
+    let apart =
+        Vec::from_iter(["3c3d", "8c8d"].map(|mv| after("7g7f").play(mv.parse().unwrap()).unwrap()));
+    let deep = apart.iter().map(|position| format!("sfen {position}\n2g2f none 55 40 1\n"));
+    let text = format!("sfen {start}\n7g7f 3c3d 777 48 1\n{}", String::from_iter(deep));
+    fs::write(&path, text).unwrap();
+    let run = run_in(&folder, "book build mine.db --nodes 2000 --positions 12 --option MultiPV=30");
+    assert!(run.stderr.contains("unless its BookDepthLimit is 0"), "{run:?}");
+    let book = scores(&path);
+    assert_eq!(book[&start][0], ("7g7f".parse().unwrap(), 777, 48));
+    assert!(apart.iter().all(|position| book[position].contains(&(
+        "2g2f".parse().unwrap(),
+        55,
+        40
+    ))));
+    let depths = Vec::from_iter(book[&after("7g7f")].iter().map(|&(.., depth)| depth));
+    assert!(depths.contains(&41) && depths.iter().any(|&depth| depth < 16), "{depths:?}");
+}
+
+#[test]
+fn a_book_is_replaced_only_if_it_was_read_or_is_kept_or_by_force() {
+    let folder = tempfile::tempdir().unwrap();
+    let (path, start) = (folder.path().join("mine.db"), Position::start());
+    let mine = format!(
+        "#YANEURAOU-DB2016 1.00;by me\n# 私の定跡\nsfen {start} # 初手\n7g7f none 777 48 1\nresign none -9 1 1\n"
+    );
+    fs::write(folder.path().join("games"), "startpos moves 7g7f").unwrap();
+    fs::copy(format!("{DATA}/book-v1.db"), folder.path().join("other.db")).unwrap();
+    for command in ["book import games --output mine.db", "book merge other.db --output mine.db"] {
+        fs::write(&path, &mine).unwrap();
+        run_in(&folder, command).assert_refused("would be lost, and only --force replaces it");
+        assert_eq!(fs::read_to_string(&path).unwrap(), mine);
+        run(&folder, &format!("{command} --force")).unwrap();
+        run(&folder, command).unwrap();
+    }
+    fs::write(&path, &mine).unwrap();
+    fs::write(folder.path().join("copy.db"), &mine).unwrap();
+    for inputs in ["copy.db other.db", "mine.db other.db"] {
+        run(&folder, &format!("book merge {inputs} --output mine.db")).unwrap();
+        let merged = fs::read_to_string(&path).unwrap();
+        let kept =
+            ["1.00\n#by me\n# 私の定跡\n", "\n# 初手\n", " 777 48 ", "\nresign none -9 1 1\n"];
+        assert!(kept.iter().all(|part| merged.matches(part).count() == 1), "{merged}");
+    }
+    fs::write(&path, [mine.as_bytes(), b"#\xff\n"].concat()).unwrap();
+    run_in(&folder, "book merge mine.db --output mine.db")
+        .assert_refused("line 6 of mine.db is neither");
 }
 
 #[test]
@@ -71,11 +133,11 @@ fn games_are_counted_and_books_merge() {
     let run = |arguments: &str| run(&folder, &format!("book {arguments}")).unwrap();
     assert_eq!(run("import games --output played --min-games 2"), "Wrote 1 positions to played\n");
     run("import games --output played");
-    assert_eq!(run("probe --book played"), "7g7f 3c3d none 16 2\n5i5h 5a5b none 16 1\n");
+    assert_eq!(run("probe --book played"), "7g7f 3c3d none none 2\n5i5h 5a5b none none 1\n");
     run("merge played searched --output played");
     assert_eq!(
         run("probe --book played"),
-        "7g7f 8c8d 40 18 2\n2g2f 8c8d 35 18 none\n5i5h 5a5b none 16 1\n"
+        "7g7f 8c8d 40 18 2\n2g2f 8c8d 35 18 none\n5i5h 5a5b none none 1\n"
     );
     assert!(fs::read_to_string(folder.path().join("played")).unwrap().contains("18 2\n#角道\n"));
 }
@@ -92,7 +154,7 @@ fn every_format_merges_and_ybb_is_written() {
     assert!(written.stderr.contains("new.ybb has no counts, replies or comments"), "{written:?}");
     assert_eq!(probe("book-v1.ybb"), "7g7f none 40 18 none\n2g2f none 35 18 none\n");
     assert_eq!(probe("new.ybb"), probe("book-v1.ybb"));
-    run_in(&folder, "book merge new.ybb seed-sbk seed-apery --output all.db").text(0);
+    run(&folder, "book merge new.ybb seed-sbk seed-apery --output all.db").unwrap();
     assert_eq!(probe("all.db"), "7g7f none 40 18 12\n2g2f none 35 18 none\n5g5f none -20 none 1\n");
     run_in(&folder, "book merge all.db --output seed-sbk").assert_refused("only .db and .ybb");
 }
@@ -123,7 +185,7 @@ fn a_second_writer_is_refused_and_a_kill_leaves_nothing_for_good() {
     first.kill().unwrap();
     first.wait().unwrap();
     second.assert_refused("cannot write book: another running command is writing it");
-    run_in(&folder, short).text(0);
+    run(&folder, short).unwrap();
     assert_eq!(fs::read_dir(&folder).unwrap().count(), 1);
 }
 

@@ -11,6 +11,7 @@ use indicatif::{ProgressBar, ProgressStyle};
 
 use super::engine_options::EngineOptions;
 use super::inputs::InputOptions;
+use super::outputs::OutputOptions;
 use crate::board::{Game, Position};
 use crate::formats::book::{Book, BookOutput, Faults, Written};
 use crate::formats::record::read_games;
@@ -37,6 +38,8 @@ pub enum Command<const LAZY: bool = true> {
         #[arg(long, value_name = "N", default_value_t = 1)]
         min_games: u64,
         #[command(flatten)]
+        replacing: OutputOptions,
+        #[command(flatten)]
         input: InputOptions,
     },
     /// Join books: counts add up, and the deeper score stands
@@ -47,6 +50,8 @@ pub enum Command<const LAZY: bool = true> {
         /// The book to write (.db, or .ybb), which may be one of them
         #[arg(long, value_name = "FILE")]
         output: PathBuf,
+        #[command(flatten)]
+        replacing: OutputOptions,
     },
     /// Print a position's moves: move, reply, score, depth and count
     Probe {
@@ -81,6 +86,8 @@ pub struct BuildArguments<const LAZY: bool = true> {
     #[arg(long, value_name = "N", value_parser = value_parser!(u16).range(1..=1024))]
     threads: Option<u16>,
     #[command(flatten)]
+    replacing: OutputOptions,
+    #[command(flatten)]
     input: InputOptions,
     #[command(flatten)]
     options: EngineOptions,
@@ -89,8 +96,9 @@ pub struct BuildArguments<const LAZY: bool = true> {
 pub fn run(command: &Command) -> Result<ExitCode> {
     match command {
         Command::Build(arguments) => build(arguments)?,
-        Command::Import { files, output, plies, min_games, input } => {
-            let (mut book, mut counts) = (BookOutput::claim(output)?, MoveCounts::default());
+        Command::Import { files, output, plies, min_games, replacing, input } => {
+            let mut book = BookOutput::claim(output, replacing.consent(&[]))?;
+            let mut counts = MoveCounts::default();
             for file in files {
                 read_games(file, input.encoding, |record| {
                     counts.add(&record, *plies);
@@ -99,9 +107,10 @@ pub fn run(command: &Command) -> Result<ExitCode> {
             }
             report(counts.write(&mut book, *min_games)?, output)?;
         }
-        Command::Merge { files, output } => {
-            let mut book = BookOutput::claim(output)?;
-            report(merge(files, &book, warn)?.write(&mut book)?, output)?;
+        Command::Merge { files, output, replacing } => {
+            let mut book = BookOutput::claim(output, replacing.consent(files))?;
+            let mut merged = merge(files, &book, warn)?;
+            report(book.write_book(&mut merged)?, output)?;
         }
         Command::Probe { position, book, input } => {
             probe(book.as_deref(), &input.read_position(position)?)?;
@@ -120,14 +129,15 @@ fn print_warnings(messages: impl IntoIterator<Item = String>) {
     }
 }
 
-fn report(Written { positions, warning }: Written, output: &Path) -> Result<()> {
-    print_warnings(warning);
+fn report(Written { positions, warnings }: Written, output: &Path) -> Result<()> {
+    print_warnings(warnings);
     Ok(writeln!(io::stdout(), "Wrote {positions} positions to {}", output.display())?)
 }
 
 fn build(arguments: &BuildArguments) -> Result<()> {
     let &BuildArguments { ref file, positions, nodes, plies, input, .. } = arguments;
-    let mut output = BookOutput::claim(file)?;
+    let mut output =
+        BookOutput::claim(file, arguments.replacing.consent(std::slice::from_ref(file)))?;
     let seeds = match &arguments.seeds {
         Some(path) => input.read_lines(path, plies as usize)?,
         None => vec![Game::new(Position::start())],

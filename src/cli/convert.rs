@@ -7,8 +7,8 @@ use std::process::ExitCode;
 use anyhow::{Context, Result};
 
 use super::inputs::InputOptions;
-use crate::formats::record::{self, Encoding, Format, RECORDS, RecordFile};
-use crate::util::output::OutputFile;
+use super::outputs::OutputOptions;
+use crate::formats::record::{self, Encoding, Format, Record, RecordFile, RecordOutput};
 
 /// Standard output waits in memory up to this size, and beyond it in a file with no name.
 const SPOOL_BYTES: usize = 8 << 20;
@@ -27,18 +27,21 @@ pub struct Arguments<const LAZY: bool = true> {
     #[arg(long, ignore_case = true)]
     encoding: Option<Encoding>,
     #[command(flatten)]
+    replacing: OutputOptions,
+    #[command(flatten)]
     input: InputOptions,
 }
 
 pub fn run(arguments: &Arguments) -> Result<ExitCode> {
-    let Arguments { file, to, output, encoding, input } = arguments;
+    let Arguments { file, to, output, encoding, replacing, input } = arguments;
     let format = to.or_else(|| Format::of_path(output.as_ref()?));
     let format = format.context("--output names no format, so --to must")?;
-    let output = output.as_ref().map(|path| OutputFile::claim(path, &RECORDS)).transpose()?;
+    let consent = replacing.consent(std::slice::from_ref(file));
+    let claim = |path| RecordOutput::claim(path, format, consent, Record::keeps);
+    let output = output.as_deref().map(claim).transpose()?;
     let file = RecordFile::read(file, input.encoding)?;
     if let Some(mut output) = output {
-        if let Some(warning) = record::save_from(&mut output, format, *encoding, || file.records())?
-        {
+        if let Some(warning) = output.save_from(*encoding, || file.records())? {
             let _ = writeln!(io::stderr(), "warning: {warning}");
         }
     } else {

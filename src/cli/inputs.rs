@@ -6,7 +6,9 @@ use std::path::Path;
 use anyhow::{Context, Result, ensure};
 
 use crate::board::{Game, Position};
-use crate::formats::record::{InputEncoding, Record, RecordFile, is_usi, parse_usi, read_games};
+use crate::formats::record::{
+    InputEncoding, Record, RecordFile, is_game_line, parse_usi, read_games,
+};
 
 // The flags of every command that reads records. A doc comment here would become a command's help.
 #[derive(Clone, Copy, Default, clap::Args)]
@@ -54,5 +56,5 @@ impl InputOptions {
 
 /// `argument`, if it names no file and is more likely a position than a mistyped path.
 pub fn written_position(argument: &OsStr) -> Option<&str> {
-    argument.to_str().filter(|text| !Path::new(text).exists() && is_usi(text))
+    argument.to_str().filter(|text| !Path::new(text).exists() && is_game_line(text))
 }

@@ -16,11 +16,12 @@ use clap::value_parser;
 use indicatif::{ProgressBar, ProgressStyle};
 
 use super::inputs::InputOptions;
+use super::outputs::{OutputOptions, Report};
 use crate::engine::mate::batch::{Batch, Question};
 use crate::engine::mate::{MAX_BRINKMATE_PLIES, Progress};
-use crate::formats::record::{Format, RECORDS, save};
+use crate::formats::record::{Format, RecordOutput};
 use crate::tools::language::{Language, say};
-use crate::util::output::{OutputFile, is_same_file};
+use crate::util::output::is_same_file;
 use text::{MoveStyle, Printer, Totals};
 
 /// The exit status when a limit left a problem undecided. Errors have 1, and bad arguments 2.
@@ -98,6 +99,8 @@ pub struct Arguments<const LAZY: bool = true> {
     #[arg(long)]
     json: bool,
     #[command(flatten)]
+    replacing: OutputOptions,
+    #[command(flatten)]
     input: InputOptions,
 }
 
@@ -105,7 +108,10 @@ fn run(arguments: &Arguments, question: Question) -> Result<ExitCode> {
     let problems = problems::read(&arguments.problems, arguments.input, question)?;
     let mut records = Vec::new();
     let output = arguments.output.as_ref().map(|path| claim(path, arguments)).transpose()?;
-    let language = Language::current();
+    if let Some(file) = &output {
+        file.foresee(problems.iter(), |problem, old| problem.position == old.start)?;
+    }
+    let (language, mut stdout) = (Language::current(), Report::new(output.is_some()));
     let printer = Printer::new(language, arguments.notation, question);
     let (status, mut totals) = (Status::new(problems.len(), language), Totals::default());
     let batch = Batch {
@@ -129,23 +135,24 @@ fn run(arguments: &Arguments, question: Question) -> Result<ExitCode> {
             printer.report(problem, &solution)
         };
         status.bar.inc(1);
-        Ok(status.bar.suspend(|| io::stdout().write_all(text.as_bytes()))?)
+        Ok(status.bar.suspend(|| stdout.print(&text))?)
     });
     status.bar.finish_and_clear();
     result?;
-    if let Some((mut file, format)) = output
-        && let Some(warning) = save(&mut file, format, &records)?
+    if let Some(mut file) = output
+        && let Some(warning) = file.save(&records)?
     {
         let _ = writeln!(io::stderr(), "{}", language.translate(&format!("warning: {warning}")));
     }
     if !arguments.json && problems[0].line.is_some() {
-        writeln!(io::stdout(), "{}", printer.totals(&totals))?;
+        stdout.print(&format!("{}\n", printer.totals(&totals)))?;
     }
+    stdout.finish()?;
     Ok(if totals.all_decided() { ExitCode::SUCCESS } else { UNDECIDED.into() })
 }
 
 /// Refuses a bad `path` before any time goes to solving.
-fn claim(path: &Path, arguments: &Arguments) -> Result<(OutputFile, Format)> {
+fn claim(path: &Path, arguments: &Arguments) -> Result<RecordOutput> {
     ensure!(
         !is_same_file(path, arguments.problems.as_ref()),
         "--output would replace the problems"
@@ -155,7 +162,7 @@ fn claim(path: &Path, arguments: &Arguments) -> Result<(OutputFile, Format)> {
         matches!(format, Format::Kif | Format::Ki2 | Format::Jkf),
         "only KIF, KI2 and JKF hold variations"
     );
-    Ok((OutputFile::claim(path, &RECORDS)?, format))
+    RecordOutput::claim(path, format, arguments.replacing.consent(&[]), record::keeps)
 }
 
 /// A line on standard error, which shows only on a terminal.

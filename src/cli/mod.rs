@@ -13,6 +13,7 @@ mod match_command;
 mod match_values;
 mod mate;
 mod openbench;
+mod outputs;
 mod perft;
 mod play;
 mod review;

@@ -10,11 +10,12 @@ use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
 use super::engine_options::EngineOptions;
 use super::inputs::InputOptions;
+use super::outputs::{OutputOptions, Report};
 use crate::formats::record::notation::Notation;
-use crate::formats::record::{Format, RECORDS, save};
+use crate::formats::record::{Format, RecordOutput};
 use crate::tools::language::{Language, say};
 use crate::tools::review::{
-    Analyser, Batch, Progress, Review, Style, json, page, problems, report,
+    Analyser, Batch, Progress, Review, Style, comments, json, page, problems, report,
 };
 use crate::util::output::{OutputFile, is_same_file};
 
@@ -60,6 +61,8 @@ pub struct Arguments<const LAZY: bool = true> {
     #[arg(long, value_name = "N", value_parser = value_parser!(u16).range(1..=1024))]
     threads: Option<u16>,
     #[command(flatten)]
+    replacing: OutputOptions,
+    #[command(flatten)]
     input: InputOptions,
     #[command(flatten)]
     options: EngineOptions,
@@ -87,25 +90,30 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode> {
     let claim = |path: &Option<PathBuf>, kind| {
         path.as_ref().map(|path| OutputFile::claim(path, kind)).transpose()
     };
-    let record_file = claim(&arguments.output, &RECORDS)?;
+    let consent = arguments.replacing.consent(&arguments.files);
+    let record_file = arguments.output.as_deref().zip(format);
+    let record_file = record_file
+        .map(|(path, format)| RecordOutput::claim(path, format, consent, comments::keeps))
+        .transpose()?;
     let page_file = claim(&arguments.html, &page::KIND)?;
     let problems_file = claim(&arguments.problems, &problems::KIND)?;
     let game = arguments.game.map(|game| game as usize);
     let batch = Batch::read(&arguments.files, game, arguments.input.encoding, language)?;
     check_names(arguments, &batch, language)?;
     arguments.player.iter().try_for_each(|player| batch.check_player(player))?;
-    for error in &batch.unread {
-        writeln!(
-            io::stderr(),
-            "{}",
-            say!(language, "review-unread", error = language.error(error))
-        )?;
+    if let Some(file) = &record_file {
+        file.foresee(batch.records(), |new, old| new.goes_on_from(old))?;
     }
-    let reviews = print_reviews(arguments, &batch, style)?;
+    for error in &batch.unread {
+        let text = say!(language, "review-unread", error = language.error(error));
+        let _ = writeln!(io::stderr(), "{text}");
+    }
+    let mut stdout = Report::new(arguments.destinations().next().is_some());
+    let reviews = print_reviews(arguments, &batch, style, &mut stdout)?;
     let wrote = |path: &Path| say!(language, "review-wrote", path = path.display().to_string());
     let mut written = Vec::new();
-    if let Some((mut file, format)) = record_file.zip(format) {
-        let warning = save(&mut file, format, &batch.annotated(&reviews, style))?;
+    if let Some(mut file) = record_file {
+        let warning = file.save(&batch.annotated(&reviews, style))?;
         written.extend(warning.map(|warning| language.translate(&format!("warning: {warning}"))));
         written.push(wrote(file.path()));
     }
@@ -120,6 +128,7 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode> {
         written.push(say!(language, "review-wrote-problems", path = path, count = count));
     }
     written.iter().try_for_each(|line| writeln!(io::stderr(), "{line}"))?;
+    stdout.finish()?;
     Ok(if batch.unread.is_empty() { ExitCode::SUCCESS } else { ExitCode::FAILURE })
 }
 
@@ -142,7 +151,12 @@ fn check_names(arguments: &Arguments, batch: &Batch, language: Language) -> Resu
 }
 
 /// Prints each game's report as soon as it is ready.
-fn print_reviews(arguments: &Arguments, batch: &Batch, style: Style) -> Result<Vec<Review>> {
+fn print_reviews(
+    arguments: &Arguments,
+    batch: &Batch,
+    style: Style,
+    stdout: &mut Report,
+) -> Result<Vec<Review>> {
     let threads = super::thread_count(arguments.threads).min(batch.lengths().max().unwrap_or(1));
     let analyser = |_| Analyser::new(arguments.options.engine_with(&DEFAULTS)?, arguments.lines());
     let mut analysers = (0..threads).map(analyser).collect::<Result<Vec<_>>>()?;
@@ -165,11 +179,9 @@ fn print_reviews(arguments: &Arguments, batch: &Batch, style: Style) -> Result<V
             Some(heading) => format!("{heading}\n{}\n", report()),
             None => report(),
         };
-        let printed = bar.suspend(|| io::stdout().write_all(text.as_bytes()));
-        // A reader that has had enough, as `head` does, still wants the files.
-        match arguments.destinations().next() {
-            Some(_) => reviews.push(review),
-            None => printed?,
+        bar.suspend(|| stdout.print(&text))?;
+        if arguments.destinations().next().is_some() {
+            reviews.push(review);
         }
     }
     Ok(reviews)

@@ -1,6 +1,8 @@
 //! The one rule for every file that a command writes:
 //!
-//! - A file of another kind is not replaced, and neither is one that has changed since it was claimed.
+//! - A file of another kind is not replaced, nor one that is read-only or has changed since it was claimed.
+//! - A [protected](OutputFile::protect) one, which is a record or a book, is replaced only if the
+//!   command read it, if nothing in it would be lost, or by force.
 //! - A second writer is refused.
 //! - The new content goes to `NAME.hisshi-tmp`, which is then renamed, so that a crash leaves the old
 //!   file or the new one. What a kill leaves under that name, the next writer removes.
@@ -9,7 +11,7 @@
 //! temporary file while there is no other, and on Windows, where a lock would keep readers out too.
 
 use std::fs::{self, File, Metadata, TryLockError};
-use std::io::{self, ErrorKind, Read, Write};
+use std::io::{self, ErrorKind, Read, Seek, Write};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant, SystemTime};
 
@@ -26,6 +28,9 @@ const LOCK_PATIENCE: Duration = Duration::from_millis(500);
 const RENAME_PATIENCE: Duration = Duration::from_secs(if cfg!(windows) { 5 } else { 0 });
 const RETRY_INTERVAL: Duration = Duration::from_millis(10);
 const BUSY: &str = "another running command is writing it";
+const LOSS: &str = "what it holds would be lost, and only --force replaces it";
+/// As many as Linux follows.
+const MAX_LINKS: usize = 40;
 
 /// What a command writes, and so what it may replace. An empty file is of every kind.
 pub struct Kind {
@@ -35,6 +40,23 @@ pub struct Kind {
     pub recognises: fn(&Path, &[u8]) -> bool,
 }
 
+/// What lets a command replace a protected file whatever it holds.
+#[derive(Clone, Copy, Default)]
+pub struct Consent<'a> {
+    /// The files whose content the command carries into its output.
+    pub inputs: &'a [PathBuf],
+    pub force: bool,
+}
+
+impl Consent<'_> {
+    pub fn is_input(&self, path: &Path) -> bool {
+        self.inputs.iter().any(|input| is_same_file(input, path))
+    }
+}
+
+/// Whether all that the file at a path holds is also in these new bytes.
+type IsKept = Box<dyn Fn(&Path, Vec<u8>) -> bool + Send + Sync>;
+
 /// The right to replace a file, for as long as this lives.
 pub struct OutputFile {
     /// As the user gave it.
@@ -43,6 +65,8 @@ pub struct OutputFile {
     target: PathBuf,
     /// What the file was when it was claimed or last written.
     stamp: Option<Stamp>,
+    /// The test that the first write must pass.
+    protection: Option<IsKept>,
     /// Each is kept open for its lock.
     locked_target: Option<File>,
     temporary: Option<Temporary>,
@@ -65,13 +89,32 @@ impl OutputFile {
     fn claim_any(path: &Path) -> Result<Self> {
         let claim = || {
             ensure!(!path.exists() || path.is_file(), "it is not a regular file");
-            let target = path.canonicalize().unwrap_or_else(|_| path.to_owned());
+            ensure!(!is_read_only(path), "it is read-only");
+            let target = follow_links(path)?;
             let (temporary, locked_target) = until_free(|| lock_both(&target))?;
             let temporary = locked_target.is_none().then_some(temporary);
             let (path, stamp) = (path.to_owned(), Stamp::of(&target));
-            Ok(Self { path, target, stamp, locked_target, temporary })
+            Ok(Self { path, target, stamp, protection: None, locked_target, temporary })
         };
         claim().with_context(|| unwritable(path))
+    }
+
+    /// Lets the file be replaced only with `consent`, or by bytes for which `is_kept` holds.
+    pub fn protect(
+        &mut self,
+        consent: Consent,
+        is_kept: impl Fn(&Path, Vec<u8>) -> bool + Send + Sync + 'static,
+    ) {
+        let is_empty = self.stamp.is_none_or(|Stamp(size, ..)| size == 0);
+        if !(is_empty || consent.force || consent.is_input(&self.path)) {
+            self.protection = Some(Box::new(is_kept));
+        }
+    }
+
+    /// Refuses a protected file before any long work, if it is already plain that it cannot be kept.
+    pub fn foresee(&self, can_be_kept: impl FnOnce(&Path) -> bool) -> Result<()> {
+        let is_safe = self.protection.is_none() || can_be_kept(&self.path);
+        is_safe.then_some(()).context(LOSS).with_context(|| unwritable(&self.path))
     }
 
     pub fn path(&self) -> &Path {
@@ -102,6 +145,15 @@ impl OutputFile {
             let _ = temporary.file.set_permissions(old.permissions());
         }
         let result = fill(&mut temporary.file)?;
+        if let Some(is_kept) = &self.protection
+            && self.target.exists()
+        {
+            // Through the handle, as on Windows its lock keeps any other reader out.
+            let mut new = Vec::new();
+            temporary.file.rewind()?;
+            temporary.file.read_to_end(&mut new)?;
+            ensure!(holds_exactly(&self.target, &new)? || is_kept(&self.path, new), LOSS);
+        }
         temporary.file.sync_all()?;
         let renamed = match Stamp::of(&self.target) {
             now @ Some(_) if now != self.stamp => Err(anyhow!("something else has changed it")),
@@ -114,7 +166,7 @@ impl OutputFile {
         }
         self.locked_target = cfg!(unix).then(|| temporary.file.try_clone()).transpose()?;
         drop(temporary);
-        self.stamp = Stamp::of(&self.target);
+        (self.stamp, self.protection) = (Stamp::of(&self.target), None);
         Ok(result)
     }
 }
@@ -127,6 +179,28 @@ pub fn lock(file: &File) -> Result<()> {
 /// Whether the two names lead to one file that exists.
 pub fn is_same_file(a: &Path, b: &Path) -> bool {
     a.canonicalize().is_ok_and(|a| b.canonicalize().is_ok_and(|b| a == b))
+}
+
+/// A rename asks only for the folder's permission, so it would replace such a file.
+fn is_read_only(path: &Path) -> bool {
+    let is_denied = |error: io::Error| error.kind() == ErrorKind::PermissionDenied;
+    path.metadata().is_ok_and(|metadata| metadata.permissions().readonly())
+        || File::options().append(true).open(path).is_err_and(is_denied)
+}
+
+/// The file that `path` stands for, which need not exist.
+fn follow_links(path: &Path) -> Result<PathBuf> {
+    let mut path = path.to_owned();
+    for _ in 0..MAX_LINKS {
+        let Ok(next) = path.read_link() else { return Ok(path) };
+        path.pop();
+        path.push(next);
+    }
+    bail!("its links form a loop")
+}
+
+fn holds_exactly(path: &Path, bytes: &[u8]) -> io::Result<bool> {
+    Ok(path.metadata()?.len() == bytes.len() as u64 && fs::read(path)? == bytes)
 }
 
 fn unwritable(path: &Path) -> String {
@@ -236,8 +310,8 @@ fn spare_name(target: &Path) -> PathBuf {
     (1..u32::MAX).map(name).find(|name| name.symlink_metadata().is_err()).unwrap_or_default()
 }
 
-/// Empty if there is no such file.
-fn head(path: &Path) -> io::Result<Vec<u8>> {
+/// The first 64 KB of a file. Empty if there is no such file.
+pub fn head(path: &Path) -> io::Result<Vec<u8>> {
     let mut bytes = Vec::new();
     match File::open(path) {
         Err(error) if error.kind() == ErrorKind::NotFound => {}
@@ -276,6 +350,54 @@ mod tests {
         fs::write(&path, "a letter").unwrap();
         assert_refused(write_note(&path, b"note"), "would be replaced, and is not a note");
         assert_eq!((fs::read(&path).unwrap(), names(folder.path()).len()), (b"a letter".into(), 1));
+    }
+
+    #[test]
+    fn a_protected_file_needs_consent_unless_it_is_kept() {
+        let folder = tempfile::tempdir().unwrap();
+        let inputs = [folder.path().join("file")];
+        let replace = |consent, bytes: &[u8]| {
+            fs::write(&inputs[0], "note 1").unwrap();
+            let mut file = OutputFile::claim(&inputs[0], &NOTE)?;
+            file.protect(consent, |_, new| new == b"note 1 and 2");
+            file.write(bytes).and_then(|()| file.write(b"note 3"))
+        };
+        let none = Consent::default();
+        assert_refused(replace(none, b"note 2"), "only --force replaces it");
+        assert_eq!(
+            (fs::read(&inputs[0]).unwrap(), names(folder.path()).len()),
+            (b"note 1".into(), 1)
+        );
+        replace(none, b"note 1").unwrap();
+        replace(none, b"note 1 and 2").unwrap();
+        replace(Consent { force: true, ..none }, b"note 2").unwrap();
+        replace(Consent { inputs: &inputs, ..none }, b"note 2").unwrap();
+    }
+
+    #[test]
+    fn a_read_only_file_is_kept() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("file");
+        write_note(&path, b"note 1").unwrap();
+        let mut permissions = path.metadata().unwrap().permissions();
+        permissions.set_readonly(true);
+        fs::set_permissions(&path, permissions).unwrap();
+        assert_refused(write_note(&path, b"note 2"), "it is read-only");
+        assert_eq!(fs::read(&path).unwrap(), b"note 1");
+    }
+
+    #[test]
+    #[cfg(unix)]
+    fn a_link_to_no_file_has_its_target_written() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = |name| folder.path().join(name);
+        for (link, target) in [("first", "second"), ("second", "target"), ("loop", "loop")] {
+            std::os::unix::fs::symlink(target, path(link)).unwrap();
+        }
+        write_note(&path("first"), b"note").unwrap();
+        assert!(path("first").is_symlink() && path("second").is_symlink());
+        assert_eq!(fs::read(path("target")).unwrap(), b"note");
+        assert_refused(write_note(&path("loop"), b"note"), "its links form a loop");
     }
 
     #[test]

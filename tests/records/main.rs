@@ -4,6 +4,8 @@
 
 mod commands;
 mod faults;
+mod links;
+mod outputs;
 #[path = "../program/mod.rs"]
 mod program;
 mod reading;

@@ -17,7 +17,8 @@ fn how_a_file_was_saved_changes_nothing() {
             clean.trim_end().into(),
             format!("{clean}\u{1a}").into(),
             SHIFT_JIS.encode(&clean).0.into(),
-            EUC_JP.encode(&clean).0.into(),
+            // CSA has a rule for its encoding, which is not guessed.
+            if format == "csa" { SHIFT_JIS } else { EUC_JP }.encode(&clean).0.into(),
             utf16,
         ];
         let expected = convert(&clean, "kif");

@@ -173,3 +173,99 @@ fn the_input_encoding_can_be_named() {
     assert_refused(&bytes, "convert game --to csa --input-encoding utf-8", "line 1 is not text");
     assert_refused(&bytes, "convert game --to csa --input-encoding morse", "expected an encoding");
 }
+
+#[test]
+fn undeclared_csa_and_usi_are_shift_jis() {
+    for text in ["N+ｽｽﾞｷ\nPI\n+\n", "startpos ; ｽｽﾞｷ"] {
+        assert!(convert(SHIFT_JIS.encode(text).0, "kif").contains("：ｽｽﾞｷ\n"), "{text}");
+    }
+}
+
+#[test]
+fn a_csa_note_has_escapes() {
+    let jkf = convert("$NOTE:a\\nb\\\\c\\\\n\n$SITE:d\\n\nPI\n+\n", "jkf");
+    assert!(jkf.contains(r#""備考":"a\nb\\c\\n""#) && jkf.contains(r#""場所":"d\\n""#), "{jkf}");
+    assert!(convert(jkf, "csa").contains("\n$NOTE:a\\nb\\\\c\\\\n\n$SITE:d\\n\n"));
+}
+
+#[test]
+fn lishogis_sentences_end_a_game() {
+    for (sentence, ending) in [
+        ("Sente resigns.", "%TORYO"),
+        ("Gote resigns.", "%-ILLEGAL_ACTION"),
+        ("Gote wins on time.", "%TIME_UP"),
+        ("Sente wins on time.", "%-ILLEGAL_ACTION"),
+        ("Sente left the game.", "%TIME_UP"),
+        ("Sente wins by impasse.", "%KACHI"),
+        ("Gote wins by checkmate.", "%TSUMI"),
+        ("Sente lost due to perpetual check.", "%+ILLEGAL_ACTION"),
+        ("The game is a draw.", "%HIKIWAKE"),
+        ("The game is a draw due to repetition.", "%SENNICHITE"),
+        ("Game was aborted.", "%CHUDAN"),
+        ("Gote resigns too soon.", ""),
+    ] {
+        let kif = format!("{HEAD}{TWO_MOVES}* {sentence}\n");
+        let csa = format!("PI\n+\n+2726FU\n-8384FU\n' {sentence}\n");
+        for text in [format!("{kif}変化：2手\n2 ３四歩(33)"), kif, csa] {
+            let written = convert(&text, "csa");
+            assert!(
+                written.trim_end().ends_with(format!("{sentence}\n{ending}").trim_end()),
+                "{written}"
+            );
+        }
+    }
+}
+
+#[test]
+fn a_handicap_game_may_be_numbered_from_two() {
+    let kif = "手合割：角落ち\n手数----\n2 ６二銀(71)\n3 ７六歩(77)\n変化：3手\n3 ２六歩(27)\n";
+    let from_one = kif.replace("2 ６", "1 ６").replace('3', "2");
+    assert_eq!(convert(kif, "kif"), convert(from_one, "kif"));
+    assert!(convert(kif, "usi").ends_with(" w - 1 moves 7a6b 7g7f\n"));
+    assert_refused(format!("{HEAD}2 ２六歩(27)"), TO_USI, "move 2 stands where move 1 should");
+}
+
+#[test]
+fn a_king_that_is_taken_shows_the_foul_before() {
+    let kif =
+        format!("{HEAD}1 ７六歩(77)\n2 ３四歩(33)\n3 ３三角成(88)\n4 ８四歩(83)\n5 ５一馬(33)\n");
+    for text in [
+        format!("{kif}6 投了\nまで5手で先手の勝ち"),
+        format!("{kif}6 投了"),
+        kif.clone(),
+        "▲７六歩△３四歩▲３三角成△８四歩▲５一馬".to_owned(),
+        "PI\n+\n+7776FU\n-3334FU\n+8833UM\n-8384FU\n+3351UM\n%TORYO".to_owned(),
+    ] {
+        assert_eq!(convert(&text, "usi"), "position startpos moves 7g7f 3c3d 8h3c+\n");
+        let written = convert(&text, "kif");
+        assert!(
+            written.contains("4 ８四歩(83)\n   5 反則勝ち\n")
+                && written.ends_with("先手の反則勝ち\n"),
+            "{written}"
+        );
+    }
+    let stepped = convert("▲７六歩△３四歩▲３三角成△４二玉▲同馬", "kif");
+    assert!(stepped.ends_with("まで4手で先手の反則勝ち\n"), "{stepped}");
+    for other in ["２六歩(27)", "５一飛(28)"] {
+        assert_refused(
+            kif.replace("５一馬(33)", other),
+            TO_USI,
+            "line 8: move 4, 8四歩(83), is illegal",
+        );
+    }
+}
+
+#[test]
+fn a_handicaps_diagram_needs_no_side_to_move() {
+    let sfen = "lnsgkgsn1/9/p1ppppppp/9/9/9/PPPPPPPPP/1B5R1/LNSGKGSNL w - 1";
+    let diagram = convert(sfen, "bod")
+        .replace("後手番\n", "")
+        .replace("後手", "上手")
+        .replace("先手", "下手");
+    let head = format!("手合割：その他\n{diagram}手数----\n");
+    assert_eq!(convert(&head, "sfen").trim(), sfen);
+    let played = convert(format!("{head}1 ６二銀(71)\n2 ７六歩(77)"), "usi");
+    assert_eq!(played, format!("position sfen {sfen} moves 7a6b 7g7f\n"));
+    assert!(convert(format!("{head}1 ７六歩(77)"), "usi").ends_with(" b - 1 moves 7g7f\n"));
+    assert!(convert(format!("{DIAGRAM}手数----\n1 ４一玉(51)"), "usi").contains(" w "));
+}

@@ -41,7 +41,8 @@ fn jkf_is_normalised() {
 fn the_name_of_the_file_chooses_the_encoding_and_no_character_is_lost() {
     let folder = tempfile::tempdir().unwrap();
     let save = |content: &str, options: &str| {
-        let output = run_in(folder.path(), content, &format!("convert game --output {options}"));
+        let output =
+            run_in(folder.path(), content, &format!("convert game --force --output {options}"));
         assert!(output.status == 0 && output.stdout.is_empty(), "{output:?}");
         let bytes = std::fs::read(folder.path().join(options.split(' ').next().unwrap()));
         (bytes.unwrap(), output.stderr)
@@ -76,7 +77,7 @@ fn only_a_record_is_replaced() {
     let folder = tempfile::tempdir().unwrap();
     let replace = |old: &[u8]| {
         std::fs::write(folder.path().join("old"), old).unwrap();
-        run_in(folder.path(), KIF, "convert game --to kif -o old")
+        run_in(folder.path(), KIF, "convert game --to kif -o old --force")
     };
     for format in ["kif", "ki2", "csa", "jkf", "usi", "sfen", "bod"] {
         replace(&SHIFT_JIS.encode(&convert(KIF, format)).0).text(0);

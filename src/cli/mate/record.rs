@@ -4,11 +4,13 @@ use super::text::{better_defence, other_mate};
 use crate::board::Move;
 use crate::engine::mate::batch::{Problem, Solution};
 use crate::engine::mate::{BrinkmateAnswer, DefenceKind, OtherMateKind, Refutation};
-use crate::formats::record::{Ending, Record, RecordedMove, Variation};
+use crate::formats::record::{Ending, Notes, Record, RecordedMove, Variation};
 use crate::tools::language::{Language, say};
 
 /// KIF's header for the name of a problem.
 const TITLE: &str = "作品名";
+/// The messages that are written as comments, besides the kinds of variation.
+const WORDS: [&str; 3] = ["brinkmate-word", "mate-no-solution", "mate-unknown"];
 
 pub fn of(problem: &Problem, solution: &Solution, language: Language) -> Record {
     let mut record = Record::new(problem.position);
@@ -46,6 +48,32 @@ pub fn of(problem: &Problem, solution: &Solution, language: Language) -> Record 
         add(line.len(), variation(&[vec![*defence], answer].concat(), mates, comment));
     }
     record
+}
+
+/// Whether `new` has all of `old`, or `old` is only an earlier answer to the same problem: threads
+/// may find another line of the same length, and a longer search may find one where there was none.
+pub fn keeps(new: &Record, old: &Record) -> bool {
+    let mut problem = Record { main: Variation::default(), ..old.clone() };
+    problem.notes.comments.retain(|comment| !is_ours(comment));
+    let is_as_good = [0, new.main.plies()].contains(&old.main.plies());
+    new.keeps(old) || new.keeps(&problem) && is_as_good && has_only_our_notes(&old.main)
+}
+
+fn is_ours(comment: &str) -> bool {
+    Language::ALL.into_iter().any(|language| {
+        let is_comment = |id: &&str| id.starts_with("mate-kind-") || WORDS.contains(id);
+        language.ids().filter(is_comment).any(|id| say!(language, id) == comment)
+    })
+}
+
+fn has_only_our_notes(line: &Variation) -> bool {
+    let moves = line.moves.iter().map(|played| &played.notes);
+    let is_plain = |notes: &Notes| {
+        let comments = notes.comments.iter().filter(|comment| is_ours(comment)).cloned().collect();
+        *notes == Notes { comments, ..Notes::default() }
+    };
+    moves.chain(line.end.iter().map(|end| &end.notes)).all(is_plain)
+        && line.variations.values().flatten().all(has_only_our_notes)
 }
 
 /// `comment` goes with the first move.

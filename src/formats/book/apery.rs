@@ -5,8 +5,11 @@ use std::collections::VecDeque;
 use anyhow::{Result, ensure};
 use once_cell::sync::Lazy;
 
+use super::entry::{BookMove, Entry};
+use super::faults::Faults;
 use super::fixed::{FixedRecords, field};
-use super::{BookMove, Entry, Faults, Lookup, Source};
+use super::lookup::Lookup;
+use super::source::Source;
 use crate::board::{Color, Handicap, Move, PieceKind, Position, Square};
 use crate::formats::packed_sfen::DROPPED;
 

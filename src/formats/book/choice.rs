@@ -1,6 +1,6 @@
 //! Choosing among a position's book moves.
 
-use super::BookMove;
+use super::entry::BookMove;
 use crate::board::Game;
 
 /// The index of the move to play, by lot among those that are `allowed`.

@@ -7,7 +7,7 @@ use std::str::FromStr;
 use anyhow::{Context, Result};
 
 use crate::board::{Move, Position, excerpt};
-use crate::util::sort::sort_by_key;
+use crate::util::text::has_all;
 
 /// The words that stand for an absent move or number.
 const NOTHING: [&str; 4] = ["none", "None", "resign", "win"];
@@ -92,10 +92,24 @@ impl BookMove {
         (self.mv, self.reply) = (self.mv.flipped(), self.reply.map(Move::flipped));
     }
 
+    /// Whether its score may replace that of `other`: only a deeper one does.
+    pub(crate) fn is_deeper_than(&self, other: &Self) -> bool {
+        self.score.is_some() && (other.score.is_none() || self.depth > other.depth)
+    }
+
+    /// Whether it says all that `old` does, or knows better.
+    fn keeps(&self, old: &Self) -> bool {
+        let keeps_score = old.score.is_none() || (old.score, old.depth) == (self.score, self.depth);
+        let keeps_reply = old.reply.is_none() || old.reply == self.reply;
+        self.mv == old.mv
+            && (keeps_score && keeps_reply || self.is_deeper_than(old))
+            && self.count >= old.count
+            && has_all(&self.comments, &old.comments)
+    }
+
     /// The counts add up, and the score of the deeper search stands.
     fn merge(&mut self, other: Self) {
-        let authority = |one: &Self| (one.score.is_some(), one.depth);
-        if authority(&other) > authority(self) {
+        if other.is_deeper_than(self) {
             (self.score, self.depth) = (other.score, other.depth);
             self.reply = other.reply.or(self.reply);
         }
@@ -112,8 +126,8 @@ fn column<T: FromStr>(word: Option<&str>, expected: &str) -> Result<Option<T>> {
     word.filter(|word| !NOTHING.contains(word)).map(parse).transpose()
 }
 
-fn add_comments(comments: &mut Vec<String>, more: Vec<String>) {
-    if *comments != more {
+pub fn add_comments(comments: &mut Vec<String>, more: Vec<String>) {
+    if !has_all(comments, &more) {
         comments.extend(more);
     }
 }
@@ -134,17 +148,26 @@ impl fmt::Display for BookMove {
     }
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Entry {
     /// The lowest move number that the position was seen with.
     pub move_number: u32,
     pub moves: Vec<BookMove>,
     pub comments: Vec<String>,
+    /// Lines that name no move, such as `resign none -9999 32 1`. Other programs may play them.
+    pub other_lines: Vec<String>,
 }
 
 impl Entry {
     pub fn new(position: &Position) -> Self {
-        Self { move_number: position.move_number(), moves: Vec::new(), comments: Vec::new() }
+        Self { move_number: position.move_number(), ..Self::default() }
+    }
+
+    /// Whether nothing of `old` would be lost if this took its place.
+    pub fn keeps(&self, old: &Self) -> bool {
+        old.moves.iter().all(|old| self.moves.iter().any(|new| new.keeps(old)))
+            && has_all(&self.comments, &old.comments)
+            && has_all(&self.other_lines, &old.other_lines)
     }
 
     pub fn add(&mut self, new: BookMove) {
@@ -158,9 +181,10 @@ impl Entry {
         self.move_number = self.move_number.min(other.move_number);
         other.moves.into_iter().for_each(|new| self.add(new));
         add_comments(&mut self.comments, other.comments);
+        add_comments(&mut self.other_lines, other.other_lines);
     }
 
     pub fn sort(&mut self) {
-        sort_by_key(&mut self.moves, |one| (Reverse(one.value()), Reverse(one.count), one.mv));
+        self.moves.sort_by_key(|one| (Reverse(one.value()), Reverse(one.count), one.mv));
     }
 }

@@ -3,7 +3,6 @@
 use std::io::{self, BufRead, Read};
 
 use super::source::{Format, Source};
-use crate::util::sort::sort_by_key;
 
 const MAX_NAMED: usize = 10;
 
@@ -49,7 +48,7 @@ impl Faults {
     /// The first ten faults, each with its line, or its byte in a binary book. Counting the lines of
     /// a huge file takes seconds.
     pub fn messages(mut self) -> Vec<String> {
-        sort_by_key(&mut self.named, Clone::clone);
+        self.named.sort();
         let name = self.source.name().display();
         let is_text = self.source.format() == Format::Db;
         let places = is_text.then(|| self.line_numbers().ok()).flatten().unwrap_or_default();

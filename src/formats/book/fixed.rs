@@ -5,10 +5,6 @@ use std::ops::Range;
 
 use super::source::{Input, Source};
 
-/// The order of a file on disk is checked in this many places, for this many records in each.
-const SAMPLES: u64 = 64;
-const SAMPLE_RECORDS: u64 = 64;
-
 pub struct FixedRecords<K, const SIZE: usize> {
     start: u64,
     count: u64,
@@ -24,17 +20,13 @@ impl<K: Ord + Copy, const SIZE: usize> FixedRecords<K, SIZE> {
 
     /// Makes ready for [`Self::find`].
     pub fn index_if_unsorted(mut self, source: &Source) -> io::Result<Self> {
-        let (mut input, mut keys) = (source.input()?, Vec::new());
-        if source.is_on_disk() {
-            // Additions to a sorted book land at its end, so the last sample is there.
-            let last = self.count.saturating_sub(SAMPLE_RECORDS);
-            for first in (0..=SAMPLES).map(|sample| last * sample / SAMPLES) {
-                let sample = first..self.count.min(first + SAMPLE_RECORDS);
-                self.read(&mut input, sample, |_, record| keys.push((self.key)(record)))?;
-            }
-            if keys.is_sorted() {
-                return Ok(self);
-            }
+        let (mut input, mut last, mut is_sorted) = (source.input()?, None, true);
+        self.read(&mut input, 0..self.count, |_, record| {
+            let key = Some((self.key)(record));
+            is_sorted &= std::mem::replace(&mut last, key) <= key;
+        })?;
+        if is_sorted {
+            return Ok(self);
         }
         let mut index = Vec::new();
         self.read(&mut input, 0..self.count, |_, record| {

@@ -1,7 +1,10 @@
 //! The fuzz target for books.
 
-use super::{Book, BookOutput, Format, MemoryBook, db, read_all};
+use super::load::read_all;
+use super::source::Format;
+use super::{Book, BookOutput, MemoryBook, db};
 use crate::board::Position;
+use crate::util::output::Consent;
 
 /// A book gives only legal moves, and what is written from it has the same ones and no fault.
 pub fn book(bytes: &[u8]) -> bool {
@@ -12,14 +15,14 @@ pub fn book(bytes: &[u8]) -> bool {
     let Ok((mut book, _)) = Book::open(&given) else { return false };
     let mut positions = vec![Position::start()];
     read_all(&book.source, |&position, _| positions.push(position)).unwrap();
-    // A large book is bisected on the strength of samples, so it may be in any order.
+    // A large book that passes for sorted is bisected.
     let mut bisected = Book::new(book.source.clone(), Box::new(db::Sorted));
-    db::seems_sorted(&mut db::Reader::new(&book.source).unwrap()).unwrap();
+    let is_sorted = book.source.format() == Format::Db && db::is_sorted(&book.source).unwrap();
 
     let mut merged = MemoryBook::default();
     merged.add_file(&given).unwrap();
     let mut copy_to = |path| {
-        merged.write(&mut BookOutput::claim(path).unwrap())?;
+        BookOutput::claim(path, Consent::default()).unwrap().write_book(&mut merged)?;
         let (copy, faults) = Book::open(path).unwrap();
         assert!(faults.is_empty(), "{:?}", faults.messages());
         anyhow::Ok(copy)
@@ -33,11 +36,15 @@ pub fn book(bytes: &[u8]) -> bool {
             assert!(moves.iter().all(|found| position.play(found.mv).is_ok()));
             Vec::from_iter(moves.into_iter().map(|found| (found.mv, found.score, found.count)))
         };
-        moves(&mut bisected);
         let (original, copied) = (moves(&mut book), moves(&mut copy));
+        assert!(moves(&mut bisected) == original || !is_sorted, "{position}");
         // A damaged key hides a position from either the probe or the walk of a binary book.
         assert!(original == copied || book.source.format() != Format::Db, "{position}");
-        assert!(packed.as_mut().is_none_or(|packed| moves(packed).len() == copied.len()));
+        let listed = copy.probe(position).unwrap().0;
+        let has_marks = listed.iter().any(|one| one.is_marked_bad());
+        assert!(
+            has_marks || packed.as_mut().is_none_or(|packed| moves(packed).len() == copied.len())
+        );
     }
     true
 }

@@ -9,6 +9,9 @@
 //! assert!(faults.is_empty() && start.play(moves[0].mv).is_ok());
 //! assert!(moves[0].score >= moves[1].score);
 //!
+//! let (mut mine, _) = Book::from_bytes(format!("sfen {start}\n2g2f none 30 20 1"))?;
+//! assert_eq!(mine.probe(&start)?.0[0].depth, Some(20));
+//!
 //! match Book::open("my.ybb") {
 //!     Ok((_book, faults)) => faults.messages().iter().for_each(|line| eprintln!("{line}")),
 //!     Err(error) => assert!(matches!(error, BookError::Io { .. })),
@@ -20,10 +23,13 @@ mod apery;
 mod choice;
 mod db;
 mod entry;
+mod error;
 mod faults;
 mod fixed;
 #[cfg(any(test, fuzzing))]
 pub(crate) mod fuzz;
+mod load;
+mod lookup;
 mod memory;
 mod output;
 mod sbk;
@@ -33,70 +39,23 @@ mod tests;
 mod ybb;
 
 use std::collections::HashSet;
-use std::io;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use anyhow::Result;
 
 pub(crate) use choice::choose;
 pub use entry::BookMove;
 pub(crate) use entry::{Entry, key};
+pub use error::BookError;
 pub use faults::Faults;
+use lookup::Lookup;
 pub(crate) use memory::MemoryBook;
 pub(crate) use output::{BookOutput, Written};
-use source::{Format, Source};
+use source::Source;
 
 use crate::board::Position;
 
-/// Why a book could not be read. The message names the file and the cause.
-#[derive(Debug, thiserror::Error)]
-#[non_exhaustive]
-pub enum BookError {
-    /// The file cannot be read.
-    #[error("cannot read the book {}: {cause}", .path.display())]
-    Io {
-        /// The file.
-        path: PathBuf,
-        /// What the system said.
-        cause: io::Error,
-    },
-    /// It is not a book, or is too damaged or too large to use.
-    #[error("cannot read the book {}: {cause}", .path.display())]
-    Invalid {
-        /// The file.
-        path: PathBuf,
-        /// What is wrong, in words.
-        cause: String,
-    },
-}
-
-impl BookError {
-    fn new(path: &Path, error: anyhow::Error) -> Self {
-        let (path, words) = (path.to_owned(), format!("{error:#}"));
-        match error.downcast() {
-            Ok(cause) => Self::Io { path, cause },
-            Err(_) => Self::Invalid { path, cause: words },
-        }
-    }
-}
-
-/// How one format finds a position.
-trait Lookup: Send + Sync {
-    /// Adds to `faults` what it skips, unless that was reported when the book was opened.
-    fn find(&self, source: &Source, wanted: &Position, faults: &mut Faults) -> Result<Entry>;
-}
-
-/// Gives `keep` each entry of the book. A position may come more than once.
-fn read_all(source: &Source, mut keep: impl FnMut(&Position, Entry)) -> Result<Faults> {
-    match source.format() {
-        Format::Db => db::Reader::new(source)?.read_all(|_, position, entry| keep(position, entry)),
-        Format::Ybb => ybb::Ybb::open(source)?.read_all(source, keep),
-        Format::Apery => apery::read_all(source, keep),
-        Format::Sbk => sbk::walk(source, |_, position, entry| keep(position, entry)),
-    }
-}
-
-/// A book to look positions up in. A large one that is sorted stays on disk.
+/// A book to look positions up in. A large file stays on disk.
 pub struct Book {
     source: Source,
     lookup: Box<dyn Lookup>,
@@ -116,20 +75,21 @@ impl Book {
 
     /// Opens a book in whichever format its content shows. Damaged entries are skipped.
     pub fn open(path: impl AsRef<Path>) -> Result<(Self, Faults), BookError> {
-        Self::open_path(path.as_ref()).map_err(|error| BookError::new(path.as_ref(), error))
+        Self::load(path.as_ref(), load::from_path(path.as_ref()))
     }
 
-    fn open_path(path: &Path) -> Result<(Self, Faults)> {
-        let source = Source::open(path)?;
-        let mut faults = Faults::new(&source);
-        let lookup: Box<dyn Lookup> = match source.format() {
-            Format::Db if db::is_large_and_sorted(&source)? => Box::new(db::Sorted),
-            Format::Db => Box::new(db::Indexed::open(&source, &mut faults)?),
-            Format::Ybb => Box::new(ybb::Ybb::open(&source)?),
-            Format::Apery => Box::new(apery::Apery::open(&source)?),
-            Format::Sbk => Box::new(sbk::Sbk::open(&source, &mut faults)?),
-        };
-        Ok((Self::new(source, lookup), faults))
+    /// As [`Self::open`], for a book that is in memory. Errors and faults call it `bytes`.
+    pub fn from_bytes(bytes: impl Into<Vec<u8>>) -> Result<(Self, Faults), BookError> {
+        let name = Path::new("bytes");
+        Self::load(name, load::from_bytes(name, bytes.into()))
+    }
+
+    fn load(name: &Path, source: Result<Source>) -> Result<(Self, Faults), BookError> {
+        let opened = source.and_then(|source| {
+            let (lookup, faults) = load::lookup(&source)?;
+            Ok((Self::new(source, lookup), faults))
+        });
+        opened.map_err(|error| BookError::new(name, error))
     }
 
     /// The legal moves that the book has for `position`, or else for its twin with the colours

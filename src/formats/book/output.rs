@@ -1,16 +1,26 @@
 //! A book that a command writes, as `.db` or `.ybb`.
 
 use std::borrow::Borrow;
-use std::io::{BufWriter, Write};
+use std::fs::File;
+use std::io::{BufRead, BufReader, BufWriter, Write};
 use std::path::Path;
 
 use anyhow::{Result, ensure};
 
-use super::source::{Format, has_extension, head};
-use super::{Book, Entry, db, ybb};
-use crate::util::output::{Kind, OutputFile};
+use super::entry::Entry;
+use super::load::{self, has_extension};
+use super::memory::MemoryBook;
+use super::source::Format;
+use super::{db, ybb};
+use crate::util::output::{Consent, Kind, OutputFile, head};
+use crate::util::text::decode_line;
 
-const BOOK: Kind = Kind { name: "a book", recognises: |path, _| Book::open(path).is_ok() };
+const BOOK: Kind = Kind {
+    name: "a book",
+    recognises: |path, _| load::from_path(path).and_then(|source| load::lookup(&source)).is_ok(),
+};
+/// By default YaneuraOu ignores a position whose first move has a lesser depth, or none.
+const YANEURAOU_DEPTH_LIMIT: u32 = 16;
 
 pub struct BookOutput {
     file: OutputFile,
@@ -20,20 +30,23 @@ pub struct BookOutput {
 
 pub struct Written {
     pub positions: usize,
-    pub warning: Option<String>,
+    pub warnings: Vec<String>,
 }
 
 impl BookOutput {
     /// A book that exists keeps its format. A new one has that of its name.
-    pub fn claim(path: &Path) -> Result<Self> {
-        let file = OutputFile::claim(path, &BOOK)?;
-        let head = head(path).unwrap_or_default();
-        let format = Format::of(path, &head).filter(|_| !head.is_empty());
+    pub fn claim(path: &Path, consent: Consent) -> Result<Self> {
+        let mut file = OutputFile::claim(path, &BOOK)?;
+        let format = load::format_of(path, &head(path)?).ok();
         ensure!(
             !matches!(format, Some(Format::Sbk | Format::Apery)),
             "{} would be replaced, and only .db and .ybb books can be written",
             path.display()
         );
+        if format == Some(Format::Db) && !consent.force && consent.is_input(path) {
+            check_text(path)?;
+        }
+        file.protect(consent, |old, new| is_kept(old, new).unwrap_or(false));
         let is_ybb = format.map_or(has_extension(path, "ybb"), |format| format == Format::Ybb);
         Ok(Self { file, is_ybb, is_new: format.is_none() })
     }
@@ -47,28 +60,74 @@ impl BookOutput {
         self.is_new
     }
 
+    pub fn write_book(&mut self, book: &mut MemoryBook) -> Result<Written> {
+        book.entries.values_mut().for_each(Entry::sort);
+        self.write(&book.preface, book.entries.iter().map(|(key, entry)| (key.as_str(), entry)))
+    }
+
     /// `entries` come in the order of their keys, each with its moves sorted.
     pub fn write<'a>(
         &mut self,
+        preface: &[String],
         entries: impl Iterator<Item = (&'a str, impl Borrow<Entry>)>,
     ) -> Result<Written> {
-        let mut positions = 0;
-        let entries = entries.inspect(|_| positions += 1);
+        let (mut positions, mut shallow) = (0, 0);
+        let entries = entries.inspect(|(_, entry)| {
+            positions += 1;
+            shallow += usize::from(is_too_shallow(entry.borrow(), self.is_ybb));
+        });
         let loses = self.file.replace(|file| {
             let mut output = BufWriter::new(file);
             let loses = match self.is_ybb {
-                true => ybb::write(&mut output, entries)?,
-                false => db::write(&mut output, entries).map(|()| false)?,
+                true => ybb::write(&mut output, entries)? || !preface.is_empty(),
+                false => db::write(&mut output, preface, entries).map(|()| false)?,
             };
             Ok(output.flush().map(|()| loses)?)
         })?;
-        let is_misnamed =
-            ["sbk", "bin"].iter().any(|extension| has_extension(self.path(), extension));
-        let warning = match () {
-            () if loses => Some("has no counts, replies or comments, which .ybb cannot hold"),
-            () => (is_misnamed && !self.is_ybb).then_some("is a .db book, whatever its name"),
-        };
-        let warning = warning.map(|words| format!("{} {words}", self.path().display()));
-        Ok(Written { positions, warning })
+        let (name, mut warnings) = (self.path().display(), Vec::new());
+        if loses {
+            warnings
+                .push(format!("{name} has no counts, replies or comments, which .ybb cannot hold"));
+        }
+        if !self.is_ybb && ["sbk", "bin"].iter().any(|other| has_extension(self.path(), other)) {
+            warnings.push(format!("{name} is a .db book, whatever its name"));
+        }
+        if shallow > 0 {
+            warnings.push(format!(
+                "YaneuraOu skips {shallow} of the {positions} positions of {name} unless its \
+                 BookDepthLimit is 0, as they were not searched to depth {YANEURAOU_DEPTH_LIMIT}"
+            ));
+        }
+        Ok(Written { positions, warnings })
     }
+}
+
+/// YaneuraOu puts first the move with the highest count, and then the highest score.
+fn is_too_shallow(entry: &Entry, is_ybb: bool) -> bool {
+    let moves = entry.moves.iter().rev();
+    let first = moves.max_by_key(|one| (one.count.filter(|_| !is_ybb).unwrap_or(1), one.value()));
+    first.is_some_and(|first| first.depth < Some(YANEURAOU_DEPTH_LIMIT))
+}
+
+fn is_kept(path: &Path, bytes: Vec<u8>) -> Result<bool> {
+    let (mut old, mut new) = (MemoryBook::default(), MemoryBook::default());
+    new.add(&load::from_bytes(path, bytes)?)?;
+    Ok(old.add_file(path)?.is_empty() && new.keeps(&old))
+}
+
+/// A comment in some other encoding does no harm until the book is written again.
+fn check_text(path: &Path) -> Result<()> {
+    if load::is_utf16(&head(path)?) {
+        return Ok(());
+    }
+    for (number, line) in (1..).zip(BufReader::new(File::open(path)?).split(b'\n')) {
+        let line = line?;
+        ensure!(
+            str::from_utf8(&line).is_ok()
+                || !decode_line(&line).contains(char::REPLACEMENT_CHARACTER),
+            "line {number} of {} is neither UTF-8 nor Shift_JIS, and only --force garbles it",
+            path.display()
+        );
+    }
+    Ok(())
 }

@@ -4,12 +4,14 @@
 use std::collections::VecDeque;
 use std::ops::Range;
 
-use anyhow::{Context, Result, anyhow, bail};
+use anyhow::{Context, Result, anyhow, bail, ensure};
 use quick_protobuf::BytesReader;
 
-use super::entry::BAD_MOVE_MARKS;
+use super::entry::{BAD_MOVE_MARKS, BookMove, Entry};
+use super::faults::Faults;
 use super::fixed::values_of;
-use super::{BookMove, Entry, Faults, Lookup, Source};
+use super::lookup::Lookup;
+use super::source::Source;
 use crate::board::{Move, PieceKind, Position, Square};
 use crate::util::text::decode_line;
 
@@ -153,9 +155,17 @@ pub fn walk(
         _ => Ok(()),
     });
     read.context("it is binary, but no sound .sbk book")?;
+    ensure!(!spans.is_empty(), "it is an .sbk book that ends before its first position");
     let (mut is_reached, mut waiting) = (vec![false; spans.len()], VecDeque::new());
     for (index, span) in spans.iter().enumerate() {
-        let root = State::parse(&bytes[span.clone()]).and_then(|state| match state.sfen {
+        let state = State::parse(&bytes[span.clone()]);
+        // Nothing else shows a cut that falls between two states.
+        let last = state.iter().flat_map(|state| &state.moves).map(|one| one.next).max();
+        if let Some(last) = last.filter(|&last| i64::from(last) >= spans.len() as i64) {
+            let (wanted, count) = (i64::from(last) + 1, spans.len());
+            bail!("it is cut short: a move leads to position {wanted}, and it has only {count}");
+        }
+        let root = state.and_then(|state| match state.sfen {
             [] => Ok((index == 0).then(Position::start)),
             sfen => Ok(Some(decode_line(sfen).trim_start_matches("sfen").parse()?)),
         });

@@ -5,9 +5,11 @@ use std::io::{Read, SeekFrom, Write};
 
 use anyhow::{Context, Result, ensure};
 
+use super::entry::{BookMove, Entry};
+use super::faults::Faults;
 use super::fixed::{FixedRecords, field};
-use super::source::Input;
-use super::{BookMove, Entry, Faults, Lookup, Source};
+use super::lookup::Lookup;
+use super::source::{Input, Source};
 use crate::board::Position;
 use crate::formats::packed_sfen::{self, PackedSfen};
 
@@ -138,7 +140,8 @@ impl Lookup for Ybb {
     }
 }
 
-/// Says whether there were counts, replies or comments, which the format cannot hold.
+/// Says whether there were counts, replies or comments, which the format cannot hold. A move that
+/// is marked bad is left out, as without its mark it would be played.
 pub fn write<'a>(
     output: &mut impl Write,
     entries: impl Iterator<Item = (&'a str, impl Borrow<Entry>)>,
@@ -150,13 +153,17 @@ pub fn write<'a>(
         let packed =
             packed.with_context(|| format!(".ybb needs both kings, and {key} lacks one"))?;
         let number = entry.move_number.min(u16::MAX.into()) as u16;
-        index.push((packed, moves.len(), number, entry.moves.len() as u16));
-        loses |= !entry.comments.is_empty();
-        for one in &entry.moves {
+        let playable = entry.moves.iter().filter(|one| !one.is_marked_bad());
+        index.push((packed, moves.len(), number, playable.clone().count() as u16));
+        loses |= !entry.comments.is_empty()
+            || entry
+                .moves
+                .iter()
+                .any(|one| one.count.is_some() || one.reply.is_some() || !one.comments.is_empty());
+        for one in playable {
             let score = one.value().clamp(-MAX_SCORE, MAX_SCORE) as u16;
             let depth = one.depth.unwrap_or(0).min(u16::MAX.into()) as u16;
             moves.push([packed_sfen::pack_move(one.mv), score, depth].map(u16::to_le_bytes));
-            loses |= one.count.is_some() || one.reply.is_some() || !one.comments.is_empty();
         }
     }
     index.sort_unstable();

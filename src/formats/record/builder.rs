@@ -7,6 +7,7 @@ use anyhow::{Context, Result, bail, ensure};
 
 use super::model::{End, Ending, Notes, Record, RecordedMove, Variation};
 use super::source::Fault;
+use super::verdict::{parse_sentence, takes_king};
 use crate::board::{Color, Move, Position, Square};
 
 /// In one game, with its variations and their endings.
@@ -119,8 +120,16 @@ impl Builder {
         &mut self,
         text: impl Fn() -> String,
         offset: usize,
-        read: impl FnOnce(&Position, Option<Square>) -> Result<Move>,
+        read: impl Fn(&Position, Option<Square>) -> Result<Move>,
     ) -> Result<()> {
+        if let Some(End { illegal_move: Some(foul), .. }) = &self.current.line.end
+            && self.illegal_move_fault.is_some()
+            && takes_king(self.position(), foul.mv, |after| read(after, Some(foul.mv.to())).ok())
+        {
+            self.illegal_move_fault = None;
+            self.notes().comments.push(text());
+            return Ok(());
+        }
         let number = self.next_number(&text)?;
         let mv = read(self.position(), self.previous())
             .map_err(|error| error.context(format!("move {number}, {}", text())))?;
@@ -200,7 +209,7 @@ impl Builder {
     /// Goes back to where `plies` moves had been played, to start a variation there. It belongs to
     /// the nearest line above that has something there for it to replace.
     pub fn branch(&mut self, plies: usize) -> Result<()> {
-        self.check_illegal_move()?;
+        self.close_line()?;
         // What replaces a variation's first move is its sibling.
         let is_parent = |(depth, open): &(usize, &OpenLine)| {
             open.has_step_after(plies) && (*depth == 0 || plies > open.first)
@@ -222,15 +231,23 @@ impl Builder {
     }
 
     pub fn finish(mut self) -> Result<Record> {
-        self.check_illegal_move()?;
+        self.close_line()?;
         while self.is_in_variation() {
             self.close_variation();
         }
         Ok(Record { main: self.current.line, ..self.record })
     }
 
-    /// A variation may stop at an illegal move, to show it. In the game it could as well be a typo.
-    fn check_illegal_move(&mut self) -> Result<()> {
+    /// The current line has had its last move.
+    fn close_line(&mut self) -> Result<()> {
+        if !self.is_in_variation() && !self.has_ended() {
+            let turn = self.turn();
+            let comments = self.notes().comments.iter();
+            if let Some(ending) = comments.rev().find_map(|line| parse_sentence(line, turn)) {
+                self.end(ending)?;
+            }
+        }
+        // A variation may stop at an illegal move, to show it. In the game it could as well be a typo.
         match self.illegal_move_fault.take() {
             Some(fault) if !self.is_in_variation() => bail!(with_foul_hint(fault)),
             _ => Ok(()),

@@ -4,7 +4,7 @@ use clap::ValueEnum;
 
 use super::{Encoding, Format, ReadError, Record, RecordFile, notation, write_all};
 use crate::board::Position;
-use crate::util::text::decode;
+use crate::util::text::decode_line;
 
 pub(super) fn written(records: &[Record], format: Format) -> String {
     let mut bytes = Vec::new();
@@ -18,11 +18,16 @@ pub(super) fn read(text: &str) -> Result<Vec<Record>, ReadError> {
 
 /// What is read in one format keeps its games through every other.
 pub fn record(bytes: &[u8]) -> bool {
-    let Ok((text, _)) = decode(bytes.to_vec(), None) else { return false };
-    if let Ok(mv) = notation::parse_move(&Position::start(), &text, None) {
+    if let Ok(mv) = notation::parse_move(&Position::start(), &decode_line(bytes), None) {
         Position::start().play(mv).unwrap();
     }
-    let Ok(records) = read(&text) else { return false };
+    let Ok(file) = RecordFile::from_bytes(bytes, None) else { return false };
+    let Ok(mut records) = file.records().collect::<Result<Vec<_>, _>>() else { return false };
+    for record in &mut records {
+        assert!(record.keeps(record));
+        // As in a file that is rewritten in place.
+        record.remarks.append(&mut record.stray_lines);
+    }
     // A board and its moves, without the move number, which some formats do not have.
     let outline = |record: &Record, format| {
         let game = record.game();

@@ -28,12 +28,16 @@
 // from the flat list of `steps`.
 mod builder;
 pub(crate) mod csa;
+mod detect;
 #[cfg(any(test, fuzzing))]
 pub(crate) mod fuzz;
 mod jkf;
 mod kif;
+mod link;
+mod loss;
 mod model;
 pub mod notation;
+mod output;
 pub(crate) mod picture;
 mod read;
 mod result;
@@ -43,15 +47,17 @@ mod steps;
 #[cfg(test)]
 mod tests;
 mod usi;
+mod verdict;
 mod write;
 
 pub(crate) use model::{EVENT, End, Evaluation, MATE_SCORE, Notes, RecordedMove, Variation};
 pub use model::{Ending, Record};
-pub(crate) use read::{RECORDS, read_games};
+pub(crate) use output::{RECORDS, RecordOutput};
+pub(crate) use read::read_games;
 pub use read::{ReadError, RecordFile};
 pub(crate) use starts::{named, parse_handicap};
-pub(crate) use usi::{is_usi, parse_usi};
+pub(crate) use usi::{is_game_line, parse_usi};
+pub(crate) use write::write_all;
 pub use write::{Encoding, Format, WriteError, Writer};
-pub(crate) use write::{save, save_from, write_all};
 
 pub use crate::util::text::{InputEncoding, UnknownEncoding};

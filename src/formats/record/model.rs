@@ -3,6 +3,8 @@
 use std::collections::BTreeMap;
 use std::time::Duration;
 
+use anyhow::{Result, bail};
+
 use crate::board::{Color, Game, Move, Position};
 
 /// The score that records give to a forced mate, in place of centipawns.
@@ -20,6 +22,9 @@ pub fn parse_side(word: &str) -> Option<Color> {
     Color::ALL.into_iter().find(|color| SIDES.iter().any(|sides| sides[color.index()] == word))
 }
 
+/// Fields of JKF that only other programs know: the object that has each, its key, and its JSON.
+pub type UnknownFields = Vec<(&'static str, String, String)>;
+
 /// A game, with what is known about how it was played. Any text may go in its strings.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
@@ -30,6 +35,10 @@ pub struct Record {
     pub headers: Vec<(String, String)>,
     /// Lines for whoever opens the file in an editor. Programs do not show them.
     pub(crate) remarks: Vec<String>,
+    /// Titles, footers and other lines that the format has no place for. Only a file that is
+    /// rewritten in place keeps them.
+    pub(crate) stray_lines: Vec<String>,
+    pub(crate) unknown_fields: UnknownFields,
     pub(crate) start: Position,
     /// On the start position.
     pub(crate) notes: Notes,
@@ -48,6 +57,8 @@ impl Record {
             names: Default::default(),
             headers: Vec::new(),
             remarks: Vec::new(),
+            stray_lines: Vec::new(),
+            unknown_fields: Vec::new(),
             start,
             notes: Notes::default(),
             main: Variation::default(),
@@ -67,6 +78,12 @@ impl Record {
     /// How many moves come before the main line's first pass. Studies of joseki have passes.
     pub fn first_pass(&self) -> Option<usize> {
         self.main.passes.keys().next().copied()
+    }
+
+    /// Only `convert` can follow a game through a pass.
+    pub(crate) fn refuse_pass(&self) -> Result<()> {
+        let Some(plies) = self.first_pass() else { return Ok(()) };
+        bail!("move {} of this game is a pass, which is not a move of shogi", plies + 1)
     }
 
     /// The lines of comment on the main line's position after `plies` moves.
@@ -155,6 +172,9 @@ pub struct Notes {
     /// One for each line of text.
     pub comments: Vec<String>,
     pub bookmark: Option<String>,
+    /// KIF's `#` lines, which programs do not show.
+    pub remarks: Vec<String>,
+    pub unknown_fields: UnknownFields,
 }
 
 /// What the engine that chose a move thought of it.

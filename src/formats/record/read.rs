@@ -3,19 +3,18 @@
 use std::io;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Result, anyhow};
+use anyhow::Result;
 
+use super::detect::{Family, detect, holds_moves};
 use super::model::Record;
 use super::source::{Fault, Source};
 use super::{csa, jkf, kif, usi};
-use crate::board::{Move, excerpt};
-use crate::util::output::Kind;
-use crate::util::text::{InputEncoding, content_lines, decode_lossily, read_file_as};
+use crate::util::output::head;
+use crate::util::text::{InputEncoding, check_size, decode, read_bytes};
 
 pub const MAX_FILE_BYTES: u64 = 512 << 20;
-
-/// What a command that writes games may replace.
-pub const RECORDS: Kind = Kind { name: "a game record", recognises: |_, head| is_record(head) };
+/// What the files of `hisshi selfplay` start with.
+const SELF_PLAY_MAGIC: &[u8] = b"HISSHIGM";
 
 /// Why games could not be read. The message names the file and the cause.
 #[derive(Debug, thiserror::Error)]
@@ -57,15 +56,6 @@ pub fn read_games(
     RecordFile::read(path, encoding)?.for_each(|_, record| visit(record))
 }
 
-/// KIF, KI2 and board diagrams share one reader, as do USI and SFEN.
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Family {
-    Kif,
-    Csa,
-    Jkf,
-    Usi,
-}
-
 /// The text of a file of games, in KIF, KI2, CSA, JKF, USI or SFEN, or of board diagrams.
 #[derive(Clone, Debug)]
 pub struct RecordFile {
@@ -77,12 +67,23 @@ pub struct RecordFile {
 
 impl RecordFile {
     /// Reads a file of up to 512 MB. Without an `encoding`, it has that of its byte-order mark, or
-    /// the one that it declares, or the one that is detected.
+    /// the one that it declares, or UTF-8 if it is valid as that. Failing those, CSA and USI are
+    /// Shift_JIS, and the encoding of any other format is detected.
     pub fn read(
         path: impl AsRef<Path>,
         encoding: Option<InputEncoding>,
     ) -> Result<Self, ReadError> {
         Self::open(path.as_ref(), MAX_FILE_BYTES, encoding)
+    }
+
+    /// As [`Self::read`], for a file that is in memory. Errors call it `bytes`.
+    pub fn from_bytes(
+        bytes: impl Into<Vec<u8>>,
+        encoding: Option<InputEncoding>,
+    ) -> Result<Self, ReadError> {
+        let bytes = bytes.into();
+        let bytes = check_size(bytes.len() as u64, MAX_FILE_BYTES).map(|()| bytes);
+        Self::decode(Path::new("bytes"), bytes, encoding)
     }
 
     /// Games that are already in memory. Errors call them `text`.
@@ -101,8 +102,28 @@ impl RecordFile {
         max_bytes: u64,
         encoding: Option<InputEncoding>,
     ) -> Result<Self, ReadError> {
-        let (text, used) = read_file_as(path, max_bytes, encoding)
-            .map_err(|cause| ReadError::Io { path: path.to_owned(), cause })?;
+        // Such a file may be past the limit, and its kind is the better reason to give.
+        let bytes = read_bytes(path, max_bytes).or_else(|error| match path.is_file() {
+            true => refuse_self_play(&head(path)?).and(Err(error)),
+            false => Err(error),
+        });
+        Self::decode(path, bytes, encoding)
+    }
+
+    fn decode(
+        path: &Path,
+        bytes: io::Result<Vec<u8>>,
+        encoding: Option<InputEncoding>,
+    ) -> Result<Self, ReadError> {
+        // The names in CSA and USI are too short to guess from, and their specifications have a rule.
+        let is_guessed =
+            |bytes: &[u8]| !matches!(Family::of(bytes), Some(Family::Csa | Family::Usi));
+        let decoded = bytes.and_then(|bytes| {
+            refuse_self_play(&bytes)?;
+            decode(bytes, encoding, is_guessed)
+        });
+        let (text, used) =
+            decoded.map_err(|cause| ReadError::Io { path: path.to_owned(), cause })?;
         let doubtful_encoding = (encoding.is_none() && !used.is_usual()).then_some(used);
         Ok(Self { path: path.to_owned(), text, doubtful_encoding })
     }
@@ -120,7 +141,8 @@ impl RecordFile {
         for read in self.numbered_records() {
             let (line, record) = read?;
             let place = || format!("{}, line {line}", self.path.display());
-            refuse_pass(&record)
+            record
+                .refuse_pass()
                 .and_then(|()| visit(line, record))
                 .map_err(|error| error.context(place()))?;
         }
@@ -131,6 +153,7 @@ impl RecordFile {
         let mut source = Source::new(&self.text, holds_moves);
         // `None` once there has been an error.
         let mut detected = Some(detect(&mut source));
+        let mut title = &self.text[..self.text.len() - source.rest().len()];
         let (mut line, mut counted, mut is_first) = (1, 0, true);
         std::iter::from_fn(move || {
             let read = detected.take()?.and_then(|family| {
@@ -140,7 +163,9 @@ impl RecordFile {
                 Ok(record)
             });
             match (read, std::mem::take(&mut is_first)) {
-                (Ok(Some(record)), _) => {
+                (Ok(Some(mut record)), _) => {
+                    let above = Source::new(std::mem::take(&mut title), holds_moves).lines_ahead();
+                    record.stray_lines.splice(..0, above.map(str::to_owned));
                     line += line_breaks(&self.text[counted..source.game_offset]);
                     counted = source.game_offset;
                     Some(Ok((line, record)))
@@ -161,13 +186,11 @@ impl RecordFile {
     }
 }
 
-/// Only `convert` can follow a game through a pass.
-pub fn refuse_pass(record: &Record) -> Result<()> {
-    match record.first_pass() {
-        Some(plies) => {
-            Err(anyhow!("move {} of this game is a pass, which is not a move of shogi", plies + 1))
-        }
-        None => Ok(()),
+fn refuse_self_play(head: &[u8]) -> io::Result<()> {
+    let cause = "it holds self-play games for training, which only `hisshi train` and `hisshi selfplay` read";
+    match head.starts_with(SELF_PLAY_MAGIC) {
+        true => Err(io::Error::new(io::ErrorKind::InvalidData, cause)),
+        false => Ok(()),
     }
 }
 
@@ -181,65 +204,6 @@ fn read_game(family: Family, source: &mut Source) -> Result<Option<Record>> {
     }
 }
 
-/// Whether a file that starts with `head` is one of games, sound or damaged.
-fn is_record(head: &[u8]) -> bool {
-    const MAX_TITLE_LINES: usize = 40;
-    let text = decode_lossily(head);
-    let top = String::from_iter(text.split_inclusive('\n').take(MAX_TITLE_LINES));
-    let mut source = Source::new(&top, holds_moves);
-    let family = detect(&mut source);
-    match family {
-        _ if top.contains('\0') || top.trim_start().starts_with('<') => false,
-        // A book has lines of SFEN too, and a match's state is JSON.
-        Ok(Some(Family::Usi)) => {
-            content_lines(source.rest()).take(3).all(|(_, line)| usi::is_usi(line))
-        }
-        Ok(Some(Family::Jkf)) => {
-            let packed = String::from_iter(text.split_whitespace());
-            ["\"header\":{", "\"moves\":[{"].iter().any(|field| packed.contains(field))
-        }
-        _ => matches!(family, Ok(Some(_))),
-    }
-}
-
-fn holds_moves(text: &str) -> bool {
-    let line = text.lines().next().unwrap_or_default().trim_end();
-    (line.starts_with(['+', '-']) && csa::is_csa(line))
-        || (usi::is_usi(line) && line.contains(" moves "))
-        || line.split(' ').all(|word| word.parse::<Move>().is_ok())
-        || kif::is_move(line)
-        || jkf::is_jkf(text)
-}
-
 fn line_breaks(text: &str) -> usize {
     text.bytes().filter(|&byte| byte == b'\n').count()
-}
-
-/// Goes by the first line that only one family could have. `source` is left where reading starts:
-/// past any title, unless the family has lines of its own that come before that one.
-fn detect(source: &mut Source) -> Result<Option<Family>> {
-    let top = source.clone();
-    let mut first_unknown = None;
-    loop {
-        if jkf::is_jkf(source.rest()) {
-            return Ok(Some(Family::Jkf));
-        }
-        let here = source.clone();
-        let Some(line) = source.next_line()? else { break };
-        let (family, start) = if usi::is_usi(line) {
-            (Family::Usi, here)
-        } else if csa::is_csa(line) {
-            (Family::Csa, top)
-        } else if kif::is_kif(line) {
-            (Family::Kif, top)
-        } else {
-            first_unknown = first_unknown.or(Some(line).filter(|line| !line.starts_with('#')));
-            continue;
-        };
-        *source = start;
-        return Ok(Some(family));
-    }
-    let Some(line) = first_unknown else { return Ok(None) };
-    source.point_at(line);
-    Err(anyhow!("{:?} starts no record in KIF, KI2, CSA, JKF, USI or SFEN", excerpt(line)))
 }

@@ -29,6 +29,7 @@ fn random_notes(rng: &mut Rng) -> Notes {
         time: rng.bool().then(|| Duration::from_millis(rng.u64(..9_000_000))),
         comments: (0..rng.usize(..8).saturating_sub(5)).map(|_| trap(rng)).collect(),
         bookmark: (rng.u8(..20) == 0).then(|| trap(rng)),
+        ..Notes::default()
     }
 }
 

@@ -1,13 +1,13 @@
-//! A game on each line, in the words of USI's `position` command or as a bare SFEN.
+//! A game on each line, in the words of USI's `position` command, as a bare SFEN, or as a link.
 
 use std::fmt::Write;
 
 use anyhow::{Context, Result, ensure};
 
 use super::builder::Builder;
+use super::link::{Link, is_link};
 use super::model::{Ending, Record, TITLE};
 use super::notation::parse_move;
-use super::read::refuse_pass;
 use super::source::Source;
 use super::steps::plies;
 use crate::board::{Game, Move, excerpt};
@@ -31,24 +31,28 @@ pub fn is_usi(text: &str) -> bool {
             && has_move(&text)
 }
 
+/// As [`is_usi`], or a link that holds a game.
+pub fn is_game_line(text: &str) -> bool {
+    is_usi(text) || is_link(text)
+}
+
 fn has_move(text: &str) -> bool {
     text.split_whitespace().any(|word| word.parse::<Move>().is_ok())
 }
 
 pub fn read_game(source: &mut Source) -> Result<Option<Record>> {
-    loop {
-        source.begin_game();
-        match source.next_line()? {
-            Some(line) if line.starts_with('#') => {}
-            line => return line.map(parse_line).transpose(),
-        }
+    let Some(line) = source.next_line()? else { return Ok(None) };
+    let mut record = parse_line(line)?;
+    while source.rest().starts_with('#') {
+        record.stray_lines.extend(source.next_line()?.map(str::to_owned));
     }
+    Ok(Some(record))
 }
 
 /// Reads one line that has no pass.
 pub fn parse_usi(line: &str) -> Result<Record> {
     let record = parse_line(line)?;
-    refuse_pass(&record).map(|()| record)
+    record.refuse_pass().map(|()| record)
 }
 
 /// The main line as a `position` command.
@@ -64,8 +68,15 @@ pub fn record_text(record: &Record) -> String {
     text + "\n"
 }
 
-/// What follows `;` or `#` is the title.
 fn parse_line(line: &str) -> Result<Record> {
+    let Some(link) = Link::parse(line) else { return parse_command(line) };
+    let mut record = parse_command(&link.command()?)?;
+    link.headers().for_each(|(key, value)| record.add_header(key, &value));
+    Ok(record)
+}
+
+/// What follows `;` or `#` is the title.
+fn parse_command(line: &str) -> Result<Record> {
     let (text, title) = line.split_once([';', '#']).unwrap_or((line, ""));
     let text = narrow(text);
     let mut words = text.strip_prefix(GENFENS_PREFIX).unwrap_or(&text).split_whitespace();

@@ -11,7 +11,6 @@ use super::model::Record;
 use super::read::ReadError;
 use super::steps::{after, plies};
 use super::{csa, jkf, kif, usi};
-use crate::util::output::OutputFile;
 use crate::util::text::to_shift_jis;
 
 /// A format to write. Reading tells the format from the content.
@@ -54,7 +53,7 @@ impl Format {
     }
 }
 
-fn extension(path: &Path) -> String {
+pub fn extension(path: &Path) -> String {
     path.extension().unwrap_or_default().to_string_lossy().to_lowercase()
 }
 
@@ -159,32 +158,4 @@ pub fn write_all(
         writer.write(record?.borrow())?;
     }
     Ok(writer.output.flush()?)
-}
-
-/// Replaces `file` with the games that `records` lists, which it may be asked to do twice.
-///
-/// Without an `encoding`, programs expect Shift_JIS of `.kif`, `.ki2` and `.bod`. If that cannot
-/// hold the text, the file is in UTF-8, and the reason is returned for the user to see.
-pub fn save_from<R: Borrow<Record>, I: Iterator<Item = Result<R, ReadError>>>(
-    file: &mut OutputFile,
-    format: Format,
-    encoding: Option<Encoding>,
-    records: impl Fn() -> I,
-) -> Result<Option<String>> {
-    let path = file.path().to_owned();
-    let expects_shift_jis = matches!(format, Format::Kif | Format::Ki2 | Format::Bod)
-        && ["kif", "ki2", "bod"].contains(&extension(&path).as_str());
-    let mut save = |encoding| file.replace(|file| write_all(file, format, encoding, records()));
-    if encoding.is_some() || !expects_shift_jis {
-        return save(encoding.unwrap_or_default()).map(|()| None);
-    }
-    let Err(error) = save(Encoding::ShiftJis) else { return Ok(None) };
-    let Some(reason @ WriteError::Unencodable(_)) = error.downcast_ref() else { return Err(error) };
-    save(Encoding::Utf8)?;
-    Ok(Some(format!("{} is in UTF-8, as {reason}", path.display())))
-}
-
-/// As [`save_from`], for games that are in memory, in the encoding that the name suggests.
-pub fn save(file: &mut OutputFile, format: Format, records: &[Record]) -> Result<Option<String>> {
-    save_from(file, format, None, || records.iter().map(Ok))
 }

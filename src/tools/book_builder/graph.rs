@@ -6,7 +6,6 @@ use std::collections::{BinaryHeap, HashMap, HashSet};
 use crate::board::{Move, Position};
 use crate::engine::search::NonPromotions;
 use crate::formats::book::{BookMove, MemoryBook};
-use crate::util::sort::sort_by_key;
 
 /// The score of a side that has no move.
 const MATED: i32 = -32_000;
@@ -19,7 +18,10 @@ const MAX_PASSES: usize = 32;
 
 pub struct Node {
     pub position: Position,
+    /// With the scores that were backed up.
     pub moves: Vec<BookMove>,
+    /// The same moves, as they were read or searched.
+    given: Vec<BookMove>,
     /// The key of the position after each move.
     children: Vec<u64>,
 }
@@ -67,7 +69,12 @@ impl Graph {
     /// Gives `position` those of `moves` that it lacks, and the others any higher count.
     pub fn add(&mut self, position: Position, moves: Vec<BookMove>) {
         let number = *self.numbers.entry(position.key()).or_insert_with(|| {
-            self.nodes.push(Node { position, moves: Vec::new(), children: Vec::new() });
+            self.nodes.push(Node {
+                position,
+                moves: Vec::new(),
+                given: Vec::new(),
+                children: Vec::new(),
+            });
             self.nodes.len() - 1
         });
         let node = &mut self.nodes[number];
@@ -76,6 +83,7 @@ impl Graph {
                 known.count = known.count.max(new.count);
             } else {
                 node.children.push(position.after(new.mv).key());
+                node.given.push(new.clone());
                 node.moves.push(new);
             }
         }
@@ -85,11 +93,11 @@ impl Graph {
         self.nodes[number].moves.iter().max_by_key(|one| (one.value(), Reverse(one.mv)))
     }
 
-    /// Gives each move into the book the score and the reply of the best move there. A cycle
-    /// starts from a draw.
+    /// Gives each move into the book the score and the reply of the best move there, if that was
+    /// searched more deeply than the move itself. A cycle starts from a draw.
     pub fn propagate_scores(&mut self) {
         let mut order: Vec<_> = (0..self.nodes.len()).collect();
-        sort_by_key(&mut order, |&number| Reverse(self.nodes[number].position.move_number()));
+        order.sort_by_key(|&number| Reverse(self.nodes[number].position.move_number()));
         for node in &mut self.nodes {
             let inner = node.moves.iter_mut().zip(&node.children);
             inner
@@ -103,18 +111,38 @@ impl Graph {
                     let Some(&child) = self.numbers.get(&self.nodes[number].children[index]) else {
                         continue;
                     };
-                    let best = self.best(child);
-                    let score = best.map_or(MATED, BookMove::value).saturating_neg();
-                    let reply = best.map(|best| best.mv);
+                    let given = &self.nodes[number].given[index];
+                    let backed_up = self.backed_up(number, given, child);
+                    let deeper = backed_up.as_ref().filter(|new| new.is_deeper_than(given));
+                    let BookMove { score, depth, reply, .. } = *deeper.unwrap_or(given);
                     let one = &mut self.nodes[number].moves[index];
-                    is_settled &= one.score == Some(score);
-                    (one.score, one.reply) = (Some(score), reply);
+                    is_settled &= (one.score, one.depth) == (score, depth);
+                    (one.score, one.depth, one.reply) = (score, depth, reply);
                 }
             }
             if is_settled {
                 break;
             }
         }
+    }
+
+    /// What the node `child` says of `given`, the move that leads there from the node `number`.
+    fn backed_up(&self, number: usize, given: &BookMove, child: usize) -> Option<BookMove> {
+        let (Node { position, moves, .. }, bare) = (&self.nodes[child], BookMove::new(given.mv));
+        let Some(best) = self.best(child) else {
+            let mates = !position.has_legal_move();
+            return mates.then_some(BookMove { score: Some(-MATED), depth: Some(1), ..bare });
+        };
+        let score = Some(best.score?.saturating_neg());
+        // A deeper search of the expected reply counts, also when it shows another to be better.
+        let expected = moves.iter().find(|one| Some(one.mv) == given.reply && one.score.is_some());
+        let mut depth = best.depth.max(expected.and_then(|one| one.depth)).map(one_deeper);
+        // Every cycle has such a move back, and going round it again is no deeper a search.
+        if position.move_number() <= self.nodes[number].position.move_number() {
+            let most = given.depth.unwrap_or(0);
+            depth = depth.min(Some(if score == given.score { most } else { one_deeper(most) }));
+        }
+        Some(BookMove { score, depth, reply: Some(best.mv), ..bare })
     }
 
     /// The `count` searches at the ends of the likeliest lines from `roots`, within `max_plies`.
@@ -179,6 +207,10 @@ impl Graph {
     }
 }
 
+fn one_deeper(depth: u32) -> u32 {
+    depth.saturating_add(1)
+}
+
 /// The legal moves that `listed` lacks, without the promotions that nobody declines.
 pub fn unlisted(position: &Position, listed: &[BookMove]) -> Vec<Move> {
     let is_wanted = |&mv: &Move| {
@@ -201,6 +233,7 @@ mod tests {
         for (line, moves) in entries {
             let scored = |&(mv, score): &(&str, i32)| BookMove {
                 score: Some(score),
+                depth: Some(10),
                 ..BookMove::new(mv.parse().unwrap())
             };
             graph.add(at(line), moves.iter().map(scored).collect());
@@ -234,6 +267,18 @@ mod tests {
     }
 
     #[test]
+    fn only_a_deeper_score_is_backed_up() {
+        for (depth, expected) in [(9, (40, 10)), (10, (-3, 11)), (30, (-3, 31))] {
+            let mut graph = graph(&[("", &[("7g7f", 40)])]);
+            let reply = BookMove::new("3c3d".parse().unwrap());
+            graph.add(at("7g7f"), vec![BookMove { score: Some(3), depth: Some(depth), ..reply }]);
+            graph.propagate_scores();
+            let root = &graph.nodes[0].moves[0];
+            assert_eq!(root.score.zip(root.depth), Some(expected));
+        }
+    }
+
+    #[test]
     fn a_cycle_is_a_draw_and_asks_for_other_moves() {
         let graph = graph(&[
             ("", &[("5i5h", 70), ("1g1f", -9)]),
@@ -242,6 +287,7 @@ mod tests {
             ("5i5h 5a5b 5h5i", &[("5b5a", -70)]),
         ]);
         assert_eq!(scores(&graph), [0, -9]);
+        assert_eq!(graph.nodes[0].moves[0].depth, Some(14));
         let expansions = graph.likeliest_expansions(&[Position::start()], 99, 2);
         assert_eq!((expansions[1].position, expansions[1].moves.len()), (at("5i5h"), 29));
     }

@@ -5,7 +5,6 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Result, ensure};
 
-use super::LEAST_DEPTH;
 use super::graph::{Expansion, Graph, unlisted};
 use crate::board::Game;
 use crate::engine::{Engine, Limits, PvLine};
@@ -50,16 +49,16 @@ impl BookBuilder {
         progress: impl Fn(usize),
     ) -> Result<Written> {
         // A file that cannot be written should be heard of before the work is done.
-        self.book().write(output)?;
+        output.write_book(self.book())?;
         let mut saved = Instant::now();
         while self.grow(engines, positions)? {
             progress(self.len());
             if saved.elapsed() >= SAVE_INTERVAL {
-                self.book().write(output)?;
+                output.write_book(self.book())?;
                 saved = Instant::now();
             }
         }
-        self.book().write(output)
+        output.write_book(self.book())
     }
 
     /// Makes some searches, one on each of `engines` at a time. False once the book holds the seeds
@@ -76,10 +75,11 @@ impl BookBuilder {
         let nodes = self.nodes;
         let found =
             share_out(engines, &expansions, |engine, expansion| search(engine, expansion, nodes))?;
-        expansions
-            .iter()
-            .zip(found)
-            .for_each(|(expansion, moves)| self.graph.add(expansion.position, moves));
+        for (Expansion { position, .. }, moves) in expansions.iter().zip(found) {
+            // A new move may lead to a part of the book that no line reached before.
+            moves.iter().for_each(|one| self.graph.load(&self.book, position.after(one.mv)));
+            self.graph.add(*position, moves);
+        }
         Ok(!expansions.is_empty())
     }
 
@@ -101,8 +101,8 @@ impl BookBuilder {
             for (ply, (&position, &mv)) in (1..).zip(game.positions().iter().zip(game.moves())) {
                 let count = counts.entry((position.key(), mv)).or_insert(0);
                 *count += if ply < game.moves().len() { SEED_COUNT } else { 0 };
-                let (depth, count) = (Some(LEAST_DEPTH), (*count > 0).then_some(*count));
-                self.graph.add(position, vec![BookMove { depth, count, ..BookMove::new(mv) }]);
+                let count = (*count > 0).then_some(*count);
+                self.graph.add(position, vec![BookMove { count, ..BookMove::new(mv) }]);
             }
         }
     }
@@ -129,7 +129,7 @@ fn search(
     let book_move = |line: &PvLine| BookMove {
         reply: line.pv.get(1).copied(),
         score: Some(line.score.centipawns()),
-        depth: Some(line.depth.max(LEAST_DEPTH)),
+        depth: Some(line.depth),
         ..BookMove::new(line.pv[0])
     };
     let lines = engine.analyse(&Game::new(*position), limits)?;

@@ -5,7 +5,6 @@ use std::collections::{BTreeMap, HashSet};
 use anyhow::Result;
 use smallvec::SmallVec;
 
-use super::LEAST_DEPTH;
 use crate::board::Move;
 use crate::formats::book::{BookMove, BookOutput, Entry, Written, key};
 use crate::formats::record::Record;
@@ -48,16 +47,22 @@ impl MoveCounts {
     /// Writes the moves that at least `min_games` played.
     pub fn write(&self, output: &mut BookOutput, min_games: u64) -> Result<Written> {
         let book_move = |played: &Played| {
-            let (depth, count) = (Some(LEAST_DEPTH), Some(played.games.into()));
-            BookMove { reply: played.reply, depth, count, ..BookMove::new(played.mv) }
+            let count = Some(played.games.into());
+            BookMove { reply: played.reply, count, ..BookMove::new(played.mv) }
         };
-        output.write(self.0.iter().filter_map(|(key, all)| {
-            let moves = all.iter().filter(|played| u64::from(played.games) >= min_games);
-            let move_number = all.iter().map(|played| played.move_number).min()?;
-            let mut entry =
-                Entry { move_number, moves: moves.map(book_move).collect(), comments: Vec::new() };
-            entry.sort();
-            (!entry.moves.is_empty()).then_some((&**key, entry))
-        }))
+        output.write(
+            &[],
+            self.0.iter().filter_map(|(key, all)| {
+                let moves = all.iter().filter(|played| u64::from(played.games) >= min_games);
+                let move_number = all.iter().map(|played| played.move_number).min()?;
+                let mut entry = Entry {
+                    move_number,
+                    moves: moves.map(book_move).collect(),
+                    ..Entry::default()
+                };
+                entry.sort();
+                (!entry.moves.is_empty()).then_some((&**key, entry))
+            }),
+        )
     }
 }

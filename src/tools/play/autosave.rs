@@ -4,12 +4,12 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 
-use crate::formats::record::{Format, RECORDS, Record, save};
-use crate::util::output::{OutputFile, is_same_file};
+use crate::formats::record::{Format, Record, RecordOutput};
+use crate::util::output::{Consent, is_same_file};
 
 #[derive(Default)]
 pub struct Autosave {
-    file: Option<OutputFile>,
+    file: Option<RecordOutput>,
     /// What this session last wrote there.
     saved: Option<Record>,
     /// The player has asked to save, and the game as it stands is not on disk.
@@ -19,12 +19,18 @@ pub struct Autosave {
 impl Autosave {
     /// Goes on in the file that a game of ours was read from.
     pub fn resuming(path: &Path) -> Result<Self> {
-        let file = path.is_file().then(|| OutputFile::claim(path, &RECORDS)).transpose()?;
+        // The player may take moves back, or have saved under a name that suggests another format.
+        let consent = Consent { inputs: &[path.to_owned()], force: true };
+        // A name such as `game.sfen` must not cost the moves.
+        let format =
+            Some(format_of(path)).filter(|format| format.has_notes()).unwrap_or(Format::Kif);
+        let claim = || RecordOutput::claim(path, format, consent, Record::keeps);
+        let file = path.is_file().then(claim).transpose()?;
         Ok(Self { file, ..Self::default() })
     }
 
     pub fn path(&self) -> Option<&Path> {
-        self.file.as_ref().map(OutputFile::path)
+        self.file.as_ref().map(RecordOutput::path)
     }
 
     /// Saves to `path`, or else to the file in use or a new one, and keeps to that from now on.
@@ -37,11 +43,10 @@ impl Autosave {
             Some(path) => path.to_owned(),
             None => self.path().map_or_else(unused_name, Path::to_owned),
         };
-        let format = Format::of_path(&path).unwrap_or(Format::Kif);
         // A file that fails is given up, as each try could leave a spare copy beside it.
         let own = self.file.take_if(|file| file.path() == path || is_same_file(file.path(), &path));
-        let mut file = own.map_or_else(|| claim_new(&path, format), Ok)?;
-        save(&mut file, format, std::slice::from_ref(record))?;
+        let mut file = own.map_or_else(|| claim_new(&path), Ok)?;
+        file.save(std::slice::from_ref(record))?;
         *self = Self { file: Some(file), saved: Some(record.clone()), has_unsaved_moves: false };
         Ok(path)
     }
@@ -64,8 +69,13 @@ impl Autosave {
     }
 }
 
+fn format_of(path: &Path) -> Format {
+    Format::of_path(path).unwrap_or(Format::Kif)
+}
+
 /// Not even an earlier game is replaced.
-fn claim_new(path: &Path, format: Format) -> Result<OutputFile> {
+fn claim_new(path: &Path) -> Result<RecordOutput> {
+    let format = format_of(path);
     let check = || {
         ensure!(format.has_notes(), "a game is saved as .kif, .kifu, .ki2, .csa or .jkf");
         let has_content = path.metadata().is_ok_and(|found| found.is_file() && found.len() > 0);
@@ -73,7 +83,7 @@ fn claim_new(path: &Path, format: Format) -> Result<OutputFile> {
         Ok(())
     };
     check().with_context(|| format!("cannot save to {}", path.display()))?;
-    OutputFile::claim(path, &RECORDS)
+    RecordOutput::claim(path, format, Consent::default(), Record::keeps)
 }
 
 fn unused_name() -> PathBuf {

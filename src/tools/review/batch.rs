@@ -136,9 +136,14 @@ impl Batch {
         })
     }
 
+    /// All the games, as they were read.
+    pub fn records(&self) -> impl Iterator<Item = &Record> {
+        self.games.iter().map(|game| &game.record)
+    }
+
     /// All the games, with the comments of `reviews` in those that were reviewed.
     pub fn annotated(&self, reviews: &[Review], style: Style) -> Vec<Record> {
-        let mut records: Vec<_> = self.games.iter().map(|game| game.record.clone()).collect();
+        let mut records: Vec<_> = self.records().cloned().collect();
         records.splice(
             self.chosen.clone(),
             reviews.iter().map(|review| comments::annotated(review, style)),

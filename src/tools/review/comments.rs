@@ -47,6 +47,13 @@ pub fn remove(record: &mut Record) {
     }
 }
 
+/// Whether `new` has all of `old` but an earlier review.
+pub fn keeps(new: &Record, old: &Record) -> bool {
+    let mut old = old.clone();
+    remove(&mut old);
+    new.keeps(&old)
+}
+
 /// Whether a program wrote `comment` for other programs: a GUI's analysis, or a CSA client's
 /// value and line, such as `* -480 +7776FU #80`.
 pub fn is_engine_output(comment: &str) -> bool {

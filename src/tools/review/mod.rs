@@ -9,7 +9,7 @@
 mod analyser;
 mod assessment;
 mod batch;
-mod comments;
+pub mod comments;
 mod formation;
 pub mod json;
 mod judgement;

@@ -46,17 +46,24 @@ impl InputEncoding {
 }
 
 /// Reads `bytes` in the `chosen` encoding, or else that of their byte-order mark, or the one that
-/// their first line declares, or the one that is detected. Every line ends in `\n`.
+/// their first line declares, or UTF-8 if they are valid as that. Otherwise they are Shift_JIS,
+/// unless `is_guessed` says that their format has no rule. Every line ends in `\n`.
 pub fn decode(
     bytes: Vec<u8>,
     chosen: Option<InputEncoding>,
+    is_guessed: fn(&[u8]) -> bool,
 ) -> io::Result<(String, InputEncoding)> {
     let certain = chosen.map(|chosen| chosen.0).or(Encoding::for_bom(&bytes).map(|bom| bom.0));
+    let bad_line = |encoding| for_each_chunk(&bytes, encoding, |_| {}).err();
     // An editor that saves a file in another encoding leaves its declaration as it was.
-    let is_true = |&encoding: &_| for_each_chunk(&bytes, encoding, |_| {}).is_ok();
-    let encoding = certain
-        .or_else(|| declared(&bytes).filter(is_true))
-        .unwrap_or_else(|| detect(&bytes, true));
+    let declared = || declared(&bytes).filter(|&encoding| bad_line(encoding).is_none());
+    let encoding = certain.or_else(declared).unwrap_or_else(|| match bad_line(UTF_8) {
+        None => UTF_8,
+        Some(_) if is_guessed(&bytes) => detect(&bytes, true),
+        // If it is neither, the damage is where the one that reads further stops.
+        Some(line) if bad_line(SHIFT_JIS).is_some_and(|other| other <= line) => UTF_8,
+        Some(_) => SHIFT_JIS,
+    });
     let mut text = Vec::new();
     let keep = |chunk: &[u8]| text.extend_from_slice(if encoding == UTF_8 { &[] } else { chunk });
     for_each_chunk(&bytes, encoding, keep).map_err(|line| {
@@ -77,7 +84,8 @@ pub fn decode_line(bytes: &[u8]) -> Cow<'_, str> {
 }
 
 /// Reads the start of a file, which may stop within a character.
-pub fn decode_lossily(head: &[u8]) -> String {
+pub fn decode_lossily(bytes: &[u8]) -> String {
+    let head = &bytes[..bytes.len().min(SAMPLE_BYTES)];
     detect(head, false).decode(head).0.replace('\r', "\n")
 }
 
@@ -165,7 +173,7 @@ mod tests {
     use super::*;
 
     fn read(bytes: &[u8], chosen: Option<&str>) -> String {
-        let decoded = decode(bytes.to_vec(), chosen.map(|name| name.parse().unwrap()));
+        let decoded = decode(bytes.to_vec(), chosen.map(|name| name.parse().unwrap()), |_| true);
         decoded.map_or_else(|error| error.to_string(), |(text, _)| text)
     }
 
@@ -190,6 +198,14 @@ mod tests {
         assert_eq!(read(&SHIFT_JIS.encode(&declared).0, None), declared);
         assert!(read(&SHIFT_JIS.encode(&declared).0, Some("euc-jp")).ends_with("N+残\nN-仰害"));
         assert_eq!(read(&EUC_JP.encode("N+佐藤\nN-中村").0, None), "N+佐藤\nN-中村");
+    }
+
+    #[test]
+    fn nothing_is_guessed_where_the_format_has_a_rule() {
+        let read = |bytes: &[u8]| decode(bytes.to_vec(), None, |_| false).map(|(text, _)| text);
+        assert_eq!(read(&SHIFT_JIS.encode("N+ｽｽﾞｷ").0).unwrap(), "N+ｽｽﾞｷ");
+        let damaged = ["あ\n\n".as_bytes(), b"\xff"].concat();
+        assert_eq!(read(&damaged).unwrap_err().to_string(), "line 3 is not text in UTF-8");
     }
 
     #[test]

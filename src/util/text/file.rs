@@ -6,20 +6,16 @@ use std::path::Path;
 
 use anyhow::{Context, Result};
 
-use super::encoding::{InputEncoding, decode};
+use super::encoding::decode;
 
-/// Reads a text file of at most `max_bytes`, in whatever encoding it has.
+/// Reads a text file of at most `max_bytes`, in UTF-8, Shift_JIS, or UTF-16 with its mark.
 pub fn read_file(path: &Path, max_bytes: u64) -> Result<String> {
-    let read = read_file_as(path, max_bytes, None);
+    let read = read_bytes(path, max_bytes).and_then(|bytes| decode(bytes, None, |_| false));
     Ok(read.with_context(|| format!("cannot read {}", path.display()))?.0)
 }
 
-/// As [`read_file`], unless `encoding` overrides it. Also gives the encoding that was used.
-pub fn read_file_as(
-    path: &Path,
-    max_bytes: u64,
-    encoding: Option<InputEncoding>,
-) -> io::Result<(String, InputEncoding)> {
+/// Reads a file or a pipe of at most `max_bytes`.
+pub fn read_bytes(path: &Path, max_bytes: u64) -> io::Result<Vec<u8>> {
     let (file, mut bytes) = (File::open(path)?, Vec::new());
     let size = file.metadata()?.len();
     if size <= max_bytes {
@@ -27,11 +23,14 @@ pub fn read_file_as(
         // A pipe's length is not known until it has been read.
         file.take(max_bytes + 1).read_to_end(&mut bytes)?;
     }
-    if size.max(bytes.len() as u64) > max_bytes {
-        let refusal = format!("it is larger than the limit of {max_bytes} bytes");
-        return Err(io::Error::new(ErrorKind::FileTooLarge, refusal));
-    }
-    decode(bytes, encoding)
+    check_size(size.max(bytes.len() as u64), max_bytes).map(|()| bytes)
+}
+
+pub fn check_size(size: u64, max_bytes: u64) -> io::Result<()> {
+    let refusal = || format!("it is larger than the limit of {max_bytes} bytes");
+    (size <= max_bytes)
+        .then_some(())
+        .ok_or_else(|| io::Error::new(ErrorKind::FileTooLarge, refusal()))
 }
 
 /// The trimmed lines that are neither blank nor `#` comments, with their numbers from 1.

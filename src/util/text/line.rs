@@ -1,5 +1,7 @@
 //! Protocol lines: reading them in bounded memory, and keeping text from breaking them.
 
+use std::collections::HashSet;
+use std::hash::Hash;
 use std::io::{self, BufRead, Read};
 
 /// Why a line was refused. Reading can go on after either.
@@ -61,6 +63,15 @@ pub fn one_line(text: &str) -> String {
 /// The lines of all of `texts`, each made safe by [`one_line`].
 pub fn plain_lines(texts: &[String]) -> impl Iterator<Item = String> {
     texts.iter().flat_map(|text| text.split('\n')).map(|line| one_line(line.trim_end()))
+}
+
+/// Whether each of `wanted` is among `lines`.
+pub fn has_all<T: Eq + Hash>(lines: &[T], wanted: &[T]) -> bool {
+    if wanted.is_empty() {
+        return true;
+    }
+    let lines = HashSet::<&T>::from_iter(lines);
+    wanted.iter().all(|line| lines.contains(line))
 }
 
 #[cfg(test)]

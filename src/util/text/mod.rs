@@ -4,10 +4,8 @@ mod encoding;
 mod file;
 mod line;
 
-#[cfg(any(test, fuzzing))]
-pub use encoding::decode;
 pub use encoding::{
-    InputEncoding, UnknownEncoding, decode_line, decode_lossily, narrow, to_shift_jis,
+    InputEncoding, UnknownEncoding, decode, decode_line, decode_lossily, narrow, to_shift_jis,
 };
-pub use file::{content_lines, read_file, read_file_as};
-pub use line::{LineError, LineReader, one_line, plain_lines};
+pub use file::{check_size, content_lines, read_bytes, read_file};
+pub use line::{LineError, LineReader, has_all, one_line, plain_lines};

@@ -6,26 +6,35 @@ mod sorted;
 use std::borrow::Borrow;
 use std::io::{self, Write};
 
-use anyhow::{Result, ensure};
+use anyhow::Result;
 
 pub use reader::Reader;
-pub use sorted::seems_sorted;
+use reader::{SIGNATURE, VERSION};
+pub use sorted::is_sorted;
 
-use super::{Entry, Faults, Lookup, Source, key};
-use crate::board::{Position, excerpt};
+use super::entry::{Entry, key};
+use super::faults::Faults;
+use super::lookup::Lookup;
+use super::source::Source;
+use crate::board::Position;
 use crate::util::text::one_line;
-
-const SIGNATURE: &str = "#YANEURAOU-DB2016";
-const VERSION: &str = "1.00";
 
 /// Searched by bisection.
 pub struct Sorted;
 
 /// Each position's key and offset, sorted.
-pub struct Indexed(Vec<(u64, u64)>);
+struct Indexed(Vec<(u64, u64)>);
 
-pub fn is_large_and_sorted(source: &Source) -> Result<bool> {
-    Ok(source.is_on_disk() && seems_sorted(&mut Reader::new(source)?)?)
+pub fn open(source: &Source, faults: &mut Faults) -> Result<Box<dyn Lookup>> {
+    Reader::new(source)?.preface()?;
+    if source.is_on_disk() && is_sorted(source)? {
+        return Ok(Box::new(Sorted));
+    }
+    let mut index = Vec::new();
+    *faults = Reader::new(source)?
+        .read_all(|offset, position, _| index.push((position.key(), offset)))?;
+    index.sort_unstable();
+    Ok(Box::new(Indexed(index)))
 }
 
 impl Lookup for Sorted {
@@ -35,16 +44,6 @@ impl Lookup for Sorted {
         let entry = gather(&mut reader, offsets, wanted);
         faults.append(reader.faults);
         entry
-    }
-}
-
-impl Indexed {
-    pub fn open(source: &Source, faults: &mut Faults) -> Result<Self> {
-        let mut index = Vec::new();
-        *faults = Reader::new(source)?
-            .read_all(|offset, position, _| index.push((position.key(), offset)))?;
-        index.sort_unstable();
-        Ok(Self(index))
     }
 }
 
@@ -71,9 +70,11 @@ fn gather(reader: &mut Reader, offsets: Vec<u64>, wanted: &Position) -> Result<E
 /// `entries` come in the order of their keys.
 pub fn write<'a>(
     output: &mut impl Write,
+    preface: &[String],
     entries: impl Iterator<Item = (&'a str, impl Borrow<Entry>)>,
 ) -> io::Result<()> {
     writeln!(output, "{SIGNATURE} {VERSION}")?;
+    write_comments(output, preface)?;
     for (key, entry) in entries {
         let entry = entry.borrow();
         writeln!(output, "sfen {key} {}", entry.move_number)?;
@@ -82,24 +83,11 @@ pub fn write<'a>(
             writeln!(output, "{book_move}")?;
             write_comments(output, &book_move.comments)?;
         }
+        entry.other_lines.iter().try_for_each(|line| writeln!(output, "{}", one_line(line)))?;
     }
     Ok(())
 }
 
 fn write_comments(output: &mut impl Write, comments: &[String]) -> io::Result<()> {
     comments.iter().try_for_each(|comment| writeln!(output, "#{}", one_line(comment)))
-}
-
-/// Many books have no header.
-pub fn check_version(text: &str) -> Result<()> {
-    let header = text.trim_start_matches('\u{feff}').trim_start().strip_prefix(SIGNATURE);
-    let words = header.and_then(|rest| rest.lines().next()).unwrap_or_default();
-    let version = words.split([' ', '\t', ';', ',', '\u{3000}']).find(|word| !word.is_empty());
-    let version = version.unwrap_or(VERSION);
-    ensure!(
-        version.starts_with("1."),
-        "it has format version {}, and this release reads {VERSION}",
-        excerpt(version)
-    );
-    Ok(())
 }

@@ -2,19 +2,23 @@
 
 use std::io::{BufRead, Read, SeekFrom};
 
-use anyhow::{Result, bail};
+use anyhow::{Result, bail, ensure};
 
-use super::SIGNATURE;
-use crate::board::Position;
+use crate::board::{Position, SfenError, excerpt};
+use crate::formats::book::entry::{BookMove, Entry};
+use crate::formats::book::faults::Faults;
 use crate::formats::book::source::{Input, Source};
-use crate::formats::book::{BookMove, Entry, Faults};
 use crate::util::text::decode_line;
 
-const MAX_LINE_BYTES: u64 = 64 << 10;
+pub const SIGNATURE: &str = "#YANEURAOU-DB2016";
+pub const VERSION: &str = "1.00";
+pub const MAX_LINE_BYTES: u64 = 64 << 10;
 
 enum ParsedLine {
     /// `None` if it is damaged. The moves that follow then belong to nothing.
-    Position(Option<Box<Position>>),
+    Position(Option<Box<Position>>, Option<String>),
+    /// What follows the signature.
+    Header(String),
     /// A move, a comment, both or neither.
     Other { columns: String, comment: Option<String> },
 }
@@ -48,21 +52,31 @@ impl<'a> Reader<'a> {
         Ok(())
     }
 
-    /// Gives `keep` each entry of the book, with its offset and position.
-    pub fn read_all(mut self, mut keep: impl FnMut(u64, &Position, Entry)) -> Result<Faults> {
+    /// Reads up to the first position, checks any header, and gives the comments there.
+    pub fn preface(&mut self) -> Result<Vec<String>> {
         self.go_to(0)?;
+        let mut comments = Vec::new();
         while let Some((offset, line)) = self.next_line()? {
             match line {
-                ParsedLine::Other { columns, .. } if columns.is_empty() => {}
+                ParsedLine::Header(words) => comments.extend(check_version(&words)?),
+                ParsedLine::Other { columns, comment } if columns.is_empty() => {
+                    comments.extend(comment)
+                }
                 ParsedLine::Other { .. } => {
                     self.faults.add(offset, "no sfen line comes before it".into())
                 }
-                ParsedLine::Position(_) => {
+                ParsedLine::Position(..) => {
                     self.unread = Some((offset, line));
                     break;
                 }
             }
         }
+        Ok(comments)
+    }
+
+    /// Gives `keep` each entry of the book, with its offset and position.
+    pub fn read_all(mut self, mut keep: impl FnMut(u64, &Position, Entry)) -> Result<Faults> {
+        self.preface()?;
         let mut has_entries = false;
         while let Some((offset, position, entry)) = self.next_entry()? {
             has_entries = true;
@@ -74,30 +88,40 @@ impl<'a> Reader<'a> {
         Ok(self.faults)
     }
 
-    /// The next position and its offset, without its moves.
-    pub fn next_position(&mut self) -> Result<Option<(u64, Position)>> {
+    /// The next position with its offset and the comment on its line, without its moves.
+    pub fn next_position(&mut self) -> Result<Option<(u64, Position, Option<String>)>> {
         while let Some((offset, line)) = self.next_line()? {
-            if let ParsedLine::Position(Some(position)) = line {
-                return Ok(Some((offset, *position)));
+            if let ParsedLine::Position(Some(position), comment) = line {
+                return Ok(Some((offset, *position, comment)));
             }
         }
         Ok(None)
     }
 
     pub fn next_entry(&mut self) -> Result<Option<(u64, Position, Entry)>> {
-        let Some((start, position)) = self.next_position()? else { return Ok(None) };
+        let Some((start, position, comment)) = self.next_position()? else { return Ok(None) };
         let (mut entry, mut last_move) = (Entry::new(&position), None);
+        entry.comments.extend(comment);
         while let Some((offset, line)) = self.next_line()? {
-            let ParsedLine::Other { columns, comment } = line else {
-                self.unread = Some((offset, line));
-                break;
+            let (columns, comment) = match line {
+                ParsedLine::Other { columns, comment } => (columns, comment),
+                // Books are joined with `cat`.
+                ParsedLine::Header(_) => continue,
+                ParsedLine::Position(..) => {
+                    self.unread = Some((offset, line));
+                    break;
+                }
             };
             match BookMove::parse(&columns, &position) {
                 Ok(Some(new)) => {
                     last_move = Some(new.mv);
                     entry.add(new);
                 }
-                Ok(None) => {}
+                Ok(None) if columns.is_empty() => {}
+                Ok(None) => {
+                    last_move = None;
+                    entry.other_lines.push(columns);
+                }
                 Err(cause) => {
                     last_move = None;
                     self.faults.add(offset, format!("{cause:#}"));
@@ -127,24 +151,49 @@ impl<'a> Reader<'a> {
             let is_comment = bytes.starts_with(b"#") || bytes.starts_with(b"//");
             return Ok(Some((
                 offset,
-                if is_comment { comment } else { ParsedLine::Position(None) },
+                if is_comment { comment } else { ParsedLine::Position(None, None) },
             )));
         }
-        let text = decode_line(&bytes);
-        Ok(Some((offset, self.classify(offset, text.trim_start_matches('\u{feff}').trim()))))
+        let parsed = classify(&bytes).unwrap_or_else(|cause| {
+            self.faults.add(offset, cause.to_string());
+            ParsedLine::Position(None, None)
+        });
+        Ok(Some((offset, parsed)))
     }
+}
 
-    fn classify(&mut self, offset: u64, text: &str) -> ParsedLine {
-        let (columns, comment) = split_comment(text);
-        // Slashes betray a position even if the word before it is damaged. A date has only two.
-        if !columns.starts_with("sfen") && columns.matches('/').count() <= 2 {
-            let comment = comment.filter(|_| !text.starts_with(SIGNATURE)).map(str::to_owned);
-            return ParsedLine::Other { columns: columns.to_owned(), comment };
-        }
-        let parsed = columns.trim_start_matches("sfen").parse::<Position>();
-        let parsed = parsed.inspect_err(|cause| self.faults.add(offset, cause.to_string()));
-        ParsedLine::Position(parsed.ok().map(Box::new))
+/// The position that `line` gives, if it gives a sound one.
+pub fn position_of(line: &[u8]) -> Option<Position> {
+    let Ok(ParsedLine::Position(position, _)) = classify(line) else { return None };
+    position.map(|position| *position)
+}
+
+fn classify(line: &[u8]) -> Result<ParsedLine, SfenError> {
+    let text = decode_line(line);
+    let text = text.trim_start_matches('\u{feff}').trim();
+    if let Some(words) = text.strip_prefix(SIGNATURE) {
+        return Ok(ParsedLine::Header(words.to_owned()));
     }
+    let (columns, comment) = split_comment(text);
+    let comment = comment.map(str::to_owned);
+    // Slashes betray a position even if the word before it is damaged. A date has only two.
+    if !columns.starts_with("sfen") && columns.matches('/').count() <= 2 {
+        return Ok(ParsedLine::Other { columns: columns.to_owned(), comment });
+    }
+    Ok(ParsedLine::Position(Some(Box::new(columns.trim_start_matches("sfen").parse()?)), comment))
+}
+
+/// Gives whatever the header's `words` say after the version.
+fn check_version(words: &str) -> Result<Option<String>> {
+    const SEPARATORS: [char; 5] = [' ', '\t', ';', ',', '\u{3000}'];
+    let words = words.trim_matches(SEPARATORS);
+    let (version, rest) = words.split_once(SEPARATORS).unwrap_or((words, ""));
+    ensure!(
+        version.is_empty() || version.starts_with("1."),
+        "it has format version {}, and this release reads {VERSION}",
+        excerpt(version)
+    );
+    Ok((!rest.is_empty()).then(|| rest.to_owned()))
 }
 
 /// A comment starts with `#` or `//`, at the start of a word.

@@ -1,36 +1,45 @@
 //! Searching a sorted book by bisection, without reading it whole.
 
 use std::cmp::Ordering;
+use std::io::{BufRead, BufReader, Read};
 
 use anyhow::Result;
 
-use super::reader::Reader;
-use crate::formats::book::key;
+use super::reader::{MAX_LINE_BYTES, Reader, position_of};
+use crate::formats::book::entry::key;
+use crate::formats::book::source::Source;
 
-/// The order is checked in this many places, for this many positions in each.
-const SAMPLES: u64 = 64;
-const SAMPLE_POSITIONS: usize = 12;
-/// Additions to a sorted book land at its end, so that is checked further.
-const TAIL_BYTES: u64 = 64 << 10;
 /// A stretch this short is read through.
 const SCANNED_BYTES: u64 = 512;
+const BUFFER_BYTES: usize = 256 << 10;
 
-pub fn seems_sorted(reader: &mut Reader) -> Result<bool> {
-    let tail = reader.size()?.saturating_sub(TAIL_BYTES);
-    let samples = (0..SAMPLES).map(|sample| (tail / SAMPLES * sample, SAMPLE_POSITIONS));
-    let mut last = None;
-    for (start, positions) in samples.chain([(tail, usize::MAX)]) {
-        reader.go_to(last.as_ref().map_or(start, |&(offset, _)| start.max(offset)))?;
-        for _ in 0..positions {
-            let Some((offset, position)) = reader.next_position()? else { break };
-            let next = key(&position);
-            if last.is_some_and(|(_, last)| last > next) {
+/// Goes through the whole book, as one position out of place can hide others from a bisection.
+pub fn is_sorted(source: &Source) -> Result<bool> {
+    let mut input = BufReader::with_capacity(BUFFER_BYTES, source.input()?);
+    let (mut last, mut line) = (Vec::new(), Vec::new());
+    loop {
+        line.clear();
+        if (&mut input).take(MAX_LINE_BYTES).read_until(b'\n', &mut line)? == 0 {
+            return Ok(!last.is_empty());
+        } else if !line.contains(&b'/') {
+            continue;
+        }
+        // Nearly always the text tells the order, far sooner than the positions would.
+        if plain_board(&last).zip(plain_board(&line)).is_none_or(|(last, next)| last >= next) {
+            let Some(next) = position_of(&line) else { continue };
+            if !last.is_empty() && position_of(&last).is_none_or(|last| key(&last) > key(&next)) {
                 return Ok(false);
             }
-            last = Some((offset, next));
         }
+        std::mem::swap(&mut last, &mut line);
     }
-    Ok(last.is_some())
+}
+
+/// The board of an `sfen` line, if it is spelt as in a key.
+fn plain_board(line: &[u8]) -> Option<&[u8]> {
+    let board = line.strip_prefix(b"sfen ")?.split(|byte| !byte.is_ascii_graphic()).next()?;
+    let splits_a_number = |pair: &[u8]| pair[0].is_ascii_digit() & pair[1].is_ascii_digit();
+    (!board.is_empty() && !board.windows(2).any(splits_a_number)).then_some(board)
 }
 
 /// The offsets of the positions whose key is `wanted`.
@@ -41,13 +50,13 @@ pub fn find(reader: &mut Reader, wanted: &str) -> Result<Vec<u64>> {
         let middle = low + (high - low) / 2;
         reader.go_to(middle)?;
         match reader.next_position()? {
-            Some((offset, position)) if *key(&position) < *wanted => low = offset + 1,
+            Some((offset, position, _)) if *key(&position) < *wanted => low = offset + 1,
             _ => high = middle,
         }
     }
     reader.go_to(low)?;
     let mut offsets = Vec::new();
-    while let Some((offset, position)) = reader.next_position()? {
+    while let Some((offset, position, _)) = reader.next_position()? {
         match key(&position).as_str().cmp(wanted) {
             Ordering::Less => {}
             Ordering::Equal => offsets.push(offset),

@@ -14,7 +14,7 @@ fn refusal(bytes: &[u8]) -> String {
 fn merged(path: &Path) -> (String, Vec<String>) {
     let (mut book, folder) = (MemoryBook::default(), tempfile::tempdir().unwrap());
     let (faults, copy) = (book.add_file(path).unwrap(), folder.path().join("copy"));
-    book.write(&mut BookOutput::claim(&copy).unwrap()).unwrap();
+    write(&mut book, &copy);
     (std::fs::read_to_string(copy).unwrap(), faults.messages())
 }
 
@@ -28,7 +28,7 @@ fn ybb(entries: &[(Position, Move)]) -> Vec<u8> {
         });
     }
     let path = folder.path().join("book.ybb");
-    assert_eq!(book.write(&mut BookOutput::claim(&path).unwrap()).unwrap().warning, None);
+    write(&mut book, &path);
     std::fs::read(path).unwrap()
 }
 
@@ -90,7 +90,9 @@ fn a_large_binary_book_is_searched_on_disk_sorted_or_not() {
     in_apery.extend((0..270_000).map(|_| (u128::from(random.u64(..)) | 1 << 64).to_le_bytes()));
     in_apery.sort_by_key(|record| u128::from_le_bytes(*record) as u64);
     let sorted = in_apery.concat();
-    in_apery.rotate_left(1);
+    let is_real = |record: &[u8; 16]| record[10] == 1;
+    let stray = in_apery.remove(in_apery.iter().rposition(is_real).unwrap());
+    in_apery.insert(2000, stray);
 
     let small = ybb(&entries);
     let (index, moves) = small[32..].split_at(44 * entries.len());
@@ -170,7 +172,7 @@ fn an_sbk_book_is_walked_from_its_roots() {
     let bytes = [
         sbk_field(1, b"author"),
         sbk_state("", "初手\r\nまず角道", &[[0x0100_7677, 2, 5, 2], [0x0100_8687, 4, 900, -1]]),
-        sbk_state(PROBLEM, "", &[[0x0500_5200, 0, 0, -1], [0x0108_5253, 0, 0, 99]]),
+        sbk_state(PROBLEM, "", &[[0x0500_5200, 0, 0, -1], [0x0108_5253, 0, 0, -1]]),
         sbk_state("", "", &[[white | 0x1100_3433, 0, 1, 0], [white | 0x1100_3533, 0, 1, 3]]),
         sbk_state("", "", &[[0x0100_2627, 0, 1, -1]]),
     ]
@@ -194,4 +196,25 @@ fn an_sbk_book_is_walked_from_its_roots() {
         (Game::new(Position::start()), book.probe(&Position::start()).unwrap());
     assert_eq!(choose(&game, &moves, |_| true, &mut Rng::with_seed(1)), Some(1));
     assert!(refusal(&bytes[..bytes.len() - 1]).contains("no sound .sbk book: the field at byte"));
+}
+
+#[test]
+fn an_sbk_book_that_is_cut_between_two_states_is_refused() {
+    let parts = [
+        sbk_field(1, b"author of the book"),
+        sbk_state("", "", &[[0x0100_7677, 0, 1, 1]]),
+        sbk_state("", "", &[[i32::MIN | 0x1100_3433, 0, 1, -1]]),
+    ];
+    assert!(Book::from_bytes(parts.concat()).unwrap().1.is_empty());
+    assert!(refusal(&parts[..2].concat()).contains("cut short: a move leads to position 2"));
+    assert!(refusal(&parts[0]).contains("ends before its first position"));
+}
+
+#[test]
+fn a_move_that_is_marked_bad_stays_out_of_a_ybb_book() {
+    let (mut book, folder) = (MemoryBook::default(), tempfile::tempdir().unwrap());
+    book.add_file(file(format!("{START}\n7g7f\n8g8f\n#悪手")).path()).unwrap();
+    let path = folder.path().join("book.ybb");
+    write(&mut book, &path);
+    assert_eq!(probe(&mut Book::open(path).unwrap().0, &at("")), ["7g7f none 0 0 none"]);
 }

@@ -7,6 +7,7 @@ use fastrand::Rng;
 
 use super::*;
 use crate::board::{Game, Move};
+use crate::util::output::Consent;
 
 const START: &str = "sfen lnsgkgsnl/1r5b1/ppppppppp/9/9/9/PPPPPPPPP/1B5R1/LNSGKGSNL b -";
 
@@ -14,6 +15,10 @@ fn file(bytes: impl AsRef<[u8]>) -> tempfile::NamedTempFile {
     let file = tempfile::NamedTempFile::new().unwrap();
     std::fs::write(&file, bytes).unwrap();
     file
+}
+
+fn write(book: &mut MemoryBook, path: &Path) -> Written {
+    BookOutput::claim(path, Consent::default()).unwrap().write_book(book).unwrap()
 }
 
 fn probe(book: &mut Book, position: &Position) -> Vec<String> {
@@ -53,7 +58,7 @@ fn a_book_reads_the_same_however_it_was_saved() {
         utf16,
     ];
     for bytes in forms {
-        let (mut book, faults) = Book::open(file(bytes).path()).unwrap();
+        let (mut book, faults) = Book::from_bytes(bytes).unwrap();
         assert_eq!(faults.messages(), [""; 0]);
         let expected = ["7g7f 3c3d 30 20 5", "2g2f none none none 4", "5g5f none -8 none none"];
         assert_eq!(probe(&mut book, &Position::start()), expected);
@@ -129,7 +134,7 @@ fn a_large_book_is_bisected_if_sorted_and_indexed_if_not() {
         let file = file(text);
         let (mut book, _) = Book::open(file.path()).unwrap();
         assert!(book.source.is_on_disk());
-        assert_eq!(db::is_large_and_sorted(&book.source).unwrap(), rotation == 0);
+        assert_eq!(db::is_sorted(&book.source).unwrap(), rotation == 0);
         for (position, mv) in entries.iter().step_by(13).chain(entries.last()) {
             assert_eq!(book.probe(position).unwrap().0, [BookMove::new(*mv)], "{position}");
             assert_eq!(book.probe(&position.flipped()).unwrap().0, [BookMove::new(mv.flipped())]);
@@ -141,6 +146,28 @@ fn a_large_book_is_bisected_if_sorted_and_indexed_if_not() {
             assert!(book.probe(&entries[2000].0).unwrap().1.is_empty());
         }
     }
+}
+
+#[test]
+fn one_position_out_of_order_in_a_large_book_is_found() {
+    let mut entries = random_entries(3000);
+    entries.sort_by_cached_key(|(position, _)| position.to_string());
+    let (stray, padding) = (entries.remove(2500), "x".repeat(1500));
+    entries.insert(730, stray);
+    let entry = |(position, mv): &(Position, Move)| format!("sfen {position}\n#{padding}\n{mv}\n");
+    let file = file(String::from_iter(entries.iter().map(entry)));
+    let (mut book, _) = Book::open(file.path()).unwrap();
+    assert!(book.source.is_on_disk());
+    assert_eq!(book.probe(&stray.0).unwrap().0, [BookMove::new(stray.1)]);
+}
+
+#[test]
+fn the_order_is_that_of_the_positions_however_they_are_spelt() {
+    let is_sorted = |hands: [&str; 2]| {
+        let text = hands.map(|hand| format!("sfen 4k4/9/9/9/9/9/9/9/4K4 b {hand} 1\n")).concat();
+        db::is_sorted(&Book::from_bytes(text).unwrap().0.source).unwrap()
+    };
+    assert!(is_sorted(["PB", "G"]) && !is_sorted(["G", "PB"]));
 }
 
 #[test]
@@ -160,7 +187,7 @@ fn a_written_book_is_sorted_and_reads_back_whole() {
     }
     // Closed, as Windows does not replace an open file.
     let (file, mut read) = (file("").into_temp_path(), MemoryBook::default());
-    book.write(&mut BookOutput::claim(&file).unwrap()).unwrap();
+    write(&mut book, &file);
     assert!(read.add_file(&file).unwrap().is_empty());
     assert_eq!(read, book);
     let text = std::fs::read_to_string(&file).unwrap();

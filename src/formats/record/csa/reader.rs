@@ -6,7 +6,7 @@ use anyhow::{Context, Result, bail, ensure};
 
 use super::moves::{parse_sign, read_move};
 use super::position::parse_position;
-use super::words::{ILLEGAL_MOVE, kif_key, read_ending};
+use super::words::{ILLEGAL_MOVE, NOTE, kif_key, read_ending, unescape_note};
 use crate::board::{Color, Move, Position, excerpt};
 use crate::formats::record::builder::Builder;
 use crate::formats::record::kif::has_moves_after_words;
@@ -66,14 +66,18 @@ pub fn read_game(source: &mut Source) -> Result<Option<Record>> {
             Stage::Title if line == "/" => continue,
             Stage::Title if is_csa(line) => game.stage = Stage::Head,
             Stage::Title if !line.starts_with('\'') => {
-                source.pass_over()?;
-                ensure!(
-                    !has_moves_after_words(line),
-                    "these moves are of a game in another format"
-                );
+                game.pass_over(line, source)?;
                 continue;
             }
-            _ if line == "/" => break,
+            _ if line == "/" => {
+                // What follows the last game has no other to belong to.
+                if !source.lines_ahead().any(is_csa) {
+                    while let Some(line) = source.next_line()? {
+                        game.pass_over(line, source)?;
+                    }
+                }
+                break;
+            }
             // Files that were joined together have no separator.
             Stage::Moves if starts_game() => {
                 *source = before;
@@ -104,6 +108,16 @@ struct GameReader<'a> {
 }
 
 impl<'a> GameReader<'a> {
+    /// Takes `line`, the last that `source` gave, for a title or a footer.
+    fn pass_over(&mut self, line: &str, source: &Source) -> Result<()> {
+        if !line.starts_with('\'') {
+            source.pass_over()?;
+            ensure!(!has_moves_after_words(line), "these moves are of a game in another format");
+        }
+        self.builder.record.stray_lines.extend((line != "/").then(|| line.to_owned()));
+        Ok(())
+    }
+
     fn read(&mut self, statement: &'a str, source: &mut Source) -> Result<()> {
         if let Some(text) = statement.strip_prefix('\'') {
             return self.read_comment(text, source.offset);
@@ -154,7 +168,8 @@ impl<'a> GameReader<'a> {
         } else if let Some((key, value)) =
             statement.strip_prefix('$').and_then(|rest| rest.split_once([':', '：']))
         {
-            record.add_header(kif_key(key), value);
+            let value = if key == NOTE { unescape_note(value) } else { value.to_owned() };
+            record.add_header(kif_key(key), &value);
         } else {
             return false;
         }

@@ -8,6 +8,8 @@ use crate::formats::record::kif::is_unknown_word;
 use crate::formats::record::model::{EVENT, Ending};
 
 pub const ILLEGAL_MOVE: &str = "ILLEGAL_MOVE";
+/// The one header that has escapes.
+pub const NOTE: &str = "NOTE";
 
 /// `own` is the record's word for an ending that we do not know.
 pub fn ending_word(ending: Ending, own: Option<&str>) -> &str {
@@ -68,7 +70,7 @@ const HEADERS: [(&str, &str, Option<&str>); 12] = [
     ("EVENT", EVENT, None),
     ("SITE", "場所", None),
     ("OPENING", "戦型", None),
-    ("NOTE", "備考", None),
+    (NOTE, "備考", None),
     ("START_TIME", "開始日時", Some("/: ")),
     ("END_TIME", "終了日時", Some("/: ")),
     ("TIME", "持ち時間", Some("+.")),
@@ -88,4 +90,13 @@ pub fn csa_key<'a>(key: &'a str, value: &str) -> &'a str {
     let fits = |signs: &str| value.chars().all(|c| c.is_ascii_digit() || signs.contains(c));
     let header = HEADERS.iter().find(|&&(_, kif, signs)| kif == key && signs.is_none_or(fits));
     header.map_or(key, |(csa, ..)| csa)
+}
+
+pub fn escape_note(value: &str) -> String {
+    value.replace('\\', r"\\").replace("\r\n", "\n").replace('\n', r"\n")
+}
+
+/// A backslash before anything else stands for itself.
+pub fn unescape_note(value: &str) -> String {
+    Vec::from_iter(value.split(r"\\").map(|part| part.replace(r"\n", "\n"))).join(r"\")
 }

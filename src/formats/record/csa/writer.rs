@@ -4,7 +4,7 @@ use std::fmt::Write;
 
 use super::moves::{evaluation_text, move_text, sign};
 use super::position::position_text;
-use super::words::{ILLEGAL_MOVE, csa_key, ending_word, lost_word};
+use super::words::{ILLEGAL_MOVE, NOTE, csa_key, ending_word, escape_note, lost_word};
 use crate::board::Color;
 use crate::formats::record::model::Record;
 use crate::formats::record::steps::{Action, GameState, Step, steps};
@@ -34,7 +34,8 @@ pub fn text_in(record: &Record, encoding: &str, keeps_millis: bool) -> String {
     }
     for (key, value) in &record.headers {
         let key = field(csa_key(key, value)).replace([':', '：'], "_");
-        text += &format!("${key}:{}\n", field(value));
+        let value = if key == NOTE { field(&escape_note(value)) } else { field(value) };
+        text += &format!("${key}:{value}\n");
     }
     for remark in &record.remarks {
         let guard = if remark.starts_with('*') { " " } else { "" };

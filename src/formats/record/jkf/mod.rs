@@ -2,6 +2,7 @@
 
 mod reader;
 mod schema;
+mod unknown;
 mod writer;
 
 pub use reader::{is_jkf, read_game};

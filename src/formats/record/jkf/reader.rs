@@ -8,6 +8,7 @@ use serde_json::Value;
 use serde_json::value::RawValue;
 
 use super::schema::{self, DROP, Entry, Game, Initial, MOTIONS, OTHER, Place, SIDES, Time};
+use super::unknown::{ENTRY, GAME};
 use crate::board::{Color, Piece, PieceKind, Position, Setup, Square, excerpt};
 use crate::formats::record::builder::{Builder, check_nesting};
 use crate::formats::record::csa::{parse_code, read_ending};
@@ -33,6 +34,7 @@ pub fn read_game(source: &mut Source) -> Result<Option<Record>> {
     let game: Game<&RawValue, &RawValue> = parse(source.take(whole.get().len())?, source)?;
     let start = game.initial.map(|initial| start(parse(initial.get(), source)?)).transpose()?;
     let mut builder = Builder::new(Record::new(start.unwrap_or_else(Position::start)));
+    GAME.collect(whole.get(), &mut builder.record.unknown_fields);
     // A converter from KIF leaves the handicap among the headers as well.
     for (key, value) in game.header.iter().filter(|(key, _)| *key != "手合割") {
         match value {
@@ -79,6 +81,7 @@ fn read_line(
             read_ending(builder, word)?;
         }
         let notes = builder.notes();
+        ENTRY.collect(raw.get(), &mut notes.unknown_fields);
         if let Some(times) = &entry.time {
             notes.time = Some(duration(&times.now).context("the time is too long")?);
         }

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
+use super::unknown::Fields;
 use crate::formats::record::notation::{Motion, Side};
 
 /// The preset of a position that is given in full.
@@ -22,6 +23,8 @@ pub struct Game<I, E> {
     pub initial: Option<I>,
     /// The first is for the start position.
     pub moves: Vec<E>,
+    #[serde(flatten, skip_deserializing)]
+    pub unknown: Fields,
 }
 
 #[derive(Deserialize, Serialize)]
@@ -29,6 +32,8 @@ pub struct Initial {
     pub preset: String,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub data: Option<Board>,
+    #[serde(flatten, skip_deserializing)]
+    pub unknown: Fields,
 }
 
 #[derive(Deserialize, Serialize)]
@@ -59,6 +64,8 @@ pub struct Entry<E> {
     pub comments: Option<Vec<String>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub forks: Option<Vec<Vec<E>>>,
+    #[serde(flatten, skip_deserializing)]
+    pub unknown: Fields,
 }
 
 #[derive(Deserialize, Serialize)]
@@ -76,6 +83,8 @@ pub struct Move {
     pub capture: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub relative: Option<String>,
+    #[serde(flatten, skip_deserializing)]
+    pub unknown: Fields,
 }
 
 #[derive(Clone, Copy, Deserialize, Serialize)]
@@ -89,6 +98,8 @@ pub struct Times {
     pub now: Time,
     #[serde(skip_deserializing)]
     pub total: Time,
+    #[serde(flatten, skip_deserializing)]
+    pub unknown: Fields,
 }
 
 #[derive(Default, Deserialize, Serialize)]

@@ -7,6 +7,7 @@ use serde::Serialize;
 use super::schema::{
     self, Board, Cell, DROP, Entry, Game, Initial, MOTIONS, OTHER, Place, SIDES, Time, Times,
 };
+use super::unknown::{ENTRY, Fields, GAME, INITIAL, MOVE, TIME};
 use crate::board::{Color, Move, PieceKind, Position, Square};
 use crate::formats::record::csa::{code, comment_lines, ending_word, lost_word};
 use crate::formats::record::kif::safe_key;
@@ -30,10 +31,12 @@ pub fn record_text(record: &Record) -> String {
         }
     }
     let comments = some(plain_lines(&record.notes.comments).collect());
+    let unknown = ENTRY.fields(&record.notes.unknown_fields);
     let mut moves =
-        vec![Nested(Entry { mv: None, special: None, time: None, comments, forks: None })];
+        vec![Nested(Entry { mv: None, special: None, time: None, comments, forks: None, unknown })];
     moves.extend(line(&record.main, GameState::start(record.start)));
-    let game = Game { header, initial: Some(initial(&record.start)), moves };
+    let initial = Some(initial(&record.start, INITIAL.fields(&record.unknown_fields)));
+    let game = Game { header, initial, moves, unknown: GAME.fields(&record.unknown_fields) };
     serde_json::to_string(&game).expect("every key is a string") + "\n"
 }
 
@@ -46,8 +49,9 @@ fn line(line: &Variation, start: GameState) -> Vec<Nested> {
 }
 
 fn entry(step: &Step) -> Nested {
+    let unknown = &step.notes.unknown_fields;
     let (mv, special) = match step.action {
-        Action::Move(mv) => (Some(move_of(&step.before, mv)), None),
+        Action::Move(mv) => (Some(move_of(&step.before, mv, MOVE.fields(unknown))), None),
         Action::End(ending) => (None, Some(ending_word(ending, step.word).to_owned())),
         Action::Pass => unreachable!("the caller has refused passes"),
     };
@@ -56,6 +60,7 @@ fn entry(step: &Step) -> Nested {
         Times {
             now: Time { h: None, m: time / 60, s: time % 60 },
             total: Time { h: Some(total / 3600), m: total / 60 % 60, s: total % 60 },
+            unknown: TIME.fields(unknown),
         }
     });
     let forks =
@@ -66,10 +71,11 @@ fn entry(step: &Step) -> Nested {
         time,
         comments: some(lost_word(step.word).into_iter().chain(comment_lines(step)).collect()),
         forks,
+        unknown: ENTRY.fields(unknown),
     })
 }
 
-fn move_of(before: &GameState, mv: Move) -> schema::Move {
+fn move_of(before: &GameState, mv: Move, unknown: Fields) -> schema::Move {
     let place = |square: Square| Place { x: square.file(), y: square.rank() };
     let description = Description::of(&before.position, mv);
     let side = SIDES.iter().find(|&&(_, side)| Some(side) == description.side);
@@ -85,12 +91,13 @@ fn move_of(before: &GameState, mv: Move) -> schema::Move {
         promote: description.promotes,
         capture: before.position.piece_on(mv.to()).map(|piece| code(piece.kind()).to_owned()),
         relative: some(letters.into_iter().flatten().collect()).map(String::from_iter),
+        unknown,
     }
 }
 
-fn initial(start: &Position) -> Initial {
+fn initial(start: &Position, unknown: Fields) -> Initial {
     if let Some(named) = named(start).filter(|named| named.is_common) {
-        return Initial { preset: named.jkf.to_owned(), data: None };
+        return Initial { preset: named.jkf.to_owned(), data: None, unknown };
     }
     let mut board: [[Cell; 9]; 9] = Default::default();
     for (square, piece) in start.pieces() {
@@ -107,5 +114,6 @@ fn initial(start: &Position) -> Initial {
     Initial {
         preset: OTHER.to_owned(),
         data: Some(Board { color: start.turn() as u8, board, hands }),
+        unknown,
     }
 }

@@ -27,6 +27,8 @@ pub struct Start {
     /// The side that free words seem to give the move to, and where they stand.
     hinted_turn: Option<(Color, usize)>,
     played: Option<(u32, Option<Color>)>,
+    /// Whether the sides are called 下手 and 上手.
+    pub has_handicap_words: bool,
 }
 
 enum Holding {
@@ -82,7 +84,31 @@ impl Start {
         !self.rows.is_empty()
     }
 
-    /// `first_mover` is the mark on the first move, which serves a board that gives no turn.
+    /// Whose piece is drawn on `square`.
+    pub fn owner(&self, square: Square) -> Option<Color> {
+        self.drawn().find(|&(drawn, _)| drawn == square)?.1.map(|piece| piece.color())
+    }
+
+    fn drawn(&self) -> impl Iterator<Item = (Square, Option<Piece>)> {
+        (1..).zip(&self.rows).flat_map(|(rank, &row)| Square::along_rank(rank).zip(row))
+    }
+
+    /// A name such as 詰将棋, which says nothing of the position.
+    pub fn unknown_handicap(&self) -> Option<&str> {
+        let (name, _) = self.handicap.as_ref()?;
+        NAMED_STARTS.iter().all(|start| !start.is_spelt(name)).then_some(name)
+    }
+
+    /// Whether it shows a handicap game in which 下手 has not moved.
+    fn is_handicap_start(&self) -> bool {
+        let (even, is_black) = (Position::start(), |piece: &Piece| piece.color() == Color::Black);
+        let is_unmoved = |(square, piece): (Square, Option<Piece>)| {
+            piece.filter(is_black) == even.piece_on(square).filter(is_black)
+        };
+        self.has_handicap_words && self.drawn().all(is_unmoved)
+    }
+
+    /// `first_mover` is who makes the first move, which serves a board that gives no turn.
     pub fn position(&self, first_mover: Option<Color>) -> Result<Position> {
         let name = self.handicap.as_ref().map_or("平手", |(name, _)| name);
         let named = NAMED_STARTS.iter().find(|start| start.is_spelt(name));
@@ -90,6 +116,7 @@ impl Start {
             _ if self.has_board() => {
                 let last_mover = self.played.and_then(|(_, mover)| mover);
                 let turn = first_mover.or(last_mover.map(|mover| !mover));
+                let turn = turn.or(self.is_handicap_start().then_some(Color::White));
                 Setup::new(
                     turn.or(named.map(|start| start.position.turn())).unwrap_or(Color::Black),
                 )
@@ -120,10 +147,8 @@ impl Start {
     fn fill(&self, mut setup: Setup) -> Result<Position> {
         let ranks = self.rows.len();
         ensure!(ranks == 0 || ranks == 9, "the board has {ranks} ranks, not 9");
-        for (rank, row) in (1..).zip(&self.rows) {
-            for (square, &piece) in Square::along_rank(rank).zip(row) {
-                setup.place(square, piece);
-            }
+        for (square, piece) in self.drawn() {
+            setup.place(square, piece);
         }
         if let Some((played, _)) = self.played.filter(|_| self.has_board()) {
             setup.move_number = played.saturating_add(1);

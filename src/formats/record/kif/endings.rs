@@ -1,11 +1,12 @@
 //! The words for endings: one on a numbered line, and a sentence after まで.
 
 use super::prose::side_words;
-use super::token::SUMMARY;
 use crate::board::Color;
 use crate::formats::record::model::Ending;
 use crate::formats::record::notation::japanese::{NUMERALS, take_mark, take_piece};
 
+/// What starts the sentence under the moves.
+pub const SUMMARY: &str = "まで";
 /// What follows the word for an ending in a comment.
 pub const CLOSING_COMMENT: &str = "にて終局";
 const MAX_WORD_CHARS: usize = 30;

@@ -5,10 +5,10 @@ use anyhow::{Result, bail};
 use super::diagram::Start;
 use super::endings::parse_result;
 use super::prose::{is_all_moves, mentioned_turn, split_names};
-use super::token::{Token, leading_number, moves_among_words, token};
-use crate::board::{Color, Position, excerpt};
-use crate::formats::record::model::{Notes, Record, parse_side};
-use crate::formats::record::notation::japanese::take_mark;
+use super::token::{Token, leading_number, moves_among_words, remark_text, token};
+use crate::board::{Color, Position, Square, excerpt};
+use crate::formats::record::model::{Notes, Record, SIDES, parse_side};
+use crate::formats::record::notation::japanese::{self, take_mark};
 use crate::formats::record::source::Source;
 use crate::util::text::narrow;
 
@@ -19,7 +19,15 @@ pub fn read_head(source: &mut Source) -> Result<Option<(Record, bool)>> {
     let mut unread = source.clone();
     while let Some(line) = source.next_line()? {
         let plain = narrow(line);
-        let token = token(line, &plain);
+        let token = match token(line, &plain) {
+            // The address that a record was copied from starts no game.
+            Token::Header("http" | "https", _) => {
+                record.remarks.push(line.to_owned());
+                unread = source.clone();
+                continue;
+            }
+            token => token,
+        };
         let moves = moves_among_words(token, &plain);
         if let Some(mut moves) = moves
             && sequel.get_or_insert_with(|| Sequel::of(source)).makes_game_of(moves)
@@ -57,23 +65,43 @@ pub fn read_head(source: &mut Source) -> Result<Option<(Record, bool)>> {
                 start.hint_turn(mentioned_turn(&plain), source.offset);
                 if moves.is_some() || parse_result(&plain, Color::Black).is_some() {
                     record.notes.comments.push(line.to_owned());
+                } else {
+                    record.stray_lines.push(line.to_owned());
                 }
             }
             Token::Summary => record.notes.comments.push(line.to_owned()),
+            Token::Remark => record.remarks.extend(remark_text(line)),
             _ => add_note(&mut record.notes, token),
         }
+        start.has_handicap_words |= SIDES[1].iter().any(|side| line.starts_with(side));
         is_game |= matches!(token, Token::Declaration | Token::Start(_) | Token::Header(..));
         unread = source.clone();
     }
     *source = unread;
-    record.start = start.position(first_mover)?;
+    let first_origin = start.has_board().then(|| first_origin(source)).flatten();
+    record.start =
+        start.position(first_mover.or(first_origin.and_then(|from| start.owner(from))))?;
+    record.stray_lines.extend(start.unknown_handicap().map(|name| format!("手合割：{name}")));
     Ok(is_game.then_some((record, start.has_board())))
+}
+
+/// The square that the first move starts from, if it names one.
+fn first_origin(source: &Source) -> Option<Square> {
+    let origin = |line| match token(line, &narrow(line)) {
+        Token::Comment(_) | Token::Bookmark(_) | Token::Remark => None,
+        Token::Numbered(_, text) => Some(japanese::parse(text).and_then(|(said, _)| said.from)),
+        _ => Some(None),
+    };
+    source.lines_ahead().find_map(origin)?
 }
 
 pub fn add_note(notes: &mut Notes, token: Token) {
     match token {
         Token::Comment(text) => notes.comments.push(text.to_owned()),
-        Token::Bookmark(name) => notes.bookmark = Some(name.to_owned()),
+        // Only one can be shown.
+        Token::Bookmark(name) => notes
+            .remarks
+            .extend(notes.bookmark.replace(name.to_owned()).map(|old| format!("&{old}"))),
         _ => {}
     }
 }

@@ -5,14 +5,16 @@ use std::time::Duration;
 use anyhow::{Context, Result, bail, ensure};
 
 use super::endings::{
-    CLOSING_COMMENT, is_unknown_word, parse_bare_result, parse_result, summary_words, take_ending,
+    CLOSING_COMMENT, SUMMARY, is_unknown_word, parse_bare_result, parse_result, summary_words,
+    take_ending,
 };
 use super::head::{add_header, add_note, read_head};
 use super::prose::{SEPARATORS, start_of_next_game};
 use super::token::{
-    SUMMARY, StartLine, Token, leading_number, moves_among_words, numbered_step, take_pass, token,
+    StartLine, Token, leading_number, moves_among_words, numbered_step, remark_text, take_pass,
+    token,
 };
-use crate::board::excerpt;
+use crate::board::{Color, excerpt};
 use crate::formats::record::builder::Builder;
 use crate::formats::record::model::{Ending, Record, parse_side};
 use crate::formats::record::notation::japanese;
@@ -138,6 +140,7 @@ impl Body {
         match token {
             Token::Numbered(..) | Token::Moves(_) | Token::Summary => {
                 self.read_steps(plain, offset)?;
+                self.builder.notes().remarks.extend(remark_text(line));
             }
             Token::Variation(_) if self.last == Last::Head => {}
             Token::Variation(text) => {
@@ -160,14 +163,20 @@ impl Body {
                 }
             }
             Token::Rule if self.last == Last::Step => self.last = Last::Rule,
-            Token::Remark | Token::Rule | Token::Heading => {}
+            Token::Remark => self.builder.notes().remarks.extend(remark_text(line)),
+            Token::Rule | Token::Heading => {}
             Token::Text
                 if has_moves || has_ended && parse_result(plain, self.builder.turn()).is_some() =>
             {
                 self.builder.notes().comments.push(line.to_owned())
             }
-            Token::Text if has_ended || line == "封じ手" => {}
-            Token::Text if self.last == Last::Rule && !self.is_next(token, plain) => {}
+            Token::Text
+                if has_ended
+                    || line == "封じ手"
+                    || self.last == Last::Rule && !self.is_next(token, plain) =>
+            {
+                self.builder.record.stray_lines.push(line.to_owned())
+            }
             Token::Start(StartLine::Turn(_)) => {
                 bail!("the side to move must come before the moves")
             }
@@ -203,7 +212,9 @@ impl Body {
 
     fn check_number(&mut self, number: usize) -> Result<()> {
         // Moves from a diagram are numbered either from 1, or on from the game that led to it.
-        if self.last == Last::Head && self.has_board {
+        // lishogi's studies count a handicap game as if Black had made the first move.
+        let skips_first = number == 2 && self.builder.turn() == Color::White;
+        if self.last == Last::Head && (self.has_board || skips_first) {
             self.first_number = number;
         }
         self.is_numbered = true;

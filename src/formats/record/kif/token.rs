@@ -1,6 +1,6 @@
 //! Telling what kind of line a line is.
 
-use super::endings::take_ending;
+use super::endings::{SUMMARY, take_ending};
 use super::prose::{find_moves, is_all_moves, is_descriptive, parse_player, parse_turn};
 use crate::board::Color;
 use crate::formats::record::model::parse_side;
@@ -8,7 +8,6 @@ use crate::formats::record::notation::japanese::{self, take_mark, take_square};
 use crate::util::text::{narrow, one_line};
 
 const VARIATION: &str = "変化";
-pub const SUMMARY: &str = "まで";
 pub const PASS: &str = "パス";
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -192,6 +191,18 @@ pub fn is_kif(line: &str) -> bool {
 /// Whether `line` starts with a move or an ending.
 pub fn is_move(line: &str) -> bool {
     matches!(token(line, &narrow(line)), Token::Numbered(..) | Token::Moves(_))
+}
+
+/// `text` after a `#`, and after a space too if the line would otherwise mean something.
+pub fn remark_line(text: &str) -> String {
+    let line = format!("#{}", one_line(text));
+    let is_remark = token(&line, &narrow(&line)) == Token::Remark;
+    (if is_remark { line } else { line.replacen('#', "# ", 1) }) + "\n"
+}
+
+/// What follows the first `#` of `line`.
+pub fn remark_text(line: &str) -> Option<String> {
+    line.split_once(['#', '＃']).map(|(_, text)| text.to_owned())
 }
 
 /// `key`, changed if any program could take its line for something other than a header.

@@ -5,7 +5,7 @@ use std::fmt::Write;
 use super::diagram::board_text;
 use super::endings::{CLOSING_COMMENT, summary, word};
 use super::prose::split_names;
-use super::token::{PASS, safe_key};
+use super::token::{PASS, remark_line, safe_key};
 use crate::board::Color;
 use crate::formats::record::csa::comment_lines;
 use crate::formats::record::model::{Ending, Notes, Record, Variation};
@@ -78,9 +78,7 @@ impl Writer {
                 self.text += &format!("{}：{name}\n", self.sides[color.index()]);
             }
         }
-        for remark in &record.remarks {
-            self.text += &format!("# {}\n", one_line(remark));
-        }
+        self.text.extend(record.remarks.iter().map(|remark| remark_line(remark)));
         if self.is_kif {
             self.text += HEADING;
         }
@@ -91,6 +89,7 @@ impl Writer {
         self.text.extend(comments.map(|comment| format!("*{comment}\n")));
         self.comments_end = self.text.len();
         self.text.extend(notes.bookmark.iter().map(|name| format!("&{}\n", one_line(name))));
+        self.text.extend(notes.remarks.iter().map(|remark| remark_line(remark)));
     }
 
     fn line(&mut self, line: &Variation, mut start: GameState, role: Role) {
@@ -174,6 +173,7 @@ impl Writer {
             .chain(closing.map(|words| words + CLOSING_COMMENT));
         let comments = String::from_iter(comments.map(|comment| format!("*{comment}\n")));
         self.text.insert_str(self.comments_end, &comments);
+        self.text.extend(step.notes.remarks.iter().map(|remark| remark_line(remark)));
         words.inspect(|words| self.close(self.plies(step), words));
     }
 

@@ -55,6 +55,7 @@ help-any-help = ヘルプを表示する
 help-any-lang = review・play・mate・brinkmate の言語 [既定: システムの言語]
 help-any-pairs = エンジンの USI オプション（複数指定できます）
 help-any-input_encoding = 読み込むファイルの文字コード [既定: 自動判別]
+help-any-force = 出力先にある棋譜が失われる場合でも上書きする
 help-hisshi = 将棋エンジン。コマンドを省略すると、標準入出力で USI エンジンとして動きます。
 help-hisshi-version = バージョン、使用する命令セット、内蔵の評価関数を表示する
 help-bench = 決まった局面を探索し、ノード数と速度を表示する
