@@ -4,7 +4,7 @@
 //! says whether anything was accepted.
 
 pub use crate::board::fuzz::sfen;
-pub use crate::engine::eval::nnue::fuzz::network;
+pub use crate::engine::eval::fuzz::network;
 pub use crate::engine::usi::fuzz::usi;
 pub use crate::formats::book::fuzz::book;
 pub use crate::formats::record::fuzz::record;

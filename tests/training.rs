@@ -94,7 +94,11 @@ fn a_repeated_command_goes_on_from_its_checkpoint() {
     assert!(train("--width 32 --epochs 3").unwrap().starts_with("Epoch 3 of 3"));
     let trained = network();
     assert!(train("--width 32 --epochs 3").unwrap_err().contains("has made 3 epochs"));
-    assert!(train("--width 64 --epochs 4").unwrap_err().contains("has width 32"));
+    assert!(
+        train("--width 64 --epochs 4")
+            .unwrap_err()
+            .contains("is a checkpoint of 32x2, which cannot become 64x2")
+    );
     assert!(network() == trained);
     assert!(train("--resume net --epochs 1").unwrap().starts_with("Epoch 1 of 1"));
     train("--width 64 --epochs 1 --restart").unwrap();
@@ -197,7 +201,7 @@ fn faults_are_named_and_no_file_is_lost() {
         ("train missing --output new", "cannot read missing"),
         ("train notes --output new", "its 8 bytes are not PackedSfenValue"),
         ("train noise --output new", "the PackedSfenValue at byte 0 is bad"),
-        ("train empty --output new", "no quiet position"),
+        ("train empty --output new", "no position"),
         ("train games --output games", "would replace the data"),
         (
             "train noise --output games",

@@ -22,6 +22,16 @@ impl EngineOptions {
         self.engine_with(&[])
     }
 
+    /// Short searches fill little, and a small table is quick to clear and stays in the cache.
+    pub fn for_short_searches(&self, count: usize) -> Result<Vec<Engine>> {
+        let new_engine = |_| {
+            let mut engine = self.engine_with(&[("USI_Hash", "2")])?;
+            // A bad option should be heard of before a file is made.
+            engine.prepare().map(|()| engine)
+        };
+        (0..count).map(new_engine).collect()
+    }
+
     /// The same, with other `defaults` than the engine's own.
     pub fn engine_with(&self, defaults: &[(&str, &str)]) -> Result<Engine> {
         let mut engine = Engine::new(drop);

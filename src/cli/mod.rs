@@ -9,6 +9,7 @@ mod convert;
 mod csa;
 mod engine_options;
 mod inputs;
+mod judge;
 mod match_command;
 mod match_values;
 mod mate;
@@ -76,6 +77,8 @@ enum Command<const LAZY: bool = true> {
     Selfplay(selfplay::Arguments),
     /// Train a network
     Train(train::Arguments),
+    /// Count how often a short search sees which side is ahead
+    Judge(judge::Arguments),
     /// Play on a CSA server, such as floodgate
     Csa(csa::Arguments),
     /// Print a script that completes these commands in a shell
@@ -139,6 +142,7 @@ fn run(arguments: Arguments) -> Result<ExitCode> {
         Some(Command::Tunables) => openbench::tunables(),
         Some(Command::Selfplay(arguments)) => selfplay::run(&arguments),
         Some(Command::Train(arguments)) => train::run(&arguments),
+        Some(Command::Judge(arguments)) => judge::run(&arguments),
         None => {
             crate::engine::usi::run();
             Ok(ExitCode::SUCCESS)

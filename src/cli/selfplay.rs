@@ -14,8 +14,6 @@ use super::inputs::InputOptions;
 use crate::tools::arena::Shard;
 use crate::tools::train::{self, Selfplay, SelfplayRun};
 
-/// A game of short searches fills little, and a small table is quick to clear and stays in cache.
-const TABLE_MEGABYTES: &str = "2";
 const OPENING_PLIES: usize = 40;
 
 #[derive(clap::Args)]
@@ -65,13 +63,8 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode> {
 }
 
 fn play(arguments: &Arguments, games: u64) -> Result<()> {
-    let new_engine = |_| {
-        let mut engine = arguments.options.engine_with(&[("USI_Hash", TABLE_MEGABYTES)])?;
-        // A bad option should be heard of before a file is made.
-        engine.prepare().map(|()| engine)
-    };
     let mut engines =
-        (0..super::thread_count(arguments.threads)).map(new_engine).collect::<Result<Vec<_>>>()?;
+        arguments.options.for_short_searches(super::thread_count(arguments.threads))?;
     let read = |path: &PathBuf| arguments.input.read_lines(path, OPENING_PLIES);
     let openings = &arguments.openings.as_ref().map(read).transpose()?.unwrap_or_default();
     let selfplay = Selfplay { seed: arguments.seed, nodes: arguments.nodes, openings };

@@ -2,16 +2,18 @@
 
 use std::io::{self, Write};
 use std::ops::RangeInclusive;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::time::Instant;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, bail};
 use clap::value_parser;
 use indicatif::{ProgressBar, ProgressStyle};
 
+use crate::engine::eval::own::{Inputs, Threats};
 use crate::tools::train::{
-    Blend, Dataset, POLICY, PolicyTrainer, Schedule, Start, Trainer, TrainingFiles,
+    Blend, Comparisons, Dataset, EpochReport, Loss, POLICY, PolicyTrainer, Schedule, Shape, Start,
+    Trainer, TrainingFiles,
 };
 use crate::util::output::OutputFile;
 
@@ -24,7 +26,7 @@ pub struct Arguments<const LAZY: bool = true> {
     #[arg(long, value_name = "FILE")]
     output: PathBuf,
     /// Learn the search's move policy instead of a network
-    #[arg(long, conflicts_with_all = ["resume", "width", "batch", "rate", "lookahead", "damping", "result_share", "smoothing", "buffer"])]
+    #[arg(long, conflicts_with_all = ["resume", "validation", "Recipe"])]
     policy: bool,
     /// Go on from a checkpoint, or start from one of Hisshi's networks
     #[arg(long, value_name = "FILE")]
@@ -32,12 +34,43 @@ pub struct Arguments<const LAZY: bool = true> {
     /// Start again, instead of going on from the output's checkpoint
     #[arg(long)]
     restart: bool,
-    /// The length of each side's accumulator, a multiple of 32; it can widen a resumed network [default: 64]
-    #[arg(long, value_name = "N")]
-    width: Option<usize>,
+    /// Data whose results are the validation set [default: the held-out games]
+    #[arg(long, value_name = "FILE")]
+    validation: Option<PathBuf>,
     /// The passes over the data, counting those that a checkpoint has made
     #[arg(long, value_name = "N", default_value_t = 10, value_parser = value_parser!(u32).range(1..=1_000_000))]
     epochs: u32,
+    #[command(flatten)]
+    recipe: Recipe,
+    /// Decides the first weights and the shuffling
+    #[arg(long, default_value_t = 0)]
+    seed: u64,
+    /// How many threads work [default: one for each core]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u16).range(1..=1024))]
+    threads: Option<u16>,
+}
+
+// The flags that `hisshi learn` shares.
+#[derive(clap::Args)]
+pub struct Recipe {
+    /// The length of each side's accumulator, a multiple of 32; it can widen a resumed network [default: 64]
+    #[arg(long, value_name = "N")]
+    width: Option<usize>,
+    /// The sizes of up to two hidden layers, each 16 or 32, as in 16,32 [default: 0]
+    #[arg(long, value_name = "SIZES", value_parser = hidden_sizes)]
+    hidden: Option<[usize; 2]>,
+    /// How many output buckets the game's progress chooses from [default: 1]
+    #[arg(long, value_name = "N")]
+    buckets: Option<usize>,
+    /// What the network is told: pieces, with threats or pairs or both [default: pieces,threats,pairs]
+    #[arg(long, value_name = "NAMES", value_parser = inputs)]
+    inputs: Option<Inputs>,
+    /// Records of strong players' games, whose moves are learned to be better than the others; may be repeated
+    #[arg(long, value_name = "FILE")]
+    records: Vec<PathBuf>,
+    /// How much a move of the records counts beside a position of the data
+    #[arg(long, value_name = "X", default_value_t = 0.005, value_parser = |text: &str| number_in(text, 0.0..=100.0))]
+    comparison_weight: f32,
     /// The positions of one step
     #[arg(long, value_name = "N", default_value_t = 4096, value_parser = value_parser!(u32).range(1..))]
     batch: u32,
@@ -59,12 +92,28 @@ pub struct Arguments<const LAZY: bool = true> {
     /// The positions that are shuffled together, at 700 bytes each
     #[arg(long, value_name = "N", default_value_t = 1_000_000, value_parser = value_parser!(u32).range(1..))]
     buffer: u32,
-    /// Decides the first weights and the shuffling
-    #[arg(long, default_value_t = 0)]
-    seed: u64,
-    /// How many threads work [default: one for each core]
-    #[arg(long, value_name = "N", value_parser = value_parser!(u16).range(1..=1024))]
-    threads: Option<u16>,
+}
+
+fn hidden_sizes(text: &str) -> Result<[usize; 2]> {
+    let (first, second) = text.split_once(',').unwrap_or((text, "0"));
+    first
+        .parse()
+        .and_then(|first| Ok([first, second.parse()?]))
+        .ok()
+        .context("expected one or two numbers, as in 16,32")
+}
+
+fn inputs(text: &str) -> Result<Inputs> {
+    let mut inputs = Inputs { threats: Threats::None, has_pairs: false };
+    for name in text.split(',') {
+        match name {
+            "pieces" => {}
+            "threats" => inputs.threats = Threats::All,
+            "pairs" => inputs.has_pairs = true,
+            _ => bail!("{name:?} is not pieces, threats or pairs"),
+        }
+    }
+    Ok(inputs)
 }
 
 fn number_in(text: &str, range: RangeInclusive<f32>) -> Result<f32> {
@@ -98,37 +147,88 @@ fn train_policy(&Arguments { ref files, ref output, epochs, seed, .. }: &Argumen
 }
 
 fn train(arguments: &Arguments) -> Result<()> {
-    let &Arguments { ref files, ref output, epochs, batch, rate, smoothing, seed, .. } = arguments;
-    let &Arguments { lookahead: lambda, damping, result_share, .. } = arguments;
-    let blend = Blend { lambda, damping, result_share };
-    let mut data = Dataset::new(files.clone(), blend, arguments.buffer as usize)?;
-    let mut saved = TrainingFiles::claim(output, files)?;
-    let &Arguments { restart, width, .. } = arguments;
-    let state = saved.first_state(&Start {
-        resume: arguments.resume.as_deref(),
-        restart,
-        width,
-        seed,
-        epochs,
-    })?;
-    let mut trainer =
-        Trainer::new(state, Schedule { epochs, batch: batch as usize, rate, smoothing, seed });
-    let style = ProgressStyle::with_template("{wide_bar} {percent}% of the epoch")?;
-    while trainer.state.epochs_done < epochs {
-        let (started, bar) = (Instant::now(), ProgressBar::new(1000).with_style(style.clone()));
-        let report = trainer.epoch(&mut data, |done| bar.set_position((done * 1000.0) as u64))?;
-        let speed = report.positions as f64 / started.elapsed().as_secs_f64();
-        bar.finish_and_clear();
-        saved.save(&trainer.state)?;
-        let held_out = report.held_out_loss.map_or("none".into(), |loss| format!("{loss:.6}"));
-        // Training outlives a reader that goes away.
-        let _ = writeln!(
-            io::stdout(),
-            "Epoch {} of {epochs}: loss {:.6}, held out {held_out}, {} positions, {speed:.0} a second",
-            trainer.state.epochs_done,
-            report.loss,
-            report.positions
-        );
+    let &Arguments { ref files, ref output, epochs, restart, seed, .. } = arguments;
+    let (resume, validation) = (arguments.resume.as_deref(), arguments.validation.as_deref());
+    let start = Start { resume, restart, shape: arguments.recipe.shape(), seed, epochs };
+    arguments.recipe.train(files, validation, &start, output)
+}
+
+impl Recipe {
+    pub fn shape(&self) -> Shape {
+        let &Self { width, inputs, hidden, buckets, .. } = self;
+        Shape { width, inputs, hidden, buckets }
     }
-    Ok(())
+
+    /// Runs on the current rayon pool, and prints a line for each epoch.
+    pub fn train(
+        &self,
+        files: &[PathBuf],
+        validation: Option<&Path>,
+        start: &Start,
+        output: &Path,
+    ) -> Result<()> {
+        let &Self {
+            lookahead: lambda,
+            damping,
+            result_share,
+            rate,
+            smoothing,
+            comparison_weight,
+            ..
+        } = self;
+        let mut data = Dataset::new(
+            files.to_vec(),
+            Blend { lambda, damping, result_share },
+            self.buffer as usize,
+        )?;
+        validation.map_or(Ok(()), |path| data.validate_on(path))?;
+        let mut saved = TrainingFiles::claim(output, files)?;
+        let (state, &Start { epochs, seed, .. }) = (saved.first_state(start)?, start);
+        data.comparisons = Comparisons::read(&self.records, &state.weights, seed)?;
+        let schedule = Schedule {
+            epochs,
+            batch: self.batch as usize,
+            rate,
+            smoothing,
+            comparison_weight,
+            seed,
+        };
+        let mut trainer = Trainer::new(state, schedule);
+        let style = ProgressStyle::with_template("{wide_bar} {percent}% of the epoch")?;
+        while trainer.state.epochs_done < epochs {
+            let (started, bar) = (Instant::now(), ProgressBar::new(1000).with_style(style.clone()));
+            let report =
+                trainer.epoch(&mut data, |done| bar.set_position((done * 1000.0) as u64))?;
+            let positions = report.training.values + report.training.comparisons;
+            let speed = positions as f64 / started.elapsed().as_secs_f64();
+            bar.finish_and_clear();
+            saved.save(&trainer.state)?;
+            // Training outlives a reader that goes away.
+            let _ = writeln!(
+                io::stdout(),
+                "Epoch {} of {epochs}: {}, {positions} positions, {speed:.0} a second",
+                trainer.state.epochs_done,
+                figures(&report)
+            );
+        }
+        Ok(())
+    }
+}
+
+fn figures(report: &EpochReport) -> String {
+    let mean = |loss: Loss| match loss.values {
+        0 => "none".into(),
+        values => format!("{:.6}", loss.squared_error / values as f64),
+    };
+    let foreseen = |name, loss: Loss| match loss.comparisons {
+        0 => String::new(),
+        moves => format!(", {:.1}% of {name} foreseen", 100.0 * loss.hits as f64 / moves as f64),
+    };
+    let [training, held_out, validation] =
+        [report.training, report.held_out, report.validation].map(mean);
+    let moves = foreseen("moves", report.training) + &foreseen("held-out moves", report.held_out);
+    format!(
+        "loss {training}, held out {held_out}, validation {validation}{moves}, {} dead units",
+        report.dead_units
+    )
 }

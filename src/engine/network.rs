@@ -1,7 +1,6 @@
 //! Loading the network that the options name, once.
 
 use std::path::PathBuf;
-use std::sync::Arc;
 
 use anyhow::Result;
 
@@ -33,7 +32,7 @@ impl NetworkName {
 
 /// The last network that was loaded, with the name and the architecture that were asked for.
 #[derive(Default)]
-pub struct NetworkCache(Option<((NetworkName, String), Arc<Network>)>);
+pub struct NetworkCache(Option<((NetworkName, String), Network)>);
 
 impl NetworkCache {
     /// `scale` is the user's `FV_SCALE`, if one is set.
@@ -50,19 +49,19 @@ impl NetworkCache {
             return Ok(model(network.clone()));
         }
         self.0 = None;
-        let network = Arc::new(match name.0.file()? {
+        let network = match name.0.file()? {
             None if name.0 == NetworkName::Material => return Ok(Model::Material),
             None => Network::built_in(architecture)?,
             Some(path) => {
                 let network = Network::load(&path, architecture)?;
                 let description = network.description();
                 listener(Event::Message(format!("loaded {}: {description}", path.display())));
-                if let Some(warning) = &network.warning {
+                if let Some(warning) = network.warning() {
                     listener(Event::Message(format!("warning: {}: {warning}", path.display())));
                 }
                 network
             }
-        });
+        };
         self.0 = Some((name, network.clone()));
         Ok(model(network))
     }

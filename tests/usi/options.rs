@@ -33,7 +33,7 @@ fn engine_options_txt_overrides_the_gui_until_it_is_removed() {
 #[test]
 fn eval_options_txt_holds_for_the_network_beside_it() {
     let folder = tempfile::tempdir().unwrap();
-    let network = concat!(env!("CARGO_MANIFEST_DIR"), "/src/engine/eval/nnue/default.net");
+    let network = concat!(env!("CARGO_MANIFEST_DIR"), "/src/engine/eval/own/default.net");
     fs::copy(network, folder.path().join("nn.bin")).unwrap();
     let path = folder.path().join("eval_options.txt");
     fs::write(&path, "FV_SCALE 999").unwrap();

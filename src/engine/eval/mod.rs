@@ -1,12 +1,15 @@
 //! Static evaluation, behind one incremental interface.
 
+#[cfg(any(test, fuzzing))]
+pub mod fuzz;
+pub mod kernel;
 pub mod material;
-pub mod nnue;
+mod network;
+mod nnue;
+pub mod own;
+pub mod piece_index;
 
-use std::sync::Arc;
-
-use nnue::Accumulators;
-pub use nnue::Network;
+pub use network::Network;
 
 use crate::board::{Move, Position};
 
@@ -19,56 +22,65 @@ pub enum Model {
     /// The pieces alone, to teach a first network.
     Material,
     /// `scale` divides the output of an `nn.bin` network, whose file does not have it.
-    Network { network: Arc<Network>, scale: i32 },
+    Network { network: Network, scale: i32 },
 }
 
 /// Follows one search as it makes and takes back moves, at most 255 deep. A pass needs no call.
-pub struct Evaluator {
-    network: Option<(Accumulators, i32)>,
+pub enum Evaluator {
+    Material,
+    Own(own::Accumulators),
+    NnBin { accumulators: nnue::Accumulators, scale: i32 },
 }
 
 impl Evaluator {
     pub fn new(model: &Model) -> Self {
-        let network = match model {
-            Model::Material => None,
-            Model::Network { network, scale } => Some((
-                Accumulators::new(network.clone()),
-                if network.needs_scale() { *scale } else { 1 },
-            )),
-        };
-        Self { network }
+        match model.clone() {
+            Model::Material => Self::Material,
+            Model::Network { network: Network::Own(network), .. } => {
+                Self::Own(own::Accumulators::new(network))
+            }
+            Model::Network { network: Network::NnBin(network), scale } => {
+                Self::NnBin { accumulators: nnue::Accumulators::new(network), scale }
+            }
+        }
     }
 
     /// Starts again from `root`. It must come before any other call.
     pub fn reset(&mut self, root: &Position) {
-        if let Some((accumulators, _)) = &mut self.network {
-            accumulators.reset(root);
+        match self {
+            Self::Material => {}
+            Self::Own(accumulators) => accumulators.reset(root),
+            Self::NnBin { accumulators, .. } => accumulators.reset(root),
         }
     }
 
     /// Follows `mv`, which leads from `before` to `after`.
     #[inline(always)]
     pub fn push(&mut self, before: &Position, mv: Move, after: &Position) {
-        if let Some((accumulators, _)) = &mut self.network {
-            accumulators.push(before, mv, after);
+        match self {
+            Self::Material => {}
+            Self::Own(accumulators) => accumulators.push(before, mv, after),
+            Self::NnBin { accumulators, .. } => accumulators.push(before, mv, after),
         }
     }
 
     #[inline(always)]
     pub fn pop(&mut self) {
-        if let Some((accumulators, _)) = &mut self.network {
-            accumulators.pop();
+        match self {
+            Self::Material => {}
+            Self::Own(accumulators) => accumulators.pop(),
+            Self::NnBin { accumulators, .. } => accumulators.pop(),
         }
     }
 
     /// The worth of `position`, which the pushed moves led to, for the side to move.
     #[inline(always)]
     pub fn evaluate(&mut self, position: &Position) -> i32 {
-        match &mut self.network {
-            Some((accumulators, scale)) => {
-                (accumulators.output(position) / *scale).clamp(-NETWORK_LIMIT, NETWORK_LIMIT)
-            }
-            None => material::balance(position),
-        }
+        let output = match self {
+            Self::Material => return material::balance(position),
+            Self::Own(accumulators) => accumulators.output(position),
+            Self::NnBin { accumulators, scale } => accumulators.output(position) / *scale,
+        };
+        output.clamp(-NETWORK_LIMIT, NETWORK_LIMIT)
     }
 }

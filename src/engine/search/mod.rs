@@ -23,7 +23,7 @@ pub use control::skill::Level;
 pub use control::style::{OpeningStyle, Plan};
 pub use control::task::{Limits, Settings, Task};
 pub use ordering::non_promotions::NonPromotions;
-pub use ordering::policy;
+pub use ordering::{policy, see};
 #[cfg(feature = "tune")]
 pub use params::TUNABLES;
 pub use score::{Bound, MAX_DEPTH, Score};

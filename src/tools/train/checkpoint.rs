@@ -6,35 +6,36 @@ use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
 
-use super::model::{Model, row_count};
-use crate::engine::eval::nnue::own::{self, MAX_WIDTH, Weights, check_width};
+use crate::engine::eval::own::{self, Architecture, Threats, Weights};
 use crate::util::container;
 
 pub(super) const MAGIC: &[u8; 8] = b"HISSHICK";
-pub(super) const VERSION: u32 = 3;
+pub(super) const VERSION: u32 = 4;
 
 #[derive(Debug, PartialEq)]
 pub struct Checkpoint {
     pub epochs_done: u32,
     pub(super) steps_done: u32,
-    pub(super) model: Model,
+    pub weights: Weights,
     /// Adam's running means of the gradient, and of its square.
-    pub(super) moments: [Model; 2],
+    pub(super) moments: [Weights; 2],
 }
 
 impl Checkpoint {
-    pub fn random(width: usize, seed: u64) -> Result<Self> {
-        Ok(Self::of(Model::random(check_width(width)?, &mut fastrand::Rng::with_seed(seed))))
+    /// A new start from `weights`.
+    pub fn of(weights: Weights) -> Self {
+        let zeros = Weights::zeros(weights.architecture);
+        Self::new([0, 0], [weights, zeros.clone(), zeros])
     }
 
-    /// A new start from the same network, with more units.
-    pub fn widened(&self, width: usize, seed: u64) -> Result<Self> {
-        Ok(Self::of(self.model.widened(check_width(width)?, &mut fastrand::Rng::with_seed(seed))))
-    }
-
-    fn of(model: Model) -> Self {
-        let zeros = Model::zeros(model.width());
-        Self { epochs_done: 0, steps_done: 0, model, moments: [zeros.clone(), zeros] }
+    fn new([epochs_done, steps_done]: [u32; 2], mut parts: [Weights; 3]) -> Self {
+        for threats in parts.iter_mut().map(|part| &mut part.architecture.inputs.threats) {
+            if *threats == Threats::Capped {
+                *threats = Threats::All;
+            }
+        }
+        let [weights, first, second] = parts;
+        Self { epochs_done, steps_done, weights, moments: [first, second] }
     }
 
     /// Reads a checkpoint, or starts anew from one of our networks.
@@ -42,47 +43,55 @@ impl Checkpoint {
         let load = || {
             let mut input = BufReader::new(File::open(path)?);
             if input.fill_buf()?.starts_with(own::MAGIC) {
-                return Ok(Self::of(Model::from(&Weights::read(input)?)));
+                return Ok(Self::of(Weights::read(input)?));
             }
             let (version, body) =
-                container::open(input, MAGIC, VERSION, Self::body_bytes(MAX_WIDTH))?;
+                container::open(input, MAGIC, VERSION, Self::body_bytes(Architecture::LARGEST))?;
             Self::decode(version, &body)
         };
         load().with_context(|| format!("cannot resume from {}", path.display()))
     }
 
-    pub(super) fn body_bytes(width: usize) -> usize {
-        12 + 3 * row_count(VERSION) * width * size_of::<f32>()
+    pub(super) fn body_bytes(architecture: Architecture) -> usize {
+        architecture.header().len() + 8 + 3 * architecture.weight_count() * size_of::<f32>()
     }
 
     pub(super) fn decode(version: u32, body: &[u8]) -> Result<Self> {
-        let (counts, words) = body.as_chunks().0.split_first_chunk().context("it has no width")?;
-        let [width, epochs_done, steps_done] = counts.map(u32::from_le_bytes);
-        let zeros = Model::zeros(check_width(width as usize)?);
-        // Each version has added rows at the end.
-        let len = row_count(version) * zeros.width();
-        ensure!(words.len() == 3 * len, "its size does not fit its width");
-        let [model, first, second] = [0, 1, 2].map(|part| {
-            let mut model = zeros.clone();
-            for (number, &word) in model.numbers_mut().iter_mut().zip(&words[part * len..][..len]) {
-                *number = f32::from_le_bytes(word);
+        let (blank, body, len) = if version < 4 {
+            let (width, body) = body.split_first_chunk().context("it has no width")?;
+            let architecture = own::early_architecture(u32::from_le_bytes(*width) as usize)?;
+            (Weights::zeros(architecture), body, own::early_row_count(version) * architecture.width)
+        } else {
+            let (architecture, body) = Architecture::read(body)?;
+            (Weights::zeros(architecture), body, architecture.weight_count())
+        };
+        let (counts, words) =
+            body.as_chunks().0.split_first_chunk().context("it ends within its header")?;
+        ensure!(words.len() == 3 * len, "its size does not fit its header");
+        let numbers = Vec::from_iter(words.iter().copied().map(f32::from_le_bytes));
+        ensure!(
+            numbers.iter().all(|number| number.is_finite()),
+            "some of its numbers are not finite"
+        );
+        let parts = [0, 1, 2].map(|part| {
+            let (mut weights, numbers) = (blank.clone(), &numbers[part * len..][..len]);
+            match version {
+                ..4 => weights.set_early_rows(numbers),
+                _ => weights
+                    .numbers_mut()
+                    .zip(numbers)
+                    .for_each(|(weight, &number)| *weight = number),
             }
-            model
+            weights
         });
-        Ok(Self { epochs_done, steps_done, model, moments: [first, second] })
+        Ok(Self::new(counts.map(u32::from_le_bytes), parts))
     }
 
     pub fn to_bytes(&self) -> Vec<u8> {
-        let mut body = [self.model.width() as u32, self.epochs_done, self.steps_done]
-            .map(u32::to_le_bytes)
-            .concat();
-        let numbers = [&self.model].into_iter().chain(&self.moments).flat_map(Model::numbers);
+        let mut body = self.weights.architecture.header();
+        body.extend([self.epochs_done, self.steps_done].map(u32::to_le_bytes).as_flattened());
+        let numbers = [&self.weights].into_iter().chain(&self.moments).flat_map(Weights::numbers);
         body.extend(numbers.flat_map(|number| number.to_le_bytes()));
         container::wrap(MAGIC, VERSION, &body)
-    }
-
-    /// The file that the engine loads.
-    pub fn network(&self) -> Vec<u8> {
-        self.model.quantised().to_bytes()
     }
 }

@@ -7,10 +7,13 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 use fastrand::Rng;
 
+use super::comparisons::Comparisons;
 use super::game_file::{self, GameReader, Labelled, PlayedGame};
 use super::packed::{self, RECORD_BYTES};
-use super::sample::Sample;
+use super::quiescence::{self, MATE};
+use super::sample::{Line, Sample};
 use super::target::Blend;
+use crate::engine::eval::Evaluator;
 
 /// One run in this many is held out.
 const HELD_OUT_EVERY: u64 = 50;
@@ -104,14 +107,42 @@ struct Input<'a> {
     bytes: u64,
 }
 
+/// The same positions twice.
+#[derive(Default)]
+pub struct HeldOut {
+    pub targets: Vec<Sample>,
+    /// With the game's result as the target.
+    pub results: Vec<Sample>,
+}
+
+/// After a capture or a check, the sample is the quiet position that the exchange leads to. Material
+/// alone finds that, so a file always gives the same samples.
+pub fn sample_of(&Labelled { position, mv, .. }: &Labelled, target: f32) -> Option<Sample> {
+    let (value, line) = if position.piece_on(mv.to()).is_none() && !position.is_in_check() {
+        (0, Line::new())
+    } else if position.play(mv).is_ok() {
+        quiescence::after_move(&mut Evaluator::Material, &position, mv, -MATE)
+    } else {
+        return None;
+    };
+    (value.abs() < MATE).then(|| Sample {
+        root: position,
+        lines: [line].into(),
+        target: Some(target),
+    })
+}
+
+fn result_of(labelled: &Labelled) -> f32 {
+    f32::from(labelled.result + 1) / 2.0
+}
+
 /// One pass through all the files.
 struct Reader<'a> {
     inputs: Vec<Input<'a>>,
     blend: Blend,
     buffer_size: usize,
     bytes_read: u64,
-    held_out: Vec<Sample>,
-    random: Rng,
+    held_out: HeldOut,
 }
 
 impl Reader<'_> {
@@ -138,15 +169,20 @@ impl Reader<'_> {
 
     fn decode(&mut self, run: &Run, buffer: &mut Vec<Sample>) -> Result<()> {
         let is_held_out = run.key().is_multiple_of(HELD_OUT_EVERY);
-        if is_held_out && self.held_out.len() >= MAX_HELD_OUT {
+        if is_held_out && self.held_out.targets.len() >= MAX_HELD_OUT {
             return Ok(());
         }
         let positions = run.positions()?;
         let targets = self.blend.targets(&positions, matches!(run, Run::Game(_)));
-        for (Labelled { position, mv, .. }, target) in positions.iter().zip(targets) {
-            match target.and_then(|target| Sample::new(position, *mv, target)) {
-                Some(sample) if is_held_out => self.held_out.push(sample),
-                Some(sample) => buffer.push(Sample { is_flipped: self.random.bool(), ..sample }),
+        for (labelled, target) in positions.iter().zip(targets) {
+            match target.and_then(|target| sample_of(labelled, target)) {
+                Some(sample) if is_held_out => {
+                    self.held_out
+                        .results
+                        .push(Sample { target: Some(result_of(labelled)), ..sample.clone() });
+                    self.held_out.targets.push(sample);
+                }
+                Some(sample) => buffer.push(sample),
                 None => {}
             }
         }
@@ -160,6 +196,9 @@ pub struct Dataset {
     buffer_size: usize,
     /// One is filled while the other is learned from.
     buffers: [Vec<Sample>; 2],
+    pub comparisons: Comparisons,
+    /// Stands in for the results of the held-out games.
+    pub validation: Option<Vec<Sample>>,
 }
 
 fn unreadable(path: &Path) -> String {
@@ -174,7 +213,34 @@ impl Dataset {
             check().with_context(|| unreadable(&path)).map(|bytes| (path, bytes))
         };
         let files = files.into_iter().map(with_size).collect::<Result<_>>()?;
-        Ok(Self { files, blend, buffer_size, buffers: Default::default() })
+        Ok(Self {
+            files,
+            blend,
+            buffer_size,
+            buffers: Default::default(),
+            comparisons: Comparisons::default(),
+            validation: None,
+        })
+    }
+
+    /// Takes the first positions of `path`, with their results, as the validation set.
+    pub fn validate_on(&mut self, path: &Path) -> Result<()> {
+        let read = || {
+            let (mut source, mut samples) = (Source::open(path)?, Vec::new());
+            while samples.len() < MAX_HELD_OUT
+                && let Some(run) = source.read()?
+            {
+                samples.extend(
+                    run.positions()?
+                        .iter()
+                        .filter_map(|labelled| sample_of(labelled, result_of(labelled))),
+                );
+            }
+            ensure!(!samples.is_empty(), "it has no position");
+            Ok(samples)
+        };
+        self.validation = Some(read().with_context(|| unreadable(path))?);
+        Ok(())
     }
 
     /// Gives `learn` every training sample once, in shuffled buffers, each with the share of the
@@ -183,7 +249,7 @@ impl Dataset {
         &mut self,
         random: &mut Rng,
         mut learn: impl FnMut(&[&Sample], f32),
-    ) -> Result<Vec<Sample>> {
+    ) -> Result<HeldOut> {
         let mut inputs = Vec::new();
         for &(ref path, bytes) in &self.files {
             let source = Source::open(path).with_context(|| unreadable(path))?;
@@ -195,9 +261,10 @@ impl Dataset {
             blend: self.blend,
             buffer_size: self.buffer_size,
             bytes_read: 0,
-            held_out: Vec::new(),
-            random: random.fork(),
+            held_out: HeldOut::default(),
         };
+        let (mut comparisons, mut taken) = (Vec::from_iter(&self.comparisons.training), 0);
+        random.shuffle(&mut comparisons);
         let [current, next] = &mut self.buffers;
         reader.fill(current)?;
         while !current.is_empty() {
@@ -205,6 +272,8 @@ impl Dataset {
             std::thread::scope(|scope| {
                 let filling = scope.spawn(|| reader.fill(next));
                 let mut samples = Vec::from_iter(&*current);
+                let end = (f64::from(share) * comparisons.len() as f64) as usize;
+                samples.extend(&comparisons[std::mem::replace(&mut taken, end)..end]);
                 random.shuffle(&mut samples);
                 learn(&samples, share);
                 filling.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))

@@ -1,14 +1,14 @@
-//! The fuzz target for games, PackedSfenValue and checkpoints.
+//! The fuzz target for games, PackedSfenValue, checkpoints and judged positions.
 
 use std::io::Write;
 
 use super::checkpoint::{Checkpoint, VERSION};
+use super::dataset::sample_of;
 use super::game_file::{GameReader, Labelled, PlayedGame};
-use super::model::Model;
+use super::loss::Loss;
 use super::packed;
-use super::sample::Sample;
 use super::target::Blend;
-use crate::engine::eval::nnue::own::{WIDTH_STEP, Weights};
+use crate::engine::eval::own::{Architecture, Weights};
 
 /// The first byte picks the format. A game's body and a checkpoint's come without their checksums,
 /// which no fuzzer would get past.
@@ -23,6 +23,7 @@ pub fn training(bytes: &[u8]) -> bool {
             learn_from(&Vec::from_iter(unpacked))
         }
         [b'c', body @ ..] => resume_from(body),
+        [b'j', text @ ..] => super::judge::parse(&String::from_utf8_lossy(text)).is_ok(),
         _ => {
             let mut file = tempfile::NamedTempFile::new().unwrap();
             file.write_all(bytes).unwrap();
@@ -34,22 +35,25 @@ pub fn training(bytes: &[u8]) -> bool {
 
 /// Any weights round to a network that loads. A short body is also tried at the smallest full size.
 fn resume_from(body: &[u8]) -> bool {
-    let mut padded = body.to_vec();
-    padded.resize(Checkpoint::body_bytes(WIDTH_STEP), 0);
-    let checkpoint = Checkpoint::decode(1, body).or_else(|_| Checkpoint::decode(VERSION, &padded));
-    checkpoint.map(|checkpoint| Weights::read(&checkpoint.network()[..]).unwrap()).is_ok()
+    let mut padded = [&Architecture::SMALL.header(), body].concat();
+    padded.resize(Checkpoint::body_bytes(Architecture::SMALL), 0);
+    let mut tries = [(1, body), (VERSION, body), (VERSION, &padded)].into_iter();
+    let checkpoint = tries.find_map(|(version, body)| Checkpoint::decode(version, body).ok());
+    checkpoint
+        .map(|checkpoint| Weights::read(&checkpoint.weights.to_bytes()[..]).unwrap())
+        .is_some()
 }
 
 /// Every target is a chance, and every position that can be packed unpacks as itself.
 fn learn_from(positions: &[Labelled]) -> bool {
     let targets =
         Blend { lambda: 0.5, damping: 3.0, result_share: Some(0.25) }.targets(positions, true);
-    let model = Model::zeros(WIDTH_STEP);
+    let weights = Weights::zeros(Architecture::SMALL);
     for (labelled, target) in positions.iter().zip(targets) {
         let Labelled { position, mv, .. } = *labelled;
-        if let Some(sample) = target.and_then(|target| Sample::new(&position, mv, target)) {
-            assert!((0.0..=1.0).contains(&sample.target));
-            assert!(model.loss(&[&sample], None) <= 0.25);
+        if let Some(sample) = target.and_then(|target| sample_of(labelled, target)) {
+            assert!((0.0..=1.0).contains(&sample.target.unwrap()));
+            assert!(Loss::of(&weights, &[&sample], None).squared_error <= 0.25);
         }
         if let Some(record) = packed::pack(labelled) {
             let again = packed::unpack(&record).unwrap().unwrap();

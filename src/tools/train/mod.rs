@@ -1,13 +1,18 @@
 //! Making a network: games against ourselves, and learning from them. See `docs/training.md`.
 
 mod checkpoint;
+mod comparisons;
 mod dataset;
 #[cfg(any(test, fuzzing))]
 pub mod fuzz;
 mod game_file;
+mod growth;
+pub mod judge;
+mod loss;
 mod model;
 mod packed;
 mod policy;
+mod quiescence;
 mod run;
 mod sample;
 mod selfplay;
@@ -16,10 +21,12 @@ mod starts;
 mod target;
 mod trainer;
 
+pub use comparisons::Comparisons;
 pub use dataset::Dataset;
+pub use loss::Loss;
 pub use packed::export_file;
 pub use policy::{POLICY, PolicyTrainer};
-pub use run::{Start, TrainingFiles};
+pub use run::{Shape, Start, TrainingFiles};
 pub use selfplay::{Selfplay, SelfplayRun};
 pub use target::Blend;
-pub use trainer::{Schedule, Trainer};
+pub use trainer::{EpochReport, Schedule, Trainer};

@@ -2,24 +2,47 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 
 use super::checkpoint::{self, Checkpoint};
-use crate::engine::eval::nnue::own;
+use super::growth;
+use crate::engine::eval::own::{self, Architecture, Inputs};
 use crate::util::output::{Kind, OutputFile, is_same_file};
 
-const DEFAULT_WIDTH: usize = 64;
+const FIRST_ARCHITECTURE: Architecture =
+    Architecture { width: 64, inputs: Inputs::ALL, hidden: [0; 2], buckets: 1 };
 const NETWORK: Kind =
     Kind { name: "one of Hisshi's networks", recognises: |_, head| head.starts_with(own::MAGIC) };
 const CHECKPOINT: Kind =
     Kind { name: "a checkpoint", recognises: |_, head| head.starts_with(checkpoint::MAGIC) };
+
+/// What the user has said about the architecture.
+#[derive(Clone, Copy, Default)]
+pub struct Shape {
+    pub width: Option<usize>,
+    pub inputs: Option<Inputs>,
+    pub hidden: Option<[usize; 2]>,
+    pub buckets: Option<usize>,
+}
+
+impl Shape {
+    fn or(self, other: Architecture) -> Result<Architecture> {
+        let architecture = Architecture {
+            width: self.width.unwrap_or(other.width),
+            inputs: self.inputs.unwrap_or(other.inputs),
+            hidden: self.hidden.unwrap_or(other.hidden),
+            buckets: self.buckets.unwrap_or(other.buckets),
+        };
+        architecture.checked()
+    }
+}
 
 /// What the user has said about the start.
 pub struct Start<'a> {
     pub resume: Option<&'a Path>,
     /// Whatever the output holds may be thrown away.
     pub restart: bool,
-    pub width: Option<usize>,
+    pub shape: Shape,
     pub seed: u64,
     pub epochs: u32,
 }
@@ -62,22 +85,31 @@ impl TrainingFiles {
             );
             start.resume
         };
+        let mut random = fastrand::Rng::with_seed(start.seed);
         let Some(path) = source else {
-            return Checkpoint::random(start.width.unwrap_or(DEFAULT_WIDTH), start.seed)
-                .context("--width");
+            return Ok(Checkpoint::of(growth::random(
+                start.shape.or(FIRST_ARCHITECTURE)?,
+                &mut random,
+            )));
         };
         let mut state = Checkpoint::load(path)?;
-        if let Some(width) = start.width.filter(|&width| width > state.model.width())
-            && state.epochs_done == 0
-        {
-            state = state.widened(width, start.seed).context("--width")?;
-        }
-        let (name, width, done) = (path.display(), state.model.width(), state.epochs_done);
-        let otherwise = if source == start.resume { "" } else { "; --restart starts again" };
-        ensure!(
-            start.width.is_none_or(|asked| asked == width),
-            "{name} has width {width}, which --width cannot change{otherwise}"
+        let (name, old, done) = (path.display(), state.weights.architecture, state.epochs_done);
+        let (new, otherwise) = (
+            start.shape.or(old)?,
+            if source == start.resume { "" } else { "; --restart starts again" },
         );
+        if new != old {
+            ensure!(
+                done == 0,
+                "{name} is a checkpoint of {old}, which cannot become {new}{otherwise}"
+            );
+            ensure!(
+                new.width >= old.width,
+                "{name} has width {}, which --width cannot narrow",
+                old.width
+            );
+            state = Checkpoint::of(growth::reshaped(&state.weights, new, &mut random));
+        }
         ensure!(
             done < start.epochs,
             "{name} has made {done} epochs, so --epochs must be more{otherwise}"
@@ -86,7 +118,7 @@ impl TrainingFiles {
     }
 
     pub fn save(&mut self, state: &Checkpoint) -> Result<()> {
-        self.network.write(&state.network())?;
+        self.network.write(&state.weights.to_bytes())?;
         self.checkpoint.write(&state.to_bytes())
     }
 }

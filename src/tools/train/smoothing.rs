@@ -5,15 +5,17 @@
 
 use rayon::prelude::*;
 
-use super::model::{Model, Part};
 use crate::board::cpu::up_to_avx2;
 use crate::board::{CodePath, Square};
-use crate::engine::eval::nnue::features::{FIRST_ON_BOARD, PIECE_INDICES};
+use crate::engine::eval::kernel::LANES;
+use crate::engine::eval::own::{Part, Weights};
+use crate::engine::eval::piece_index::{FIRST_ON_BOARD, PIECE_INDICES};
 
 /// Moves each row by `share` of the way to the mean of the four beside it.
-pub fn smooth(model: &mut Model, share: f32) {
-    let parts = model.parts_in_row();
-    let boards = &mut model.parts[FIRST_ON_BOARD * parts..PIECE_INDICES * parts];
+pub fn smooth(weights: &mut Weights, share: f32) {
+    let parts = weights.architecture.width / LANES;
+    let boards =
+        &mut weights.tensors[Weights::ROWS].parts[FIRST_ON_BOARD * parts..PIECE_INDICES * parts];
     boards.par_chunks_mut(Square::COUNT * parts).with_min_len(10).for_each(|board| {
         up_to_avx2!(CodePath::active(), |_cpu| smooth_board(board, parts, share));
     });
@@ -42,13 +44,17 @@ fn smooth_board(board: &mut [Part], parts: usize, share: f32) {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::engine::eval::own::Architecture;
 
     #[test]
     fn a_corner_spreads_to_its_two_neighbours_and_no_other_piece() {
-        let (mut model, corner) = (Model::zeros(64), FIRST_ON_BOARD + Square::COUNT - 1);
-        model.numbers_mut()[corner * 64 + 40] = 8.0;
+        let (mut model, corner) = (
+            Weights::zeros(Architecture { width: 64, ..Architecture::SMALL }),
+            FIRST_ON_BOARD + Square::COUNT - 1,
+        );
+        model.tensors[Weights::ROWS].numbers_mut()[corner * 64 + 40] = 8.0;
         smooth(&mut model, 0.5);
-        let numbers = model.numbers().iter().enumerate().filter(|(_, number)| **number != 0.0);
+        let numbers = model.numbers().enumerate().filter(|(_, number)| **number != 0.0);
         let spread: Vec<_> = numbers.map(|(index, &number)| (index - 40, number)).collect();
         assert_eq!(
             spread,

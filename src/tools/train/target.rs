@@ -2,7 +2,7 @@
 
 use super::game_file::Labelled;
 use crate::engine::eval::material::PAWN;
-use crate::engine::eval::nnue::own::EVAL_PER_LOGIT;
+use crate::engine::eval::own::EVAL_PER_LOGIT;
 
 /// Scores beyond this are mates and the like, which say nothing about the evaluation.
 const MAX_CENTIPAWNS: u16 = 25_000;

@@ -7,14 +7,15 @@ use std::sync::Arc;
 
 use bytemuck::Zeroable;
 
-use super::features::{self, FeatureSet, KingBucket, MISSING, Placed};
-use super::kernel::{Block, Kernel, with_kernel};
+use super::features::{FeatureSet, KingBucket};
 use super::layers::Scratch;
 use super::narrow::{self, Weights};
 use super::network::Network;
 use super::refresh::RefreshCache;
 use super::transformer::{Transformer, row};
 use crate::board::{Color, Move, Position};
+use crate::engine::eval::kernel::{Block, Kernel, with_kernel};
+use crate::engine::eval::piece_index::{self, MISSING, Placed};
 use crate::util::memory::prefetch;
 
 /// One more than the most moves that may be pushed.
@@ -22,7 +23,7 @@ const PLIES: usize = 256;
 
 pub struct Accumulators {
     network: Arc<Network>,
-    /// For each ply, Black's and White's accumulator, and then their sums of any pair features.
+    /// For each ply, Black's and White's accumulator.
     stack: Vec<Block>,
     /// The blocks of one ply, and the first of the present one.
     stride: usize,
@@ -33,7 +34,7 @@ pub struct Accumulators {
 
 impl Accumulators {
     pub fn new(network: Arc<Network>) -> Self {
-        let stride = network.transformer.bias.len() * if network.pairs.is_some() { 4 } else { 2 };
+        let stride = 2 * network.transformer.bias.len();
         Self {
             stack: vec![Block::zeroed(); PLIES * stride],
             stride,
@@ -45,16 +46,13 @@ impl Accumulators {
     }
 
     pub fn reset(&mut self, root: &Position) {
-        let Network { kernel, transformer, pairs, .. } = &*self.network;
+        let Network { kernel, transformer, .. } = &*self.network;
         let (cache, blocks) = (&mut self.refresh_cache, transformer.bias.len());
-        let (sums, pair_sums) = self.stack[..self.stride].split_at_mut(2 * blocks);
-        let indices = features::all(Color::Black, root);
+        let sums = &mut self.stack[..self.stride];
+        let indices = piece_index::all(Color::Black, root);
         cache.missing = indices.iter().filter(|&&index| index == MISSING).count();
         for (side, sum) in Color::ALL.into_iter().zip(sums.chunks_mut(blocks)) {
             cache.refresh(*kernel, transformer, (root, side), sum);
-        }
-        if let Some(pairs) = pairs {
-            pairs.refresh(root, pair_sums);
         }
         self.top = 0;
     }
@@ -88,9 +86,6 @@ impl Accumulators {
                 self.refresh_cache.refresh(network.kernel, transformer, (after, side), new);
             }
         }
-        if let Some(pairs) = &network.pairs {
-            pairs.update(kernel, (before, mv), &old[2 * blocks..], &mut new[2 * blocks..]);
-        }
     }
 
     #[inline(always)]
@@ -103,9 +98,9 @@ impl Accumulators {
     pub fn output(&mut self, position: &Position) -> i32 {
         with_kernel!(self.network.kernel, |kernel| {
             let (blocks, us) = (self.network.transformer.bias.len(), position.turn());
-            let (sums, pair_sums) = self.stack[self.top..][..self.stride].split_at(2 * blocks);
+            let sums = &self.stack[self.top..][..self.stride];
             let of = |side: Color| &sums[side.index() * blocks..][..blocks];
-            self.network.output(kernel, position, [of(us), of(!us)], pair_sums, &mut self.scratch)
+            self.network.stacks.of(position).output(kernel, [of(us), of(!us)], &mut self.scratch)
         })
     }
 }

@@ -4,7 +4,7 @@ use std::io::{self, Read};
 
 use bytemuck::{Zeroable, cast_slice_mut, must_cast, must_cast_ref};
 
-use super::kernel::{Block, Bytes, FRACTION_BITS, Kernel, LANES};
+use crate::engine::eval::kernel::{Block, Bytes, FRACTION_BITS, Kernel, LANES};
 
 pub const MAX_WIDTH: usize = 3072;
 /// A file pads each output's weights to a multiple of this.

@@ -1,31 +1,26 @@
-//! NNUE evaluation: our own networks, and those in YaneuraOu's `nn.bin` format.
+//! Networks in YaneuraOu's `nn.bin` format.
 //!
 //! The feature transformer adds up a row of weights for each piece, once from each side's
 //! perspective. A move changes few rows, so these two accumulators are updated incrementally. The
 //! rest of the network turns them into a score.
 //!
-//! Each module uses only those before it: `kernel`, `narrow`, `features`, `threats`, `pairs`,
-//! `transformer`, `refresh`, `layers`, `permutation`, `stacks`, `shape`, the two file formats `own`
-//! and `nn_bin`, `network`, `accumulator`.
+//! Each module uses only those before it: `narrow`, `features`, `transformer`, `refresh`, `layers`,
+//! `permutation`, `stacks`, `shape`, `nn_bin`, `network`, `accumulator`.
 
 mod accumulator;
-pub mod features;
+mod features;
 #[cfg(any(test, fuzzing))]
 pub mod fuzz;
-mod kernel;
 mod layers;
 mod narrow;
 mod network;
 mod nn_bin;
-pub mod own;
-pub mod pairs;
 mod permutation;
 mod refresh;
 mod shape;
 mod stacks;
 #[cfg(test)]
 mod tests;
-pub mod threats;
 mod transformer;
 
 pub use accumulator::Accumulators;

@@ -6,7 +6,7 @@
 use anyhow::Result;
 use bytemuck::{Pod, Zeroable, cast_slice, cast_slice_mut};
 
-use super::kernel::{BLOCK, Block};
+use crate::engine::eval::kernel::{BLOCK, Block};
 use crate::util::memory::LargeArray;
 
 /// A [`Block`] whose numbers fit in bytes.

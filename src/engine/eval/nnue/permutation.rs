@@ -5,11 +5,11 @@
 
 use bytemuck::{Zeroable, cast_slice, cast_slice_mut};
 
-use super::kernel::{AnyKernel, Block};
 use super::layers::FileLayers;
 use super::refresh::RefreshCache;
 use super::transformer::Transformer;
 use crate::board::{Color, Position};
+use crate::engine::eval::kernel::{AnyKernel, Block};
 use crate::util::sort::sort_by_key;
 
 /// A bit for each sample in which a neuron is active.

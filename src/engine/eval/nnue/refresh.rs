@@ -5,11 +5,12 @@
 use arrayvec::ArrayVec;
 use bytemuck::Zeroable;
 
-use super::features::{self, FeatureSet, KingBucket, PIECES_IN_SET, Placed};
-use super::kernel::{AnyKernel, Block, Kernel, with_kernel};
+use super::features::{FeatureSet, KingBucket};
 use super::transformer::{self, Transformer};
 use crate::board::cpu::Portable;
 use crate::board::{Bitboard, Color, Hand, Piece, Placement, Position, Square};
+use crate::engine::eval::kernel::{AnyKernel, Block, Kernel, with_kernel};
+use crate::engine::eval::piece_index::{self, PIECES_IN_SET, Placed};
 use crate::util::memory::prefetch;
 
 /// The squares that friends attack once and twice, and then enemies. Only HalfKPE9 has any.
@@ -53,7 +54,7 @@ impl RefreshCache {
         (position, perspective): (&Position, Color),
         accumulator: &mut [Block],
     ) {
-        let bucket = transformer.bucket(features::king_square(perspective, position));
+        let bucket = transformer.bucket(piece_index::king_square(perspective, position));
         let entry = &mut self.entries[usize::from(bucket.number)][perspective.index()]
             [usize::from(bucket.is_mirrored)];
         let difference = &mut Difference::default();

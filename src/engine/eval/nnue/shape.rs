@@ -35,7 +35,7 @@ impl Shape {
     pub fn transformer_hash(self) -> u32 {
         let features = match self.features {
             _ if self.sizes.is_sfnn => return 0x5f13_4ab8,
-            FeatureSet::Kp | FeatureSet::MirroredKp => 0xd3ce_e169 ^ 0x764c_fb4b_u32.rotate_left(1),
+            FeatureSet::Kp => 0xd3ce_e169 ^ 0x764c_fb4b_u32.rotate_left(1),
             FeatureSet::HalfKp | FeatureSet::HalfKpe9 => 0x5d69_d5b8,
             FeatureSet::HalfKpVm => 0x0b6b_1d9a,
             FeatureSet::HalfKa1 => 0x5f13_4cb8,

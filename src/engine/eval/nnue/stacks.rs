@@ -2,10 +2,10 @@
 
 use std::fmt;
 
-use super::features::{self, NON_KING_INDICES};
 use super::layers::Layers;
 use crate::board::PieceKind::{self, *};
 use crate::board::{Color, Hand, Position, Square};
+use crate::engine::eval::piece_index::{self, NON_KING_INDICES};
 
 /// One way of sorting a side's hand or king: YaneuraOu's name, the classes, and the class of one.
 type Rule<T> = (&'static str, usize, fn(T) -> usize);
@@ -116,9 +116,9 @@ impl Progress {
     fn bucket(&self, position: &Position) -> usize {
         let mut sum = i64::from(self.numbers[0]);
         for perspective in Color::ALL {
-            let first = 1 + features::king_square(perspective, position) * NON_KING_INDICES;
+            let first = 1 + piece_index::king_square(perspective, position) * NON_KING_INDICES;
             let weights = &self.numbers[first..][..NON_KING_INDICES];
-            let indices = features::all(perspective, position);
+            let indices = piece_index::all(perspective, position);
             sum += indices
                 .iter()
                 .filter_map(|&index| weights.get(index))
@@ -148,7 +148,7 @@ impl Stacks {
             bucket = hand(position.hand(us)) * hands + hand(position.hand(!us));
         }
         for side in [us, !us] {
-            let square = features::king_square(side, position);
+            let square = piece_index::king_square(side, position);
             bucket = bucket * kings + king((square / 9, square % 9));
         }
         bucket * progress + self.progress.as_ref().map_or(0, |model| model.bucket(position))

@@ -3,16 +3,16 @@
 use std::io::Cursor;
 use std::sync::Arc;
 
-use super::features::{self, FIRST_ON_BOARD, FeatureSet, NON_KING_INDICES};
-use super::kernel::AnyKernel;
+use super::features::FeatureSet;
 use super::layers::Sizes;
-use super::network::Head;
 use super::nn_bin::{LEB128_MAGIC, VERSION};
 use super::shape::Shape;
 use super::stacks::Progress;
 use super::{Accumulators, Network, narrow};
 use crate::board::cpu::Portable;
 use crate::board::{Color, Handicap, Position, Square};
+use crate::engine::eval::kernel::AnyKernel;
+use crate::engine::eval::piece_index::{self, FIRST_ON_BOARD, NON_KING_INDICES};
 
 const fn shape(
     features: FeatureSet,
@@ -122,10 +122,11 @@ impl Plain {
     /// The feature of one piece, by YaneuraOu's definition of each set.
     fn feature(&self, perspective: Color, position: &Position, index: usize) -> Option<usize> {
         use FeatureSet::*;
-        let (features, king) = (self.shape.features, features::king_square(perspective, position));
+        let (features, king) =
+            (self.shape.features, piece_index::king_square(perspective, position));
         let (king, seen) = match features {
             HalfKpVm | HalfKaHm1 | HalfKaHm2 if king >= 45 => {
-                (king % 9 + 9 * (8 - king / 9), features::mirrored(index))
+                (king % 9 + 9 * (8 - king / 9), piece_index::mirrored(index))
             }
             _ => (king, index),
         };
@@ -145,7 +146,7 @@ impl Plain {
             )
         };
         Some(match features {
-            Kp | MirroredKp => seen,
+            Kp => seen,
             HalfKa1 | HalfKaHm1 => king * 1710 + seen,
             HalfKa2 | HalfKaHm2 => king * 1629 + if seen >= 1629 { seen - 81 } else { seen },
             _ if seen >= NON_KING_INDICES => return None,
@@ -159,7 +160,7 @@ impl Plain {
     }
 
     fn inputs(&self, perspective: Color, position: &Position) -> Vec<i32> {
-        let indices = features::all(perspective, position);
+        let indices = piece_index::all(perspective, position);
         let rows = indices.iter().filter_map(|&index| self.feature(perspective, position, index));
         let rows: Vec<_> = rows.map(|row| self.row(row + 1)).chain([self.row(0)]).collect();
         let clipped =
@@ -351,7 +352,7 @@ fn each_scheme_picks_its_stack() {
             plain.progress = vec![1311; Progress::NUMBERS];
         }
         let network = read(plain.file(), &name.to_uppercase()).unwrap();
-        let Head::Stacks(stacks) = &network.head else { unreachable!() };
+        let stacks = &network.stacks;
         assert_eq!((stacks.scheme.to_string(), stacks.bucket(&position)), (name.into(), bucket));
     }
 }

@@ -3,10 +3,11 @@
 use anyhow::Result;
 use bytemuck::Zeroable;
 
-use super::features::{FeatureSet, KingBucket, Placed, king_square};
-use super::kernel::{BLOCK, Block};
+use super::features::{FeatureSet, KingBucket};
 use super::narrow::{self, NarrowBlock};
 use crate::board::{Color, Position, Square};
+use crate::engine::eval::kernel::{BLOCK, Block};
+use crate::engine::eval::piece_index::{Placed, king_square};
 use crate::util::memory::LargeArray;
 
 pub struct Transformer {

@@ -5,7 +5,7 @@ use std::io::{self, Read, Seek, SeekFrom};
 use anyhow::{Result, bail, ensure};
 
 use super::header::{Contents, Header, number_at, read_number};
-use crate::engine::eval::nnue::kernel::Block;
+use crate::engine::eval::kernel::Block;
 use crate::engine::eval::nnue::layers::{FileLayers, Layers};
 use crate::engine::eval::nnue::permutation::sort_neurons;
 use crate::engine::eval::nnue::shape::Shape;

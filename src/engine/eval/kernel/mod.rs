@@ -81,7 +81,7 @@ macro_rules! with_kernel {
         match $any {
             $(
                 $(#[cfg(target_arch = $arch)])?
-                $crate::engine::eval::nnue::kernel::AnyKernel::$variant($kernel) => $kernel.enter(
+                $crate::engine::eval::kernel::AnyKernel::$variant($kernel) => $kernel.enter(
                     #[inline(always)]
                     move || $work,
                 ),
@@ -89,7 +89,7 @@ macro_rules! with_kernel {
         }
     };
 }
-pub(super) use with_kernel;
+pub(crate) use with_kernel;
 
 #[cfg(test)]
 mod tests {

@@ -1,14 +1,17 @@
-//! Threat features: the inputs that tell our networks what the pieces attack. `docs/training.md` lists their rows.
+//! Threat features: the inputs that tell our networks what the pieces attack.
 //!
 //! A network could learn all this from the pieces' squares, but only from far more games. Nearly
 //! every move changes some of them, so they are found afresh for each evaluation.
+//!
+//! Attacks ignore pins, and a square is safe if the other side does not attack it. Each constant
+//! below starts a group of rows, and the function that adds it gives a row's number within it.
 
-use std::ops::{Deref, DerefMut};
+use std::ops::Deref;
 
-use super::features::kind_order;
 use crate::board::PieceKind::*;
 use crate::board::cpu::{Portable, up_to_avx2};
 use crate::board::{AttackMap, Bitboard, Color, Piece, Position, Square, attacks};
+use crate::engine::eval::piece_index::kind_order;
 
 /// A square beside the king that the enemy attacks: its direction, and 18 states.
 const KING_RING: usize = 0;
@@ -23,9 +26,8 @@ const MOBILITY: usize = DROP_CHECKS + 6 * 2;
 const PROMOTIONS: usize = MOBILITY + 4 * 13;
 /// An attacked piece: 4 regions, 9 kinds, 3 attackers and 3 defences.
 const TARGETS: usize = PROMOTIONS + 4;
-/// Networks of version 2 have the rows up to here, and a side has at most 18 of them.
+/// Networks of version 2 have the rows up to here.
 pub const EARLY_THREAT_FEATURES: usize = TARGETS + 4 * 9 * 3 * 3;
-const MAX_EARLY_ROWS: u16 = 18;
 /// A square two steps from the king that the enemy attacks: its place in 5 by 5, and 12 states.
 const KING_ZONE: usize = EARLY_THREAT_FEATURES;
 const KING_ZONE_STATES: usize = 12;
@@ -37,14 +39,20 @@ const REACH: usize = PAWN_DROPS + 10 * 4 * 4;
 const MAJOR_CHECKS: usize = REACH + 4 * 3 * 3 * 3;
 pub const THREAT_FEATURES: usize = MAJOR_CHECKS + 4 * 2;
 
-pub const MAX_ROWS: usize = 31;
+/// More than a side can have: 39 attacked pieces, as many pawn drops, and 49 others.
+pub const MAX_THREATS: usize = 128;
+/// Before version 4, a side had only so many of the early rows, and so many in all.
+const CAPS: [usize; 2] = [18, 31];
 
-/// The rows of one side. Any more than fit are left out, which real games hardly ever need.
+/// The rows of one side.
 #[derive(Clone, Copy)]
 pub struct ThreatList {
-    /// The last is where those that do not fit are written, which saves a branch.
-    rows: [u16; MAX_ROWS + 1],
-    len: u16,
+    rows: [u16; MAX_THREATS],
+    len: usize,
+}
+
+impl ThreatList {
+    pub const EMPTY: Self = Self { rows: [0; _], len: 0 };
 }
 
 impl Deref for ThreatList {
@@ -52,47 +60,32 @@ impl Deref for ThreatList {
 
     #[inline(always)]
     fn deref(&self) -> &[u16] {
-        &self.rows[..usize::from(self.len).min(MAX_ROWS)]
+        &self.rows[..self.len % MAX_THREATS]
     }
 }
 
-impl DerefMut for ThreatList {
-    fn deref_mut(&mut self) -> &mut [u16] {
-        &mut self.rows[..usize::from(self.len).min(MAX_ROWS)]
-    }
-}
-
-/// The threat features of the side to move and of the other, each of which may see the board mirrored.
-pub fn of(position: &Position, is_mirrored: [bool; 2]) -> [ThreatList; 2] {
-    up_to_avx2!(position.code_path(), |_cpu| find(position, is_mirrored))
-}
-
-#[inline(always)]
-fn find(position: &Position, is_mirrored: [bool; 2]) -> [ThreatList; 2] {
-    let mover = position.turn();
-    let attack_maps = [position.attack_map(Portable, mover), position.attack_map(Portable, !mover)];
-    let mut threats = [ThreatList { rows: [0; _], len: 0 }; 2];
-    for (side, us) in [mover, !mover].into_iter().enumerate() {
-        let (ours, theirs) = (&attack_maps[side], &attack_maps[1 - side]);
-        let (friends, enemies) = (position.placement.side(us), position.placement.side(!us));
-        let found = &mut threats[side];
-        let mut perspective = Perspective { position, us, friends, enemies, ours, theirs, found };
-        if let Some(king) = position.king(us) {
-            perspective.king_ring(king, is_mirrored[side]);
-            perspective.drop_checks(king);
+/// Sets `threats` to those of Black and of White, each of which may see the board mirrored.
+pub fn find(
+    position: &Position,
+    mirrors: [bool; 2],
+    is_capped: bool,
+    threats: &mut [ThreatList; 2],
+) {
+    let caps = if is_capped { CAPS } else { [MAX_THREATS; 2] };
+    up_to_avx2!(position.code_path(), |_cpu| {
+        let maps = [
+            position.attack_map(Portable, Color::Black),
+            position.attack_map(Portable, Color::White),
+        ];
+        for us in Color::ALL {
+            let (ours, theirs) = (&maps[us.index()], &maps[(!us).index()]);
+            let (friends, enemies) = (position.placement.side(us), position.placement.side(!us));
+            let ThreatList { rows, len } = &mut threats[us.index()];
+            let perspective =
+                Perspective { position, us, friends, enemies, ours, theirs, rows, len: 0 };
+            *len = perspective.add_all(mirrors[us.index()], caps);
         }
-        perspective.mobility();
-        perspective.promotions();
-        perspective.targets();
-        perspective.found.len = perspective.found.len.min(MAX_EARLY_ROWS);
-        if let Some(king) = position.king(us) {
-            perspective.king_zone(king, is_mirrored[side]);
-            perspective.major_checks(king);
-        }
-        perspective.pawn_drops();
-        perspective.reach();
-    }
-    threats
+    })
 }
 
 struct Perspective<'a> {
@@ -102,10 +95,31 @@ struct Perspective<'a> {
     enemies: Bitboard,
     ours: &'a AttackMap,
     theirs: &'a AttackMap,
-    found: &'a mut ThreatList,
+    rows: &'a mut [u16; MAX_THREATS],
+    len: usize,
 }
 
 impl Perspective<'_> {
+    /// Gives the number of rows.
+    #[inline(always)]
+    fn add_all(mut self, is_mirrored: bool, [early_cap, cap]: [usize; 2]) -> usize {
+        if let Some(king) = self.position.king(self.us) {
+            self.king_ring(king, is_mirrored);
+            self.drop_checks(king);
+        }
+        self.mobility();
+        self.promotions();
+        self.targets();
+        self.len = self.len.min(early_cap);
+        if let Some(king) = self.position.king(self.us) {
+            self.king_zone(king, is_mirrored);
+            self.major_checks(king);
+        }
+        self.pawn_drops();
+        self.reach();
+        self.len.min(cap)
+    }
+
     #[inline(always)]
     fn add(&mut self, row: usize) {
         self.add_if(true, row);
@@ -113,8 +127,8 @@ impl Perspective<'_> {
 
     #[inline(always)]
     fn add_if(&mut self, holds: bool, row: usize) {
-        self.found.rows[usize::from(self.found.len).min(MAX_ROWS)] = row as u16;
-        self.found.len += u16::from(holds);
+        self.rows[self.len % MAX_THREATS] = row as u16;
+        self.len += usize::from(holds);
     }
 
     /// The number of `square` among the `N` by `N` around `king`, file by file.
@@ -273,7 +287,10 @@ mod tests {
     use crate::board::Setup;
 
     fn sorted(position: &Position, is_mirrored: bool) -> [Vec<usize>; 2] {
-        of(position, [is_mirrored; 2]).map(|threats| {
+        let mut threats = [ThreatList::EMPTY; 2];
+        find(position, [is_mirrored; 2], false, &mut threats);
+        threats.rotate_left(position.turn().index());
+        threats.map(|threats| {
             let mut rows = Vec::from_iter(threats.iter().copied().map(usize::from));
             rows.sort_unstable();
             rows
@@ -281,7 +298,7 @@ mod tests {
     }
 
     #[test]
-    fn the_rows_are_those_of_the_manual() {
+    fn the_rows_keep_their_numbers() {
         let position = "4k4/9/9/9/9/r5p2/4p1B2/9/4K4 b g 1".parse().unwrap();
         let [black, white] = sorted(&position, false);
         // 5h is attacked once, four steps are left, and a gold can check beside the king. The bishop
@@ -307,10 +324,8 @@ mod tests {
                 let opposite = Square::new(10 - square.file(), square.rank()).unwrap();
                 mirrored.place(opposite, position.piece_on(square));
             }
-            if plain.iter().all(|rows| rows.len() < usize::from(MAX_EARLY_ROWS)) {
-                assert_eq!(plain, sorted(&position.flipped(), false), "{position}");
-                assert_eq!(plain, sorted(&(&mirrored).try_into().unwrap(), true), "{position}");
-            }
+            assert_eq!(plain, sorted(&position.flipped(), false), "{position}");
+            assert_eq!(plain, sorted(&(&mirrored).try_into().unwrap(), true), "{position}");
             let next = random.choice(position.legal_moves().to_vec());
             position = next.map_or(Position::start(), |mv| position.after(mv));
         }

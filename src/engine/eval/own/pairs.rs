@@ -1,14 +1,12 @@
 //! Pair features: a row for two pieces that stand close together, wherever on the board that is.
 //!
 //! A shape that is learned in one place then serves in all. Left and right are alike, so these
-//! accumulators need no refresh when a king changes wings. `docs/training.md` lists the rows.
+//! rows stay as they are when a king changes wings.
 
-use bytemuck::Zeroable;
 use once_cell::sync::Lazy;
 
-use super::features::kind_order;
-use super::kernel::{Block, Kernel};
 use crate::board::{Bitboard, Color, Move, Piece, PieceKind, Position, Square, attacks};
+use crate::engine::eval::piece_index::kind_order;
 
 const KINDS: usize = 10;
 /// Where the other piece stands: files apart, ranks ahead, and whether it is a friend.
@@ -25,7 +23,7 @@ const PLACES: [(u8, i8, bool); 10] = [
     (1, -1, false),
 ];
 pub const PAIR_FEATURES: usize = PLACES.len() * KINDS * KINDS * 3;
-/// A row of zeros, for the side that has no part in a pair.
+/// For the side that has no part in a pair.
 const NO_ROW: u16 = PAIR_FEATURES as u16;
 /// No piece is in more than 11 pairs.
 pub const MAX_PAIRS: usize = 40 * 11 / 2;
@@ -45,7 +43,7 @@ fn row((first, at): (Piece, Square), (second, other): (Piece, Square)) -> Option
 }
 
 /// [`row`] and the squares that have one, as tables.
-struct Tables {
+pub struct Tables {
     /// For each piece, the number that it shares with those that move alike.
     classes: [u8; Piece::SLOTS],
     /// For each colour and square, where an enemy makes a pair.
@@ -67,7 +65,7 @@ fn offset(at: Square, other: Square) -> usize {
     OFFSET[(other.index() + 11).wrapping_sub(at.index()) % OFFSET.len()].into()
 }
 
-static TABLES: Lazy<Tables> = Lazy::new(|| {
+pub static TABLES: Lazy<Tables> = Lazy::new(|| {
     let pieces = Color::ALL.map(|color| PieceKind::ALL.map(|kind| Piece::new(color, kind)));
     let (pieces, mut classes) = (pieces.as_flattened(), [0; _]);
     for piece in pieces {
@@ -101,6 +99,49 @@ static TABLES: Lazy<Tables> = Lazy::new(|| {
 });
 
 impl Tables {
+    /// Gives `visit` Black's row and White's for each pair of `position`.
+    #[inline(always)]
+    pub fn each_row(&self, position: &Position, mut visit: impl FnMut([u16; 2])) {
+        let mut others = position.placement.occupied();
+        for (at, piece) in position.pieces() {
+            others -= at.into();
+            self.each_pair(position, (piece, at), others, &mut visit);
+        }
+    }
+
+    /// The same for each pair that `mv` breaks up, and with `true` for each that it makes.
+    #[inline(always)]
+    pub fn each_change(&self, before: &Position, mv: Move, mut visit: impl FnMut(bool, [u16; 2])) {
+        let (mover, to) = (before.mover(mv), mv.to());
+        let others = !mv.from().map_or(Bitboard::EMPTY, Bitboard::from);
+        if let Some(from) = mv.from() {
+            self.each_pair(
+                before,
+                (mover, from),
+                others,
+                #[inline(always)]
+                |rows| visit(false, rows),
+            );
+        }
+        if let Some(victim) = before.piece_on(to) {
+            self.each_pair(
+                before,
+                (victim, to),
+                others,
+                #[inline(always)]
+                |rows| visit(false, rows),
+            );
+        }
+        let arrived = mover.promoted_if(mv.is_promotion());
+        self.each_pair(
+            before,
+            (arrived, to),
+            others,
+            #[inline(always)]
+            |rows| visit(true, rows),
+        );
+    }
+
     /// Gives `visit` both sides' rows for each pair of `piece` on `at` with one of `others`.
     #[inline(always)]
     fn each_pair(
@@ -121,127 +162,22 @@ impl Tables {
     }
 }
 
-/// Gives `visit` each row of `position`, with the side that has it.
-#[inline(always)]
-pub fn each_row(position: &Position, mut visit: impl FnMut(Color, u16)) {
-    let (tables, mut others) = (&*TABLES, position.placement.occupied());
-    for (at, piece) in position.pieces() {
-        others -= at.into();
-        tables.each_pair(
-            position,
-            (piece, at),
-            others,
-            #[inline(always)]
-            |rows| {
-                for (side, row) in Color::ALL.into_iter().zip(rows) {
-                    if row != NO_ROW {
-                        visit(side, row);
-                    }
-                }
-            },
-        );
-    }
-}
-
-/// The weights of the pair features.
-pub(super) struct PairRows {
-    tables: &'static Tables,
-    /// The last row is [`NO_ROW`].
-    weights: Vec<Block>,
-}
-
-impl PairRows {
-    pub fn new(mut weights: Vec<Block>) -> Self {
-        weights.resize(weights.len() / PAIR_FEATURES * (PAIR_FEATURES + 1), Block::zeroed());
-        Self { tables: &TABLES, weights }
-    }
-
-    /// Sets `sums`, Black's accumulator and then White's, to those of `position`.
-    pub fn refresh(&self, position: &Position, sums: &mut [Block]) {
-        let blocks = sums.len() / 2;
-        sums.fill(Block::zeroed());
-        each_row(position, |side, row| {
-            let weights = &self.weights[usize::from(row) * blocks..][..blocks];
-            for (sum, weights) in sums[side.index() * blocks..].iter_mut().zip(weights) {
-                sum.0 = std::array::from_fn(|lane| sum.0[lane].wrapping_add(weights.0[lane]));
-            }
-        });
-    }
-
-    /// Sets `new` to the accumulators after `mv`, from `old`, which are those of `before`.
-    #[inline(always)]
-    pub fn update(
-        &self,
-        kernel: impl Kernel,
-        (before, mv): (&Position, Move),
-        old: &[Block],
-        new: &mut [Block],
-    ) {
-        // A row is walked as many blocks at a time as fit in registers.
-        match old.len() % 8 {
-            0 => self.update_by::<4>(kernel, (before, mv), old, new),
-            _ => self.update_by::<1>(kernel, (before, mv), old, new),
-        }
-    }
-
-    #[inline(always)]
-    fn update_by<const N: usize>(
-        &self,
-        kernel: impl Kernel,
-        (before, mv): (&Position, Move),
-        old: &[Block],
-        new: &mut [Block],
-    ) {
-        let (old, new) = (old.as_chunks::<N>().0, new.as_chunks_mut::<N>().0);
-        let (weights, stretches) = (self.weights.as_chunks::<N>().0, old.len() / 2);
-        let (mover, to, zero) = (before.mover(mv), mv.to(), Block::zeroed());
-        let others = !mv.from().map_or(Bitboard::EMPTY, Bitboard::from);
-        for stretch in 0..stretches {
-            let mut sums = [old[stretch], old[stretches + stretch]];
-            macro_rules! apply {
-                ($piece:expr, $at:expr, |$row:ident| $removed:expr, $added:expr) => {
-                    self.tables.each_pair(
-                        before,
-                        ($piece, $at),
-                        others,
-                        #[inline(always)]
-                        |rows| {
-                            for side in 0..2 {
-                                let row = &weights[usize::from(rows[side]) * stretches + stretch];
-                                for (index, $row) in row.iter().enumerate() {
-                                    let sum = &mut sums[side][index];
-                                    *sum = kernel.exchange(*sum, $removed, $added);
-                                }
-                            }
-                        },
-                    )
-                };
-            }
-            if let Some(from) = mv.from() {
-                apply!(mover, from, |row| row, &zero);
-            }
-            if let Some(victim) = before.piece_on(to) {
-                apply!(victim, to, |row| row, &zero);
-            }
-            apply!(mover.promoted_if(mv.is_promotion()), to, |row| &zero, row);
-            [new[stretch], new[stretches + stretch]] = sums;
-        }
-    }
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
 
     fn sorted(position: &Position) -> Vec<(Color, usize)> {
         let mut rows = Vec::new();
-        each_row(position, |side, row| rows.push((side, usize::from(row))));
+        TABLES.each_row(position, |both| {
+            rows.extend(Color::ALL.into_iter().zip(both.map(usize::from)))
+        });
+        rows.retain(|&(_, row)| row != usize::from(NO_ROW));
         rows.sort_unstable_by_key(|&(side, row)| (side.index(), row));
         rows
     }
 
     #[test]
-    fn the_rows_are_those_of_the_manual() {
+    fn the_rows_keep_their_numbers() {
         let position = "k8/9/9/4p4/9/4PS3/5G3/9/K8 b - 1".parse().unwrap();
         // The gold is behind the silver and aslant of the pawn, and those two stand side by side.
         // Both face White's pawn, two ranks ahead.

@@ -1,0 +1,159 @@
+//! Which rows a position has, and which a move changes. The search and the trainer share this.
+//!
+//! The rows of the pieces come first, then those of the threats, then those of the pairs. Rows are
+//! given in twos: Black's and White's.
+
+use std::ops::Range;
+
+use super::pairs::{MAX_PAIRS, PAIR_FEATURES, TABLES};
+use super::threats::{self, THREAT_FEATURES, ThreatList};
+use crate::board::{Color, Move, Position};
+use crate::engine::eval::piece_index::{self, PIECE_INDICES, PIECES_IN_SET, Placed, RIGHT_SQUARES};
+
+/// The most rows that [`Inputs::each_row`] gives.
+pub const MAX_ROWS: usize = PIECES_IN_SET + 2 + MAX_PAIRS;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Threats {
+    None,
+    /// Only so many for a side, as files before version 4 have them.
+    Capped,
+    All,
+}
+
+/// The features that a network has besides the pieces.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Inputs {
+    pub threats: Threats,
+    pub has_pairs: bool,
+}
+
+/// A side whose king is on its files 6 to 9 sees the board mirrored.
+#[inline(always)]
+fn mirrors(position: &Position) -> [bool; 2] {
+    [
+        piece_index::king_square(Color::Black, position) >= RIGHT_SQUARES,
+        piece_index::king_square(Color::White, position) >= RIGHT_SQUARES,
+    ]
+}
+
+#[inline(always)]
+fn rows_of(placed: Placed, [black, white]: [bool; 2]) -> [usize; 2] {
+    [placed.index(Color::Black, black), placed.index(Color::White, white)]
+}
+
+impl Inputs {
+    pub const ALL: Self = Self { threats: Threats::All, has_pairs: true };
+    /// A [`ThreatList`] counts from this row.
+    pub const FIRST_THREAT: usize = PIECE_INDICES;
+
+    /// The rows of the pieces, of the threats and of the pairs.
+    #[inline(always)]
+    pub fn groups(self) -> [Range<usize>; 3] {
+        let pairs = PIECE_INDICES + THREAT_FEATURES * usize::from(self.threats != Threats::None);
+        let end = pairs + PAIR_FEATURES * usize::from(self.has_pairs);
+        [0..PIECE_INDICES, PIECE_INDICES..pairs, pairs..end]
+    }
+
+    /// How many rows there are. As a row's number, it means that a side has none.
+    #[inline(always)]
+    pub fn rows(self) -> usize {
+        self.groups()[2].end
+    }
+
+    /// Gives `visit` the rows of the pieces and the pairs.
+    #[inline(always)]
+    pub fn each_row(self, position: &Position, mut visit: impl FnMut([usize; 2])) {
+        let [black, white] = Color::ALL.map(|side| piece_index::all(side, position));
+        let mirrors = mirrors(position);
+        let seen =
+            |side: usize, index| if mirrors[side] { piece_index::mirrored(index) } else { index };
+        for (&black, &white) in black.iter().zip(&white) {
+            visit([seen(0, black), seen(1, white)]);
+        }
+        if self.has_pairs {
+            let first = self.groups()[2].start;
+            TABLES.each_row(
+                position,
+                #[inline(always)]
+                |[black, white]| visit([first + usize::from(black), first + usize::from(white)]),
+            );
+        }
+    }
+
+    /// Gives `visit` those that `mv` takes away, and with `true` those that it adds.
+    #[inline(always)]
+    pub fn each_change(
+        self,
+        (before, mv): (&Position, Move),
+        after: &Position,
+        mut visit: impl FnMut(bool, [usize; 2]),
+    ) {
+        let (old, new) = (mirrors(before), mirrors(after));
+        let [left, reached] = Placed::moved(before, mv);
+        visit(false, rows_of(left, old));
+        visit(true, rows_of(reached, old));
+        if let Some([victim, held]) = Placed::captured(before, mv) {
+            visit(false, rows_of(victim, old));
+            visit(true, rows_of(held, old));
+        }
+        if self.has_pairs {
+            let first = self.groups()[2].start;
+            TABLES.each_change(
+                before,
+                mv,
+                #[inline(always)]
+                |is_added, [black, white]| {
+                    visit(is_added, [first + usize::from(black), first + usize::from(white)]);
+                },
+            );
+        }
+        if old != new {
+            for (square, piece) in after.pieces() {
+                visit(false, rows_of(Placed::on_board(piece, square), old));
+                visit(true, rows_of(Placed::on_board(piece, square), new));
+            }
+        }
+    }
+
+    /// Sets `threats`, if this network has any.
+    #[inline(always)]
+    pub fn find_threats(self, position: &Position, threats: &mut [ThreatList; 2]) {
+        if self.threats != Threats::None {
+            threats::find(position, mirrors(position), self.threats == Threats::Capped, threats);
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_changes_of_a_move_lead_to_the_rows_after_it() {
+        let (mut random, inputs) = (fastrand::Rng::with_seed(1), Inputs::ALL);
+        let counts = |position: &Position| {
+            let mut counts = vec![[0; 2]; inputs.rows() + 1];
+            inputs.each_row(position, |rows| (0..2).for_each(|side| counts[rows[side]][side] += 1));
+            counts
+        };
+        let (mut before, mut crossings) = (Position::start(), 0);
+        for _ in 0..1000 {
+            let Some((mv, after)) = random.choice(Vec::from_iter(before.children())) else {
+                before = Position::start();
+                continue;
+            };
+            let mut changed = counts(&before);
+            inputs.each_change((&before, mv), &after, |is_added, rows| {
+                (0..2).for_each(|side| changed[rows[side]][side] += if is_added { 1 } else { -1 });
+            });
+            assert!(
+                changed[..inputs.rows()] == counts(&after)[..inputs.rows()],
+                "{mv} in {before}"
+            );
+            crossings += usize::from(mirrors(&before) != mirrors(&after));
+            before = after;
+        }
+        assert!(crossings > 5, "{crossings}");
+    }
+}
