@@ -225,11 +225,15 @@ fn pondering_is_hit_or_stopped() {
 #[test]
 fn an_engine_is_told_the_rules_that_it_has_options_for() {
     let arena = Arena::new();
-    let arguments = pair("7g7f") + " option.MaxMovesToDraw=9 -maxmoves 320";
-    assert!(arena.command(&arguments).env("ENGINE_LOG", "log").output().unwrap().status.success());
-    let expected = "usi\nsetoption name USI_Ponder value false\n\
-        setoption name MaxMovesToDraw value 320\nsetoption name MaxMovesToDraw value 9\nisready\n";
-    assert_has(&arena.read("log"), expected);
+    for (own, limit) in [("", "320"), ("option.maxmovestodraw=9", "9")] {
+        let mut command = arena.command(&format!("{} {own} -maxmoves 320", pair("7g7f")));
+        assert!(command.env("ENGINE_LOG", limit).output().unwrap().status.success());
+        let expected = format!(
+            "usi\nsetoption name USI_Ponder value false\n\
+            setoption name MaxMovesToDraw value {limit}\nisready\n"
+        );
+        assert_has(&arena.read(limit), &expected);
+    }
 }
 
 #[test]
@@ -350,6 +354,40 @@ fn spsa_refuses_an_option_that_the_engine_lacks() {
     let arena = tuning_arena();
     arena.write("tuned", "Scroe, int, 0, 0, 9, 1, 0.002");
     assert_has(&arena.error(TUNING), "it has no option named Scroe");
+}
+
+#[test]
+fn a_value_that_the_engine_would_ignore_stops_the_match_before_any_game() {
+    let arena = Arena::new();
+    std::os::unix::fs::symlink(HISSHI, arena.0.path().join("hisshi")).unwrap();
+    arena.write("fraction", "SlowMover, float, 100, 50, 200, 8, 0.002");
+    arena.write("wide", "SkillLevel, int, 9, 1, 24, 1, 0.002");
+    for (flags, expected) in [
+        ("-engine name=b option.SkillLevel=99", "SkillLevel must be a whole number from 1 to 23"),
+        ("-engine name=b option.Threads=four", "Threads must be a whole number from 1 to 1024"),
+        ("-engine name=b option.SlowMover=99.5", "not \"99.5\""),
+        ("-engine name=b option.USI_OwnBook=no", "USI_OwnBook must be true or false"),
+        ("-engine name=b -engine name=c option.OpeningStyle=Ishida", "must be one of Any, "),
+        ("-spsa fraction", "SlowMover takes whole numbers"),
+        ("-spsa wide", "from 1 to 23, not \"24\""),
+    ] {
+        let rest = "-each cmd=./hisshi nodes=1 option.USI_Hash=1 -rounds 9 -state state";
+        assert_has(&arena.error(&format!("-engine name=a {flags} {rest}")), expected);
+        assert_eq!(arena.read("state").lines().count(), 1, "{flags}");
+    }
+}
+
+#[test]
+fn a_match_does_not_go_on_with_another_build() {
+    let arena = Arena::new();
+    arena.run(&(pair("7g7f") + " -state state"));
+    arena.run("-merge state -state merged");
+    std::fs::remove_file(arena.0.path().join("engine")).unwrap();
+    arena.write("engine", "a new build");
+    for state in ["state", "merged"] {
+        let error = arena.error(&format!("{} -state {state} -rounds 2", pair("7g7f")));
+        assert_has(&error, "a played its games with another build of ./engine");
+    }
 }
 
 #[test]

@@ -95,7 +95,7 @@ impl Openings {
 pub fn default_openings(state: Option<&Path>, rules: Rules) -> Result<Openings> {
     let start = Openings::start_position(rules);
     match state.map(State::read) {
-        Some(Ok(State { settings, games }))
+        Some(Ok(State { settings, games, .. }))
             if !games.is_empty() && settings.openings == start.fingerprint() =>
         {
             Ok(start)

@@ -2,12 +2,12 @@
 
 use std::time::{Duration, Instant};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result};
 
 use super::clock::Clock;
 use super::result::Cause;
 use super::{Entrant, Settings};
-use crate::tools::usi_client::{BestMove, Client, Fault, Launch};
+use crate::tools::usi_client::{BestMove, Client, Fault};
 
 /// The wait for `bestmove` after `stop`, past which an engine has hung.
 const STOP_GRACE: Duration = Duration::from_secs(2);
@@ -61,18 +61,22 @@ impl<'a> Player<'a> {
     }
 
     fn launch(&self) -> Result<Client> {
-        let Entrant { cmd, args, dir, options, ponder, .. } = self.entrant;
-        let launch =
-            Launch { program: cmd.clone(), arguments: args.clone(), directory: dir.clone() };
-        let mut client = Client::start(&launch, self.timeout())?;
+        let Entrant { options, ponder, .. } = self.entrant;
+        let mut client = Client::start(&self.entrant.launch(), self.timeout())?;
         client.set_option("USI_Ponder", &ponder.to_string());
         // An engine that assumed other rules would declare falsely, or play for a win past the limit.
         for (name, value) in self.settings.rule_options() {
-            if client.has_option(name) {
-                client.set_option(name, &value);
+            if client.has_option(name)
+                && !options.iter().any(|own| own.0.eq_ignore_ascii_case(name))
+            {
+                let remedy = || format!("the match's rules do not fit it; give it option.{name}");
+                client.set_declared_option(name, &value).with_context(remedy)?;
             }
         }
         set_options(&client, options)?;
+        if let Some(spsa) = &self.settings.spsa {
+            spsa.check_against(&client).context("-spsa")?;
+        }
         client.wait_ready(self.timeout()).context("no `readyok` came")?;
         Ok(client)
     }
@@ -169,13 +173,9 @@ impl<'a> Player<'a> {
     }
 }
 
+/// An option that the engine ignored would quietly turn a test into a match of equals.
 fn set_options(client: &Client, options: &[(String, String)]) -> Result<()> {
-    for (name, value) in options {
-        // A misspelt option would quietly turn a test into a match of equals.
-        ensure!(client.has_option(name), "it has no option named {name}");
-        client.set_option(name, value);
-    }
-    Ok(())
+    options.iter().try_for_each(|(name, value)| client.set_declared_option(name, value))
 }
 
 fn stop(client: &mut Client) -> Result<BestMove, Fault> {

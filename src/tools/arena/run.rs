@@ -62,9 +62,17 @@ impl Match {
         let is_decided = |standings: &Standings| {
             self.sprt.is_some_and(|sprt| sprt.verdict(standings.pairings[0].pairs).is_some())
         };
-        let waiting = schedule
+        let mut waiting = schedule
             .games(self.rounds.unwrap_or(u32::MAX), self.shard)
-            .filter(|game| !done.contains(game));
+            .filter(|game| !done.contains(game))
+            .peekable();
+        // An engine that sits out the first game would show a bad option only later.
+        if entrants.len() > 2 && waiting.peek().is_some() {
+            for mut player in entrants.iter().map(|entrant| Player::new(entrant, &self.settings)) {
+                player.start()?;
+                player.quit();
+            }
+        }
         let stop = AtomicBool::new(is_decided(&standings));
         let is_stopped = || stop.load(Ordering::Relaxed);
         let waiting = waiting.filter_map(NonZeroU64::new).take_while(|_| !is_stopped());
@@ -170,7 +178,7 @@ pub fn merge(
     for path in state.iter().chain(&records) {
         ensure!(!path.exists(), "{} exists, and a merge writes only new files", path.display());
     }
-    let (mut settings, mut games) = (None, Vec::new());
+    let (mut settings, mut programs, mut games) = (None, None, Vec::new());
     for path in inputs {
         let part = State::read(path)?;
         let first: &Settings = settings.get_or_insert_with(|| part.settings.clone());
@@ -181,6 +189,11 @@ pub fn merge(
                 inputs[0].display()
             );
         }
+        // Shards that had different builds leave none to hold a resumed match to.
+        let known: &mut Vec<_> = programs.get_or_insert_with(|| part.programs.clone());
+        if *known != part.programs {
+            known.clear();
+        }
         games.extend(part.games.into_iter().map(|game| GameResult { record_offset: None, ..game }));
     }
     let read = games.len();
@@ -188,7 +201,8 @@ pub fn merge(
     games.dedup_by_key(|result| result.game);
     let repeats = read - games.len();
     let gaps = games.last().map_or(0, |last| last.game.get() - games.len() as u64);
-    let merged = State { settings: settings.context("nothing to merge")?, games };
+    let settings = settings.context("nothing to merge")?;
+    let merged = State { settings, programs: programs.unwrap_or_default(), games };
 
     let schedule = schedule(&merged.settings, sprt)?;
     let mut standings = Standings::new(&schedule, &merged.settings);

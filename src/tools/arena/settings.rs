@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::{Adjudication, Spsa, TimeControl, Tournament};
 use crate::board::Rules;
 use crate::engine::entering_king_rule;
+use crate::tools::usi_client::Launch;
 
 /// These types are saved in the state file, so their fields are part of its format.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -42,6 +43,16 @@ pub struct Entrant {
     pub restart: bool,
     /// The wait for any answer that no clock limits.
     pub timeout_ms: u32,
+}
+
+impl Entrant {
+    pub fn launch(&self) -> Launch {
+        Launch {
+            program: self.cmd.clone(),
+            arguments: self.args.clone(),
+            directory: self.dir.clone(),
+        }
+    }
 }
 
 /// The rules that `Settings::entering_king` and `Settings::max_moves` stand for.

@@ -12,6 +12,7 @@ use serde::{Deserialize, Serialize};
 
 use super::result::GameResult;
 use crate::board::excerpt;
+use crate::tools::usi_client::Client;
 use crate::util::text::{content_lines, read_file};
 
 /// How fast the gain and the perturbation shrink.
@@ -95,13 +96,31 @@ impl Spsa {
         for (number, line) in content_lines(&read_file(path, MAX_FILE_BYTES)?) {
             let mut read = || {
                 let parameter = Parameter::try_from(line.to_owned())?;
-                ensure!(names.insert(parameter.name.clone()), "{} is there twice", parameter.name);
+                ensure!(
+                    names.insert(parameter.name.to_ascii_lowercase()),
+                    "{} is there twice",
+                    parameter.name
+                );
                 Ok(parameter)
             };
             parameters.push(read().with_context(|| format!("{}, line {number}", path.display()))?);
         }
         ensure!(!parameters.is_empty(), "{} has no parameter", path.display());
         Ok(Self { parameters, rounds, shards: shards.try_into()? })
+    }
+
+    /// Whether the engine takes every value that the parameters can reach.
+    pub fn check_against(&self, client: &Client) -> Result<()> {
+        for Parameter { name, is_integer, min, max, .. } in &self.parameters {
+            let option = client.option(name)?;
+            ensure!(
+                *is_integer || !option.is_spin(),
+                "{name} takes whole numbers, so it must be an int"
+            );
+            option.spell(&min.to_string())?;
+            option.spell(&max.to_string())?;
+        }
+        Ok(())
     }
 
     /// `pair` is counted from 0.

@@ -11,8 +11,8 @@ use anyhow::{Context, Result, bail, ensure};
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 
-use super::Settings;
 use super::result::GameResult;
+use super::{Entrant, Settings};
 use crate::util::output::{Kind, OutputFile, lock};
 use crate::util::text::LineReader;
 
@@ -28,11 +28,17 @@ struct Header<S> {
     format: String,
     version: u32,
     settings: S,
+    /// The CRC-32 of each engine's program, where it is known. It is no part of the settings, as
+    /// each shard may have a build for its own machine.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    programs: Vec<Option<u32>>,
 }
 
 /// A state file's contents.
 pub struct State {
     pub settings: Settings,
+    /// As in the header.
+    pub programs: Vec<Option<u32>>,
     pub games: Vec<GameResult>,
 }
 
@@ -43,7 +49,7 @@ impl State {
     }
 
     pub fn write(&self, path: &Path) -> Result<()> {
-        let mut bytes = header_line(&self.settings)?;
+        let mut bytes = header_line(&self.settings, self.programs.clone())?;
         for game in &self.games {
             bytes.extend(json_line(game)?);
         }
@@ -61,7 +67,7 @@ impl State {
             .zip(LineReader::new(whole, MAX_LINE_BYTES))
             .filter(|(_, line)| !line.as_ref().is_ok_and(String::is_empty));
         let (_, header) = lines.next().context("it is empty")?;
-        let settings = parse_header(&header.unwrap_or_default())?;
+        let Header { settings, programs, .. } = parse_header(&header.unwrap_or_default())?;
         let (mut games, mut seen) = (Vec::new(), HashSet::new());
         for (number, line) in lines {
             let parse = || -> Result<GameResult> {
@@ -71,11 +77,11 @@ impl State {
             };
             games.push(parse().with_context(|| format!("line {number}"))?);
         }
-        Ok((Self { settings, games }, whole.len()))
+        Ok((Self { settings, programs, games }, whole.len()))
     }
 }
 
-fn parse_header(line: &str) -> Result<Settings> {
+fn parse_header(line: &str) -> Result<Header<Settings>> {
     match serde_json::from_str::<Header<&RawValue>>(line) {
         Ok(Header { format, version, .. }) if format == FORMAT => {
             ensure!(
@@ -83,8 +89,7 @@ fn parse_header(line: &str) -> Result<Settings> {
                 "it is of version {version}, and this program reads {VERSION}"
             );
             // From the whole line, so that an error's column is the line's.
-            let header = serde_json::from_str::<Header<Settings>>(line);
-            Ok(header.context("its settings are damaged")?.settings)
+            serde_json::from_str(line).context("its settings are damaged")
         }
         _ => bail!(
             "it is not the state of a match: its first line is not a {FORMAT} header in UTF-8"
@@ -104,8 +109,8 @@ fn read_bytes(file: &File) -> Result<Vec<u8>> {
     Ok(bytes)
 }
 
-fn header_line(settings: &Settings) -> Result<Vec<u8>> {
-    json_line(&Header { format: FORMAT.to_owned(), version: VERSION, settings })
+fn header_line(settings: &Settings, programs: Vec<Option<u32>>) -> Result<Vec<u8>> {
+    json_line(&Header { format: FORMAT.to_owned(), version: VERSION, settings, programs })
 }
 
 fn json_line(value: &impl Serialize) -> Result<Vec<u8>> {
@@ -127,10 +132,21 @@ impl Journal {
             lock(&file)?;
             let bytes = read_bytes(&file)?;
             let games = if bytes.is_empty() { None } else { Some(State::parse(&bytes)?) };
+            let programs =
+                Vec::from_iter(settings.engines.iter().map(|engine| engine.launch().checksum()));
             let games = match games {
                 Some((state, length)) if !state.games.is_empty() => {
                     if let Some(difference) = state.settings.difference(settings) {
                         bail!("it holds another match, in which {difference}");
+                    }
+                    let builds = state.programs.iter().zip(&programs);
+                    for (Entrant { name, cmd, .. }, builds) in settings.engines.iter().zip(builds) {
+                        ensure!(
+                            !matches!(builds, (Some(then), Some(now)) if then != now),
+                            "{name} played its games with another build of {}: \
+                             put that back, or give a new -state",
+                            cmd.display()
+                        );
                     }
                     file.set_len(length as u64)?;
                     file.seek(SeekFrom::End(0))?;
@@ -143,7 +159,7 @@ impl Journal {
                 _ => {
                     file.set_len(0)?;
                     file.rewind()?;
-                    file.write_all(&header_line(settings)?)?;
+                    file.write_all(&header_line(settings, programs)?)?;
                     Vec::new()
                 }
             };

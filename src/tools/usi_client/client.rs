@@ -5,6 +5,7 @@ use std::time::{Duration, Instant};
 use anyhow::{Context, Result};
 
 use super::Info;
+use super::option::DeclaredOption;
 use super::process::{Fault, Launch, Process};
 use crate::util::text::one_line;
 
@@ -12,7 +13,7 @@ use crate::util::text::one_line;
 pub struct Client {
     process: Process,
     name: Option<String>,
-    options: Vec<String>,
+    options: Vec<DeclaredOption>,
 }
 
 /// The answer to `go`, not yet checked against the rules.
@@ -32,6 +33,7 @@ impl Client {
         let start = || -> Result<Self> {
             let mut client = Self { process: Process::spawn(launch)?, name: None, options: vec![] };
             client.handshake(Instant::now() + timeout).context("no `usiok` came")?;
+            client.options.extend(DeclaredOption::reserved());
             Ok(client)
         };
         start().with_context(|| format!("cannot start {}", launch.program.display()))
@@ -46,11 +48,7 @@ impl Client {
                 ["id", "name", name @ ..] if !name.is_empty() => {
                     self.name = Some(one_line(&name.join(" ")));
                 }
-                // USI forbids spaces in names, but engines that came from chess have them.
-                ["option", "name", rest @ ..] => {
-                    let name = rest.split(|&word| word == "type").next().unwrap_or_default();
-                    self.options.push(name.join(" "));
-                }
+                ["option", "name", rest @ ..] => self.options.push(DeclaredOption::parse(rest)),
                 _ => {}
             }
         }
@@ -61,10 +59,21 @@ impl Client {
         self.name.as_deref()
     }
 
-    /// Whether the engine declared this option. The two that USI reserves need no declaring.
+    /// The option that has this name, in any case.
+    pub fn option(&self, name: &str) -> Result<&DeclaredOption> {
+        let found = self.options.iter().find(|option| option.name.eq_ignore_ascii_case(name));
+        found.with_context(|| format!("it has no option named {name}"))
+    }
+
     pub fn has_option(&self, name: &str) -> bool {
-        let declared = self.options.iter().map(String::as_str);
-        declared.chain(["USI_Hash", "USI_Ponder"]).any(|option| option.eq_ignore_ascii_case(name))
+        self.option(name).is_ok()
+    }
+
+    /// Sets an option, unless the engine's declarations show that it would not obey.
+    pub fn set_declared_option(&self, name: &str, value: &str) -> Result<()> {
+        let option = self.option(name)?;
+        self.set_option(&option.name, &option.spell(value)?);
+        Ok(())
     }
 
     pub fn set_option(&self, name: &str, value: &str) {

@@ -2,6 +2,7 @@
 
 mod client;
 mod info;
+mod option;
 mod process;
 mod process_tree;
 

@@ -4,8 +4,8 @@ use std::io::{self, BufReader, Read, Write};
 use std::path::{self, PathBuf};
 use std::process::{Child, Command, Stdio};
 use std::sync::{Arc, Mutex};
-use std::thread;
 use std::time::{Duration, Instant};
+use std::{env, fs, thread};
 
 use anyhow::{Context, Result, ensure};
 use flume::{Receiver, RecvTimeoutError, Sender};
@@ -33,14 +33,29 @@ pub struct Launch {
 }
 
 impl Launch {
-    fn command(&self) -> Result<Command> {
+    /// An absolute path, or a name on `PATH`.
+    fn resolved_program(&self) -> io::Result<PathBuf> {
         let in_directory = self.directory.as_ref().map(|directory| directory.join(&self.program));
         // Platforms disagree on what a relative path means once the directory changes.
-        let mut command = Command::new(match in_directory.filter(|path| path.is_file()) {
-            Some(path) => path::absolute(path)?,
-            None if self.program.components().count() > 1 => path::absolute(&self.program)?,
-            None => self.program.clone(),
-        });
+        match in_directory.filter(|path| path.is_file()) {
+            Some(path) => path::absolute(path),
+            None if self.program.components().count() > 1 => path::absolute(&self.program),
+            None => Ok(self.program.clone()),
+        }
+    }
+
+    /// The CRC-32 of the program's file, if that can be found and read.
+    pub fn checksum(&self) -> Option<u32> {
+        let program = self.resolved_program().ok()?;
+        let folders = env::var_os("PATH").unwrap_or_default();
+        let mut files = env::split_paths(&folders)
+            .map(|folder| folder.join(&program))
+            .flat_map(|file| [file.clone(), file.with_added_extension(env::consts::EXE_EXTENSION)]);
+        Some(crc32fast::hash(&fs::read(files.find(|file| file.is_file())?).ok()?))
+    }
+
+    fn command(&self) -> Result<Command> {
+        let mut command = Command::new(self.resolved_program()?);
         if let Some(directory) = &self.directory {
             ensure!(directory.is_dir(), "{} is not a directory", directory.display());
             command.current_dir(directory);
