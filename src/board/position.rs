@@ -275,6 +275,15 @@ impl Position {
         next.state.move_number = self.move_number().wrapping_add(1);
         next
     }
+
+    /// The position after the side to move gets back the piece that it has just lost, in hand.
+    #[cfg(feature = "engine")]
+    pub(crate) fn with_returned(mut self, lost: Piece) -> Self {
+        let loser = self.turn();
+        self.state.hands[(!loser).index()].remove(lost.kind().unpromoted());
+        self.state.hands[loser.index()].capture(Some(lost));
+        self
+    }
 }
 
 impl PartialEq for Position {

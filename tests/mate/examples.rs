@@ -49,7 +49,18 @@ fn perpetual_check_is_no_mate() {
 
 #[test]
 fn a_futile_interposition_is_left_out() {
-    assert_eq!(solution("7lk/7p1/9/7N1/9/9/9/9/R8 b 4g 1", Ending::OnlyDropsLeft), "9i1i");
+    assert_eq!(solution("7lk/7p1/9/7N1/9/9/9/9/R8 b 4g 1", Ending::OnlyInterpositionsLeft), "9i1i");
+}
+
+#[test]
+fn an_interposition_from_the_board_is_futile_unless_it_changes_the_mate() {
+    let stepping_in = "kl7/1p7/9/1N7/9/1g7/9/9/8R b - 1";
+    assert_eq!(solution(stepping_in, Ending::OnlyInterpositionsLeft), "1i9i");
+    assert_eq!(report(stepping_in, &["--check"])["check"]["better_defences"], json!([]));
+    // The silver that steps in leaves its square to the king, which only a dragon covers.
+    let checked_by = |piece| format!("kl7/1s7/1p7/1N7/9/9/9/9/{piece}8 w - 1");
+    assert_eq!(report(&checked_by("R"), &[])["length"], 0);
+    assert_eq!(result(&checked_by("L")), "nomate");
 }
 
 #[test]

@@ -82,7 +82,7 @@ fn strings(list: &Value) -> Vec<&str> {
 #[derive(Debug, PartialEq, Eq)]
 enum Ending {
     Checkmate,
-    OnlyDropsLeft,
+    OnlyInterpositionsLeft,
 }
 
 /// Plays a report's line by the naive rules: every move must be legal, and every attack a check.
@@ -99,6 +99,12 @@ fn replay(report: &Value) -> Ending {
         assert!(board.turn != defender || board.in_check(defender), "{text} in {report}");
     }
     let evasions = board.legal_moves();
-    assert!(evasions.iter().all(|mv| mv.is_drop()), "{report}");
-    if evasions.is_empty() { Ending::Checkmate } else { Ending::OnlyDropsLeft }
+    // Whatever is left is taken on its square with check.
+    for &evasion in &evasions {
+        let (blocked, square) = (board.after(evasion), evasion.to_string()[2..4].to_owned());
+        let mut captures = blocked.legal_moves().into_iter();
+        let retakes = |mv| blocked.after(mv).in_check(defender);
+        assert!(captures.any(|mv| mv.to_string()[2..4] == square && retakes(mv)), "{report}");
+    }
+    if evasions.is_empty() { Ending::Checkmate } else { Ending::OnlyInterpositionsLeft }
 }

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use hisshi::board::{Move, Position};
 
-use crate::reference::{Drops, Graph, given_back, shortest_mate};
+use crate::reference::{Graph, Interpositions, given_back, shortest_mate};
 
 /// An answer is `None` if it depends on a position that is too large, or the work has run out.
 pub struct Plain {
@@ -39,7 +39,7 @@ impl Plain {
 
     fn has_mate(&mut self, position: &Position) -> Option<bool> {
         *self.mates.entry(*position).or_insert_with(|| {
-            let is_short = shortest_mate(position, 2, Drops::AllCount).is_some();
+            let is_short = shortest_mate(position, 2, Interpositions::AllCount).is_some();
             or(Some(is_short), || {
                 Some(
                     Graph::solve(position, 30)

@@ -4,7 +4,7 @@ use fastrand::Rng;
 use hisshi::board::{Color, Piece, PieceKind, Position, Setup, Square, Stage};
 use serde_json::Value;
 
-use crate::reference::{Drops, Graph, shortest_mate};
+use crate::reference::{Graph, Interpositions, shortest_mate};
 use crate::{Ending, replay, report, reports_of_all, strings};
 
 /// Positions in which the attacker has a check, with a few pieces around a king near its corner.
@@ -64,9 +64,9 @@ fn checks(report: &Value) -> Option<usize> {
 fn short_mates_agree_with_a_depth_first_search() {
     const LIMIT: usize = 3;
     let (sfens, positions) = problems(1, 4000, 2);
-    let (mut mates, mut with_futile_drops) = (0, 0);
+    let (mut mates, mut shortened) = (0, 0);
     for (position, report) in positions.iter().zip(reports_of_all(&sfens, &["--nodes", "1000"])) {
-        let Some(book) = shortest_mate(position, LIMIT, Drops::FutileAreFree) else {
+        let Some(book) = shortest_mate(position, LIMIT, Interpositions::FutileAreFree) else {
             assert!(checks(&report).is_none_or(|checks| checks > LIMIT), "{report}");
             continue;
         };
@@ -75,16 +75,16 @@ fn short_mates_agree_with_a_depth_first_search() {
             continue;
         }
         let (ending, found) = (replay(&report), checks(&report).unwrap());
-        let every_move = shortest_mate(position, LIMIT, Drops::AllCount);
+        let every_move = shortest_mate(position, LIMIT, Interpositions::AllCount);
         assert!(book <= found && found <= every_move.unwrap_or(found), "{book} for {report}");
         if every_move == Some(book) {
             assert_eq!(ending, Ending::Checkmate, "{report}");
         } else if found == book {
-            with_futile_drops += 1;
+            shortened += 1;
         }
         mates += 1;
     }
-    assert!(mates > 500 && with_futile_drops > 5, "{mates} mates, {with_futile_drops} with drops");
+    assert!(mates > 500 && shortened > 5, "{mates} mates, {shortened} shortened");
 }
 
 #[test]

@@ -5,51 +5,55 @@ use std::collections::HashMap;
 use hisshi::board::{Color, Move, PieceKind, Position, Setup, Square, Stage};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Drops {
+pub enum Interpositions {
     AllCount,
     FutileAreFree,
 }
 
 /// The length of the shortest mate, if it is at most `limit`, by depth-first search.
-pub fn shortest_mate(position: &Position, limit: usize, drops: Drops) -> Option<usize> {
-    (1..=limit).find(|&checks| mates(position, checks, drops))
+pub fn shortest_mate(position: &Position, limit: usize, counting: Interpositions) -> Option<usize> {
+    (1..=limit).find(|&checks| mates(position, checks, counting))
 }
 
-fn mates(position: &Position, checks: usize, drops: Drops) -> bool {
-    let works = |check| is_lost(&position.play(check).unwrap(), checks - 1, drops);
+fn mates(position: &Position, checks: usize, counting: Interpositions) -> bool {
+    let works = |check| is_lost(&position.play(check).unwrap(), checks - 1, counting);
     checks > 0 && position.moves(Stage::Checks).into_iter().any(works)
 }
 
-fn is_lost(position: &Position, checks: usize, drops: Drops) -> bool {
+fn is_lost(position: &Position, checks: usize, counting: Interpositions) -> bool {
     position.children().all(|(evasion, next)| {
-        mates(&next, checks, drops)
-            || (drops == Drops::FutileAreFree && is_futile(position, evasion, checks))
+        mates(&next, checks, counting)
+            || (counting == Interpositions::FutileAreFree && is_futile(position, evasion, checks))
     })
 }
 
-/// Whether `evasion` is a drop that is taken with check, and loses though the piece is given back.
+/// Whether `evasion` interposes, is taken with check, and loses though the piece is given back.
 fn is_futile(position: &Position, evasion: Move, checks: usize) -> bool {
-    if evasion.dropped().is_none() {
-        return false;
-    }
     let (defender, square) = (position.turn(), evasion.to());
     let blocked = position.play(evasion).unwrap();
+    if position.piece_on(square).is_some() || blocked.king(defender) == Some(square) {
+        return false;
+    }
     let mut captures = blocked.children().filter(|(mv, taken)| {
         mv.to() == square && taken.attacks_from(square).contains(taken.king(defender).unwrap())
     });
-    captures.any(|(_, taken)| is_lost(&given_back(&taken, position), checks, Drops::FutileAreFree))
+    captures.any(|(_, taken)| {
+        is_lost(&given_back(&taken, position), checks, Interpositions::FutileAreFree)
+    })
 }
 
-/// `taken`, with the hands as they were `before` a drop and its capture.
+/// `taken`, with all that the attacker has won since `before` in the defender's hand instead.
 pub fn given_back(taken: &Position, before: &Position) -> Position {
     let mut setup = Setup::new(taken.turn());
     for square in Square::all() {
         setup.place(square, taken.piece_on(square));
     }
-    for color in Color::ALL {
-        for held in PieceKind::IN_HAND {
-            setup.hold(color, held, before.hand(color).count(held).into());
-        }
+    let defender = taken.turn();
+    for held in PieceKind::IN_HAND {
+        let both: u8 = Color::ALL.map(|color| taken.hand(color).count(held)).iter().sum();
+        let kept = before.hand(!defender).count(held);
+        setup.hold(!defender, held, kept.into());
+        setup.hold(defender, held, (both - kept).into());
     }
     Position::try_from(&setup).unwrap()
 }

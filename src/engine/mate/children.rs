@@ -50,8 +50,8 @@ impl ChildGenerator {
         Self { moves: MoveList::new(), ranked: Vec::new() }
     }
 
-    /// Gives `add` the children of `node` in order. Given its `parent`, the free ones follow.
-    pub fn list(&mut self, node: &Node, parent: Option<&Node>, mut add: impl FnMut(Child)) {
+    /// Gives `add` the children of `node` in order. If the length `is_bounded`, the free ones follow.
+    pub fn list(&mut self, node: &Node, is_bounded: bool, mut add: impl FnMut(Child)) {
         let stage = if node.attacker_moves { Stage::Checks } else { Stage::All };
         node.position.list_moves(stage, &node.position.threats(), &mut self.moves);
         let Some(king) = node.position.king(!node.attacker()) else { return };
@@ -66,9 +66,9 @@ impl ChildGenerator {
             debug_assert_eq!(key, node.after(mv).key());
             add(Child::new(mv, key, is_delayed, false));
         }
-        if let Some(parent) = parent.filter(|_| node.interposed.is_some()) {
+        if is_bounded && node.interposed.is_some() {
             for &mv in self.moves.iter().filter(|&&mv| node.recaptures(mv)) {
-                add(Child::new(mv, parent.after_futile_drop(mv).key(), false, true));
+                add(Child::new(mv, node.after_free_capture(mv).key(), false, true));
             }
         }
     }

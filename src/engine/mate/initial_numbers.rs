@@ -60,10 +60,12 @@ fn after_check(
     if evasions.is_empty() {
         return Value::Proven { checks: 0, hand: node.leaf_proof_pieces() };
     }
-    let on_board = evasions.iter().filter(|evasion| evasion.from().is_some()).count();
-    if budget == 0 && on_board > 0 {
+    let counts =
+        |&evasion: &Move| evasion.from().is_some() && node.interposition(evasion).is_none();
+    if budget == 0 && evasions.iter().any(counts) {
         return node.out_of_budget(1);
     }
+    let on_board = evasions.iter().filter(|evasion| evasion.from().is_some()).count();
     let is_taken = evasions.iter().any(|evasion| evasion.to() == check.to());
     let hanging = position.piece_on(check.to()).filter(|_| is_taken);
     let hanging = hanging.map(|piece| piece.kind().unpromoted());

@@ -9,9 +9,12 @@ use crate::board::{Bitboard, Color, Group, Move, PieceKind, Position, Square, St
 /// Which moves count toward the length of a mate.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Counting {
-    /// All but futile interpositions: drops that are taken with check, with a mate to follow
-    /// that would work even if the defender got the piece back.
+    /// All but futile interpositions, from the hand or the board: those that are taken with check,
+    /// with a mate to follow that would work even if the defender got the piece back in hand.
     Book,
+    /// All but futile drops, which leaves more transpositions. Its proofs hold for [`Self::Book`]
+    /// too, so the two share their keys.
+    AllButDrops,
     EveryMove,
 }
 
@@ -20,7 +23,7 @@ pub struct Node {
     pub position: Position,
     pub attacker_moves: bool,
     pub counting: Counting,
-    /// Where the defender has just dropped a piece, if that may prove futile.
+    /// Where the defender has just interposed a piece, if that may prove futile.
     pub interposed: Option<Square>,
     /// A hash of how the board differs from the root's.
     pub changes: u64,
@@ -45,6 +48,14 @@ impl Node {
     /// This node with no memory of the last move, for a search that does not pass through its parent.
     pub fn as_root(&self) -> Self {
         Self { interposed: None, ..*self }
+    }
+
+    /// This node as the root of a search within `budget`. One for any mate need not count closely.
+    pub fn for_budget(&self, budget: Checks) -> Self {
+        match (self.counting, budget) {
+            (Counting::Book, UNBOUNDED) => Self { counting: Counting::AllButDrops, ..*self },
+            _ => *self,
+        }
     }
 
     /// This node, and the one after each of `moves`.
@@ -87,29 +98,25 @@ impl Node {
         }
     }
 
-    /// For a defender's node: the node after a drop, its `capture`, and the return of the piece.
-    pub fn after_futile_drop(&self, capture: Move) -> Self {
-        let passed = self.position.after_pass();
-        let changes = self.changes ^ key::change(&passed, capture);
-        Self { position: passed.after(capture), changes, ..*self }
+    /// The node after the attacker's `capture`, with the piece given back to the defender's hand.
+    pub fn after_free_capture(&self, capture: Move) -> Self {
+        let (next, taken) = (self.after(capture), self.position.piece_on(capture.to()));
+        Self { position: next.position.with_returned(taken.expect("it is a capture")), ..next }
     }
 
-    /// The ways to take `defence`, if it is a drop, that might show it to be futile: with a check
-    /// from its square if it interposes, and otherwise with no check.
-    pub fn captures_of_drop(&self, defence: Move) -> Vec<Move> {
-        if defence.from().is_some() {
+    /// The ways to take `defence`, if it is a drop or an interposition, that might show it to be
+    /// futile: with a check from its square if it interposes, and otherwise with no check.
+    pub fn captures_if_futile(&self, defence: Move) -> Vec<Move> {
+        if defence.from().is_some() && self.interposition(defence).is_none() {
             return Vec::new();
         }
-        let dropped = Self { interposed: Some(defence.to()), ..self.after(defence) };
-        let captures = dropped
-            .position
-            .moves(Stage::Captures)
-            .into_iter()
-            .filter(|mv| mv.to() == defence.to());
+        let next = Self { interposed: Some(defence.to()), ..self.after(defence) };
+        let captures =
+            next.position.moves(Stage::Captures).into_iter().filter(|mv| mv.to() == defence.to());
         if self.position.is_in_check() {
-            captures.filter(|&mv| dropped.recaptures(mv)).collect()
+            captures.filter(|&mv| next.recaptures(mv)).collect()
         } else {
-            captures.filter(|&mv| !dropped.position.after(mv).is_in_check()).collect()
+            captures.filter(|&mv| !next.position.after(mv).is_in_check()).collect()
         }
     }
 
@@ -121,10 +128,20 @@ impl Node {
         self.position.mate_in_one()
     }
 
+    /// Where `mv` blocks a check, if that may go uncounted.
     #[inline(always)]
-    fn interposition(&self, mv: Move) -> Option<Square> {
-        let may_be_futile = !self.attacker_moves && self.counting == Counting::Book;
-        (may_be_futile && mv.from().is_none()).then(|| mv.to())
+    pub fn interposition(&self, mv: Move) -> Option<Square> {
+        let may_be_futile = match self.counting {
+            _ if self.attacker_moves => false,
+            // Any other evasion takes the checker or moves the king.
+            Counting::Book => {
+                self.position.piece_on(mv.to()).is_none()
+                    && self.position.mover(mv).kind() != PieceKind::King
+            }
+            Counting::AllButDrops => mv.from().is_none(),
+            Counting::EveryMove => false,
+        };
+        may_be_futile.then(|| mv.to())
     }
 
     pub fn key(&self) -> Key {
@@ -147,7 +164,7 @@ impl Node {
     /// Lengths depend on what may go uncounted, so that is part of the key.
     #[inline(always)]
     fn state_key(&self, attacker_moves: bool, interposed: Option<Square>) -> u64 {
-        key::state([attacker_moves, self.counting == Counting::Book], interposed)
+        key::state([attacker_moves, self.counting != Counting::EveryMove], interposed)
     }
 
     pub fn attacker(&self) -> Color {

@@ -125,8 +125,8 @@ fn shortest_attacks(children: &[Child], node: &Node, checks: Checks) -> (Vec<Mov
     }
 }
 
-/// The evasions that hold out for `checks`, first those that cost the attacker most pieces. A drop
-/// that goes uncounted is among them only if nothing else holds out so long.
+/// The evasions that hold out for `checks`, first those that cost the attacker most pieces. An
+/// interposition that goes uncounted is among them only if nothing else holds out so long.
 fn longest_defences(
     search: &mut Dfpn,
     node: &Node,

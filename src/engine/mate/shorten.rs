@@ -71,7 +71,7 @@ impl Pass {
             line.steps.iter().enumerate().rev().filter(|(_, step)| step.node.attacker_moves)
         {
             let mut known = step.checks;
-            // Only the capture of a futile drop can mate at no cost.
+            // Only the capture of a futile interposition can mate at no cost.
             while known > Checks::from(step.node.interposed.is_none()) {
                 search.unwind(ply);
                 match search.solve(&step.node, known - 1, self.effort, Scope::Path)? {
@@ -93,8 +93,8 @@ impl Pass {
     }
 }
 
-/// Where `line` plays an uncounted drop or ends with some left, takes instead a line that is
-/// shorter, or as short and ends in checkmate, even when every drop counts.
+/// Where `line` plays an uncounted interposition or ends with some left, takes instead a line that
+/// is shorter, or as short and ends in checkmate, even when every move counts.
 fn count_every_move(search: &mut Dfpn, line: &mut MatePv) -> Result<(), Interrupted> {
     let budget = line.checks_played() - Checks::from(line.ends_in_checkmate());
     if budget < line.checks() {

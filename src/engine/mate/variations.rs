@@ -14,7 +14,7 @@ use crate::util::sort::sort_by_key;
 /// The nodes for shortening the mate after a defence that is no longer than the line, and one that is.
 const SHORTENING_NODES: u64 = 2000;
 const LONGER_SHORTENING_NODES: u64 = 500_000;
-/// The nodes for seeing that a drop is futile, where that only keeps it out of a record.
+/// The nodes for seeing that an interposition is futile, where that only keeps it out of a record.
 const FUTILITY_NODES: u64 = 2000;
 
 /// An evasion that is not the line's, and is not a futile interposition.
@@ -104,8 +104,8 @@ fn try_evasion(
     } else {
         (DefenceKind::Mated, FUTILITY_NODES, SHORTENING_NODES)
     };
-    for capture in node.captures_of_drop(evasion) {
-        if solve(search, &node.after_futile_drop(capture), left, futility_nodes)?.is_some() {
+    for capture in node.captures_if_futile(evasion) {
+        if solve(search, &next.after_free_capture(capture), left, futility_nodes)?.is_some() {
             return Ok(None);
         }
     }

@@ -340,8 +340,9 @@ impl<'s, 'a> BrinkmateSearch<'s, 'a> {
         if self.is_strict || (budget == 0 && node.position.is_in_check()) {
             return Ok(Attack { verdict: Verdict::OVER_BUDGET, mv: None });
         }
-        for capture in node.captures_of_drop(defence) {
-            verdict = verdict.or(self.defend(&node.after_futile_drop(capture), budget)?);
+        for capture in node.captures_if_futile(defence) {
+            let taken = node.after(defence).after_free_capture(capture);
+            verdict = verdict.or(self.defend(&taken, budget)?);
             if verdict == Verdict::Proven {
                 return Ok(Attack { verdict, mv: Some((capture, budget)) });
             }

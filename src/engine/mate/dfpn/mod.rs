@@ -125,7 +125,11 @@ impl<'a> Dfpn<'a> {
         let base = self.frames.len() + 1;
         self.path.floor = if scope == Scope::Path { 1 } else { base as Depth };
         let last_node = self.monitor.nodes.saturating_add(effort);
-        self.enter((node, Continuation::default()), budget, ProofNumbers::INFINITE);
+        self.enter(
+            (&node.for_budget(budget), Continuation::default()),
+            budget,
+            ProofNumbers::INFINITE,
+        );
         if self.threads > 1 { self.run_in_parallel(last_node) } else { self.run(base, last_node) }
     }
 
@@ -305,11 +309,8 @@ impl<'a> Dfpn<'a> {
     /// The node that an open child of the top node leads to.
     #[inline(always)]
     fn follow(&self, child: &Child) -> Node {
-        if child.is_free {
-            self.frames[self.frames.len() - 2].node.after_futile_drop(child.mv)
-        } else {
-            self.top().node.after(child.mv)
-        }
+        let node = &self.top().node;
+        if child.is_free { node.after_free_capture(child.mv) } else { node.after(child.mv) }
     }
 
     fn budget_after(&self, child: &Child) -> Checks {
@@ -327,8 +328,7 @@ impl<'a> Dfpn<'a> {
     ) -> bool {
         let first_child = self.children.len();
         // With no bound on the length, a capture that gains nothing is never the better one.
-        let parent = self.frames.last().filter(|_| budget != UNBOUNDED).map(|frame| &frame.node);
-        self.generator.list(node, parent, |child| {
+        self.generator.list(node, budget != UNBOUNDED, |child| {
             self.table.prefetch(child.key);
             self.children.push(child);
         });
