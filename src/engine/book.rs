@@ -3,11 +3,9 @@
 use std::path::PathBuf;
 use std::time::SystemTime;
 
-use anyhow::Result;
-
-use super::files::locate;
+use super::files::locate_books;
 use super::{Decision, Event, Limits};
-use crate::board::Game;
+use crate::board::{Game, Position};
 use crate::engine::search::{Candidate, Listener, Plan};
 use crate::formats::book::{self, Book, BookMove, Faults};
 
@@ -32,40 +30,52 @@ pub struct BookFilter {
 }
 
 /// What was opened. A GUI may rewrite a book between games, so that includes when it was written.
-type Stamp = (BookName, Option<(PathBuf, Option<SystemTime>, u64)>);
+type Stamp = (BookName, Vec<(PathBuf, Option<SystemTime>, u64)>);
 
 #[derive(Default)]
 pub struct BookCache {
     stamp: Option<Stamp>,
-    book: Option<Book>,
+    /// The first that has a position answers for it.
+    books: Vec<Book>,
 }
 
 impl BookCache {
-    /// A book that cannot be had is reported once, and play goes on without one.
+    /// A book that cannot be had is reported once, and play goes on without it.
     pub fn prepare(&mut self, name: BookName, listener: &Listener) {
-        let path = match &name {
-            BookName::File(names) => Some(locate("book", names)),
-            _ => None,
+        let paths = match &name {
+            BookName::File(names) => locate_books(names),
+            _ => Ok(Vec::new()),
         };
-        let file = path.iter().flatten().find_map(|path| {
+        let files = paths.iter().flatten().filter_map(|path| {
             let metadata = path.metadata().ok()?;
             Some((path.clone(), metadata.modified().ok(), metadata.len()))
         });
-        let (is_built_in, stamp) = (name == BookName::BuiltIn, Some((name, file)));
+        let (is_built_in, stamp) = (name == BookName::BuiltIn, Some((name, files.collect())));
         if self.stamp == stamp {
             return;
         }
-        *self = Self { stamp, book: is_built_in.then(Book::built_in) };
-        let open = |path: Result<PathBuf>| path.and_then(|path| Ok((Book::open(&path)?, path)));
-        let messages = match path.map(open) {
-            Some(Ok(((book, faults), path))) => {
-                self.book = Some(book);
-                [faults.messages(), vec![format!("opened the book {}", path.display())]].concat()
+        *self = Self { stamp, books: Vec::from_iter(is_built_in.then(Book::built_in)) };
+        let tell = |text| listener(Event::Message(text));
+        for path in paths.map_err(|error| tell(format!("{error:#}"))).unwrap_or_default() {
+            match Book::open(&path) {
+                Ok((book, faults)) => {
+                    self.books.push(book);
+                    faults.messages().into_iter().for_each(tell);
+                    tell(format!("opened the book {}", path.display()));
+                }
+                Err(error) => tell(error.to_string()),
             }
-            Some(Err(error)) => vec![format!("{error:#}")],
-            None => Vec::new(),
-        };
-        messages.into_iter().map(Event::Message).for_each(&**listener);
+        }
+    }
+
+    /// The moves of the first book that has any.
+    fn probe(&mut self, position: &Position, listener: &Listener) -> Option<Vec<BookMove>> {
+        self.books.iter_mut().find_map(|book| {
+            let report = |error| listener(Event::Message(format!("{error:#}")));
+            let (moves, faults) = book.probe(position).map_err(report).ok()?;
+            report_in_background(faults, listener);
+            (!moves.is_empty()).then_some(moves)
+        })
     }
 
     /// Shows the book's moves, if one can be chosen. That one has rank 1, and is shown last: match
@@ -77,10 +87,7 @@ impl BookCache {
         seed: u64,
         listener: &Listener,
     ) -> Option<Decision> {
-        let probed = self.book.as_mut()?.probe(game.position());
-        let report = |error| listener(Event::Message(format!("{error:#}")));
-        let (mut moves, faults) = probed.map_err(report).ok()?;
-        report_in_background(faults, listener);
+        let mut moves = self.probe(game.position(), listener)?;
         let allowed = |one: &BookMove| limits.moves.is_empty() || limits.moves.contains(&one.mv);
         let best = moves.iter().map(BookMove::value).max()?;
         let is_good_enough = |one: &BookMove| {

@@ -54,7 +54,7 @@ pub(crate) use bench::{BENCH_DEPTH, bench};
 pub use engine_option::EngineOption;
 pub use error::{EngineError, OptionError};
 pub(crate) use openings::{Openings, below, wander};
-pub(crate) use options::{EMPTY, Kind, OPTIONS, entering_king_names, entering_king_rule};
+pub(crate) use options::{EMPTY, Kind, entering_king_names, entering_king_rule};
 pub(crate) use search::Level;
 pub use search::{Bound, Candidate, Clock, Decision, Event, Limits, PvLine, Score};
 
@@ -141,7 +141,7 @@ impl Engine {
     /// An unknown name, or a value out of range. Nothing has changed then.
     pub fn set(&mut self, option: EngineOption) -> Result<(), OptionError> {
         if let EngineOption::Named { name, .. } = &option
-            && let Some(note) = options::why_unneeded(name)
+            && let Some(note) = self.requested.why_unneeded(name)
         {
             (self.listener)(Event::Message(note));
             return Ok(());
@@ -164,7 +164,7 @@ impl Engine {
         Ok(())
     }
 
-    /// Sets one of [`OPTIONS`].
+    /// Sets one of [`options::OPTIONS`].
     pub(crate) fn set_option(&mut self, name: &str, value: &str) -> Result<()> {
         Ok(self.set(EngineOption::Named { name: name.into(), value: value.into() })?)
     }
@@ -173,6 +173,13 @@ impl Engine {
     fn watch_option_files(&mut self) {
         self.option_files.reads_engine_options = true;
         self.option_files_are_stale = true;
+    }
+
+    /// Reads `engine_option_profile.txt`, which decides which options there are.
+    fn read_option_profile(&mut self) -> Result<()> {
+        self.requested.has_book_options_per_side = option_files::wants_book_options_per_side()?;
+        self.options = self.option_files.apply(&self.requested);
+        Ok(())
     }
 
     fn read_option_files(&mut self) -> Result<(), EngineError> {

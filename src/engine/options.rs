@@ -7,12 +7,14 @@ use super::OptionError;
 use super::book::{BookFilter, BookName};
 use super::network::NetworkName;
 use crate::board::{Color, EnteringKingRule, Game, Position, Rules, excerpt};
-use crate::engine::search::{ClockSettings, Level, MAX_DEPTH, OpeningStyle, Plan, Score, Settings};
+use crate::engine::search::{ClockSettings, Level, OpeningStyle, Plan, Score, Settings};
 
 /// What USI writes for an empty string.
 pub const EMPTY: &str = "<empty>";
 /// What YaneuraOu's builds with a network inside have as their `EvalDir`.
 const INTERNAL: &str = "<internal>";
+/// The file in which YaneuraOu chooses among sets of options.
+pub const PROFILE: &str = "engine_option_profile.txt";
 const MAX_SCORE: i64 = 99_999;
 const MAX_HASH: i64 = 1 << 25;
 const MAX_DELAY: i64 = 10_000;
@@ -61,6 +63,10 @@ pub struct Options {
     book_moves: i64,
     book_eval_diff: i64,
     book_depth_limit: i64,
+    /// YaneuraOu's `BOOK_OPTIONS=V2`: the next two replace the last two.
+    pub has_book_options_per_side: bool,
+    book_eval_diffs: [i64; 2],
+    book_depth_limits: [i64; 2],
     book_eval_black_limit: i64,
     book_eval_white_limit: i64,
     book_seed: i64,
@@ -110,6 +116,10 @@ pub const OPTIONS: &[(&str, Kind)] = &[
     ("BookMoves", spin(200, 0, 10_000, |options| &mut options.book_moves)),
     ("BookEvalDiff", spin(40, 0, 99_999, |options| &mut options.book_eval_diff)),
     ("BookDepthLimit", spin(0, 0, 99_999, |options| &mut options.book_depth_limit)),
+    ("BookEvalBlackDiff", spin(0, 0, 99_999, |options| &mut options.book_eval_diffs[0])),
+    ("BookEvalWhiteDiff", spin(0, 0, 99_999, |options| &mut options.book_eval_diffs[1])),
+    ("BookDepthBlackLimit", spin(0, 0, 99_999, |options| &mut options.book_depth_limits[0])),
+    ("BookDepthWhiteLimit", spin(5, 0, 99_999, |options| &mut options.book_depth_limits[1])),
     ("BookEvalBlackLimit", score_limit(|options| &mut options.book_eval_black_limit)),
     ("BookEvalWhiteLimit", score_limit(|options| &mut options.book_eval_white_limit)),
     ("BookSeed", spin(0, 0, i32::MAX as i64, |options| &mut options.book_seed)),
@@ -127,12 +137,18 @@ pub const OPTIONS: &[(&str, Kind)] = &[
     ("ResignValue", spin(99_999, 0, 99_999, |options| &mut options.resign_value)),
     ("DrawValueBlack", spin(-2, -30_000, 30_000, |options| &mut options.draw_value_black)),
     ("DrawValueWhite", spin(-2, -30_000, 30_000, |options| &mut options.draw_value_white)),
-    ("DepthLimit", spin(0, 0, MAX_DEPTH as i64, |options| &mut options.depth_limit)),
     // GUIs keep a spin's range in 32 bits.
+    ("DepthLimit", spin(0, 0, i32::MAX as i64, |options| &mut options.depth_limit)),
     ("NodesLimit", spin(0, 0, i32::MAX as i64, |options| &mut options.nodes_limit)),
     ("PvInterval", spin(100, 0, 100_000_000, |options| &mut options.pv_interval)),
     ("GenerateAllLegalMoves", Kind::Check(false, |options| &mut options.generate_all_legal_moves)),
     ("Brinkmate", Kind::Check(false, |options| &mut options.brinkmate)),
+];
+
+/// Each option that `BOOK_OPTIONS=V2` replaces, with those for Black and White that replace it.
+const PER_SIDE: [[&str; 3]; 2] = [
+    ["BookEvalDiff", "BookEvalBlackDiff", "BookEvalWhiteDiff"],
+    ["BookDepthLimit", "BookDepthBlackLimit", "BookDepthWhiteLimit"],
 ];
 
 /// Options of YaneuraOu that are accepted and change nothing, each with the reason.
@@ -153,11 +169,6 @@ const UNNEEDED: [(&str, &str); 11] = [
 /// The option with this name, in any case.
 pub fn find(name: &str) -> Option<(&'static str, Kind)> {
     OPTIONS.iter().copied().find(|(known, _)| known.eq_ignore_ascii_case(name))
-}
-
-pub fn why_unneeded(name: &str) -> Option<String> {
-    let (name, reason) = UNNEEDED.iter().find(|(known, _)| known.eq_ignore_ascii_case(name))?;
-    Some(format!("{name} has no effect: {reason}"))
 }
 
 /// The names of the entering-king rules, and the default among them.
@@ -192,6 +203,30 @@ impl Options {
             }
         }
         options
+    }
+
+    /// The options that have an effect.
+    pub fn offered(&self) -> impl Iterator<Item = (&'static str, Kind)> {
+        OPTIONS.iter().copied().filter(|(name, _)| self.why_unneeded(name).is_none())
+    }
+
+    /// A note on an option that is accepted and changes nothing.
+    pub fn why_unneeded(&self, name: &str) -> Option<String> {
+        let is_named = |known: &str| known.eq_ignore_ascii_case(name);
+        let of_other_profile = |&[both, black, white]: &[&'static str; 3]| {
+            if self.has_book_options_per_side {
+                is_named(both).then(|| (both, format!("{black} and {white} replace it")))
+            } else {
+                let reason =
+                    format!("{both} serves both sides, unless {PROFILE} has BOOK_OPTIONS=V2");
+                Some(([black, white].into_iter().find(|side| is_named(side))?, reason))
+            }
+        };
+        let unneeded = UNNEEDED.iter().find(|(known, _)| is_named(known));
+        let (name, reason) = unneeded
+            .map(|&(name, reason)| (name, reason.to_owned()))
+            .or_else(|| PER_SIDE.iter().find_map(of_other_profile))?;
+        Some(format!("{name} has no effect: {reason}"))
     }
 
     /// Names, and values that are words, may be in any case. After an error nothing has changed.
@@ -287,13 +322,17 @@ impl Options {
 
     pub fn book_filter(&self, turn: Color) -> BookFilter {
         let limit = [self.book_eval_black_limit, self.book_eval_white_limit][turn.index()];
-        let margin = self.book_eval_diff as i32;
+        let (margin, min_depth) = if self.has_book_options_per_side {
+            (self.book_eval_diffs[turn.index()] as i32, self.book_depth_limits[turn.index()] as u32)
+        } else {
+            (self.book_eval_diff as i32, self.book_depth_limit as u32)
+        };
         BookFilter {
             margin,
             main_line_margin: margin
                 * if self.book() == BookName::BuiltIn { MAIN_LINE_MARGINS } else { 1 },
             min_score: if limit == -MAX_SCORE { i32::MIN } else { limit as i32 },
-            min_depth: self.book_depth_limit as u32,
+            min_depth,
         }
     }
 

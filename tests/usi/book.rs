@@ -105,6 +105,83 @@ fn faults_are_reported_once_and_a_changed_file_is_read_again() {
     assert!(!is_from_book(&gui.search("startpos", "depth 2")));
 }
 
+/// A book with one move, for the start position after `moves`.
+fn write_book(path: &Path, moves: &str, line: &str) {
+    let game: Game = format!("startpos moves {moves}").parse().unwrap();
+    let text = path.with_extension("txt");
+    std::fs::write(&text, format!("#YANEURAOU-DB2016 1.00\nsfen {}\n{line}\n", game.position()))
+        .unwrap();
+    let merge =
+        Command::new(HISSHI).args(["book", "merge"]).arg(text).arg("--output").arg(path).output();
+    assert!(merge.unwrap().status.success());
+}
+
+#[test]
+fn numbered_books_come_first_and_a_ybb_stands_in_for_a_db() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut gui = Gui::new();
+    gui.set("USI_OwnBook", "true");
+    gui.set("BookDir", &folder.path().display().to_string());
+    gui.set("BookFile", "v1.2.db");
+    for (file, moves, mv, expected) in [
+        ("v1.2.ybb", "", "1g1f", "1g1f"),
+        ("v1.2.db", "", "2g2f", "2g2f"),
+        ("v1.2-001.ybb", "", "3g3f", "2g2f"),
+        ("v1.2-000.ybb", "7g7f", "1c1d", "3g3f"),
+        ("v1.2-000.db", "", "4g4f", "4g4f"),
+    ] {
+        write_book(&folder.path().join(file), moves, &format!("{mv} none 0 20 1"));
+        assert_eq!(gui.search("startpos", "depth 1").best, expected, "with {file}");
+    }
+    write_book(&folder.path().join("alone-000.db"), "", "5g5f none 0 20 1");
+    gui.set("BookFile", "alone.db");
+    assert_eq!(gui.search("startpos", "depth 1").best, "5g5f");
+}
+
+#[test]
+fn a_ybb_move_of_depth_0_fails_the_depth_limit() {
+    let folder = tempfile::tempdir().unwrap();
+    let (mut gui, path) = (Gui::new(), folder.path().join("book.ybb"));
+    write_book(&path, "", "1g1f none 0 0 1");
+    gui.set("USI_OwnBook", "true");
+    gui.set("BookFile", &path.display().to_string());
+    assert!(is_from_book(&gui.search("startpos", "depth 1")));
+    gui.set("BookDepthLimit", "1");
+    assert!(!is_from_book(&gui.search("startpos", "depth 1")));
+}
+
+#[test]
+fn a_profile_gives_each_side_its_own_book_options() {
+    let said = Gui::new().answer("setoption name BookEvalBlackDiff value 9");
+    assert!(said[0].contains("unless engine_option_profile.txt has BOOK_OPTIONS=V2"), "{said:?}");
+
+    let folder = tempfile::tempdir().unwrap();
+    for (name, text) in [
+        ("engine_option_profile.txt", "\u{feff}# V1 before\r\nBOOK_OPTIONS=V2\r\n"),
+        (
+            "engine_options.txt",
+            "USI_OwnBook true\nBookFile my book.db // mine\nBookEvalWhiteDiff 70",
+        ),
+        ("my book.db", &BOOK.replace(" 20 ", " 4 ")),
+    ] {
+        std::fs::write(folder.path().join(name), text).unwrap();
+    }
+    let mut gui = Gui::running(Command::new(HISSHI).current_dir(&folder));
+    let declared = gui.answer("usi").concat();
+    assert!(declared.contains("BookDepthWhiteLimit type spin default 5"));
+    assert!(!declared.contains("BookDepthLimit") && !declared.contains("BookEvalDiff"));
+    let white = "sfen lnsgkgsnl/1r5b1/ppppppppp/9/9/9/PPPPPPPPP/1B5R1/LNSGKGSNL w - 1";
+    assert!(!is_from_book(&gui.search(white, "depth 1")));
+    gui.set("BookDepthWhiteLimit", "4");
+    for (position, count) in [("startpos", 1), (white, 2)] {
+        let by_seed = |seed: u32| {
+            gui.set("BookSeed", &seed.to_string());
+            Some(gui.search(position, "depth 1")).filter(is_from_book).unwrap().best
+        };
+        assert_eq!((1..=20).map(by_seed).collect::<HashSet<_>>().len(), count, "{position}");
+    }
+}
+
 /// The first moves of the engine against itself, and for how many of them it stayed in the book.
 fn opening(gui: &mut Gui, start: &str, seed: u32, plies: usize) -> (Game, usize) {
     gui.set("BookSeed", &seed.to_string());

@@ -56,3 +56,10 @@ fn a_long_solve_shows_progress_answers_isready_and_obeys_stop() {
     assert!(gui.answer("").iter().all(|line| line.starts_with("info")));
     assert_eq!(gui.answer("stop").iter().filter(|line| line.starts_with("checkmate ")).count(), 1);
 }
+
+#[test]
+fn a_new_game_ends_a_solve() {
+    let mut gui = Gui::new();
+    let said = gui.answer(format!("position {HARD}\ngo mate infinite\nusinewgame"));
+    assert!(said.last().unwrap().starts_with("checkmate "), "{said:?}");
+}

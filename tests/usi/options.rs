@@ -86,3 +86,10 @@ fn a_bad_option_right_after_an_answer_is_reported_before_readyok() {
         assert!(said.concat().contains("cannot find the network"), "{go}: {said:?}");
     }
 }
+
+#[test]
+fn a_value_that_is_not_utf_8_is_shift_jis() {
+    let mut gui = Gui::new();
+    gui.send(b"setoption name BookDir value C:\\\xbd\xbd\xde\xb7\\book");
+    assert_eq!(value(&mut gui, "BookDir"), "C:\\ｽｽﾞｷ\\book");
+}

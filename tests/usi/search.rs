@@ -31,6 +31,18 @@ fn limits_are_kept() {
 }
 
 #[test]
+fn any_depth_is_taken() {
+    let (mut gui, mate) = (Gui::new(), "sfen 4k4/9/4P4/9/9/9/9/9/4K4 b G 1");
+    assert_eq!(gui.answer("setoption name DepthLimit value 245"), [""; 0]);
+    for depth in ["245", "99999999999999999999"] {
+        gui.send(format!("position {mate}\ngo depth {depth}"));
+        let lines = gui.read_to("bestmove G*5b");
+        assert!(lines.iter().all(|line| !line.starts_with("info string")), "{lines:?}");
+        assert!(lines[lines.len() - 2].starts_with("info depth 200 "), "{lines:?}");
+    }
+}
+
+#[test]
 fn a_new_game_searches_as_a_new_process_does() {
     let mut gui = Gui::new();
     let mut search = || {

@@ -26,5 +26,5 @@ pub use ordering::non_promotions::NonPromotions;
 pub use ordering::{policy, see};
 #[cfg(feature = "tune")]
 pub use params::TUNABLES;
-pub use score::{Bound, MAX_DEPTH, Score};
+pub use score::{Bound, Score};
 pub use threads::pool::{Pool, Search};

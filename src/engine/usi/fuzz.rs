@@ -7,15 +7,16 @@ use std::sync::mpsc::channel;
 use super::command::{self, Command};
 use super::{MAX_LINE_BYTES, go, position};
 use crate::board::{Game, Position};
-use crate::engine::{Decision, Engine, Event, OPTIONS, Options, option_files};
+use crate::engine::{Decision, Engine, Event, Options, option_files};
 use crate::util::text::LineReader;
 
 const MAX_NODES: u64 = 100;
 const MAX_SEARCHES: usize = 2;
-/// These would have the fuzzer open any file, or take all the memory.
+/// These would have the fuzzer open any file, take all the memory, or wait.
 #[rustfmt::skip]
-const PINNED: [(&str, &str); 6] = [
+const PINNED: [(&str, &str); 7] = [
     ("Threads", "1"), ("Hash", "1"), ("EvalDir", ""), ("EvalFile", ""), ("BookDir", ""), ("BookFile", ""),
+    ("MinimumThinkingTime", "1"),
 ];
 
 thread_local! {
@@ -24,10 +25,11 @@ thread_local! {
 }
 
 /// Whatever the options, the position and the limits, a `go` gets one decision, and a legal one.
-/// The bytes are also read as a file of options.
+/// The bytes are also read as the files of options.
 pub fn usi(bytes: &[u8]) -> bool {
-    let as_file =
-        option_files::parse(Path::new(""), &String::from_utf8_lossy(bytes), &drop, |_| Ok(()));
+    let text = String::from_utf8_lossy(bytes);
+    _ = option_files::parse_profile(&text);
+    let as_file = option_files::parse((Path::new(""), &text), Options::new(), &drop, |_| Ok(()));
     as_file.unwrap().iter().for_each(|(name, value)| Options::new().set(name, value).unwrap());
     ENGINE.with_borrow_mut(|engine| {
         restore_defaults(engine);
@@ -48,7 +50,7 @@ pub fn usi(bytes: &[u8]) -> bool {
 }
 
 fn restore_defaults(engine: &mut Engine) {
-    for &(name, kind) in OPTIONS {
+    for (name, kind) in Options::new().offered() {
         engine.set_option(name, &Options::new().value(kind)).unwrap();
     }
 }

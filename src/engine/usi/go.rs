@@ -1,5 +1,6 @@
 //! The arguments of `go`.
 
+use std::num::IntErrorKind;
 use std::str::FromStr;
 use std::time::Duration;
 
@@ -22,6 +23,14 @@ pub fn number<T: FromStr>(name: &str, word: Option<&str>) -> Result<T> {
     let word = word.with_context(|| format!("{name} needs a number"))?;
     word.parse()
         .map_err(|_| anyhow!("{name} needs a whole number in range, not {:?}", excerpt(word)))
+}
+
+/// Any depth is taken: one beyond the deepest iteration means that.
+fn depth(word: Option<&str>) -> Result<u32> {
+    match word.map(str::parse::<u32>) {
+        Some(Err(error)) if *error.kind() == IntErrorKind::PosOverflow => Ok(u32::MAX),
+        _ => number("depth", word),
+    }
 }
 
 pub fn time(name: &str, word: Option<&str>) -> Result<Duration> {
@@ -66,7 +75,7 @@ pub fn parse_limits(text: &str, position: Option<&Position>) -> (Limits, Vec<Err
                     }
                 }
                 "movetime" => limits.move_time = Some(time(name, value())?),
-                "depth" => limits.depth = Some(number(name, value())?),
+                "depth" => limits.depth = Some(depth(value())?),
                 "nodes" => limits.nodes = Some(number(name, value())?),
                 "infinite" => limits.infinite = true,
                 "ponder" => limits.ponder = true,

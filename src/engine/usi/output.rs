@@ -7,7 +7,7 @@ use std::time::Duration;
 use crate::board::Move;
 use crate::engine::mate::{Answer, BrinkmateAnswer, Progress};
 use crate::engine::{
-    Bound, Candidate, Decision, EMPTY, Event, Kind, OPTIONS, PvLine, entering_king_names,
+    Bound, Candidate, Decision, EMPTY, Event, Kind, Options, PvLine, entering_king_names,
 };
 use crate::util::text::one_line;
 
@@ -27,10 +27,10 @@ pub fn info_string(text: impl Display) -> String {
     format!("info string {}", one_line(&format!("{text:#}")))
 }
 
-pub fn identify() {
+pub fn identify(options: &Options) {
     say(concat!("id name Hisshi ", env!("CARGO_PKG_VERSION")));
     say("id author the Hisshi developers");
-    for (name, kind) in OPTIONS {
+    for (name, kind) in options.offered() {
         let details = match kind {
             Kind::Spin { default, min, max, .. } => {
                 format!("spin default {default} min {min} max {max}")

@@ -10,7 +10,7 @@ use super::output::{self, message, say};
 use super::{diagram, go, position};
 use crate::board::{Game, Position, excerpt};
 use crate::engine::mate::Answer;
-use crate::engine::{BENCH_DEPTH, Clock, Engine, Limits, OPTIONS, OptionError, bench, options};
+use crate::engine::{BENCH_DEPTH, Clock, Engine, Limits, OptionError, bench, options};
 use crate::util::sort::sort_by_key;
 use crate::util::text::{LineError, one_line};
 
@@ -32,6 +32,7 @@ pub struct Session {
 impl Session {
     pub fn new() -> Self {
         let (mut engine, game) = (Engine::new(output::event), Some(Game::new(Position::start())));
+        engine.read_option_profile().unwrap_or_else(message);
         engine.watch_option_files();
         Self { engine, game, perft: None, mate: None, is_scripted: false, game_is_over: false }
     }
@@ -81,7 +82,7 @@ impl Session {
             perft.stop();
         }
         match command {
-            Command::Usi => output::identify(),
+            Command::Usi => output::identify(&self.engine.options),
             Command::IsReady => {
                 // Clearing a large table is slow, and after `usinewgame` the clock may be running.
                 if std::mem::take(&mut self.game_is_over) {
@@ -96,7 +97,10 @@ impl Session {
                 say("readyok");
             }
             Command::SetOption { name, value } => self.set_option(name, value)?,
-            Command::NewGame => self.engine.new_game(),
+            Command::NewGame => {
+                self.stop();
+                self.engine.new_game();
+            }
             Command::Position(text) => {
                 self.game = None;
                 self.game = Some(position::parse(text).context("position refused")?);
@@ -139,7 +143,7 @@ impl Session {
     fn print_options(&mut self, name: &str) -> Result<()> {
         self.engine.read_option_files().unwrap_or_else(message);
         let chosen = match name {
-            "" => OPTIONS.to_vec(),
+            "" => self.engine.options.offered().collect(),
             _ => vec![options::find(name).ok_or_else(|| OptionError::Unknown(excerpt(name)))?],
         };
         for (name, kind) in chosen {
