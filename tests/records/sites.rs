@@ -217,6 +217,11 @@ fn lishogis_sentences_end_a_game() {
 }
 
 #[test]
+fn a_sentence_on_a_diagram_ends_nothing() {
+    assert!(!convert(format!("{DIAGRAM}*Sente wins."), "csa").contains('%'));
+}
+
+#[test]
 fn a_handicap_game_may_be_numbered_from_two() {
     let kif = "手合割：角落ち\n手数----\n2 ６二銀(71)\n3 ７六歩(77)\n変化：3手\n3 ２六歩(27)\n";
     let from_one = kif.replace("2 ６", "1 ６").replace('3', "2");

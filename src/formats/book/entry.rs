@@ -126,8 +126,9 @@ fn column<T: FromStr>(word: Option<&str>, expected: &str) -> Result<Option<T>> {
     word.filter(|word| !NOTHING.contains(word)).map(parse).transpose()
 }
 
+/// Merging a book a second time repeats none of its comments.
 pub fn add_comments(comments: &mut Vec<String>, more: Vec<String>) {
-    if !has_all(comments, &more) {
+    if !(comments.starts_with(&more) || comments.ends_with(&more)) {
         comments.extend(more);
     }
 }

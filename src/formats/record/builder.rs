@@ -14,6 +14,8 @@ use crate::board::{Color, Move, Position, Square};
 pub const MAX_MOVES: usize = 100_000;
 /// Variations within variations. It bounds every recursion over a record.
 pub const MAX_NESTING: usize = 100;
+/// A few more comments may follow the one that ends the game.
+pub const CLOSING_LINES: usize = 10;
 
 /// A position, and where the move that led to it went.
 type Node = (Position, Option<Square>);
@@ -240,10 +242,10 @@ impl Builder {
 
     /// The current line has had its last move.
     fn close_line(&mut self) -> Result<()> {
-        if !self.is_in_variation() && !self.has_ended() {
+        if !self.is_in_variation() && !self.has_ended() && self.plies() > 0 {
             let turn = self.turn();
-            let comments = self.notes().comments.iter();
-            if let Some(ending) = comments.rev().find_map(|line| parse_sentence(line, turn)) {
+            let mut comments = self.notes().comments.iter().rev().take(CLOSING_LINES);
+            if let Some(ending) = comments.find_map(|line| parse_sentence(line, turn)) {
                 self.end(ending)?;
             }
         }

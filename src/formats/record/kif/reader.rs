@@ -15,14 +15,11 @@ use super::token::{
     token,
 };
 use crate::board::{Color, excerpt};
-use crate::formats::record::builder::Builder;
+use crate::formats::record::builder::{Builder, CLOSING_LINES};
 use crate::formats::record::model::{Ending, Record, parse_side};
 use crate::formats::record::notation::japanese;
 use crate::formats::record::source::Source;
 use crate::util::text::narrow;
-
-/// A few more comments may follow the one that ends the game.
-const CLOSING_LINES: usize = 10;
 
 pub fn read_game(source: &mut Source) -> Result<Option<Record>> {
     let Some((record, has_board)) = read_head(source)? else { return Ok(None) };
