@@ -62,6 +62,21 @@ fn the_losing_side_takes_a_repetition() {
 }
 
 #[test]
+fn a_third_occurrence_is_no_draw_but_a_fourth_is() {
+    let mut gui = Gui::new();
+    gui.set("EvalFile", "<material>");
+    gui.set("DrawValueWhite", "0");
+    // White is a bishop down, and 7b8b repeats.
+    let mut after = |cycles| {
+        let cycles = " 7b8b 2h3h 8b7b 3h2h".repeat(cycles);
+        let game = format!("startpos moves 7g7f 3c3d 8h2b+ 8b7b 2b8h{cycles}");
+        gui.search(&game, "depth 8").last().number("cp")
+    };
+    let scores = [1, 2, 3].map(&mut after);
+    assert!(scores[0] < -1000 && scores[1] < -1000 && scores[2] == 0, "{scores:?}");
+}
+
+#[test]
 fn a_mate_past_the_move_limit_is_a_draw() {
     let (mut gui, problem) = (Gui::new(), "sfen 3sks3/9/4S4/9/9/8B/9/9/9 b S 101");
     gui.set("DrawValueBlack", "0");

@@ -72,7 +72,7 @@ impl KeyHistory {
     }
 
     /// A cycle within the search can be played again, so once is enough. A position from before
-    /// the root counts from its third occurrence, when both sides have shown that they repeat.
+    /// the root counts only at its fourth occurrence: until then either side may still vary.
     #[inline(never)]
     fn look_back(&self, position: &Position, in_check: bool) -> Option<Repetition> {
         let hand = position.hand(position.turn());
@@ -92,7 +92,7 @@ impl KeyHistory {
             }
             if ours.hand == hand {
                 occurrences += 1;
-                if occurrences >= 3 || index >= self.root {
+                if occurrences == 4 || index >= self.root {
                     verdict = Some(match (we_are_checked, they_are_checked) {
                         (true, _) => Repetition::Win,
                         (_, true) => Repetition::Loss,
@@ -134,7 +134,8 @@ mod tests {
         let cycle = "5i5h 5a5b 5h5i 5b5a ";
         assert_eq!(verdict("startpos", cycle, 0), Some(Repetition::Draw));
         assert_eq!(verdict("startpos", cycle, 2), None);
-        assert_eq!(verdict("startpos", &cycle.repeat(2), 7), Some(Repetition::Draw));
+        assert_eq!(verdict("startpos", &cycle.repeat(2), 7), None);
+        assert_eq!(verdict("startpos", &cycle.repeat(3), 11), Some(Repetition::Draw));
     }
 
     #[test]
