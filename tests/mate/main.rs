@@ -12,6 +12,7 @@ mod plain_brinkmate;
 mod play;
 #[path = "../program/mod.rs"]
 mod program;
+mod proofs;
 mod random;
 mod reference;
 mod shared;

@@ -126,6 +126,27 @@ fn analysis_declines_a_promotion_to_avoid_pawn_drop_mate() {
 }
 
 #[test]
+fn a_side_that_only_a_non_promotion_saves_plays_it() {
+    // A horse on 2b could take the pawn of P*1b, which would then be legal.
+    let position = "sfen 7nk/5R1S1/9/7N1/9/1+p+p6/2b6/K8/9 w P2g 1";
+    let mut gui = Gui::new();
+    gui.set("EvalFile", "<material>");
+    gui.set("ResignValue", "20000");
+    gui.set("PvInterval", "0");
+    for nodes in [30, 300, 3000, 300_000] {
+        gui.send("usinewgame");
+        let outcome = gui.search(position, &format!("nodes {nodes}"));
+        assert!(outcome.best == "7g2b" || (nodes < 300_000 && outcome.best != "resign"), "{nodes}");
+        for Info { score, .. } in outcome.infos {
+            assert!(
+                !score.starts_with("mate -") || score.ends_with("lowerbound"),
+                "{nodes}: {score}"
+            );
+        }
+    }
+}
+
+#[test]
 fn whole_games_have_only_legal_lines_and_true_mates() {
     let mut gui = Gui::new();
     gui.set("PvInterval", "0");

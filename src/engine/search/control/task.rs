@@ -7,7 +7,7 @@ use std::time::Duration;
 use super::clock::{Clock, ClockSettings};
 use super::skill::Level;
 use super::style::Plan;
-use crate::board::{CheckSquares, Game, Move};
+use crate::board::{CheckSquares, Game, Move, Position, Rules};
 use crate::engine::search::ordering::non_promotions::NonPromotions;
 use crate::engine::search::ordering::see;
 use crate::engine::search::score::Score;
@@ -21,7 +21,7 @@ pub struct Limits {
     pub clock: Option<Clock>,
     /// A fixed time for this move.
     pub move_time: Option<Duration>,
-    /// The last iteration, in plies.
+    /// The last iteration, in plies. No search goes beyond 200.
     pub depth: Option<u32>,
     /// The nodes of all threads together.
     pub nodes: Option<u64>,
@@ -45,6 +45,11 @@ impl Limits {
     /// Whole iterations, of about `nodes` nodes on average.
     pub(crate) fn soft(nodes: u64) -> Self {
         Self { soft_nodes: Some(nodes / 5 * 3), ..Self::of_nodes(nodes.saturating_mul(4)) }
+    }
+
+    /// Whether the answer is a declaration, which a choice of first moves rules out.
+    pub(crate) fn can_declare(&self, position: &Position, rules: Rules) -> bool {
+        self.moves.is_empty() && position.declaration(rules.entering_king).is_ok()
     }
 
     /// Whether a depth, a node count or a time ends the search, whatever the clock says.
@@ -94,32 +99,35 @@ impl Task {
         }
     }
 
-    /// The moves that are asked for, the likeliest first.
-    pub fn root_moves(&self) -> Vec<Move> {
+    /// Whether `mv` is a first move that is asked for.
+    pub fn allows(&self, mv: Move) -> bool {
+        self.root_moves().iter().flatten().any(|&allowed| allowed == mv)
+    }
+
+    /// The moves that are asked for, the likeliest first: those to search, and those to try only
+    /// if all of these lose, as they decline a promotion or go against the plan.
+    pub fn root_moves(&self) -> [Vec<Move>; 2] {
         let position = self.game.position();
-        let legal = || position.legal_moves().into_iter();
-        let mut moves: Vec<_> = legal().filter(|mv| self.limits.moves.contains(mv)).collect();
-        if moves.is_empty() {
-            let wants_all = self.settings.lines >= legal().count();
-            moves.extend(
-                legal().filter(|&mv| wants_all || self.non_promotions().allow(position, mv)),
-            );
-            if moves.iter().any(|&mv| self.settings.plan.allows(position, mv)) {
-                moves.retain(|&mv| self.settings.plan.allows(position, mv));
-            }
-        }
+        let mut moves = position.legal_moves().to_vec();
         // With no time at all, the first is played unsearched.
         let checks = CheckSquares::new(position);
         sort_by_key(&mut moves, |&mv| {
             let mates = checks.is_check(position, mv) && !position.after(mv).has_legal_move();
             (Reverse((mates, see::see_ge(position, mv, 0), see::gain(position, mv))), mv)
         });
-        moves
+        if moves.iter().any(|mv| self.limits.moves.contains(mv)) {
+            moves.retain(|mv| self.limits.moves.contains(mv));
+            return [moves, Vec::new()];
+        }
+        let is_usual = |mv| self.non_promotions().allow(position, mv);
+        let is_planned = |mv| is_usual(mv) && self.settings.plan.allows(position, mv);
+        let has_plan = moves.iter().any(|&mv| is_planned(mv));
+        let is_searched = |&mv: &Move| if has_plan { is_planned(mv) } else { is_usual(mv) };
+        <(Vec<_>, Vec<_>)>::into(moves.into_iter().partition(is_searched))
     }
 
     pub fn can_declare(&self) -> bool {
-        let position = self.game.position();
-        self.limits.moves.is_empty() && position.declaration(self.game.rules.entering_king).is_ok()
+        self.limits.can_declare(self.game.position(), self.game.rules)
     }
 
     /// The ply at which the move limit draws the game, unless the game has gone on past it.

@@ -2,6 +2,7 @@
 //!
 //! A pawn, bishop or rook, or a lance on the second rank, loses nothing by promoting. The only
 //! reason to decline is that a stronger piece can turn a pawn's check into a forbidden mate.
+//! That can save the side that is mated too, so the search tries them all before it calls a node lost.
 
 use crate::board::{CheckSquares, Move, Position};
 

@@ -8,7 +8,7 @@ use super::non_promotions::NonPromotions;
 use super::policy::features::Features;
 use super::policy::{self, Policy};
 use super::see;
-use crate::board::cpu::{Cpu, up_to_avx2};
+use crate::board::cpu::{Cpu, Portable, up_to_avx2};
 use crate::board::{Bitboard, CheckSquares, Move, MoveList, PieceKind, Position, Stage, Threats};
 use crate::engine::search::params::*;
 use crate::engine::search::score::Value;
@@ -25,6 +25,7 @@ enum Step {
     ListUnlikely,
     ListEvasions,
     Evasions,
+    NonPromotions,
 }
 
 /// What the search already knows about a node. The moves may be illegal.
@@ -225,9 +226,24 @@ impl<'a> Picker<'a> {
                     self.rank_forcing(Stage::Evasions, history);
                     self.step = Step::Evasions;
                 }
-                (Step::Evasions, _) => return self.take_best(cpu),
+                (Step::Evasions | Step::NonPromotions, _) => return self.take_best(cpu),
             }
         }
+    }
+
+    /// Once [`Self::next`] has no more: the next of the non-promotions that it left out.
+    #[cold]
+    pub fn next_non_promotion(&mut self) -> Option<Move> {
+        if self.step != Step::NonPromotions {
+            let (position, mut moves) = (self.position, MoveList::new());
+            position.list_moves(Stage::All, self.threats, &mut moves);
+            let allowed = std::mem::replace(&mut self.non_promotions, NonPromotions::All);
+            let killer = self.hints.killer.filter(|_| !self.threats.in_check());
+            let is_new = |mv| !allowed.allow(position, mv) && Some(mv) != killer;
+            self.queue.fill(&moves, |mv| is_new(mv).then_some((mv, 0, 0)));
+            self.step = Step::NonPromotions;
+        }
+        self.take_best(Portable)
     }
 
     /// What the policy thinks of the last move given: above 0 for a likely quiet move.
@@ -382,7 +398,6 @@ fn safe_check_bonus(
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::board::cpu::Portable;
 
     #[test]
     fn every_legal_move_comes_once_whatever_the_hints() {
@@ -399,15 +414,17 @@ mod tests {
                 let hints =
                     OrderingHints { tt_move: hint(), killer: hint(), ..OrderingHints::default() };
                 let checks = CheckSquares::new(&position);
-                let mut picker =
-                    Picker::new((&position, &threats), Some(&checks), NonPromotions::All, hints);
+                let skipped = [NonPromotions::None, NonPromotions::NearMate, NonPromotions::All];
+                let skipped = random.choice(skipped).unwrap();
+                let mut picker = Picker::new((&position, &threats), Some(&checks), skipped, hints);
                 picker.defer(Unlikely {
                     below: random.i32(policy::LEAST_SCORE..=0),
                     bad_drops: random.bool(),
                 });
-                let mut picked: Vec<_> =
-                    std::iter::from_fn(|| picker.next(Portable, &history[0], &mut policy))
-                        .collect();
+                let mut picked = Vec::from_iter(std::iter::from_fn(|| {
+                    let next = picker.next(Portable, &history[0], &mut policy);
+                    next.or_else(|| picker.next_non_promotion())
+                }));
                 drop(picker);
                 picked.sort();
                 legal.sort();

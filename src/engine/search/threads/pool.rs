@@ -159,15 +159,19 @@ impl Shared {
 
     /// Runs on a thread of the pool, which takes its share of the search.
     fn run(&self, task: &Task, control: &Control, listener: &Listener) -> Decision {
-        let mut moves = task.root_moves();
+        let [mut moves, mut last_resorts] = task.root_moves();
         if moves.is_empty() || task.can_declare() {
             return voting::decide(task, &self.table, None);
         }
         let Settings { level, seed, plan, .. } = task.settings;
+        let usual = moves.len();
         level.shortlist(&mut moves, task.game.position(), &mut self.data(0).evaluator, seed);
+        let has_shortlist = moves.len() < usual;
         let forgotten = plan.step.map(|step| step.mv).filter(|mv| !moves.contains(mv));
         moves.extend(forgotten);
-        let moves: Vec<_> = moves.into_iter().map(RootMove::new).collect();
+        last_resorts.retain(|mv| !has_shortlist && !moves.contains(mv));
+        let last_resorts = last_resorts.into_iter().map(RootMove::last_resort);
+        let moves: Vec<_> = moves.into_iter().map(RootMove::new).chain(last_resorts).collect();
         self.table.new_search();
         let throttle =
             || Throttle::new(listener, control, &self.table, task.settings.report_interval);
@@ -179,6 +183,7 @@ impl Shared {
                     (&mut *self.data(thread.index()), is_main.then(|| self.solver()));
                 let main = solver.as_deref_mut().map(|solver| (throttle(), solver));
                 let mut searcher = Searcher::new(task, control, &self.table, data, main);
+                searcher.has_shortlist = has_shortlist;
                 searcher.deepen(&mut moves);
                 searcher.throttle = None;
                 searcher.poll();

@@ -3,7 +3,7 @@
 use crate::engine::search::control::report::Decision;
 use crate::engine::search::control::style::{Plan, Step};
 use crate::engine::search::control::task::Task;
-use crate::engine::search::score::{Bound, Score, is_decisive, is_win};
+use crate::engine::search::score::{Bound, Score, is_decisive, is_loss, is_win};
 use crate::engine::search::tables::transposition::TranspositionTable;
 use crate::engine::search::tree::root_move::RootMove;
 
@@ -55,7 +55,8 @@ pub fn decide(task: &Task, table: &TranspositionTable, best: Option<&RootMove>) 
         return Decision::Declare;
     }
     let Some(best) = best else { return Decision::Resign };
-    if best.depth > 0 && Score(best.value) <= task.settings.resign {
+    let is_unproved_loss = is_loss(best.value) && best.bound == Bound::Lower;
+    if best.depth > 0 && !is_unproved_loss && Score(best.value) <= task.settings.resign {
         return Decision::Resign;
     }
     let from_table = || table.line_from(position.after(best.mv)).next();

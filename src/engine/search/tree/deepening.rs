@@ -110,7 +110,8 @@ impl Searcher<'_> {
 
     /// Whether, in a game, more depth could not change the move.
     fn is_settled(&self, moves: &[RootMove], depth: u32) -> bool {
-        let is_forced = moves.len() == 1 && depth >= FORCED_MOVE_DEPTH;
+        let is_forced =
+            moves.get(1).is_none_or(RootMove::is_in_reserve) && depth >= FORCED_MOVE_DEPTH;
         let is_over = mate_distance(moves[0].value).is_some_and(|end| depth as usize > 2 * end + 4);
         let limits = &self.task.limits;
         let has_clock = limits.clock.is_some() || limits.ponder_hit_clock.get().is_some();

@@ -369,7 +369,9 @@ impl Searcher<'_> {
             picker.defer(Unlikely { below, bad_drops: node.depth <= bad_drop_max_depth() });
         }
 
-        while let Some(mv) = picker.next(cpu, self.history, self.policy) {
+        while let Some(mv) =
+            self.next_move(cpu, &mut picker, is_loss(best) && node.excluded.is_none())
+        {
             if Some(mv) == node.excluded {
                 continue;
             }

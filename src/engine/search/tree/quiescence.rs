@@ -86,7 +86,7 @@ impl Searcher<'_> {
         let mut picker = Picker::new((position, &threats), None, self.non_promotions, hints);
         let last_to = self.stack.before(ply, 1).played.map(|played| played.mv.to());
         let mut moves = 0;
-        while let Some(mv) = picker.next(cpu, self.history, self.policy) {
+        while let Some(mv) = self.next_move(cpu, &mut picker, is_loss(best)) {
             moves += 1;
             // Until one move avoids a loss, all are tried, so that a mate is a proof.
             if !is_loss(best) {

@@ -28,14 +28,19 @@ impl Searcher<'_> {
         let root = self.stack.at(0);
         (root.tt_pv, root.follows_pv) = (true, true);
         let searched = usize::from(moves[0].depth > 0);
-        self.order_root_moves(position, &mut moves[searched..]);
+        let usual = moves.iter().take_while(|root_move| !root_move.is_in_reserve()).count();
+        self.order_root_moves(position, &mut moves[searched..usual]);
         moves[0].pv[..].clone_into(&mut self.last_pv);
         let is_narrow = self.task.limits.soft_nodes.is_some() && !in_check;
         let late = if is_narrow { root_lmp_base() + node.depth } else { i32::MAX };
         self.stack.at(2).cutoffs = 0;
         let (mut best, mut best_move, mut failed) = (-INFINITE, None, ArrayVec::<_, 32>::new());
         for (number, root_move) in (1..).zip(moves.iter_mut()) {
+            if root_move.is_in_reserve() && !is_loss(best) {
+                break;
+            }
             if number > 1 && self.is_refuted(root_move.mv, node.alpha) {
+                root_move.loses = true;
                 continue;
             }
             let nodes_before = self.nodes;
@@ -68,7 +73,9 @@ impl Searcher<'_> {
                 break;
             }
             value = self.proven_value(root_move.mv, value, number == 1 || value > node.alpha);
-            if number == 1 || value > node.alpha {
+            root_move.loses = is_loss(value);
+            // Even below the window, a move that is not known to lose beats one that is.
+            if number == 1 || value > node.alpha || (is_loss(best) && !root_move.loses) {
                 self.record(root_move, value, node);
             }
             best = best.max(value);
@@ -85,12 +92,12 @@ impl Searcher<'_> {
             self.update_histories(position, node, best_move, &failed);
         }
         sort_by_key(moves, |root_move| Reverse(root_move.sort_value));
+        self.avoid_mate(moves);
         // A loss is proved only once every move has been tried.
-        let is_partial_loss = self.aborted && best > -INFINITE && is_loss(best);
-        if is_partial_loss && moves[0].bound == Bound::Exact {
+        let is_lost = !self.has_shortlist && moves.iter().all(|root_move| root_move.loses);
+        if is_loss(moves[0].value) && !is_lost {
             moves[0].bound = Bound::Lower;
         }
-        self.avoid_mate(moves);
         best
     }
 

@@ -22,12 +22,35 @@ pub struct RootMove {
     pub nodes: u64,
     /// Its value if it led at some time in the last pass, and otherwise the lowest.
     pub sort_value: Value,
+    /// Its last search found that it loses.
+    pub loses: bool,
+    is_last_resort: bool,
 }
 
 impl RootMove {
     pub fn new(mv: Move) -> Self {
-        let (bound, pv, sort_value) = (Bound::Exact, smallvec![mv], -INFINITE);
-        Self { mv, depth: 0, value: 0, bound, pv, selective_depth: 0, nodes: 0, sort_value }
+        Self {
+            mv,
+            depth: 0,
+            value: 0,
+            bound: Bound::Exact,
+            pv: smallvec![mv],
+            selective_depth: 0,
+            nodes: 0,
+            sort_value: -INFINITE,
+            loses: false,
+            is_last_resort: false,
+        }
+    }
+
+    /// A move to try only if all before it lose.
+    pub fn last_resort(mv: Move) -> Self {
+        Self { is_last_resort: true, ..Self::new(mv) }
+    }
+
+    /// Whether it is a last resort that has not been needed. Those stay behind all other moves.
+    pub fn is_in_reserve(&self) -> bool {
+        self.is_last_resort && self.depth == 0
     }
 
     /// The first `count` of `moves` as lines, without the totals of the search.

@@ -160,7 +160,7 @@ impl Searcher<'_> {
     /// before the move limit, and can be given as a score.
     fn is_playable(&self, question: Question, line: &[Move]) -> bool {
         let (first, end) = question.map_or((line[0], line.len()), |mv| (mv, 1 + line.len()));
-        self.task.root_moves().contains(&first)
+        self.task.allows(first)
             && self.task.drawing_ply().is_none_or(|limit| end < limit)
             && mate_distance(mate_at(end)).is_some()
     }

@@ -13,6 +13,7 @@ use crate::engine::search::control::task::Task;
 use crate::engine::search::control::throttle::Throttle;
 use crate::engine::search::ordering::history::{History, MoveIndex, PieceTo};
 use crate::engine::search::ordering::non_promotions::NonPromotions;
+use crate::engine::search::ordering::picker::Picker;
 use crate::engine::search::ordering::policy::Policy;
 use crate::engine::search::score::{
     Bound, MAX_PLY, MAX_RAW_EVAL, PERPETUAL_CHECK, SUPERIOR, Value, mate_at, mate_distance,
@@ -112,6 +113,8 @@ pub struct Searcher<'a> {
     /// What a draw is worth to the side to move, at even and at odd plies.
     draw: [Value; 2],
     pub non_promotions: NonPromotions,
+    /// A level below the top has left out some first moves, so no loss at the root is a proof.
+    pub has_shortlist: bool,
     pub nodes: u64,
     nodes_at_last_poll: u64,
     next_poll: u64,
@@ -153,6 +156,7 @@ impl<'a> Searcher<'a> {
             drawing_ply: task.drawing_ply().unwrap_or(usize::MAX),
             draw: [draw, -draw],
             non_promotions: task.non_promotions(),
+            has_shortlist: false,
             nodes: 0,
             nodes_at_last_poll: 0,
             next_poll: 0,
@@ -182,6 +186,15 @@ impl<'a> Searcher<'a> {
         let result = work(self);
         (self.nodes, self.next_poll) = before;
         result
+    }
+
+    /// The next move of `picker`. A node that `is_lost` so far gets even the non-promotions.
+    #[inline(always)]
+    pub fn next_move(&mut self, cpu: impl Cpu, picker: &mut Picker, is_lost: bool) -> Option<Move> {
+        match picker.next(cpu, self.history, self.policy) {
+            None if is_lost => picker.next_non_promotion(),
+            next => next,
+        }
     }
 
     /// Makes `child` the position after `mv`, which is followed until [`Self::unmake`].
