@@ -6,6 +6,7 @@ use crate::Gui;
 const DECLARABLE: &str = "sfen RBGGSS+N+N1/LL2K4/9/9/9/9/9/9/8k b 10P 1";
 /// The same, once the lance has stepped in.
 const ONE_STEP_SHORT: &str = "RBGGSS+N+N1/L3K4/9/1L7/9/9/9/9/8k";
+const MATED: &str = "sfen 4k4/4G4/4P4/9/9/9/9/9/4K4 w - 1";
 
 #[test]
 fn a_win_is_declared_when_the_rule_allows() {
@@ -15,6 +16,17 @@ fn a_win_is_declared_when_the_rule_allows() {
     for rule in ["CSARule24", "NoEnteringKing"] {
         gui.set("EnteringKingRule", rule);
         assert_ne!(gui.search(DECLARABLE, "depth 1").best, "win");
+    }
+}
+
+#[test]
+fn a_declaration_and_a_mated_side_have_a_score() {
+    let mut gui = Gui::new();
+    for (position, score, best) in [(DECLARABLE, "mate 1", "win"), (MATED, "mate -0", "resign")] {
+        let outcome = gui.search(position, "nodes 20000");
+        assert_eq!((&*outcome.last().score, &*outcome.best), (score, best));
+        assert!(gui.answer("go infinite")[0].contains(score));
+        assert_eq!(gui.answer("stop"), [format!("bestmove {best}")]);
     }
 }
 
@@ -90,7 +102,7 @@ fn a_mate_past_the_move_limit_is_a_draw() {
 fn it_resigns_when_mated_or_below_the_resign_value() {
     let (mut gui, lost) =
         (Gui::new(), "sfen ln2k2nl/9/ppppppppp/9/9/9/PPPPPPPPP/1B5R1/LNSGKGSNL w RB2G2S 1");
-    assert_eq!(gui.search("sfen 4k4/4G4/4P4/9/9/9/9/9/4K4 w - 1", "depth 3").best, "resign");
+    assert_eq!(gui.search(MATED, "depth 3").best, "resign");
     assert_ne!(gui.search(lost, "depth 3").best, "resign");
     gui.set("ResignValue", "2000");
     assert_eq!(gui.search(lost, "depth 3").best, "resign");

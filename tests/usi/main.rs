@@ -89,7 +89,8 @@ impl Gui {
         let info = |line: &String| {
             let (head, pv) = line.strip_prefix("info depth ")?.split_once(" pv ").unwrap();
             let score = head.split_once("score ").unwrap().1.split_once(" nodes").unwrap().0;
-            Some(Info { score: score.into(), end: play(&game, pv.split(' ')), text: line.clone() })
+            let moves = pv.split(' ').filter(|word| !["resign", "win"].contains(word));
+            Some(Info { score: score.into(), end: play(&game, moves), text: line.clone() })
         };
         Outcome { best: words[1].into(), infos: lines.iter().filter_map(info).collect() }
     }

@@ -73,6 +73,20 @@ pub fn event(event: Event) {
     }
 }
 
+pub fn declaration_score() {
+    final_score("1", "win");
+}
+
+/// The sign matters: ShogiHome takes `mate 0` for a win.
+pub fn mated_score() {
+    final_score("-0", "resign");
+}
+
+/// The line of a position that needs no search, with the fields that lishogi's tools insist on.
+fn final_score(plies: &str, decision: &str) {
+    say(format_args!("info depth 1 multipv 1 score mate {plies} nodes 0 time 0 pv {decision}"));
+}
+
 pub fn mate_progress(progress: &Progress) {
     let Progress { nodes, elapsed, depth, permille_full, line } = *progress;
     let mate = if line.is_empty() {

@@ -224,7 +224,14 @@ impl Session {
         let limits = self.limits("go", text);
         self.is_scripted = limits.is_fixed() && !limits.infinite && !limits.ponder;
         match &self.game {
-            Some(game) => self.engine.go(game, limits),
+            Some(game) => {
+                if limits.can_declare(game.position(), self.engine.rules()) {
+                    output::declaration_score();
+                } else if !game.position().has_legal_move() {
+                    output::mated_score();
+                }
+                self.engine.go(game, limits);
+            }
             None => self.engine.refuse(NO_POSITION, limits),
         }
     }
