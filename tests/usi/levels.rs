@@ -59,3 +59,34 @@ fn a_beginner_varies_and_still_mates_and_analysis_ignores_the_level() {
     gui.send("position startpos\ngo infinite depth 9");
     gui.read_to("info depth 9");
 }
+
+#[test]
+fn a_level_takes_the_minimum_thinking_time_where_the_clock_allows() {
+    let mut gui = Gui::new();
+    gui.set("SkillLevel", "5");
+    gui.set("MinimumThinkingTime", "300");
+    let started = std::time::Instant::now();
+    gui.search("startpos", "btime 600000 wtime 600000");
+    assert!(started.elapsed() >= Duration::from_millis(300));
+
+    // A short clock, a stop and a forced move each cut the wait short.
+    gui.set("MinimumThinkingTime", "100000");
+    gui.search("startpos", "byoyomi 100");
+    gui.search("startpos", "byoyomi 600000\nstop");
+    gui.search("sfen 8k/9/7G1/9/9/9/9/9/K8 w - 1", "byoyomi 600000");
+    assert!(started.elapsed() < Duration::from_secs(100));
+}
+
+#[test]
+fn a_level_that_overlooks_the_defence_claims_no_loss() {
+    let (mut gui, mut overlooked) = (Gui::new(), 0);
+    gui.set("EvalFile", "<material>");
+    gui.set("SkillLevel", "1");
+    for seed in 1..20 {
+        gui.set("BookSeed", &seed.to_string());
+        let outcome = gui.search("sfen 4k4/9/7b1/9/9/9/4p4/7R1/4K4 b GSNLg 1", "depth 3");
+        assert_ne!(outcome.last().score, "mate -2");
+        overlooked += usize::from(outcome.last().score == "mate -2 lowerbound");
+    }
+    assert!(overlooked > 0);
+}

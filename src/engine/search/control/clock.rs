@@ -38,7 +38,7 @@ pub struct ClockSettings {
 pub struct Budget {
     /// What an ordinary move should take, or `None` if time that is not used would be lost.
     target: Option<Duration>,
-    minimum: Duration,
+    pub minimum: Duration,
     /// The search is cut off here.
     pub maximum: Duration,
     /// How far short of a whole second to stop, where only whole seconds count.

@@ -29,6 +29,8 @@ pub struct Control {
     deadline: AtomicU64,
     /// Whether the decision must wait, even if the search is over.
     held: Mutex<bool>,
+    /// The owner wants the decision now.
+    is_hurried: AtomicBool,
     released: Condvar,
     infinite: bool,
 }
@@ -72,6 +74,7 @@ impl Control {
             clock_start: AtomicU64::new(if ponder { NEVER } else { 0 }),
             deadline: AtomicU64::new(budget.map_or(NEVER, |budget| micros(budget.maximum))),
             held: Mutex::new(infinite || ponder),
+            is_hurried: AtomicBool::new(false),
             released: Condvar::new(),
             infinite,
         }
@@ -130,6 +133,7 @@ impl Control {
     /// Ends the search and lets the decision out.
     pub fn stop(&self) {
         self.end_search();
+        self.is_hurried.store(true, Relaxed);
         self.release();
     }
 
@@ -155,5 +159,13 @@ impl Control {
     pub fn wait_for_release(&self) {
         let held = lock(&self.held);
         drop(self.released.wait_while(held, |held| *held));
+    }
+
+    /// Waits for a stop, or until the least thinking time is spent, as far as the clock allows.
+    pub fn wait_for_minimum(&self) {
+        let Some((budget, charged)) = self.budget().zip(self.charged()) else { return };
+        let left = self.planner.settings.minimum.min(budget.minimum).saturating_sub(charged);
+        let is_patient = |_: &mut bool| !self.is_hurried.load(Relaxed);
+        drop(self.released.wait_timeout_while(lock(&self.held), left, is_patient));
     }
 }

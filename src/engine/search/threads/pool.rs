@@ -136,6 +136,13 @@ impl Pool {
             let decision = shared.run(&task, &control, &listener);
             drop(shared);
             control.wait_for_release();
+            // The limits of a level or an option can end a search long before its time.
+            if !task.settings.clock.minimum.is_zero()
+                && matches!(decision, Decision::Move { .. })
+                && task.root_moves()[0].len() > 1
+            {
+                control.wait_for_minimum();
+            }
             control.time_spent.get_or_init(|| control.time_meant());
             listener(Event::Decision(decision));
             drop(sender);
