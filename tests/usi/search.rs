@@ -90,6 +90,17 @@ fn an_interrupted_multipv_ends_on_one_whole_iteration() {
 }
 
 #[test]
+fn lost_lines_do_not_hold_up_the_best() {
+    let mut gui = Gui::new();
+    gui.set("EvalFile", "<material>");
+    gui.set("MultiPV", "5");
+    let lost = "sfen l4p3/6+P+B1/1p1kp3p/3p5/1gr6/4S1p2/pK1PP3P/9/P1GL4L w R2G3S3NL2Pbn4p 132";
+    // With every line at full depth, these nodes reach 10.
+    let depth = gui.search(lost, "nodes 150000").last().number("depth");
+    assert!(depth >= 12, "{depth}");
+}
+
+#[test]
 fn lines_are_throttled_but_the_last_always_comes() {
     let mut gui = Gui::new();
     gui.set("PvInterval", "9999999");

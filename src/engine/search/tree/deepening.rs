@@ -13,6 +13,9 @@ use crate::util::sort::sort_by_key;
 const ASPIRATION_DEPTH: u32 = 4;
 /// How much shallower than its iteration a pass may be, after failing high.
 const MAX_SHORTFALL: i32 = 3;
+/// A line that is further behind than the first value loses a ply for each of the second.
+const LOST_LINE_VALUE: Value = 1500;
+const LOST_LINE_PER_PLY: Value = 300;
 /// Bounds are shown only once iterations are slow enough for someone to be waiting.
 const SHOW_BOUNDS_AFTER: Duration = Duration::from_secs(2);
 /// The only legal move is still searched this deep, for a score and a reply to ponder on.
@@ -28,7 +31,7 @@ impl Searcher<'_> {
             // Lines are compared with each other, so they must all come from one iteration.
             let complete = (lines > 1 && depth > 1).then(|| moves.to_vec());
             for line in 0..lines {
-                self.aspiration_search(&mut moves[line..], depth);
+                self.aspiration_search(&mut moves[line..], depth, line > 0);
                 if self.aborted {
                     if let Some(complete) = complete {
                         moves.clone_from_slice(&complete);
@@ -41,7 +44,7 @@ impl Searcher<'_> {
                 && let Some(index @ 1..) =
                     moves.iter().position(|root_move| root_move.mv == step.mv)
             {
-                self.aspiration_search(&mut moves[index..=index], depth);
+                self.aspiration_search(&mut moves[index..=index], depth, false);
             }
             self.poll();
             let Some(throttle) = &mut self.throttle else { continue };
@@ -61,7 +64,7 @@ impl Searcher<'_> {
     }
 
     /// Finds the best of `moves`, first in a narrow window around the value that it last had.
-    fn aspiration_search(&mut self, moves: &mut [RootMove], depth: u32) {
+    fn aspiration_search(&mut self, moves: &mut [RootMove], depth: u32, is_lower_line: bool) {
         let guess = moves[0].value;
         let is_known = depth >= ASPIRATION_DEPTH && moves[0].depth > 0;
         let mut width = if is_known {
@@ -75,7 +78,8 @@ impl Searcher<'_> {
             Node { ply: 0, depth: depth as i32, alpha, beta, cut: false, excluded: None };
         (self.iteration, self.selective_depth) = (depth, 0);
         loop {
-            let value = self.search_root(moves, node);
+            let reduction = if is_lower_line { lost_line_reduction(node) } else { 0 };
+            let value = self.search_root(moves, Node { depth: node.depth - reduction, ..node });
             if self.aborted || (node.alpha < value && value < node.beta) {
                 return;
             }
@@ -117,4 +121,13 @@ impl Searcher<'_> {
         let has_clock = limits.clock.is_some() || limits.ponder_hit_clock.get().is_some();
         has_clock && !self.task.is_analysis() && (is_forced || is_over)
     }
+}
+
+/// How many plies a MultiPV line after the first loses for being lost.
+///
+/// A lost line's value slides toward mate, and at each step all the moves that are left must be
+/// shown to lose by that much more. At full depth each step costs twice the last, and the lines that
+/// matter would never get another iteration.
+fn lost_line_reduction(node: Node) -> i32 {
+    ((-node.beta - LOST_LINE_VALUE) / LOST_LINE_PER_PLY).clamp(0, node.depth / 2)
 }
