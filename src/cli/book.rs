@@ -20,7 +20,7 @@ use crate::tools::book_builder::{BookBuilder, MoveCounts, merge};
 const BUILD_DEFAULTS: [(&str, &str); 2] = [("MultiPV", "3"), ("USI_Hash", "16")];
 
 #[derive(Subcommand)]
-pub enum Command<const LAZY: bool = true> {
+pub enum Command {
     /// Grow a book by search; the same command goes on where it stopped
     Build(BuildArguments),
     /// Make a book of the moves that games played
@@ -67,7 +67,7 @@ pub enum Command<const LAZY: bool = true> {
 }
 
 #[derive(clap::Args)]
-pub struct BuildArguments<const LAZY: bool = true> {
+pub struct BuildArguments {
     /// The book to make, or to add to
     file: PathBuf,
     /// How many positions it should have in the end

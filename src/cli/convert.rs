@@ -14,7 +14,7 @@ use crate::formats::record::{self, Encoding, Format, Record, RecordFile, RecordO
 const SPOOL_BYTES: usize = 8 << 20;
 
 #[derive(clap::Args)]
-pub struct Arguments<const LAZY: bool = true> {
+pub struct Arguments {
     /// Games or positions in KIF, KI2, CSA, JKF, USI or SFEN, or board diagrams
     file: PathBuf,
     /// The format to write [default: that of --output's extension]

@@ -3,6 +3,7 @@
 use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
+use std::sync::mpsc;
 use std::thread;
 use std::time::Duration;
 
@@ -20,7 +21,7 @@ const PASSWORD_VARIABLE: &str = "HISSHI_CSA_PASSWORD";
 const MAX_PASSWORD_FILE_BYTES: u64 = 4096;
 
 #[derive(clap::Args)]
-pub struct Arguments<const LAZY: bool = true> {
+pub struct Arguments {
     /// The server's name or address
     #[arg(long, value_parser = NonEmptyStringValueParser::new())]
     host: String,
@@ -92,7 +93,7 @@ pub fn run(args: &Arguments) -> Result<ExitCode> {
     };
     let player = Player::new(&args.options.pairs, args.ponder)?;
     // A thread prints, so that a game outlives a reader that pauses or goes away.
-    let (sender, lines) = flume::unbounded::<String>();
+    let (sender, lines) = mpsc::channel::<String>();
     let printer = thread::Builder::new()
         .spawn(|| lines.into_iter().for_each(|line| drop(writeln!(std::io::stdout(), "{line}"))))
         .context("cannot start a thread")?;

@@ -31,7 +31,7 @@ Every flag may be written with one dash or two. For example:
 
 #[derive(clap::Args)]
 #[command(after_help = ENGINE_KEYS)]
-pub struct Arguments<const LAZY: bool = true> {
+pub struct Arguments {
     #[command(flatten)]
     engines: Engines,
     /// Keys for every engine; an engine's own keys win

@@ -29,7 +29,7 @@ const UNDECIDED: u8 = 3;
 const MAX_MEGABYTES: i64 = 1 << 20;
 
 #[derive(clap::Subcommand)]
-pub enum Command<const LAZY: bool = true> {
+pub enum Command {
     /// Solve mating problems (tsume)
     Mate {
         #[command(flatten)]
@@ -69,7 +69,7 @@ impl Command {
 }
 
 #[derive(clap::Args)]
-pub struct Arguments<const LAZY: bool = true> {
+pub struct Arguments {
     /// A position, which `moves ...` may follow, or a file of positions, diagrams or records
     #[arg(value_name = "SFEN|FILE")]
     problems: OsString,

@@ -1,7 +1,4 @@
 //! Arguments and printing. This is the binary's entry point, not part of the library's API.
-//!
-//! The types of arguments have an unused parameter, `LAZY`. Generic code is compiled only if it is
-//! called, and half of what clap derives never is.
 
 mod about;
 mod book;
@@ -38,7 +35,7 @@ const TRANSLATED: [&str; 4] = ["play", "review", "mate", "brinkmate"];
 /// A shogi engine. With no command it speaks USI on standard input and output.
 #[derive(Parser)]
 #[command(after_help = about::EXAMPLES)]
-struct Arguments<const LAZY: bool = true> {
+struct Arguments {
     /// Print the version, the instructions in use and the built-in network
     #[arg(short = 'V', long)]
     version: bool,
@@ -50,7 +47,7 @@ struct Arguments<const LAZY: bool = true> {
 }
 
 #[derive(Subcommand)]
-enum Command<const LAZY: bool = true> {
+enum Command {
     /// Play a game in the terminal
     Play(Box<play::Arguments>),
     /// Analyse a game: turning points, better moves, missed mates and accuracy
@@ -89,9 +86,8 @@ enum Command<const LAZY: bool = true> {
 pub fn main() -> ExitCode {
     let arguments = openbench::split_command(match_command::double_dashes(std::env::args_os()));
     let language = language_of(&arguments);
-    let matches =
-        language.help(<Arguments>::command(), &TRANSLATED).try_get_matches_from(arguments);
-    let arguments = match matches.and_then(|matches| <Arguments>::from_arg_matches(&matches)) {
+    let matches = language.help(Arguments::command(), &TRANSLATED).try_get_matches_from(arguments);
+    let arguments = match matches.and_then(|matches| Arguments::from_arg_matches(&matches)) {
         Ok(arguments) => arguments,
         Err(error) if language == Language::English || !error.use_stderr() => error.exit(),
         Err(error) => {
@@ -135,7 +131,7 @@ fn run(arguments: Arguments) -> Result<ExitCode> {
     check_code_path()?;
     match arguments.command {
         _ if arguments.version => about::version(),
-        Some(Command::Completions { shell }) => about::completions(shell, <Arguments>::command()),
+        Some(Command::Completions { shell }) => about::completions(shell, Arguments::command()),
         Some(Command::Bench(arguments)) => openbench::bench(&arguments),
         Some(Command::Genfens(arguments)) => openbench::genfens(&arguments),
         #[cfg(feature = "tune")]

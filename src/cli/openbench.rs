@@ -15,7 +15,7 @@ use crate::engine::{self, BENCH_DEPTH, Openings};
 use crate::tools::arena;
 
 #[derive(clap::Args)]
-pub struct BenchArguments<const LAZY: bool = true> {
+pub struct BenchArguments {
     /// How deep to search each position
     #[arg(default_value_t = BENCH_DEPTH, value_parser = value_parser!(u32).range(1..=64))]
     depth: u32,
@@ -28,7 +28,7 @@ pub struct BenchArguments<const LAZY: bool = true> {
 }
 
 #[derive(clap::Args)]
-pub struct GenfensArguments<const LAZY: bool = true> {
+pub struct GenfensArguments {
     /// How many positions to print
     count: usize,
     /// `seed NUMBER`, and `book FILE` to go on from a file's openings (`book None` for none)

@@ -24,7 +24,7 @@ const COUNTS_DIFFER: u8 = 3;
 
 #[derive(clap::Args)]
 #[command(group = ArgGroup::new("check").args(["suite", "against"]).multiple(true))]
-pub struct Arguments<const LAZY: bool = true> {
+pub struct Arguments {
     /// How many plies to count; with --suite, the deepest count to check
     #[arg(required_unless_present = "suite")]
     #[arg(value_parser = value_parser!(u32).range(..=i64::from(Perft::MAX_DEPTH)))]

@@ -21,7 +21,7 @@ use crate::tools::play::{
 use crate::util::output::is_same_file;
 
 #[derive(clap::Args)]
-pub struct Arguments<const LAZY: bool = true> {
+pub struct Arguments {
     /// Hisshi's strength: 1 to 23, or a rank such as 5k, 3dan, 5級 or 三段 [default: 10k]
     #[arg(long, value_parser = parse_level)]
     level: Option<Level>,

@@ -23,7 +23,7 @@ use crate::util::output::{OutputFile, is_same_file};
 const DEFAULTS: [(&str, &str); 2] = [("USI_Hash", "16"), ("EnteringKingRule", "CSARule27H")];
 
 #[derive(clap::Args)]
-pub struct Arguments<const LAZY: bool = true> {
+pub struct Arguments {
     /// Games in KIF, KI2, CSA, JKF or USI, or folders of them
     #[arg(value_name = "FILE", required = true)]
     files: Vec<PathBuf>,

@@ -17,7 +17,7 @@ use crate::tools::train::{self, Selfplay, SelfplayRun};
 const OPENING_PLIES: usize = 40;
 
 #[derive(clap::Args)]
-pub struct Arguments<const LAZY: bool = true> {
+pub struct Arguments {
     /// The file to add games to; the same command goes on where it stopped
     file: PathBuf,
     /// How many games the run has, over all its shards

@@ -18,7 +18,7 @@ use crate::tools::train::{
 use crate::util::output::OutputFile;
 
 #[derive(clap::Args)]
-pub struct Arguments<const LAZY: bool = true> {
+pub struct Arguments {
     /// Files of `hisshi selfplay`, or of PackedSfenValue
     #[arg(required = true, value_name = "DATA")]
     files: Vec<PathBuf>,

@@ -4,7 +4,6 @@
 //! time. Only long or hot lists are worth that.
 
 use std::cmp::Ordering;
-use std::collections::BTreeMap;
 
 /// As [`slice::sort_by_cached_key`].
 pub fn sort_by_key<T, K: Ord>(items: &mut [T], key: impl FnMut(&T) -> K) {
@@ -13,26 +12,6 @@ pub fn sort_by_key<T, K: Ord>(items: &mut [T], key: impl FnMut(&T) -> K) {
     }
     let keys = Vec::from_iter(items.iter().map(key));
     sort_indices(keys.len(), &|a, b| keys[a].cmp(&keys[b]), &mut |a, b| items.swap(a, b));
-}
-
-/// Each key once, in order, with its values in the order that they came.
-pub fn grouped<K: Ord + Clone, V>(mut pairs: Vec<(K, V)>) -> Vec<(K, Vec<V>)> {
-    sort_by_key(&mut pairs, |(key, _)| key.clone());
-    let mut groups: Vec<(K, Vec<V>)> = Vec::new();
-    for (key, value) in pairs {
-        match groups.last_mut() {
-            Some((last, values)) if *last == key => values.push(value),
-            _ => groups.push((key, vec![value])),
-        }
-    }
-    groups
-}
-
-/// Counts by their names. Collecting a map would compile a sort.
-pub fn by_name(counts: &mut dyn Iterator<Item = (String, u64)>) -> BTreeMap<String, u64> {
-    let mut map = BTreeMap::new();
-    map.extend(counts);
-    map
 }
 
 /// `compare` takes the places that two items had at first.
@@ -59,12 +38,6 @@ fn sort_indices(
 
 #[cfg(test)]
 mod tests {
-    #[test]
-    fn groups_are_sorted_and_keep_the_order_of_their_values() {
-        let groups = super::grouped(vec![(2, 'c'), (1, 'b'), (2, 'a')]);
-        assert_eq!(groups, [(1, vec!['b']), (2, vec!['c', 'a'])]);
-    }
-
     #[test]
     fn it_agrees_with_the_standard_stable_sort() {
         let mut random = fastrand::Rng::with_seed(1);

@@ -1,12 +1,10 @@
 //! The work queue: jobs shared among workers that each own an engine or a solver.
 
-use std::collections::VecDeque;
+use std::sync::mpsc;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::thread::{self, Builder};
 
 use anyhow::{Context, Result};
-
-use crate::util::sort::sort_by_key;
 
 /// Does `work` on each of `jobs` with whichever of `workers` is free. `receive` gets each result on
 /// this thread, as it comes. After the first error no job starts, and none is received.
@@ -19,57 +17,36 @@ pub fn run_queue<W: Send, J, R: Send>(
     work: impl Fn(&mut W, J) -> Result<R> + Sync,
     mut receive: impl FnMut(R) -> Result<()>,
 ) -> Result<()> {
-    let (jobs, results) = (&Mutex::new(Some(jobs)), &Mutex::new(VecDeque::new()));
-    let (work, mut steps) = (&work, Vec::<Step>::new());
-    for worker in workers {
-        steps.push(Box::new(move || {
-            let job = lock(jobs).as_mut()?.next()?;
-            let result = work(worker, job);
-            lock(results).push_back(result);
-            Some(())
-        }));
-    }
-    let mut receive_next = || {
-        let result = lock(results).pop_front();
-        result.map_or(Ok(()), |result| receive(result?))
-    };
-    run_steps(steps, &mut receive_next, &|| *lock(jobs) = None)
-}
-
-/// Poison is ignored: the panic is reported by its own thread, and the others must still wind down.
-pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
-}
-
-/// Does a worker's next job, if there is one.
-type Step<'a> = Box<dyn FnMut() -> Option<()> + Send + 'a>;
-
-/// The part of [`run_queue`] that is the same for all types, and so is compiled once.
-fn run_steps(
-    steps: Vec<Step>,
-    receive_next: &mut dyn FnMut() -> Result<()>,
-    close_queue: &dyn Fn(),
-) -> Result<()> {
+    let queue = Mutex::new(Some(jobs));
+    let next_job = || lock(&queue).as_mut()?.next();
     thread::scope(|scope| {
-        let (sender, finished) = flume::unbounded();
-        let threads: Result<Vec<_>, _> = (steps.into_iter())
-            .map(|mut step| {
-                let sender = sender.clone();
-                let work = move || while step().is_some() && sender.send(()).is_ok() {};
-                Builder::new().spawn_scoped(scope, work)
+        let (sender, results) = mpsc::channel();
+        let threads: Result<Vec<_>, _> = (workers.iter_mut())
+            .map(|worker| {
+                let (sender, work) = (sender.clone(), &work);
+                Builder::new().spawn_scoped(scope, move || {
+                    while let Some(job) = next_job()
+                        && sender.send(work(worker, job)).is_ok()
+                    {}
+                })
             })
             .collect();
         drop(sender);
         let outcome = match threads {
-            Ok(_) => finished.iter().try_for_each(|()| receive_next()),
+            Ok(_) => results.iter().try_for_each(|result| receive(result?)),
             Err(_) => Ok(()),
         };
-        close_queue();
+        *lock(&queue) = None;
         let threads = threads.context("cannot start the threads")?;
         let failures = threads.into_iter().filter_map(|thread| thread.join().err()).count();
         anyhow::ensure!(failures == 0, "a thread failed; please report this bug");
         outcome
     })
+}
+
+/// Poison is ignored: the panic is reported by its own thread, and the others must still wind down.
+pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 /// As [`run_queue`], with the results in the order of their jobs.
@@ -84,7 +61,7 @@ pub fn share_out<W: Send, J: Sync, R: Send>(
         results.push(result);
         Ok(())
     })?;
-    sort_by_key(&mut results, |&(number, _)| number);
+    results.sort_by_key(|&(number, _)| number);
     Ok(results.into_iter().map(|(_, result)| result).collect())
 }
 

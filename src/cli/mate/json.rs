@@ -7,7 +7,6 @@ use serde::Serialize;
 use crate::board::{Move, Position};
 use crate::engine::mate::batch::{Check, Problem, Question, Solution, TakenFrom};
 use crate::engine::mate::{BrinkmateAnswer, DefenceKind, OtherMateKind, Refutation};
-use crate::util::sort::by_name;
 
 /// The version of what `--json` prints. New fields do not change it.
 const VERSION: u32 = 1;
@@ -135,8 +134,7 @@ pub fn line(
 
 impl CheckReport {
     fn new(start: &Position, check: &Check) -> Self {
-        let mut left =
-            check.left_in_hand(start).map(|(kind, count)| (kind.to_string(), count.into()));
+        let left = check.left_in_hand(start).map(|(kind, count)| (kind.to_string(), count.into()));
         Self {
             moves: names(&check.line),
             other_first_moves: names(&check.first_moves(|kind| kind != OtherMateKind::Undecided)),
@@ -157,7 +155,7 @@ impl CheckReport {
                     moves: names(&other.line),
                 })
                 .collect(),
-            left_in_hand: by_name(&mut left),
+            left_in_hand: left.collect(),
         }
     }
 }

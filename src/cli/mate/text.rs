@@ -1,5 +1,7 @@
 //! Solutions as text, in the player's language.
 
+use std::collections::BTreeMap;
+
 use crate::board::{Game, Move, Position};
 use crate::engine::mate::batch::{Check, Defences, Problem, Question, Solution, TakenFrom};
 use crate::engine::mate::{
@@ -7,7 +9,6 @@ use crate::engine::mate::{
 };
 use crate::formats::record::notation::Notation;
 use crate::tools::language::{Language, say};
-use crate::util::sort::{grouped, sort_by_key};
 
 /// The commonest answer to a brinkmate is for "any other move" if it meets more than this many.
 const MOST_LISTED: usize = 5;
@@ -195,7 +196,7 @@ impl Printer {
             ));
         }
         // Single moves of one kind share a row.
-        let mut rows = Vec::new();
+        let mut rows = BTreeMap::<_, Vec<Move>>::new();
         let mates = check
             .other_mates
             .iter()
@@ -206,9 +207,9 @@ impl Printer {
             .map(|other| (other.ply, better_defence(language, other.kind), &other.line));
         for (ply, kind, line) in mates.chain(defences) {
             let whole = (line.len() > 1).then(|| self.line(&game, ply, line));
-            rows.push(((ply, kind.unwrap_or_default(), whole), line[0]));
+            rows.entry((ply, kind.unwrap_or_default(), whole)).or_default().push(line[0]);
         }
-        for ((ply, kind, whole), moves) in grouped(rows) {
+        for ((ply, kind, whole), moves) in rows {
             let moves = whole.unwrap_or_else(|| self.choices(&game, ply, &moves));
             lines.push(say!(
                 language,
@@ -247,7 +248,7 @@ impl Printer {
             let line = self.line(&Game::new(played.position().after_pass()), 0, &defences.threat);
             lines.push(say!(language, "brinkmate-threat", line = line));
         }
-        let mut rows = Vec::new();
+        let mut rows = BTreeMap::<_, Vec<Move>>::new();
         for (defence, refutation) in &defences.refutations {
             let after = game(played.position(), &[*defence]);
             let answer = match refutation {
@@ -259,10 +260,10 @@ impl Printer {
                 }
                 Refutation::Unknown => say!(language, "mate-kind-undecided"),
             };
-            rows.push((answer, *defence));
+            rows.entry(answer).or_default().push(*defence);
         }
-        let mut rows = grouped(rows);
-        sort_by_key(&mut rows, |(_, moves)| moves.len());
+        let mut rows = Vec::from_iter(rows);
+        rows.sort_by_key(|(_, moves)| moves.len());
         let last = rows.len().wrapping_sub(1);
         for (index, (answer, moves)) in rows.into_iter().enumerate() {
             let moves = if index == last && moves.len() > MOST_LISTED {

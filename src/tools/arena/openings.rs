@@ -7,7 +7,6 @@ use anyhow::{Context, Result, bail, ensure};
 use super::state::State;
 use crate::board::{Game, Position, Rules};
 use crate::formats::record::{InputEncoding, read_games};
-use crate::util::sort::sort_by_key;
 
 const MAX_LINE_BYTES: usize = 32 << 10;
 
@@ -54,7 +53,7 @@ impl Openings {
     pub fn shuffle(&mut self, seed: u64) {
         // Sorted by 64-bit keys, as `Rng::shuffle` gives another order on a 32-bit machine.
         let mut rng = fastrand::Rng::with_seed(seed);
-        sort_by_key(&mut self.lines, |_| rng.u64(..));
+        self.lines.sort_by_cached_key(|_| rng.u64(..));
     }
 
     /// Makes the opening with this number, from 1, the first.

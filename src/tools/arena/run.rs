@@ -21,7 +21,6 @@ use super::{Openings, Settings, Shard, Sprt};
 use crate::formats::record::RECORDS;
 use crate::formats::record::csa::GAME_SEPARATOR;
 use crate::util::output::OutputFile;
-use crate::util::sort::sort_by_key;
 use crate::util::workers::{lock, run_queue};
 
 /// A match, and how to run it this time. All but `settings` and `openings` may change on resuming.
@@ -116,7 +115,7 @@ impl Match {
             |_| entrants.iter().map(|entrant| Player::new(entrant, &self.settings)).collect();
         let mut workers: Vec<Vec<Player>> = (0..self.concurrency).map(players).collect();
         let outcome = run_queue(&mut workers, waiting, play, receive);
-        Vec::from_iter(workers.iter_mut().flatten()).into_par_iter().for_each(Player::quit);
+        workers.par_iter_mut().flatten().for_each(Player::quit);
 
         let standings = lock_standings();
         if standings.games() > 0 {
@@ -197,7 +196,7 @@ pub fn merge(
         games.extend(part.games.into_iter().map(|game| GameResult { record_offset: None, ..game }));
     }
     let read = games.len();
-    sort_by_key(&mut games, |result| result.game);
+    games.sort_by_key(|result| result.game);
     games.dedup_by_key(|result| result.game);
     let repeats = read - games.len();
     let gaps = games.last().map_or(0, |last| last.game.get() - games.len() as u64);

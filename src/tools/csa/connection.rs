@@ -2,11 +2,11 @@
 
 use std::io::{self, BufReader, Write};
 use std::net::{Shutdown, TcpStream, ToSocketAddrs};
+use std::sync::mpsc::{self, Receiver, SyncSender};
 use std::thread;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, anyhow, bail};
-use flume::{Receiver, Sender};
 
 use super::Log;
 use crate::util::text::{LineError, LineReader, decode_line, one_line};
@@ -50,7 +50,7 @@ pub enum Input {
 }
 
 /// Lets another thread end a wait in [`Connection::receive`].
-pub struct Waker(Sender<Result<Input>>);
+pub struct Waker(SyncSender<Result<Input>>);
 
 impl Waker {
     pub fn wake(&self) {
@@ -63,7 +63,7 @@ pub struct Connection<'a> {
     server: &'a Server,
     log: Log<'a>,
     stream: TcpStream,
-    sender: Sender<Result<Input>>,
+    sender: SyncSender<Result<Input>>,
     inputs: Receiver<Result<Input>>,
     last_sent: Instant,
 }
@@ -75,7 +75,7 @@ impl<'a> Connection<'a> {
             // A move that waits to share a packet waits on our clock.
             stream.set_nodelay(true)?;
             stream.set_write_timeout(Some(server.timeout))?;
-            let (sender, inputs) = flume::bounded(QUEUED_LINES);
+            let (sender, inputs) = mpsc::sync_channel(QUEUED_LINES);
             let (source, sink) = (stream.try_clone()?, sender.clone());
             thread::Builder::new().spawn(move || read_lines(source, &sink))?;
             Ok(Self { server, log, stream, sender, inputs, last_sent: Instant::now() })
@@ -142,7 +142,7 @@ impl Drop for Connection<'_> {
     }
 }
 
-fn read_lines(stream: TcpStream, inputs: &Sender<Result<Input>>) {
+fn read_lines(stream: TcpStream, inputs: &SyncSender<Result<Input>>) {
     let lines = LineReader::new(BufReader::new(stream), MAX_LINE_BYTES).map(|line| match line {
         // Players' names may be in the encoding of the first CSA programs.
         Err(LineError::NotUtf8 { bytes, .. }) => Ok(decode_line(&bytes).trim().to_owned()),

@@ -3,10 +3,10 @@
 use std::fs::{self, File};
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
+use std::sync::mpsc::{self, Sender};
 use std::thread::{self, JoinHandle};
 
 use anyhow::{Context, Result, anyhow};
-use flume::Sender;
 
 use super::summary::ServerGame;
 use crate::board::Color;
@@ -30,7 +30,7 @@ impl Recorder {
 
     pub fn create(folder: &Path, game: &ServerGame) -> Result<Self> {
         let (folder, stem) = (folder.to_owned(), file_stem(&game.id, game.us));
-        let (versions, queue) = flume::unbounded();
+        let (versions, queue) = mpsc::channel();
         let writer = thread::Builder::new().spawn(move || {
             let path = create_unused(&folder, &stem)?;
             let mut file = OutputFile::claim(&path, &RECORDS)?;

@@ -10,7 +10,6 @@ use once_cell::sync::Lazy;
 use super::{Language, say};
 use crate::board::{Color, PieceKind, Position, Square};
 use crate::formats::record::notation::kanji_number;
-use crate::util::sort::sort_by_key;
 
 /// Between the causes of an error. No template holds it.
 const SEPARATOR: &str = ": ";
@@ -19,9 +18,7 @@ const SEPARATOR: &str = ": ";
 pub(super) static TEMPLATES: Lazy<Vec<Template>> = Lazy::new(|| {
     let ids = Language::English.ids().filter(|id| id.starts_with("error-"));
     let mut templates: Vec<_> = ids.map(Template::new).collect();
-    sort_by_key(&mut templates, |template| {
-        usize::MAX - template.literals().map(str::len).sum::<usize>()
-    });
+    templates.sort_by_key(|template| usize::MAX - template.literals().map(str::len).sum::<usize>());
     templates
 });
 

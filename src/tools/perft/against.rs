@@ -10,7 +10,6 @@ use super::peer::{Divide, Peer};
 use super::progress::with_progress;
 use super::reasons;
 use crate::board::{Move, Perft, Position};
-use crate::util::sort::grouped;
 
 #[derive(Serialize)]
 pub struct Report {
@@ -129,8 +128,11 @@ impl WrongMoves {
 impl fmt::Display for WrongMoves {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         for (label, moves) in [("Missing", &self.missing), ("Extra", &self.extra)] {
-            let by_rule = moves.iter().map(|(mv, rule)| (rule, mv.as_str()));
-            for (rule, names) in grouped(by_rule.collect()) {
+            let mut by_rule = BTreeMap::<_, Vec<&str>>::new();
+            for (mv, rule) in moves {
+                by_rule.entry(rule).or_default().push(mv);
+            }
+            for (rule, names) in by_rule {
                 writeln!(f, "{label}: {} ({rule})", names.join(" "))?;
             }
         }

@@ -8,7 +8,6 @@ use serde::Serialize;
 
 use super::progress::with_progress;
 use crate::board::{Perft, Position};
-use crate::util::sort::by_name;
 
 const STATS_HEADS: [&str; 7] =
     ["depth", "nodes", "captures", "promotions", "drops", "checks", "mates"];
@@ -23,13 +22,13 @@ pub struct Report {
     divide: Option<BTreeMap<String, u64>>,
     /// A row for each depth, under `STATS_HEADS`.
     #[serde(skip_serializing_if = "Option::is_none")]
-    stats: Option<Vec<BTreeMap<String, u64>>>,
+    stats: Option<Vec<BTreeMap<&'static str, u64>>>,
 }
 
 pub fn nodes(settings: Perft, position: &Position, depth: u32, divide: bool) -> Result<Report> {
     let (counts, time_ms) = with_progress(settings, |perft| perft.run(position, depth))?;
-    let mut by_move = counts.by_move.iter().map(|&(mv, count)| (mv.to_string(), count));
-    let divide = divide.then(|| by_name(&mut by_move));
+    let by_move = counts.by_move.iter().map(|&(mv, count)| (mv.to_string(), count));
+    let divide = divide.then(|| by_move.collect());
     let (sfen, nodes) = (position.to_string(), counts.total);
     Ok(Report { sfen, depth, nodes, time_ms, divide, stats: None })
 }
@@ -39,7 +38,7 @@ pub fn with_stats(settings: Perft, position: &Position, depth: u32) -> Result<Re
     let rows = (1..).zip(&plies).map(|(depth, ply)| {
         let row =
             [depth, ply.nodes, ply.captures, ply.promotions, ply.drops, ply.checks, ply.mates];
-        by_name(&mut STATS_HEADS.into_iter().map(String::from).zip(row))
+        STATS_HEADS.into_iter().zip(row).collect()
     });
     let (sfen, nodes) = (position.to_string(), plies.last().map_or(1, |ply| ply.nodes));
     Ok(Report { sfen, depth, nodes, time_ms, divide: None, stats: Some(rows.collect()) })

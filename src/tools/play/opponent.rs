@@ -1,9 +1,9 @@
 //! The engine, as an opponent and as an adviser.
 
+use std::sync::mpsc::{self, Receiver};
 use std::time::Duration;
 
 use anyhow::{Context, Result};
-use flume::Receiver;
 
 use crate::board::{Game, Position, Rules};
 use crate::engine::mate::{self, Answer, Solver};
@@ -25,7 +25,7 @@ pub struct Opponent {
 impl Opponent {
     /// `move_time` bounds every search. Most levels stop far sooner.
     pub fn new(mut engine: Engine, move_time: Option<Duration>) -> Result<Self> {
-        let (sender, events) = flume::unbounded();
+        let (sender, events) = mpsc::channel();
         engine.listen(move |event| drop(sender.send(event)));
         engine.prepare()?;
         Ok(Self { engine, events, solver: Solver::new(SOLVER_MEGABYTES)?, move_time })

@@ -2,10 +2,10 @@
 
 use std::fmt::Display;
 use std::io::{self, IsTerminal, Write};
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::time::{Duration, Instant};
 
 use console::Style;
-use flume::{Receiver, RecvTimeoutError};
 
 use crate::board::{Color, Game};
 use crate::formats::record::notation::Notation;
@@ -38,7 +38,7 @@ pub struct Terminal {
 impl Terminal {
     pub fn new(script: Script, bottom: Color, language: Language) -> io::Result<Self> {
         let is_interactive = io::stdin().is_terminal();
-        let (sender, input) = flume::bounded(0);
+        let (sender, input) = mpsc::sync_channel(0);
         std::thread::Builder::new().spawn(move || {
             LineReader::new(io::stdin().lock(), MAX_LINE_BYTES)
                 .try_for_each(|line| sender.send(line))

@@ -9,7 +9,6 @@ use super::value::Value;
 use crate::board::{Game, Position, Rules};
 use crate::engine::mate::{self, Answer, BrinkmateAnswer, Solver};
 use crate::engine::{Engine, Limits};
-use crate::util::sort::sort_by_key;
 
 const SOLVER_MEGABYTES: usize = 16;
 /// A mate or a threat gets one node for this many of the search's.
@@ -130,7 +129,7 @@ impl Analyser {
     /// Solves the answers to a check, the search's first, until one is not shown to be mated.
     fn answer_check(&mut self, position: &Position, assessment: &mut Assessment, nodes: u64) {
         let mut answers: Vec<_> = position.legal_moves().into_iter().collect();
-        sort_by_key(&mut answers, |&answer| assessment.index_of(answer).unwrap_or(usize::MAX));
+        answers.sort_by_key(|&answer| assessment.index_of(answer).unwrap_or(usize::MAX));
         let mut mated = Vec::new();
         for answer in answers {
             match self.solver.solve(&position.after(answer), mate_limits(nodes, 1)) {
@@ -147,7 +146,7 @@ impl Analyser {
                 }
             }
         }
-        sort_by_key(&mut mated, |candidate| Reverse(candidate.line.len()));
+        mated.sort_by_key(|candidate| Reverse(candidate.line.len()));
         (assessment.value, assessment.candidates) = (mated[0].value, mated);
     }
 }

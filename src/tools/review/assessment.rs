@@ -4,7 +4,6 @@ use std::cmp::Reverse;
 
 use super::value::Value;
 use crate::board::{Color, Move};
-use crate::util::sort::sort_by_key;
 
 /// The end of a longer line is mostly guesswork.
 const SHOWN_PLIES: usize = 8;
@@ -118,7 +117,7 @@ impl Assessment {
             None => self.candidates.push(candidate),
         }
         let turn = self.turn;
-        sort_by_key(&mut self.candidates, |candidate| Reverse(candidate.value.sort_key(turn)));
+        self.candidates.sort_by_key(|candidate| Reverse(candidate.value.sort_key(turn)));
         self.value = self.candidates[0].value;
     }
 

@@ -11,7 +11,6 @@ use super::{Analyser, Review, Style, comments};
 use crate::board::Color;
 use crate::formats::record::{InputEncoding, Record, RecordFile};
 use crate::tools::language::{Language, say};
-use crate::util::sort::sort_by_key;
 use crate::util::text::one_line;
 
 const MAX_FILE_BYTES: u64 = 16 << 20;
@@ -171,7 +170,7 @@ fn records_in(folder: &Path) -> Result<Vec<PathBuf>> {
     let entries = folder.read_dir().and_then(Iterator::collect::<Result<Vec<_>, _>>);
     let mut entries = entries.with_context(|| format!("cannot read {}", folder.display()))?;
     entries.retain(|entry| !entry.file_name().as_encoded_bytes().starts_with(b"."));
-    sort_by_key(&mut entries, std::fs::DirEntry::file_name);
+    entries.sort_by_cached_key(std::fs::DirEntry::file_name);
     let mut records = Vec::new();
     for path in entries.iter().map(std::fs::DirEntry::path) {
         let extension = path.extension().unwrap_or_default();

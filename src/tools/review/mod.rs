@@ -34,8 +34,6 @@ use crate::formats::record::Record;
 use assessment::Assessment;
 use judgement::{Judgement, Summary};
 
-use crate::util::sort::sort_by_key;
-
 pub struct Review {
     /// The file that the game came from, and its number there, from 1.
     source: (PathBuf, usize),
@@ -87,8 +85,7 @@ impl Review {
     fn turning_points(&self) -> Vec<usize> {
         let all = &self.judgements;
         let mut plies: Vec<_> = (0..all.len()).filter(|&ply| all[ply].is_turning_point()).collect();
-        // A turning point's loss is above zero, where a float's bits are in its order.
-        sort_by_key(&mut plies, |&ply| std::cmp::Reverse(all[ply].loss().to_bits()));
+        plies.sort_by(|&one, &other| all[other].loss().total_cmp(&all[one].loss()));
         plies
     }
 

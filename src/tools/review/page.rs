@@ -1,6 +1,6 @@
 //! Reviews as one web page that needs no other file. `page/data.d.ts` describes what it is given.
 
-use std::collections::HashMap;
+use std::collections::BTreeMap;
 
 use serde_json::{Value as Json, json};
 
@@ -46,8 +46,8 @@ pub fn html(reviews: &[Review], style: Style, top: usize) -> String {
     let data = json!({
         "language": style.language as usize,
         "script": usize::from(style.notation != Notation::Western),
-        "messages": HashMap::<_, _>::from_iter(Language::English.ids().filter_map(message)),
-        "kanji": HashMap::from(PieceKind::ALL.map(|kind| (letters(kind), one_kanji(kind)))),
+        "messages": BTreeMap::from_iter(Language::English.ids().filter_map(message)),
+        "kanji": BTreeMap::from(PieceKind::ALL.map(|kind| (letters(kind), one_kanji(kind)))),
         "games": Vec::from_iter(reviews.iter().map(|review| game(review, top))),
     });
     // Without a `<`, no text of a record can end the script element or start a comment in it.

@@ -3,12 +3,12 @@
 use std::io::{self, BufReader, Read, Write};
 use std::path::{self, PathBuf};
 use std::process::{Child, Command, Stdio};
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender, SyncSender};
 use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 use std::{env, fs, thread};
 
 use anyhow::{Context, Result, ensure};
-use flume::{Receiver, RecvTimeoutError, Sender};
 
 use super::Info;
 use super::process_tree::ProcessTree;
@@ -114,12 +114,12 @@ impl Process {
         let shared = Arc::<Mutex<Shared>>::default();
 
         // A write blocks once an engine stops reading, so writes have their own thread too.
-        let (input, commands) = flume::unbounded::<String>();
+        let (input, commands) = mpsc::channel::<String>();
         in_background(move || {
             let _ = commands.iter().try_for_each(|text| stdin.write_all(text.as_bytes()));
         })?;
 
-        let (lines, output) = flume::bounded(QUEUED_LINES);
+        let (lines, output) = mpsc::sync_channel(QUEUED_LINES);
         let for_stdout = Arc::clone(&shared);
         in_background(move || {
             if let Err(fault) = read_stdout(stdout, &lines, &for_stdout) {
@@ -127,7 +127,7 @@ impl Process {
             }
         })?;
 
-        let (while_open, stderr_open) = flume::unbounded();
+        let (while_open, stderr_open) = mpsc::channel();
         let for_stderr = Arc::clone(&shared);
         in_background(move || {
             let lines = LineReader::new(BufReader::new(stderr), MAX_STDERR_LINE_BYTES).flatten();
@@ -213,7 +213,7 @@ fn in_background(work: impl FnOnce() + Send + 'static) -> io::Result<()> {
 
 fn read_stdout(
     stdout: impl Read,
-    lines: &Sender<Result<TimedLine, Fault>>,
+    lines: &SyncSender<Result<TimedLine, Fault>>,
     shared: &Mutex<Shared>,
 ) -> Result<(), Fault> {
     for line in LineReader::new(BufReader::new(stdout), MAX_LINE_BYTES) {

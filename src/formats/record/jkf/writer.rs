@@ -23,13 +23,11 @@ struct Nested(Entry<Nested>);
 pub fn record_text(record: &Record) -> String {
     let names = sides(&record.start).map(String::from).into_iter().zip(&record.names);
     let others = record.headers.iter().map(|(key, value)| (safe_key(key), value));
-    let mut header = BTreeMap::new();
+    let mut header = BTreeMap::<_, Vec<&str>>::new();
     for (key, value) in names.chain(others).filter(|(_, value)| !value.is_empty()) {
-        match header.entry(key).or_default() {
-            serde_json::Value::String(lines) => *lines += &format!("\n{value}"),
-            missing => *missing = value.as_str().into(),
-        }
+        header.entry(key).or_default().push(value);
     }
+    let header = header.into_iter().map(|(key, values)| (key, values.join("\n").into())).collect();
     let comments = some(plain_lines(&record.notes.comments).collect());
     let unknown = ENTRY.fields(&record.notes.unknown_fields);
     let mut moves =
@@ -105,11 +103,8 @@ fn initial(start: &Position, unknown: Fields) -> Initial {
             Cell { color: Some(piece.color() as u8), kind: Some(code(piece.kind()).to_owned()) };
     }
     let hands = Color::ALL.map(|color| {
-        let mut counts = BTreeMap::new();
-        for kind in PieceKind::IN_HAND {
-            counts.insert(code(kind).to_owned(), start.hand(color).count(kind).into());
-        }
-        counts
+        let count = |kind| (code(kind).to_owned(), start.hand(color).count(kind).into());
+        PieceKind::IN_HAND.map(count).into()
     });
     Initial {
         preset: OTHER.to_owned(),
