@@ -6,7 +6,6 @@ use anyhow::{Result, bail};
 
 use super::{Engine, Limits};
 use crate::board::{Game, Position};
-use crate::util::sort::sort_by_key;
 
 /// One more is added half of the time, so that both sides get to move first.
 const RANDOM_PLIES: u32 = 8;
@@ -55,7 +54,7 @@ pub fn below(random: &mut fastrand::Rng, count: usize) -> usize {
 pub fn wander(random: &mut fastrand::Rng, mut position: Position, plies: u32) -> Option<Position> {
     for _ in 0..plies {
         let mut moves = position.legal_moves();
-        sort_by_key(&mut moves, |&mv| mv);
+        moves.sort_unstable();
         position = position.after(*moves.get(below(random, moves.len()))?);
     }
     Some(position)

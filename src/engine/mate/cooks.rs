@@ -8,7 +8,6 @@ use super::node::{Counting, Node};
 use super::value::{UNBOUNDED, Value};
 use super::{Answer, Limits, Solver, best_line};
 use crate::board::{Move, Position, Stage, attacks};
-use crate::util::sort::sort_by_key;
 
 /// The nodes that each move first gets.
 const FIRST_EFFORT: u64 = 1 << 10;
@@ -101,7 +100,7 @@ impl Solver {
             });
         });
         self.nodes += first_nodes;
-        sort_by_key(&mut others, |other| (other.ply, other.line[0].to_string()));
+        others.sort_by_cached_key(|other| (other.ply, other.line[0].to_string()));
         others
     }
 }

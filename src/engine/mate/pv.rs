@@ -9,7 +9,6 @@ use super::limits::Interrupted;
 use super::node::Node;
 use super::value::{Checks, Value};
 use crate::board::Move;
-use crate::util::sort::sort_by_key;
 
 /// Reading a line goes on this long past any limit, so that a proof is not lost for want of it.
 /// It takes a node a ply, and more only where garbage collection took part of the proof.
@@ -138,7 +137,7 @@ fn longest_defences(
             _ => None,
         })
         .collect();
-    sort_by_key(&mut longest, |&(mv, hand)| (mv.from().is_none(), Reverse(hand.count())));
+    longest.sort_by_key(|&(mv, hand)| (mv.from().is_none(), Reverse(hand.count())));
     let (depth, mut counted) = (search.depth(), Vec::new());
     for &(mv, _) in &longest {
         let next = node.after(mv);

@@ -10,7 +10,6 @@ use super::dfpn::{Dfpn, Scope};
 use super::node::Node;
 use super::value::{UNBOUNDED, Value};
 use crate::board::Move;
-use crate::util::sort::sort_by_key;
 
 /// Checking a cut goes on this long past any limit, and no position of it takes longer.
 const GRACE_NODES: u64 = 100_000;
@@ -42,7 +41,7 @@ fn rounds(nodes: &[Node]) -> Vec<Range<usize>> {
         }
         earlier.push(end);
     }
-    sort_by_key(&mut rounds, |round| std::cmp::Reverse(round.len()));
+    rounds.sort_by_key(|round| std::cmp::Reverse(round.len()));
     rounds
 }
 

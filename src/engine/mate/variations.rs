@@ -9,7 +9,6 @@ use super::shorten::shorten;
 use super::value::{Checks, UNBOUNDED, Value};
 use super::{Limits, Solver};
 use crate::board::{Move, Position};
-use crate::util::sort::sort_by_key;
 
 /// The nodes for shortening the mate after a defence that is no longer than the line, and one that is.
 const SHORTENING_NODES: u64 = 2000;
@@ -71,7 +70,7 @@ impl Solver {
                 }
             }
         });
-        sort_by_key(&mut others, |other| (other.ply, other.line[0].to_string()));
+        others.sort_by_cached_key(|other| (other.ply, other.line[0].to_string()));
         others
     }
 }

@@ -13,7 +13,6 @@ use anyhow::{Context, Result};
 use super::output::{self, info_string, say};
 use crate::board::{Perft, Position};
 use crate::engine::mate::{Limits, MAX_BRINKMATE_PLIES, Solver, is_defenders_turn};
-use crate::util::sort::sort_by_key;
 
 /// Dropping a job waits for it.
 pub struct Job {
@@ -45,7 +44,7 @@ impl Job {
                         .iter()
                         .map(|(mv, count)| format!("{mv}: {count}\n"))
                         .collect();
-                    sort_by_key(&mut lines, String::clone);
+                    lines.sort();
                     format!("{}Nodes searched: {}", lines.concat(), counts.total)
                 }
                 Err(error) => info_string(format_args!("go perft: {error}")),

@@ -11,7 +11,6 @@ use super::{diagram, go, position};
 use crate::board::{Game, Position, excerpt};
 use crate::engine::mate::Answer;
 use crate::engine::{BENCH_DEPTH, Clock, Engine, Limits, OptionError, bench, options};
-use crate::util::sort::sort_by_key;
 use crate::util::text::{LineError, one_line};
 
 const NO_POSITION: &str = "the last position was refused";
@@ -118,7 +117,7 @@ impl Session {
             }
             Command::Moves => {
                 let mut moves = self.position()?.legal_moves();
-                sort_by_key(&mut moves, ToString::to_string);
+                moves.sort_by_cached_key(ToString::to_string);
                 say(output::joined(&moves));
             }
             Command::GetOption(name) => self.print_options(name)?,

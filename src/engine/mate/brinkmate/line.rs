@@ -5,7 +5,6 @@ use crate::board::Move;
 use crate::engine::mate::key::Key;
 use crate::engine::mate::limits::Interrupted;
 use crate::engine::mate::node::Node;
-use crate::util::sort::sort_by_key;
 
 /// A line, or `None` if more effort is needed.
 type Reading = Result<Option<Vec<Move>>, Interrupted>;
@@ -75,7 +74,7 @@ impl LineReader<'_, '_, '_> {
                 return Ok(line);
             }
         }
-        sort_by_key(&mut second_bests, |&(is_uncounted, _)| is_uncounted);
+        second_bests.sort_by_key(|&(is_uncounted, _)| is_uncounted);
         for (_, defence) in second_bests {
             if let line @ Some(_) = self.defence(node, defence, budget)? {
                 return Ok(line);

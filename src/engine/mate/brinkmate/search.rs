@@ -12,7 +12,6 @@ use crate::engine::mate::dfpn::Dfpn;
 use crate::engine::mate::key::Key;
 use crate::engine::mate::limits::Interrupted;
 use crate::engine::mate::node::{Counting, Node};
-use crate::util::sort::sort_by_key;
 
 /// How many more moves the attacker may play before he needs a mate by checks.
 pub type Budget = u8;
@@ -139,7 +138,7 @@ impl<'s, 'a> BrinkmateSearch<'s, 'a> {
         };
         let history = &mut self.histories[usize::from(!node.attacker_moves)];
         let mut moves = position.legal_moves().to_vec();
-        sort_by_key(&mut moves, |&mv| {
+        moves.sort_by_cached_key(|&mv| {
             let is_check = checks.as_ref().is_some_and(|checks| checks.contains(&mv));
             let (distance, captures) =
                 (mv.to().distance(king), position.piece_on(mv.to()).is_some());

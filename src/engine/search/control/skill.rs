@@ -9,7 +9,6 @@ use std::fmt;
 use crate::board::{Move, Position};
 use crate::engine::eval::Evaluator;
 use crate::engine::search::score::INFINITE;
-use crate::util::sort::sort_by_key;
 
 const KYU_LEVELS: u8 = 15;
 const ALL: usize = usize::MAX;
@@ -84,7 +83,7 @@ impl Level {
         };
         let mut random = fastrand::Rng::with_seed(seed);
         evaluator.reset(position);
-        sort_by_key(moves, |&mv| {
+        moves.sort_by_cached_key(|&mv| {
             let after = position.after(mv);
             evaluator.push(position, mv, &after);
             let glance = -evaluator.evaluate(&after);

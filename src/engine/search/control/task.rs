@@ -11,7 +11,6 @@ use crate::board::{CheckSquares, Game, Move, Position, Rules};
 use crate::engine::search::ordering::non_promotions::NonPromotions;
 use crate::engine::search::ordering::see;
 use crate::engine::search::score::Score;
-use crate::util::sort::sort_by_key;
 
 /// When a search ends. It ends at the first limit that it reaches.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -111,7 +110,7 @@ impl Task {
         let mut moves = position.legal_moves().to_vec();
         // With no time at all, the first is played unsearched.
         let checks = CheckSquares::new(position);
-        sort_by_key(&mut moves, |&mv| {
+        moves.sort_by_cached_key(|&mv| {
             let mates = checks.is_check(position, mv) && !position.after(mv).has_legal_move();
             (Reverse((mates, see::see_ge(position, mv, 0), see::gain(position, mv))), mv)
         });

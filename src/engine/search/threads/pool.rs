@@ -1,11 +1,11 @@
 //! Lazy SMP: every thread searches the same root, and they help each other through the table.
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::mpsc::{Receiver, TryRecvError, channel};
 use std::sync::{Arc, Mutex, MutexGuard};
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
-use flume::Receiver;
 
 use super::voting;
 use crate::engine::eval::Model;
@@ -65,7 +65,7 @@ impl Search {
     }
 
     pub fn is_running(&self) -> bool {
-        self.running.try_recv() == Err(flume::TryRecvError::Empty)
+        self.running.try_recv() == Err(TryRecvError::Empty)
     }
 }
 
@@ -103,8 +103,7 @@ impl Pool {
 
     /// Has the system map the new memory, and leaves the rest to the background if that is slow.
     fn map_memory_briefly(&self) {
-        let (started, shared, (sender, mapped)) =
-            (Instant::now(), self.shared.clone(), flume::unbounded());
+        let (started, shared, (sender, mapped)) = (Instant::now(), self.shared.clone(), channel());
         // Without the thread, the search maps each page as it first needs it.
         let _ = std::thread::Builder::new().spawn(move || {
             shared.table.map_pages();
@@ -129,7 +128,7 @@ impl Pool {
     /// one of the pool's own threads does the search itself, to its end.
     pub fn start(&self, task: Task, started: Instant, listener: Listener) -> Search {
         let control = Arc::new(Control::new(&task, started));
-        let (sender, running) = flume::unbounded();
+        let (sender, running) = channel();
         let search = Search { control: control.clone(), running };
         let shared = self.shared.clone();
         let job = move || {

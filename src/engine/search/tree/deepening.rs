@@ -8,7 +8,6 @@ use super::searcher::{Node, Searcher};
 use crate::engine::search::control::clock::Progress;
 use crate::engine::search::params::*;
 use crate::engine::search::score::{INFINITE, MAX_DEPTH, Value, is_decisive, mate_distance};
-use crate::util::sort::sort_by_key;
 
 const ASPIRATION_DEPTH: u32 = 4;
 /// How much shallower than its iteration a pass may be, after failing high.
@@ -38,7 +37,7 @@ impl Searcher<'_> {
                     }
                     return;
                 }
-                sort_by_key(&mut moves[..=line], |root_move| Reverse(root_move.value));
+                moves[..=line].sort_by_key(|root_move| Reverse(root_move.value));
             }
             if let Some(step) = self.task.settings.plan.step
                 && let Some(index @ 1..) =

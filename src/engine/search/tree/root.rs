@@ -15,7 +15,6 @@ use crate::engine::search::ordering::non_promotions::NonPromotions;
 use crate::engine::search::ordering::picker::{OrderingHints, Picker};
 use crate::engine::search::params::*;
 use crate::engine::search::score::{Bound, INFINITE, Value, is_loss};
-use crate::util::sort::sort_by_key;
 
 impl Searcher<'_> {
     /// Searches `moves`, and brings the best to the front, even if the pass is cut short.
@@ -91,7 +90,7 @@ impl Searcher<'_> {
         if let Some(best_move) = best_move {
             self.update_histories(position, node, best_move, &failed);
         }
-        sort_by_key(moves, |root_move| Reverse(root_move.sort_value));
+        moves.sort_by_key(|root_move| Reverse(root_move.sort_value));
         self.avoid_mate(moves);
         // A loss is proved only once every move has been tried.
         let is_lost = !self.has_shortlist && moves.iter().all(|root_move| root_move.loses);

@@ -12,7 +12,6 @@ use crate::engine::search::control::task::Task;
 use crate::engine::search::params::*;
 use crate::engine::search::score::{Bound, Value, is_decisive, is_loss, mate_at, mate_distance};
 use crate::engine::search::tables::mate_findings::{Finding, MateFindings, Question};
-use crate::util::sort::sort_by_key;
 
 /// Enough to read a long proof out of the solver's table.
 const RESUMING_EFFORT: u64 = 2000;
@@ -23,7 +22,7 @@ const NODE_COST: u64 = 3;
 /// the game's past, but its lines never repeat, so they can only add one occurrence of a position.
 fn proofs_hold(task: &Task) -> bool {
     let mut keys: Vec<_> = task.game.positions().iter().map(|position| position.key()).collect();
-    sort_by_key(&mut keys, |&key| key);
+    keys.sort_unstable();
     task.game.rules.entering_king != EnteringKingRule::Try
         && keys.windows(3).all(|run| run[0] != run[2])
 }
