@@ -11,8 +11,9 @@ use indicatif::{ProgressBar, ProgressStyle};
 
 use super::engine_options::EngineOptions;
 use super::inputs::InputOptions;
+use crate::formats::training::export_file;
 use crate::tools::arena::Shard;
-use crate::tools::train::{self, Selfplay, SelfplayRun};
+use crate::tools::train::{Selfplay, SelfplayRun};
 
 const OPENING_PLIES: usize = 40;
 
@@ -53,7 +54,7 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode> {
         play(arguments, games)?;
     }
     if let Some(target) = &arguments.export {
-        let note = match train::export_file(&arguments.file, target)? {
+        let note = match export_file(&arguments.file, target)? {
             0 => String::new(),
             skipped => format!(", without {skipped} positions that lack a king"),
         };

@@ -1,5 +1,8 @@
-//! The files that shogi programs exchange: game records and opening books.
+//! The files that shogi programs exchange: game records, opening books and training data.
+//!
+//! Each is read from bytes as well as from a path.
 
 pub mod book;
-pub(crate) mod packed_sfen;
+mod packed_sfen;
 pub mod record;
+pub mod training;

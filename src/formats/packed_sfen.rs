@@ -1,13 +1,28 @@
 //! YaneuraOu's binary forms of a position (PackedSfen) and a move (Move16), which its training data
 //! and its `.ybb` books share.
 
-use anyhow::{Context, Result};
-
 use crate::board::PieceKind::{self, *};
-use crate::board::{Color, Move, Origin, Piece, Position, Setup, Square};
+use crate::board::{Color, Move, Origin, Piece, Position, Setup, SetupError, Square};
 
-/// The turn, the kings' squares, then Huffman codes for the board, the hands and the piece box.
-pub type PackedSfen = [u8; 32];
+/// A position in 256 bits: the turn, the kings' squares, then Huffman codes for the board, the
+/// hands, and the pieces that a handicap leaves in the box.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct PackedSfen(pub [u8; 32]);
+
+/// Why packed bytes are not what they should be.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum UnpackError {
+    /// The codes are not those of one set of pieces.
+    #[error("its bits are not a position")]
+    Bits,
+    /// The position breaks a rule.
+    #[error(transparent)]
+    Impossible(#[from] SetupError),
+    /// A PackedSfenValue has this for its game's result.
+    #[error("its result is {0}, not -1, 0 or 1")]
+    GameResult(i8),
+}
 
 const POSITION_BITS: usize = 256;
 /// The code of each kind off the board, and its length. On the board a 1 comes first.
@@ -27,7 +42,7 @@ const PROMOTES: u16 = 1 << 15;
 
 /// A stream of bits, the lowest of each byte first.
 struct Bits {
-    bytes: PackedSfen,
+    bytes: [u8; 32],
     next: usize,
 }
 
@@ -84,41 +99,44 @@ fn whole_set() -> [u8; PieceKind::SLOTS] {
     set
 }
 
-/// `None` if a king is missing: its square would take a 257th bit.
-pub fn pack(position: &Position) -> Option<PackedSfen> {
-    let (mut bits, mut left) = (Bits { bytes: [0; _], next: 0 }, whole_set());
-    bits.write(position.turn() as u32, 1);
-    for color in Color::ALL {
-        bits.write(position.king(color)?.index() as u32, 7);
-    }
-    for content in Square::all().map(|square| position.piece_on(square)) {
-        match content {
-            Some(piece) if piece.kind() == King => {}
-            Some(piece) => {
-                bits.write(1, 1);
-                bits.write_piece(piece);
-                left[piece.kind().unpromoted().index()] -= 1;
+impl PackedSfen {
+    /// `None` if a king is missing: its square would take a 257th bit.
+    pub fn pack(position: &Position) -> Option<Self> {
+        let (mut bits, mut left) = (Bits { bytes: [0; _], next: 0 }, whole_set());
+        bits.write(position.turn() as u32, 1);
+        for color in Color::ALL {
+            bits.write(position.king(color)?.index() as u32, 7);
+        }
+        for content in Square::all().map(|square| position.piece_on(square)) {
+            match content {
+                Some(piece) if piece.kind() == King => {}
+                Some(piece) => {
+                    bits.write(1, 1);
+                    bits.write_piece(piece);
+                    left[piece.kind().unpromoted().index()] -= 1;
+                }
+                None => bits.write(0, 1),
             }
-            None => bits.write(0, 1),
         }
-    }
-    for color in Color::ALL {
+        for color in Color::ALL {
+            for (kind, ..) in CODES {
+                let held = position.hand(color).count(kind);
+                (0..held).for_each(|_| bits.write_piece(Piece::new(color, kind)));
+                left[kind.index()] -= held;
+            }
+        }
         for (kind, ..) in CODES {
-            let held = position.hand(color).count(kind);
-            (0..held).for_each(|_| bits.write_piece(Piece::new(color, kind)));
-            left[kind.index()] -= held;
+            (0..left[kind.index()]).for_each(|_| bits.write_piece(in_box(kind)));
         }
+        Some(Self(bits.bytes))
     }
-    for (kind, ..) in CODES {
-        (0..left[kind.index()]).for_each(|_| bits.write_piece(in_box(kind)));
-    }
-    Some(bits.bytes)
-}
 
-pub fn unpack(bytes: PackedSfen, move_number: u16) -> Result<Position> {
-    let mut setup = unpack_setup(Bits { bytes, next: 0 }).context("its bits are not a position")?;
-    setup.move_number = move_number.into();
-    Ok(Position::try_from(&setup)?)
+    /// The position. The bits do not hold its `move_number`.
+    pub fn unpack(self, move_number: u16) -> Result<Position, UnpackError> {
+        let mut setup = unpack_setup(Bits { bytes: self.0, next: 0 }).ok_or(UnpackError::Bits)?;
+        setup.move_number = move_number.into();
+        Ok(Position::try_from(&setup)?)
+    }
 }
 
 fn unpack_setup(mut bits: Bits) -> Option<Setup> {
@@ -152,6 +170,8 @@ fn unpack_setup(mut bits: Bits) -> Option<Setup> {
     Some(setup)
 }
 
+/// `mv` as YaneuraOu's Move16: the destination in bits 0 to 6, then the origin or the dropped
+/// piece, bit 14 for a drop and bit 15 for a promotion.
 pub fn pack_move(mv: Move) -> u16 {
     let origin = match mv.origin() {
         Origin::Board(from) => {
@@ -162,7 +182,7 @@ pub fn pack_move(mv: Move) -> u16 {
     origin | mv.to().index() as u16
 }
 
-/// `None` for the codes that stand for no move, resignation and the like.
+/// The move of a Move16, or `None` for the codes that stand for no move, resignation and the like.
 pub fn unpack_move(bits: u16) -> Option<Move> {
     let (origin, to) = (usize::from(bits >> 7 & 127), Square::all().nth(usize::from(bits & 127))?);
     if bits & DROP != 0 {
@@ -184,7 +204,7 @@ mod tests {
             let mut position = start;
             for number in 1..150 {
                 let Some(mv) = random.choice(position.legal_moves().to_vec()) else { break };
-                let read = unpack(pack(&position).unwrap(), number).unwrap();
+                let read = PackedSfen::pack(&position).unwrap().unpack(number).unwrap();
                 assert_eq!(read.to_string(), position.to_string());
                 assert_eq!(unpack_move(pack_move(mv)), Some(mv));
                 position = position.after(mv);
@@ -195,8 +215,8 @@ mod tests {
     #[test]
     fn the_piece_box_comes_last_and_a_king_cannot_be_in_it() {
         // A rook in the box is 0111111, and a bishop 0101111, read from the highest bit.
-        let [.., before, last] = pack(&Handicap::TwoPieces.position()).unwrap();
+        let [.., before, last] = PackedSfen::pack(&Handicap::TwoPieces.position()).unwrap().0;
         assert_eq!(u16::from_le_bytes([before, last]) >> 2, 0b011_1111 << 7 | 0b010_1111);
-        assert_eq!(pack(&"4k4/9/4P4/9/9/9/9/9/9 b G 1".parse().unwrap()), None);
+        assert_eq!(PackedSfen::pack(&"4k4/9/4P4/9/9/9/9/9/9 b G 1".parse().unwrap()), None);
     }
 }

@@ -53,7 +53,8 @@ impl Ybb {
         );
         let cut = format!("it is cut short: its {size} bytes cannot hold its {count} positions");
         ensure!(count <= (size - HEADER_BYTES as u64) / RECORD_BYTES as u64, cut);
-        let records = FixedRecords::new(HEADER_BYTES as u64, count, |record| field(record, 0));
+        let records =
+            FixedRecords::new(HEADER_BYTES as u64, count, |record| PackedSfen(field(record, 0)));
         let book = Self {
             records: records.index_if_unsorted(source)?,
             moves_start: HEADER_BYTES as u64 + count * RECORD_BYTES as u64,
@@ -74,7 +75,7 @@ impl Ybb {
         let (mut moves, mut faults, mut failure) = (source.input()?, Faults::new(source), Ok(()));
         self.records.read(&mut source.input()?, 0..self.records.count(), |offset, record| {
             let number = u16::from_le_bytes(field(record, 40));
-            match packed_sfen::unpack(field(record, 0), number) {
+            match PackedSfen(field(record, 0)).unpack(number) {
                 Ok(position) => {
                     match self.entry(&mut moves, (offset, *record), &position, &mut faults) {
                         Ok(entry) => keep(&position, entry),
@@ -132,7 +133,7 @@ impl Ybb {
 impl Lookup for Ybb {
     fn find(&self, source: &Source, wanted: &Position, faults: &mut Faults) -> Result<Entry> {
         let (mut input, mut all) = (source.input()?, Entry::new(wanted));
-        let Some(key) = packed_sfen::pack(wanted) else { return Ok(all) };
+        let Some(key) = PackedSfen::pack(wanted) else { return Ok(all) };
         for record in self.records.find(&mut input, key)? {
             all.merge(self.entry(&mut input, record, wanted, faults)?);
         }
@@ -149,7 +150,7 @@ pub fn write<'a>(
     let (mut index, mut moves, mut loses) = (Vec::new(), Vec::new(), false);
     for (key, entry) in entries {
         let entry = entry.borrow();
-        let packed = packed_sfen::pack(&key.parse()?);
+        let packed = PackedSfen::pack(&key.parse()?);
         let packed =
             packed.with_context(|| format!(".ybb needs both kings, and {key} lacks one"))?;
         let number = entry.move_number.min(u16::MAX.into()) as u16;
@@ -171,7 +172,7 @@ pub fn write<'a>(
     output.write_all([index.len() as u64, HAS_DEPTH].map(u64::to_le_bytes).as_flattened())?;
     let mut offset = 0_u64;
     for &(packed, _, number, count) in &index {
-        output.write_all(&packed)?;
+        output.write_all(&packed.0)?;
         output.write_all(&offset.to_le_bytes())?;
         output.write_all([number, count].map(u16::to_le_bytes).as_flattened())?;
         offset += 6 * u64::from(count);

@@ -9,12 +9,11 @@ use super::detect::{Family, detect, holds_moves};
 use super::model::Record;
 use super::source::{Fault, Source};
 use super::{csa, jkf, kif, usi};
+use crate::formats::training;
 use crate::util::output::head;
 use crate::util::text::{InputEncoding, check_size, decode, read_bytes};
 
 pub const MAX_FILE_BYTES: u64 = 512 << 20;
-/// What the files of `hisshi selfplay` start with.
-const SELF_PLAY_MAGIC: &[u8] = b"HISSHIGM";
 
 /// Why games could not be read. The message names the file and the cause.
 #[derive(Debug, thiserror::Error)]
@@ -188,7 +187,7 @@ impl RecordFile {
 
 fn refuse_self_play(head: &[u8]) -> io::Result<()> {
     let cause = "it holds self-play games for training, which only `hisshi train` and `hisshi selfplay` read";
-    match head.starts_with(SELF_PLAY_MAGIC) {
+    match head.starts_with(training::MAGIC) {
         true => Err(io::Error::new(io::ErrorKind::InvalidData, cause)),
         false => Ok(()),
     }

@@ -8,16 +8,16 @@ use anyhow::{Context, Result, ensure};
 use fastrand::Rng;
 
 use super::comparisons::Comparisons;
-use super::game_file::{self, GameReader, Labelled, PlayedGame};
-use super::packed::{self, RECORD_BYTES};
 use super::quiescence::{self, MATE};
 use super::sample::{Line, Sample};
 use super::target::Blend;
 use crate::engine::eval::Evaluator;
+use crate::formats::training::{self, GameReader, Labelled, PackedSfenValue, PlayedGame};
 
 /// One run in this many is held out.
 const HELD_OUT_EVERY: u64 = 50;
 const MAX_HELD_OUT: usize = 200_000;
+const RECORD_BYTES: usize = PackedSfenValue::BYTES;
 /// PackedSfenValue does not mark games, so this many records in a row stand for one.
 const RECORDS_PER_RUN: usize = 512;
 
@@ -38,7 +38,7 @@ impl Run {
 
     fn positions(&self) -> Result<Vec<Labelled>> {
         match self {
-            Self::Game(game) => game.positions(),
+            Self::Game(game) => Ok(game.positions()?),
             Self::Records { offset, bytes } => {
                 let unpack = |(record, at)| {
                     let place = || {
@@ -46,7 +46,7 @@ impl Run {
                             "it is not a Hisshi game file, and the PackedSfenValue at byte {at} is bad"
                         )
                     };
-                    packed::unpack(record).with_context(place).transpose()
+                    PackedSfenValue::from_bytes(record).unpack().with_context(place).transpose()
                 };
                 bytes
                     .as_chunks()
@@ -68,8 +68,8 @@ enum Source {
 impl Source {
     fn open(path: &Path) -> Result<Self> {
         let mut input = BufReader::new(File::open(path)?);
-        if input.fill_buf()?.starts_with(game_file::MAGIC) {
-            return GameReader::open(path).map(Self::Games);
+        if input.fill_buf()?.starts_with(training::MAGIC) {
+            return Ok(Self::Games(GameReader::open(path)?));
         }
         let size = input.get_ref().metadata()?.len();
         ensure!(

@@ -1,14 +1,11 @@
 //! The fuzz target for games, PackedSfenValue, checkpoints and judged positions.
 
-use std::io::Write;
-
 use super::checkpoint::{Checkpoint, VERSION};
 use super::dataset::sample_of;
-use super::game_file::{GameReader, Labelled, PlayedGame};
 use super::loss::Loss;
-use super::packed;
 use super::target::Blend;
 use crate::engine::eval::own::{Architecture, Weights};
+use crate::formats::training::{GameReader, Labelled, PackedSfenValue, PlayedGame, export};
 
 /// The first byte picks the format. A game's body and a checkpoint's come without their checksums,
 /// which no fuzzer would get past.
@@ -18,18 +15,16 @@ pub fn training(bytes: &[u8]) -> bool {
             .and_then(|game| game.positions().ok())
             .is_some_and(|positions| learn_from(&positions)),
         [b'p', records @ ..] => {
-            let unpacked =
-                records.as_chunks().0.iter().filter_map(|one| packed::unpack(one).ok()?);
+            let unpacked = records
+                .as_chunks()
+                .0
+                .iter()
+                .filter_map(|one| PackedSfenValue::from_bytes(one).unpack().ok()?);
             learn_from(&Vec::from_iter(unpacked))
         }
         [b'c', body @ ..] => resume_from(body),
         [b'j', text @ ..] => super::judge::parse(&String::from_utf8_lossy(text)).is_ok(),
-        _ => {
-            let mut file = tempfile::NamedTempFile::new().unwrap();
-            file.write_all(bytes).unwrap();
-            let export = |games| packed::export(games, &mut Vec::new());
-            GameReader::open(file.path()).and_then(export).is_ok()
-        }
+        _ => GameReader::new(bytes).is_ok_and(|games| export(games, &mut Vec::new()).is_ok()),
     }
 }
 
@@ -55,8 +50,8 @@ fn learn_from(positions: &[Labelled]) -> bool {
             assert!((0.0..=1.0).contains(&sample.target.unwrap()));
             assert!(Loss::of(&weights, &[&sample], None).squared_error <= 0.25);
         }
-        if let Some(record) = packed::pack(labelled) {
-            let again = packed::unpack(&record).unwrap().unwrap();
+        if let Some(record) = PackedSfenValue::pack(labelled) {
+            let again = record.unpack().unwrap().unwrap();
             assert_eq!((again.position.key(), again.mv), (position.key(), mv));
         }
     }

@@ -5,12 +5,12 @@ use std::path::PathBuf;
 use anyhow::{Context, Result, ensure};
 use arrayvec::ArrayVec;
 
-use super::game_file::{GameReader, PlayedGame};
 use crate::board::cpu::{Cpu, up_to_avx2};
 use crate::board::{Bitboard, Move, Position, Square};
 use crate::engine::search::NonPromotions;
 use crate::engine::search::policy::features::*;
 use crate::engine::search::policy::{BIAS, CLIP, MAGIC, ROW_ONE, WIDTH};
+use crate::formats::training::{GameReader, PlayedGame};
 use crate::util::output::Kind;
 
 /// The games of one step of Adam.

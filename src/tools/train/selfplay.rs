@@ -4,10 +4,10 @@ use std::path::Path;
 
 use anyhow::{Context, Result};
 
-use super::game_file::{GameWriter, PlayedGame};
 use super::starts::{self, Kind};
 use crate::board::{Color, Game};
 use crate::engine::{Engine, Limits};
+use crate::formats::training::{GameWriter, PlayedGame};
 use crate::tools::arena::Shard;
 use crate::util::workers::run_queue;
 

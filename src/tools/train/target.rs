@@ -1,8 +1,8 @@
 //! What the network should learn to say about a position.
 
-use super::game_file::Labelled;
 use crate::engine::eval::material::PAWN;
 use crate::engine::eval::own::EVAL_PER_LOGIT;
+use crate::formats::training::Labelled;
 
 /// Scores beyond this are mates and the like, which say nothing about the evaluation.
 const MAX_CENTIPAWNS: u16 = 25_000;
