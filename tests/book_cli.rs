@@ -1,5 +1,5 @@
 //! `hisshi book`, and the files of `book/`.
-#![cfg(feature = "engine")]
+#![cfg(feature = "cli")]
 
 mod program;
 

@@ -1,6 +1,6 @@
 //! Every command that writes a file, with no room for it. A limit on the size of files stands in for
 //! the disk, as filling one needs privileges.
-#![cfg(all(feature = "engine", unix))]
+#![cfg(all(feature = "cli", unix))]
 
 mod program;
 

@@ -1,5 +1,5 @@
 //! `hisshi match` as its users run it, with scripted engines.
-#![cfg(all(feature = "engine", unix))]
+#![cfg(all(feature = "cli", unix))]
 
 mod program;
 

@@ -1,5 +1,5 @@
 //! `hisshi selfplay` and `hisshi train`, from the first game to a network that plays.
-#![cfg(feature = "engine")]
+#![cfg(feature = "cli")]
 
 mod program;
 

@@ -28,9 +28,6 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
-// Some crate-private items serve only the search.
-#![cfg_attr(not(feature = "engine"), allow(dead_code, unused_imports))]
-
 /// An array built at compile time, where closures cannot be called. `$blank` gives the type.
 macro_rules! table {
     ($blank:expr; $len:expr, |$index:ident| $entry:expr) => {{

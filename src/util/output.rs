@@ -17,11 +17,11 @@ use std::time::{Duration, Instant, SystemTime};
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
 
+use super::text::head;
+
 const TEMPORARY_EXTENSION: &str = "hisshi-tmp";
 /// A longer name may leave no room for that extension.
 const MAX_NAME_BYTES: usize = 200;
-/// How much of a file is read to tell its kind.
-const HEAD_BYTES: u64 = 64 << 10;
 /// A process that was just killed, or a child that is being started, holds a lock for a moment.
 const LOCK_PATIENCE: Duration = Duration::from_millis(500);
 /// On Windows a virus scanner, an indexer or a viewer holds a file for a moment.
@@ -308,16 +308,6 @@ fn spare_name(target: &Path) -> PathBuf {
     let name =
         |number| target.with_extension(format!("new{number}")).with_added_extension(extension);
     (1..u32::MAX).map(name).find(|name| name.symlink_metadata().is_err()).unwrap_or_default()
-}
-
-/// The first 64 KB of a file. Empty if there is no such file.
-pub fn head(path: &Path) -> io::Result<Vec<u8>> {
-    let mut bytes = Vec::new();
-    match File::open(path) {
-        Err(error) if error.kind() == ErrorKind::NotFound => {}
-        file => drop(file?.take(HEAD_BYTES).read_to_end(&mut bytes)?),
-    }
-    Ok(bytes)
 }
 
 #[cfg(test)]

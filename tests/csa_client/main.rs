@@ -1,5 +1,5 @@
 //! `hisshi csa` as its users run it, against a mock server that splits, delays and drops lines.
-#![cfg(feature = "engine")]
+#![cfg(feature = "cli")]
 
 mod faults;
 mod games;

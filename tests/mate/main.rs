@@ -1,6 +1,6 @@
 //! `hisshi mate` and `hisshi brinkmate`, run as their users run them.
 
-#![cfg(feature = "engine")]
+#![cfg(feature = "cli")]
 
 mod brinkmate;
 mod command;

@@ -1,6 +1,6 @@
 //! `hisshi perft`, run as its users run it.
 
-#![cfg(feature = "engine")]
+#![cfg(feature = "cli")]
 
 mod against;
 mod count;

@@ -1,6 +1,6 @@
 //! `hisshi review` and `hisshi play`. They count material here, so that no network matters.
 
-#![cfg(feature = "engine")]
+#![cfg(feature = "cli")]
 
 mod annotating;
 mod clock;

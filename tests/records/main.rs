@@ -1,6 +1,6 @@
 //! Game records, through `hisshi convert` and the other commands that read them.
 
-#![cfg(feature = "engine")]
+#![cfg(feature = "cli")]
 
 mod commands;
 mod faults;

@@ -1,5 +1,5 @@
 //! The binary as a GUI sees it.
-#![cfg(feature = "engine")]
+#![cfg(feature = "cli")]
 
 mod bad_input;
 mod book;

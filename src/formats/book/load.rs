@@ -12,8 +12,7 @@ use super::lookup::Lookup;
 use super::source::{Format, Source};
 use super::{apery, db, sbk, ybb};
 use crate::board::Position;
-use crate::util::output::head;
-use crate::util::text::{check_size, decode, decode_line};
+use crate::util::text::{check_size, decode, decode_line, head};
 
 /// A file up to this size is read whole, so that all its faults are named when it is opened.
 const MAX_SMALL_BYTES: u64 = 4 << 20;

@@ -20,21 +20,24 @@
 //! ```
 
 mod apery;
+#[cfg(feature = "engine")]
 mod choice;
 mod db;
 mod entry;
 mod error;
 mod faults;
 mod fixed;
-#[cfg(any(test, fuzzing))]
+#[cfg(all(feature = "cli", any(test, fuzzing)))]
 pub(crate) mod fuzz;
 mod load;
 mod lookup;
+#[cfg(feature = "cli")]
 mod memory;
+#[cfg(feature = "cli")]
 mod output;
 mod sbk;
 mod source;
-#[cfg(test)]
+#[cfg(all(feature = "cli", test))]
 mod tests;
 mod ybb;
 
@@ -43,13 +46,16 @@ use std::path::Path;
 
 use anyhow::Result;
 
+#[cfg(feature = "engine")]
 pub(crate) use choice::choose;
 pub use entry::BookMove;
 pub(crate) use entry::{Entry, key};
 pub use error::BookError;
 pub use faults::Faults;
 use lookup::Lookup;
+#[cfg(feature = "cli")]
 pub(crate) use memory::MemoryBook;
+#[cfg(feature = "cli")]
 pub(crate) use output::{BookOutput, Written};
 use source::Source;
 

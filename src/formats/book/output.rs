@@ -12,8 +12,8 @@ use super::load::{self, has_extension};
 use super::memory::MemoryBook;
 use super::source::Format;
 use super::{db, ybb};
-use crate::util::output::{Consent, Kind, OutputFile, head};
-use crate::util::text::decode_line;
+use crate::util::output::{Consent, Kind, OutputFile};
+use crate::util::text::{decode_line, head};
 
 const BOOK: Kind = Kind {
     name: "a book",

@@ -1,7 +1,5 @@
 //! The fuzz target for game records, and for moves as people type them.
 
-use clap::ValueEnum;
-
 use super::{Encoding, Format, ReadError, Record, RecordFile, notation, write_all};
 use crate::board::Position;
 use crate::util::text::decode_line;
@@ -36,7 +34,7 @@ pub fn record(bytes: &[u8]) -> bool {
     };
     let has_pass = records.iter().any(|record| record.main.has_pass());
     let holding_passes = [Format::Kif, Format::Ki2, Format::Usi];
-    for &format in if has_pass { &holding_passes } else { Format::value_variants() } {
+    for &format in if has_pass { &holding_passes } else { Format::ALL } {
         let text = written(&records, format);
         let again = read(&text).unwrap_or_else(|error| panic!("{error:#}\n{text}"));
         let [before, after] = [&records, &again]

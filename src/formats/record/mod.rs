@@ -37,6 +37,7 @@ mod link;
 mod loss;
 mod model;
 pub mod notation;
+#[cfg(feature = "cli")]
 mod output;
 pub(crate) mod picture;
 mod read;
@@ -52,6 +53,7 @@ mod write;
 
 pub(crate) use model::{EVENT, End, Evaluation, MATE_SCORE, Notes, RecordedMove, Variation};
 pub use model::{Ending, Record};
+#[cfg(feature = "cli")]
 pub(crate) use output::{RECORDS, RecordOutput};
 pub(crate) use read::read_games;
 pub use read::{ReadError, RecordFile};

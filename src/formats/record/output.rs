@@ -8,7 +8,8 @@ use super::detect::{Family, is_record};
 use super::model::Record;
 use super::read::{ReadError, RecordFile};
 use super::write::{Encoding, Format, WriteError, extension, write_all};
-use crate::util::output::{Consent, Kind, OutputFile, head};
+use crate::util::output::{Consent, Kind, OutputFile};
+use crate::util::text::head;
 
 /// What a command that writes games may replace.
 pub const RECORDS: Kind = Kind { name: "a game record", recognises: |_, head| is_record(head) };

@@ -4,7 +4,8 @@ use super::kif::hand_text;
 use super::notation::japanese::{FILES, NUMERALS, mark, one_kanji};
 use crate::board::{Color, PieceKind, Position, Square};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
 pub enum Script {
     /// 歩, with a v before the pieces that face down the screen
     Kanji,

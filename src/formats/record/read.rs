@@ -10,8 +10,7 @@ use super::model::Record;
 use super::source::{Fault, Source};
 use super::{csa, jkf, kif, usi};
 use crate::formats::training;
-use crate::util::output::head;
-use crate::util::text::{InputEncoding, check_size, decode, read_bytes};
+use crate::util::text::{InputEncoding, check_size, decode, head, read_bytes};
 
 pub const MAX_FILE_BYTES: u64 = 512 << 20;
 

@@ -5,7 +5,6 @@ use std::io::{self, BufWriter, Write};
 use std::path::Path;
 
 use anyhow::Result;
-use clap::ValueEnum;
 
 use super::model::Record;
 use super::read::ReadError;
@@ -14,7 +13,8 @@ use super::{csa, jkf, kif, usi};
 use crate::util::text::to_shift_jis;
 
 /// A format to write. Reading tells the format from the content.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
 #[non_exhaustive]
 pub enum Format {
     /// Numbered moves with their origins
@@ -24,7 +24,7 @@ pub enum Format {
     /// The Computer Shogi Association's format, without variations: 2.2, or 3.0 for milliseconds
     Csa,
     /// The same, always in version 2.2, with whole seconds
-    #[value(name = "csa2.2", aliases = ["csa22", "csa2"])]
+    #[cfg_attr(feature = "cli", value(name = "csa2.2", aliases = ["csa22", "csa2"]))]
     Csa22,
     /// JSON Kifu Format
     Jkf,
@@ -37,14 +37,36 @@ pub enum Format {
 }
 
 impl Format {
+    /// Every format.
+    pub const ALL: &[Self] = &[
+        Self::Kif,
+        Self::Ki2,
+        Self::Csa,
+        Self::Csa22,
+        Self::Jkf,
+        Self::Usi,
+        Self::Sfen,
+        Self::Bod,
+    ];
+
     /// The format that the name of a file suggests.
     pub fn of_path(path: &Path) -> Option<Self> {
-        match extension(path).as_str() {
-            "kifu" => Some(Self::Kif),
-            "ki2u" => Some(Self::Ki2),
-            "json" => Some(Self::Jkf),
-            other => Self::from_str(other, false).ok(),
-        }
+        Self::of_extension(&extension(path))
+    }
+
+    /// The format of a file that ends in a dot and `extension`, such as `kif`, in lower case.
+    pub fn of_extension(extension: &str) -> Option<Self> {
+        Some(match extension {
+            "kif" | "kifu" => Self::Kif,
+            "ki2" | "ki2u" => Self::Ki2,
+            "csa" => Self::Csa,
+            "csa2" | "csa22" => Self::Csa22,
+            "jkf" | "json" => Self::Jkf,
+            "usi" => Self::Usi,
+            "sfen" => Self::Sfen,
+            "bod" => Self::Bod,
+            _ => return None,
+        })
     }
 
     /// Whether it holds names, headers and comments.
@@ -58,15 +80,16 @@ pub fn extension(path: &Path) -> String {
 }
 
 /// An encoding to write.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, ValueEnum)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
 #[non_exhaustive]
 pub enum Encoding {
     /// It holds every character
     #[default]
-    #[value(name = "utf-8", alias = "utf8")]
+    #[cfg_attr(feature = "cli", value(name = "utf-8", alias = "utf8"))]
     Utf8,
     /// What older programs expect of .kif and .ki2
-    #[value(name = "shift_jis", aliases = ["shift-jis", "sjis"])]
+    #[cfg_attr(feature = "cli", value(name = "shift_jis", aliases = ["shift-jis", "sjis"]))]
     ShiftJis,
 }
 

@@ -38,15 +38,15 @@
 //! ```
 
 mod game_file;
-#[cfg(feature = "engine")]
+#[cfg(feature = "cli")]
 mod output;
 mod packed_sfen_value;
 
 pub(crate) use game_file::MAGIC;
 pub use game_file::{GameReader, GamesError, Labelled, PlayedGame, write_games};
-#[cfg(all(feature = "engine", any(test, fuzzing)))]
+#[cfg(all(feature = "cli", any(test, fuzzing)))]
 pub(crate) use output::export;
-#[cfg(feature = "engine")]
+#[cfg(feature = "cli")]
 pub(crate) use output::{GameWriter, export_file};
 pub use packed_sfen_value::PackedSfenValue;
 

@@ -8,6 +8,9 @@ use anyhow::{Context, Result};
 
 use super::encoding::decode;
 
+/// How much of a file is read to tell its kind.
+const HEAD_BYTES: u64 = 64 << 10;
+
 /// Reads a text file of at most `max_bytes`, in UTF-8, Shift_JIS, or UTF-16 with its mark.
 pub fn read_file(path: &Path, max_bytes: u64) -> Result<String> {
     let read = read_bytes(path, max_bytes).and_then(|bytes| decode(bytes, None, |_| false));
@@ -24,6 +27,16 @@ pub fn read_bytes(path: &Path, max_bytes: u64) -> io::Result<Vec<u8>> {
         file.take(max_bytes + 1).read_to_end(&mut bytes)?;
     }
     check_size(size.max(bytes.len() as u64), max_bytes).map(|()| bytes)
+}
+
+/// The first 64 KB of a file. Empty if there is no such file.
+pub fn head(path: &Path) -> io::Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    match File::open(path) {
+        Err(error) if error.kind() == ErrorKind::NotFound => {}
+        file => drop(file?.take(HEAD_BYTES).read_to_end(&mut bytes)?),
+    }
+    Ok(bytes)
 }
 
 pub fn check_size(size: u64, max_bytes: u64) -> io::Result<()> {

@@ -7,5 +7,5 @@ mod line;
 pub use encoding::{
     InputEncoding, UnknownEncoding, decode, decode_line, decode_lossily, narrow, to_shift_jis,
 };
-pub use file::{check_size, content_lines, read_bytes, read_file};
+pub use file::{check_size, content_lines, head, read_bytes, read_file};
 pub use line::{LineError, LineReader, has_all, one_line, plain_lines};

@@ -20,7 +20,6 @@ mod tests;
 mod western;
 
 use anyhow::{Context, Result, anyhow};
-use clap::ValueEnum;
 
 use crate::board::{Game, IllegalMove, Move, Position, Square, excerpt};
 use crate::util::text::narrow;
@@ -48,7 +47,8 @@ pub enum NotationError {
 }
 
 /// A way to write moves.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
 #[non_exhaustive]
 pub enum Notation {
     /// ▲７六歩
@@ -56,7 +56,7 @@ pub enum Notation {
     /// P-7f
     Western,
     /// ▲７六歩(77), as analysis in KIF's comments has it.
-    #[value(skip)]
+    #[cfg_attr(feature = "cli", value(skip))]
     Kif,
 }
 
