@@ -69,11 +69,15 @@ def main() -> int:
     parser.add_argument("hisshi")
     parser.add_argument("yaneuraou", help="an edition that matches the network")
     parser.add_argument("folder", type=Path, help="holds nn.bin")
+    parser.add_argument(
+        "--peer-folder", type=Path, help="holds YaneuraOu's twin, if it needs another"
+    )
     parser.add_argument("--positions", type=int, default=5000, help="to evaluate")
     parser.add_argument("--movetime", type=int, default=500, help="0 for no search")
     args = parser.parse_args()
     options = {"EvalDir": args.folder.resolve(), "USI_Hash": 64, "PvInterval": 0}
     peer_options = options | {
+        "EvalDir": (args.peer_folder or args.folder).resolve(),
         "BookFile": "no_book",
         "NetworkDelay": 0,
         "NetworkDelay2": 0,
