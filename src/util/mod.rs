@@ -1,12 +1,10 @@
-//! Plumbing that knows nothing of shogi: text and files, binary containers, memory, sorting and threads.
+//! Plumbing that knows nothing of shogi: text and files, binary containers, memory and threads.
 
 pub mod container;
 #[cfg(feature = "engine")]
 pub mod memory;
 #[cfg(feature = "cli")]
 pub mod output;
-#[cfg(feature = "engine")]
-pub mod sort;
 pub mod text;
 #[cfg(feature = "engine")]
 pub mod workers;

@@ -68,3 +68,42 @@ fn a_network_that_cannot_be_loaded_is_never_replaced_by_another_evaluation() {
     write_network(&path, 0);
     assert_ne!(gui.search("startpos", "depth 1").best, "resign");
 }
+
+/// Writes a K-A2 SFNN that is all zeros, but for each stack's output, which is 480 times its number.
+fn write_stacks(path: &Path, description: &str, stacks: u32) {
+    let words = |words: &[u32]| Vec::from_iter(words.iter().flat_map(|word| word.to_le_bytes()));
+    let zeros =
+        |count| [b"COMPRESSED_LEB128".into(), words(&[count]), vec![0; count as usize]].concat();
+    let mut bytes = words(&[0x7af3_2f16, 0x3c20_3b32, description.len() as u32]);
+    bytes.extend([description.into(), words(&[0x5f13_4ab8]), zeros(64), zeros(1791 * 64)].concat());
+    for stack in 0..stacks {
+        let layers = vec![0; 8 * (4 + 64) + 64 * (4 + 32)];
+        bytes.extend([words(&[0x6333_718a]), layers, words(&[480 * stack]), vec![0; 64]].concat());
+    }
+    fs::write(path, bytes).unwrap();
+}
+
+#[test]
+fn one_setting_reads_the_network_its_progress_bin_and_its_options() {
+    let (folder, mut gui) = (tempfile::tempdir().unwrap(), Gui::new());
+    write_stacks(&folder.path().join("nn.bin"), "SFNN-64,fv_scale=20", 8);
+    gui.set("EvalDir", folder.path().to_str().unwrap());
+    assert!(gui.answer("")[0].contains("(progress8) need a progress.bin beside it"));
+    let progress = folder.path().join("progress.bin");
+    fs::write(&progress, [0; 8]).unwrap();
+    assert!(gui.answer("")[0].contains("the progress.bin beside it: it is cut short"));
+
+    // The 76 weights make a chance of 82%, which is bucket 6.
+    fs::write(&progress, 0.02_f64.to_le_bytes().repeat(81 * 1548)).unwrap();
+    let loaded = gui.answer("").remove(0);
+    assert!(loaded.contains(": SFNN K-A2 64-7-64 progress8, "), "{loaded}");
+    assert!(loaded.ends_with(", FV_SCALE 20"), "{loaded}");
+    assert_eq!(eval(&mut gui), "eval = 144");
+    fs::write(folder.path().join("eval_options.txt"), "FV_SCALE 24\r\n").unwrap();
+    gui.answer("");
+    assert_eq!(eval(&mut gui), "eval = 120");
+
+    gui.set("EvalArchitecture", "progres8");
+    assert!(gui.answer("")[0].contains("the unknown word \"progres8\""));
+    assert_eq!(gui.search("startpos", "depth 1").best, "resign");
+}

@@ -5,9 +5,9 @@ pub mod fuzz;
 pub mod kernel;
 pub mod material;
 mod network;
-mod nnue;
 pub mod own;
 pub mod piece_index;
+mod yaneuraou;
 
 pub use network::Network;
 
@@ -29,7 +29,7 @@ pub enum Model {
 pub enum Evaluator {
     Material,
     Own(own::Accumulators),
-    NnBin { accumulators: nnue::Accumulators, scale: i32 },
+    NnBin { accumulators: yaneuraou::Accumulators, scale: i32 },
 }
 
 impl Evaluator {
@@ -40,7 +40,7 @@ impl Evaluator {
                 Self::Own(own::Accumulators::new(network))
             }
             Model::Network { network: Network::NnBin(network), scale } => {
-                Self::NnBin { accumulators: nnue::Accumulators::new(network), scale }
+                Self::NnBin { accumulators: yaneuraou::Accumulators::new(network), scale }
             }
         }
     }

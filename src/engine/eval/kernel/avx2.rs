@@ -2,9 +2,9 @@
 
 use std::arch::x86_64::*;
 
-use bytemuck::must_cast;
+use bytemuck::{Zeroable, must_cast};
 
-use super::ops::{Block, Bytes, FRACTION_BITS, Kernel, LANES};
+use super::ops::{Block, Bytes, Chunk, FRACTION_BITS, Kernel, LANES};
 
 type Halves = [__m256i; 2];
 
@@ -31,18 +31,9 @@ macro_rules! by_halves {
     }};
 }
 
-/// Packing mixes the middle quarters of its result, and this puts them back.
-const UNMIX: i32 = 0b11_01_10_00;
-
-/// The first halves of both blocks, and the second.
-#[inline(always)]
-fn transposed(blocks: &[Block; 2]) -> (Halves, Halves) {
-    let [a, b, c, d]: [__m256i; 4] = must_cast(*blocks);
-    ([a, c], [b, d])
-}
-
 impl Kernel for Avx2 {
     type Totals = Halves;
+    type Partial = __m256i;
     const CHAINS: usize = 1;
     const SUMS_16_BITS: bool = true;
 
@@ -62,33 +53,54 @@ impl Kernel for Avx2 {
     }
 
     #[inline(always)]
+    fn exchange_bytes(self, chunk: Chunk, removed: &Bytes, added: &Bytes, factor: i8) -> Chunk {
+        // One multiplication widens, subtracts and scales.
+        let factors: i16 = must_cast([-factor, factor]);
+        [
+            by_halves!(sums = chunk[0], removed = *removed, added = *added => {
+                let pairs = _mm256_unpacklo_epi8(removed, added);
+                _mm256_add_epi16(sums, _mm256_maddubs_epi16(pairs, _mm256_set1_epi16(factors)))
+            }),
+            by_halves!(sums = chunk[1], removed = *removed, added = *added => {
+                let pairs = _mm256_unpackhi_epi8(removed, added);
+                _mm256_add_epi16(sums, _mm256_maddubs_epi16(pairs, _mm256_set1_epi16(factors)))
+            }),
+        ]
+    }
+
+    #[inline(always)]
     fn add(self, block: Block, row: &Block) -> Block {
         by_halves!(a = block, b = *row => _mm256_adds_epi16(a, b))
     }
 
     #[inline(always)]
     fn clip(self, blocks: &[Block; 2]) -> Bytes {
-        let (first, second) = transposed(blocks);
-        by_halves!(a = first, b = second => {
-            let mixed = _mm256_max_epi8(_mm256_packs_epi16(a, b), _mm256_setzero_si256());
-            _mm256_permute4x64_epi64::<UNMIX>(mixed)
+        // Packing mixes the middle quarters of its result, and this puts them back.
+        const UNMIX: i32 = 0b11_01_10_00;
+        let [a, b, c, d]: [__m256i; 4] = must_cast(*blocks);
+        let mixed = self.clip_chunk(&must_cast([a, c, b, d]));
+        by_halves!(mixed = mixed => _mm256_permute4x64_epi64::<UNMIX>(mixed))
+    }
+
+    #[inline(always)]
+    fn clip_chunk(self, chunk: &Chunk) -> Bytes {
+        by_halves!(a = chunk[0], b = chunk[1] => {
+            _mm256_max_epi8(_mm256_packs_epi16(a, b), _mm256_setzero_si256())
         })
     }
 
     #[inline(always)]
-    fn multiply_pairs(self, a: &[Block; 2], b: &[Block; 2]) -> Bytes {
+    fn multiply_chunks(self, a: &Chunk, b: &Chunk, top: i16) -> Bytes {
         let mut products = *a;
         for index in 0..2 {
             // A negative second factor makes the product negative, which packing clips to 0.
             products[index] = by_halves!(a = a[index], b = b[index] => {
-                let top = _mm256_set1_epi16(127);
+                let top = _mm256_set1_epi16(top);
                 let a = _mm256_max_epi16(_mm256_min_epi16(a, top), _mm256_setzero_si256());
-                let b = _mm256_min_epi16(b, top);
-                _mm256_mulhi_epi16(_mm256_slli_epi16::<8>(a), _mm256_adds_epi16(b, b))
+                _mm256_mulhi_epi16(_mm256_slli_epi16::<7>(a), _mm256_min_epi16(b, top))
             });
         }
-        let (first, second) = transposed(&products);
-        by_halves!(a = first, b = second => _mm256_permute4x64_epi64::<UNMIX>(_mm256_packus_epi16(a, b)))
+        by_halves!(a = products[0], b = products[1] => _mm256_packus_epi16(a, b))
     }
 
     #[inline(always)]
@@ -105,6 +117,24 @@ impl Kernel for Avx2 {
         by_halves!(totals = totals, inputs = *inputs, weights = *weights => {
             let pairs = _mm256_maddubs_epi16(inputs, weights);
             _mm256_add_epi32(totals, _mm256_madd_epi16(pairs, _mm256_set1_epi16(1)))
+        })
+    }
+
+    #[inline(always)]
+    fn dot_all(self, total: __m256i, inputs: &Bytes, weights: &Bytes) -> __m256i {
+        let [low, high] = self.dot(Zeroable::zeroed(), inputs, weights);
+        // SAFETY: `self` proves that AVX2 is present.
+        unsafe { _mm256_add_epi32(total, _mm256_add_epi32(low, high)) }
+    }
+
+    #[inline(always)]
+    fn sum_each(self, [a, b, c, d, e, f, g, h]: [__m256i; 8]) -> [i32; 8] {
+        // SAFETY: `self` proves that AVX2 is present.
+        must_cast(unsafe {
+            let first = _mm256_hadd_epi32(_mm256_hadd_epi32(a, b), _mm256_hadd_epi32(c, d));
+            let last = _mm256_hadd_epi32(_mm256_hadd_epi32(e, f), _mm256_hadd_epi32(g, h));
+            let low = _mm256_permute2x128_si256::<0x20>(first, last);
+            _mm256_add_epi32(low, _mm256_permute2x128_si256::<0x31>(first, last))
         })
     }
 

@@ -5,7 +5,7 @@ use std::arch::x86_64::*;
 use bytemuck::must_cast;
 
 use super::avx2::Avx2;
-use super::ops::{Block, Bytes, Kernel, LANES};
+use super::ops::{Block, Bytes, Chunk, Kernel, LANES};
 
 #[derive(Clone, Copy)]
 pub struct Avx512(Avx2);
@@ -18,15 +18,6 @@ impl Avx512 {
             && is_x86_feature_detected!("avx512vnni")
             && is_x86_feature_detected!("bmi2");
         Avx2::detect().filter(|_| supported).map(Self)
-    }
-
-    /// Packing interleaves its two sources, and this puts their bytes back in order.
-    #[inline(always)]
-    fn unmix(self, mixed: __m512i) -> Bytes {
-        // SAFETY: `self` proves that AVX-512 is present.
-        must_cast(unsafe {
-            _mm512_permutexvar_epi64(_mm512_setr_epi64(0, 2, 4, 6, 1, 3, 5, 7), mixed)
-        })
     }
 }
 
@@ -41,6 +32,7 @@ macro_rules! as_vectors {
 
 impl Kernel for Avx512 {
     type Totals = __m512i;
+    type Partial = __m512i;
     const CHAINS: usize = 4;
 
     #[inline(always)]
@@ -61,30 +53,47 @@ impl Kernel for Avx512 {
     }
 
     #[inline(always)]
+    fn exchange_bytes(self, chunk: Chunk, removed: &Bytes, added: &Bytes, factor: i8) -> Chunk {
+        // One multiplication widens, subtracts and scales.
+        must_cast(as_vectors!(a = chunk[0], b = chunk[1], removed = *removed, added = *added => {
+            let factors = _mm512_set1_epi16(must_cast([-factor, factor]));
+            let low = _mm512_maddubs_epi16(_mm512_unpacklo_epi8(removed, added), factors);
+            let high = _mm512_maddubs_epi16(_mm512_unpackhi_epi8(removed, added), factors);
+            [_mm512_add_epi16(a, low), _mm512_add_epi16(b, high)]
+        }))
+    }
+
+    #[inline(always)]
     fn add(self, block: Block, row: &Block) -> Block {
         must_cast(as_vectors!(a = block, b = *row => _mm512_adds_epi16(a, b)))
     }
 
     #[inline(always)]
     fn clip(self, blocks: &[Block; 2]) -> Bytes {
-        self.unmix(as_vectors!(a = blocks[0], b = blocks[1] => {
+        must_cast(as_vectors!(mixed = self.clip_chunk(blocks) => {
+            _mm512_permutexvar_epi64(_mm512_setr_epi64(0, 2, 4, 6, 1, 3, 5, 7), mixed)
+        }))
+    }
+
+    #[inline(always)]
+    fn clip_chunk(self, chunk: &Chunk) -> Bytes {
+        must_cast(as_vectors!(a = chunk[0], b = chunk[1] => {
             _mm512_max_epi8(_mm512_packs_epi16(a, b), _mm512_setzero_si512())
         }))
     }
 
     #[inline(always)]
-    fn multiply_pairs(self, a: &[Block; 2], b: &[Block; 2]) -> Bytes {
+    fn multiply_chunks(self, a: &Chunk, b: &Chunk, top: i16) -> Bytes {
         let mut products = *a;
         for index in 0..2 {
             // A negative second factor makes the product negative, which packing clips to 0.
             products[index] = must_cast(as_vectors!(a = a[index], b = b[index] => {
-                let top = _mm512_set1_epi16(127);
+                let top = _mm512_set1_epi16(top);
                 let a = _mm512_max_epi16(_mm512_min_epi16(a, top), _mm512_setzero_si512());
-                let b = _mm512_min_epi16(b, top);
-                _mm512_mulhi_epi16(_mm512_slli_epi16::<8>(a), _mm512_adds_epi16(b, b))
+                _mm512_mulhi_epi16(_mm512_slli_epi16::<7>(a), _mm512_min_epi16(b, top))
             }));
         }
-        self.unmix(as_vectors!(a = products[0], b = products[1] => _mm512_packus_epi16(a, b)))
+        must_cast(as_vectors!(a = products[0], b = products[1] => _mm512_packus_epi16(a, b)))
     }
 
     #[inline(always)]
@@ -95,6 +104,22 @@ impl Kernel for Avx512 {
     #[inline(always)]
     fn dot(self, totals: __m512i, inputs: &Bytes, weights: &Bytes) -> __m512i {
         as_vectors!(inputs = *inputs, weights = *weights => _mm512_dpbusd_epi32(totals, inputs, weights))
+    }
+
+    #[inline(always)]
+    fn dot_all(self, total: __m512i, inputs: &Bytes, weights: &Bytes) -> __m512i {
+        self.dot(total, inputs, weights)
+    }
+
+    #[inline(always)]
+    fn sum_each(self, totals: [__m512i; 8]) -> [i32; 8] {
+        let mut folded: [__m256i; 8] = must_cast([0_i32; 64]);
+        for index in 0..8 {
+            folded[index] = as_vectors!(total = totals[index] => {
+                _mm256_add_epi32(_mm512_castsi512_si256(total), _mm512_extracti64x4_epi64::<1>(total))
+            });
+        }
+        self.0.sum_each(folded)
     }
 
     #[inline(always)]

@@ -13,7 +13,7 @@ mod portable;
 
 use std::fmt;
 
-pub use ops::{BLOCK, Block, Bytes, FRACTION_BITS, Kernel, LANES};
+pub use ops::{BLOCK, Block, Bytes, CHUNK, Chunk, FRACTION_BITS, Kernel, LANES, place_in_chunk};
 
 use crate::board::CodePath;
 
@@ -93,7 +93,7 @@ pub(crate) use with_kernel;
 
 #[cfg(test)]
 mod tests {
-    use bytemuck::{Pod, bytes_of_mut, cast};
+    use bytemuck::{Pod, Zeroable, bytes_of_mut, cast};
 
     use super::*;
 
@@ -110,11 +110,20 @@ mod tests {
             *number >>= rng.u32(..16);
         }
         let ([a, b, c, d], weights) = (blocks, random::<Bytes>(&mut rng));
-        let (inputs, products) = (kernel.clip(&[a, b]), kernel.multiply_pairs(&[a, b], &[c, d]));
+        let (inputs, products) =
+            (kernel.clip(&[a, b]), kernel.multiply_chunks(&[a, b], &[c, d], rng.i16(254..=255)));
+        let exchanged = kernel.exchange_bytes([c, d], &random(&mut rng), &weights, rng.i8(1..=2));
+        let partials = [(); 8].map(|()| {
+            let total = kernel.dot_all(Zeroable::zeroed(), &inputs, &random(&mut rng));
+            kernel.dot_all(total, &products, &weights)
+        });
         let totals = kernel.dot(random(&mut rng), &inputs, &weights);
         let totals = kernel.dot_each(totals, inputs.0[3], &weights);
         let squares = kernel.screlu(cast([0; LANES]), a, &Block(b.0.map(|weight| weight % 128)));
-        let vectors: [[i32; LANES]; 5] = [
+        let vectors: [[i32; LANES]; 8] = [
+            cast(exchanged[0]),
+            cast(exchanged[1]),
+            cast(kernel.clip_chunk(&[c, d])),
             cast(kernel.exchange(a, &b, &c)),
             cast(kernel.add(a, &b)),
             cast(inputs),
@@ -124,7 +133,7 @@ mod tests {
         let scalars = [kernel.nonzero(&products).into(), kernel.sum(squares), kernel.sum(totals)];
         let sums = random::<[i32; 2 * LANES]>(&mut rng).map(|sum| sum >> rng.u32(..32));
         let outputs = kernel.activate(cast(sums)).map(i32::from);
-        [vectors.as_flattened(), &scalars, &outputs].concat()
+        [vectors.as_flattened(), &scalars, &outputs, &kernel.sum_each(partials)].concat()
     }
 
     #[test]

@@ -5,7 +5,7 @@ use std::arch::{asm, is_aarch64_feature_detected};
 
 use bytemuck::must_cast;
 
-use super::ops::{Block, Bytes, Kernel};
+use super::ops::{Block, Bytes, Chunk, Kernel};
 use super::portable::Portable;
 
 /// With `DOT`, holding one proves that the processor has the dot product.
@@ -40,6 +40,7 @@ fn sdot(mut totals: int32x4_t, a: int8x16_t, b: int8x16_t) -> int32x4_t {
 // What is left to `Portable` is what compilers vectorise well for NEON.
 impl<const DOT: bool> Kernel for Neon<DOT> {
     type Totals = [int32x4_t; 4];
+    type Partial = int32x4_t;
     const CHAINS: usize = 2;
 
     #[inline(always)]
@@ -63,6 +64,22 @@ impl<const DOT: bool> Kernel for Neon<DOT> {
     }
 
     #[inline(always)]
+    fn exchange_bytes(self, chunk: Chunk, removed: &Bytes, added: &Bytes, factor: i8) -> Chunk {
+        let [removed, added]: [[uint8x16_t; 4]; 2] = must_cast([*removed, *added]);
+        let mut sums: [[uint16x8_t; 4]; 2] = must_cast(chunk);
+        for part in 0..4 {
+            // SAFETY: NEON is part of AArch64.
+            unsafe {
+                let low = vsubl_u8(vget_low_u8(added[part]), vget_low_u8(removed[part]));
+                let high = vsubl_high_u8(added[part], removed[part]);
+                sums[0][part] = vmlaq_n_u16(sums[0][part], low, factor as u16);
+                sums[1][part] = vmlaq_n_u16(sums[1][part], high, factor as u16);
+            }
+        }
+        must_cast(sums)
+    }
+
+    #[inline(always)]
     fn add(self, block: Block, row: &Block) -> Block {
         Portable.add(block, row)
     }
@@ -80,16 +97,26 @@ impl<const DOT: bool> Kernel for Neon<DOT> {
     }
 
     #[inline(always)]
-    fn multiply_pairs(self, a: &[Block; 2], b: &[Block; 2]) -> Bytes {
-        let [mut a, b]: [[uint8x16_t; 4]; 2] = must_cast([self.clip(a), self.clip(b)]);
+    fn clip_chunk(self, chunk: &Chunk) -> Bytes {
+        let [a, b]: [[int16x8_t; 4]; 2] = must_cast(*chunk);
+        self.clip(&must_cast([a[0], b[0], a[1], b[1], a[2], b[2], a[3], b[3]]))
+    }
+
+    #[inline(always)]
+    fn multiply_chunks(self, a: &Chunk, b: &Chunk, top: i16) -> Bytes {
+        let [a, b]: [[[int16x8_t; 4]; 2]; 2] = must_cast([*a, *b]);
+        let mut bytes: [uint8x16_t; 4] = must_cast([0_u8; 64]);
         for part in 0..4 {
             // SAFETY: NEON is part of AArch64.
-            a[part] = unsafe {
-                let low = vshrn_n_u16::<7>(vmull_u8(vget_low_u8(a[part]), vget_low_u8(b[part])));
-                vshrn_high_n_u16::<7>(low, vmull_high_u8(a[part], b[part]))
+            bytes[part] = unsafe {
+                let top = vdupq_n_u8(top as u8);
+                let a = vminq_u8(vqmovun_high_s16(vqmovun_s16(a[0][part]), a[1][part]), top);
+                let b = vminq_u8(vqmovun_high_s16(vqmovun_s16(b[0][part]), b[1][part]), top);
+                let low = vshrn_n_u16::<8>(vmull_u8(vget_low_u8(a), vget_low_u8(b)));
+                vshrq_n_u8::<1>(vshrn_high_n_u16::<8>(low, vmull_high_u8(a, b)))
             };
         }
-        must_cast(a)
+        must_cast(bytes)
     }
 
     #[inline(always)]
@@ -120,6 +147,14 @@ impl<const DOT: bool> Kernel for Neon<DOT> {
             };
         }
         totals
+    }
+
+    #[inline(always)]
+    fn dot_all(self, total: int32x4_t, inputs: &Bytes, weights: &Bytes) -> int32x4_t {
+        let zero = must_cast([0_i32; 4]);
+        let [a, b, c, d] = self.dot([total, zero, zero, zero], inputs, weights);
+        // SAFETY: NEON is part of AArch64.
+        unsafe { vaddq_s32(vaddq_s32(a, b), vaddq_s32(c, d)) }
     }
 
     #[inline(always)]

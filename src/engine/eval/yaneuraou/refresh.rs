@@ -2,16 +2,35 @@
 //!
 //! When a king comes back to a square, few pieces differ from then.
 
-use arrayvec::ArrayVec;
-use bytemuck::Zeroable;
-
 use super::features::{FeatureSet, KingBucket};
-use super::transformer::{self, Transformer};
+use super::transformer::{Exchange, Tile, Transformer};
 use crate::board::cpu::Portable;
 use crate::board::{Bitboard, Color, Hand, Piece, Placement, Position, Square};
-use crate::engine::eval::kernel::{AnyKernel, Block, Kernel, with_kernel};
-use crate::engine::eval::piece_index::{self, PIECES_IN_SET, Placed};
-use crate::util::memory::prefetch;
+use crate::engine::eval::kernel::{AnyKernel, Kernel, with_kernel};
+use crate::engine::eval::piece_index::{PIECES_IN_SET, Placed, king_square};
+
+const REMOVED: usize = 0;
+const ADDED: usize = 1;
+
+/// All the rows are listed first, so that they come from memory together.
+struct ExchangeList<'a> {
+    /// A row that has no partner is paired with zeros.
+    exchanges: [Exchange; PIECES_IN_SET + 2],
+    lens: [usize; 2],
+    transformer: &'a Transformer,
+    view: (Color, KingBucket),
+}
+
+impl ExchangeList<'_> {
+    /// `end` is [`REMOVED`] or [`ADDED`].
+    #[inline(always)]
+    fn push(&mut self, end: usize, placed: Placed, plane: usize) {
+        let (perspective, bucket) = self.view;
+        let index = placed.index(perspective, bucket.is_mirrored);
+        self.exchanges[self.lens[end]][end] = self.transformer.row_of(bucket, index, plane);
+        self.lens[end] += 1;
+    }
+}
 
 /// The squares that friends attack once and twice, and then enemies. Only HalfKPE9 has any.
 #[derive(Clone, Copy)]
@@ -52,19 +71,27 @@ impl RefreshCache {
         kernel: AnyKernel,
         transformer: &Transformer,
         (position, perspective): (&Position, Color),
-        accumulator: &mut [Block],
+        accumulator: &mut [Tile],
     ) {
-        let bucket = transformer.bucket(piece_index::king_square(perspective, position));
+        let bucket = transformer.bucket(king_square(perspective, position));
         let entry = &mut self.entries[usize::from(bucket.number)][perspective.index()]
             [usize::from(bucket.is_mirrored)];
-        let difference = &mut Difference::default();
-        entry.follow((transformer, bucket), (position, perspective), self.missing, difference);
+        let list = &mut ExchangeList {
+            exchanges: [[transformer.zero_row; 2]; PIECES_IN_SET + 2],
+            lens: [0; 2],
+            transformer,
+            view: (perspective, bucket),
+        };
+        entry.follow(position, self.missing, list);
+        let exchanges = &list.exchanges[..list.lens[REMOVED].max(list.lens[ADDED])];
+        transformer.prefetch(exchanges);
         let cached = &mut entry.accumulator[..];
-        // The rows are walked as many blocks at a time as fit in registers.
-        with_kernel!(kernel, |kernel| match cached.len() % 4 {
-            0 => difference.apply::<4>(kernel, cached, accumulator),
-            _ => difference.apply::<1>(kernel, cached, accumulator),
-        });
+        with_kernel!(kernel, |kernel| transformer.exchange_all(
+            kernel,
+            exchanges,
+            cached,
+            accumulator
+        ));
     }
 }
 
@@ -75,19 +102,14 @@ struct Entry {
     attacks: Attacks,
     hands: [Hand; 2],
     missing: usize,
-    accumulator: Vec<Block>,
+    accumulator: Vec<Tile>,
 }
 
 impl Entry {
     /// Takes on the pieces of `position`, and lists the rows that this changes.
     #[inline(always)]
-    fn follow<'a>(
-        &mut self,
-        (transformer, bucket): (&'a Transformer, KingBucket),
-        (position, perspective): (&Position, Color),
-        missing: usize,
-        Difference { removed, added }: &mut Difference<'a>,
-    ) {
+    fn follow(&mut self, position: &Position, missing: usize, list: &mut ExchangeList) {
+        let (transformer, perspective) = (list.transformer, list.view.0);
         let (mut changed, old) = (self.placement.differences(&position.placement), self.attacks);
         if transformer.features == FeatureSet::HalfKpe9 {
             let [ours, theirs] =
@@ -97,77 +119,31 @@ impl Entry {
                 changed |= (old.0[set] ^ self.attacks.0[set]) & position.placement.occupied();
             }
         }
-        let row = |placed, plane| {
-            let number = transformer.row_of((perspective, bucket), placed, plane)?;
-            Some(transformer::row(&transformer.weights, number, transformer.bias.len()))
-        };
         for square in changed {
             let contents = [self.board[square.index()], position.piece_on(square)];
             if let Some(piece) = contents[0] {
-                removed.push_some(row(Placed::on_board(piece, square), old.plane(square)));
+                list.push(REMOVED, Placed::on_board(piece, square), old.plane(square));
             }
             if let Some(piece) = contents[1] {
-                added.push_some(row(Placed::on_board(piece, square), self.attacks.plane(square)));
+                list.push(ADDED, Placed::on_board(piece, square), self.attacks.plane(square));
             }
         }
         for color in Color::ALL {
             let (old, new) = (self.hands[color.index()], position.hand(color));
             for kind in old.differences(new) {
                 let (old, new) = (old.count(kind), new.count(kind));
-                let rows = if new < old { &mut *removed } else { &mut *added };
+                let end = if new < old { REMOVED } else { ADDED };
                 for others in old.min(new)..old.max(new) {
-                    rows.push_some(row(Placed::in_hand(Piece::new(color, kind), others), 0));
+                    list.push(end, Placed::in_hand(Piece::new(color, kind), others), 0);
                 }
             }
             self.hands[color.index()] = new;
         }
-        let rows = if missing < self.missing { removed } else { added };
+        let end = if missing < self.missing { REMOVED } else { ADDED };
         for _ in 0..missing.abs_diff(self.missing) {
-            rows.push_some(row(Placed::MISSING, 0));
+            list.push(end, Placed::MISSING, 0);
         }
         (self.board, self.placement, self.missing) =
             (*position.board(), position.placement, missing);
-    }
-}
-
-#[derive(Default)]
-struct RowList<'a>(ArrayVec<&'a [Block], { PIECES_IN_SET + 2 }>);
-
-impl<'a> RowList<'a> {
-    #[inline(always)]
-    fn push_some(&mut self, row: Option<&'a [Block]>) {
-        if let Some(row) = row {
-            prefetch(&row[0]);
-            self.0.push(row);
-        }
-    }
-}
-
-/// All the rows are listed first, so that they come from memory together.
-#[derive(Default)]
-struct Difference<'a> {
-    removed: RowList<'a>,
-    added: RowList<'a>,
-}
-
-impl Difference<'_> {
-    /// Changes `cached`, and leaves the same in `copy`.
-    #[inline(always)]
-    fn apply<const N: usize>(&self, kernel: impl Kernel, cached: &mut [Block], copy: &mut [Block]) {
-        let (copy, zero) = (copy.as_chunks_mut::<N>().0, Block::zeroed());
-        for (stretch, cached) in cached.as_chunks_mut::<N>().0.iter_mut().enumerate() {
-            let mut sums = *cached;
-            for row in &self.removed.0 {
-                for (index, block) in row.as_chunks::<N>().0[stretch].iter().enumerate() {
-                    sums[index] = kernel.exchange(sums[index], block, &zero);
-                }
-            }
-            for row in &self.added.0 {
-                for (index, block) in row.as_chunks::<N>().0[stretch].iter().enumerate() {
-                    sums[index] = kernel.exchange(sums[index], &zero, block);
-                }
-            }
-            (*cached, copy[stretch]) = (sums, sums);
-        }
     }
 }

@@ -11,7 +11,9 @@ use crate::engine::eval::piece_index::{
 pub enum FeatureSet {
     /// A row for each piece index.
     Kp,
-    /// Those rows for each square of the perspective's king, and none for a king itself.
+    /// As `Kp`, with a second row for each king. The two are merged as it loads.
+    Ka2,
+    /// A row for each piece index and square of the perspective's king, and none for a king itself.
     HalfKp,
     /// As `HalfKp`, mirrored.
     HalfKpVm,
@@ -34,8 +36,9 @@ pub struct KingBucket {
 }
 
 impl FeatureSet {
-    pub const OF_NN_BIN: [Self; 8] = [
+    pub const ALL: [Self; 9] = [
         Self::Kp,
+        Self::Ka2,
         Self::HalfKp,
         Self::HalfKpVm,
         Self::HalfKpe9,
@@ -45,8 +48,18 @@ impl FeatureSet {
         Self::HalfKaHm2,
     ];
 
-    /// How many rows there are in all.
+    /// Its name among those of YaneuraOu's editions.
+    pub fn word(self) -> String {
+        self.to_string().to_lowercase().replace(['-', '_'], "")
+    }
+
+    /// How many rows a file has.
     pub fn count(self) -> usize {
+        self.merged_count() + if self == Self::Ka2 { Square::COUNT } else { 0 }
+    }
+
+    /// How many rows there are once it has loaded.
+    pub fn merged_count(self) -> usize {
         let planes = if self == Self::HalfKpe9 { 9 } else { 1 };
         planes * self.buckets() * self.rows_per_bucket()
     }
@@ -57,7 +70,7 @@ impl FeatureSet {
 
     pub fn buckets(self) -> usize {
         match self {
-            Self::Kp => 1,
+            Self::Kp | Self::Ka2 => 1,
             _ if self.is_mirrored() => RIGHT_SQUARES,
             _ => Square::COUNT,
         }
@@ -94,6 +107,7 @@ impl fmt::Display for FeatureSet {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.pad(match self {
             Self::Kp => "K-P",
+            Self::Ka2 => "K-A2",
             Self::HalfKp => "HalfKP",
             Self::HalfKpVm => "HalfKP_vm",
             Self::HalfKpe9 => "HalfKPE9",
