@@ -1,4 +1,4 @@
-//! `hisshi selfplay` and `hisshi train`, from the first game to a network that plays.
+//! `hisshi selfplay`, `train`, `judge` and `learn`, from the first game to a network that plays.
 #![cfg(feature = "cli")]
 
 mod program;
@@ -134,7 +134,7 @@ fn the_move_policy_learns_which_moves_are_played() {
 
 #[test]
 fn a_network_of_each_version_still_gives_its_values() {
-    // The values were worked out apart from the engine, from the format in the manual.
+    // The values were worked out apart from the engine, to within its rounding.
     let network = Path::new(DATA).join("network-v1.bin");
     let positions = ["startpos", "startpos moves 5i6h 3c3d 7g7f 2b8h+"];
     assert_eq!(positions.map(|position| eval(&network, position)), [15, -329]);
@@ -143,21 +143,22 @@ fn a_network_of_each_version_still_gives_its_values() {
     assert_eq!(["startpos", fight].map(|position| eval(&network, position)), [28, 169]);
     let network = Path::new(DATA).join("network-v3.bin");
     assert_eq!(["startpos", fight].map(|position| eval(&network, position)), [26, 81]);
+    let network = Path::new(DATA).join("network-v4.bin");
+    assert_eq!(["startpos", fight].map(|position| eval(&network, position)), [27, 551]);
 }
 
 #[test]
 fn a_checkpoint_of_each_version_still_resumes() {
     let folder = tempfile::tempdir().unwrap();
-    for name in ["games-v1.bin", "checkpoint-v1.bin", "checkpoint-v2.bin", "checkpoint-v3.bin"] {
-        fs::copy(Path::new(DATA).join(name), folder.path().join(name)).unwrap();
-    }
+    fs::copy(format!("{DATA}/games-v1.bin"), folder.path().join("games-v1.bin")).unwrap();
     let train = |start: &str| {
         let flags = "--lookahead 0 --rate 1e-6 --output net --restart";
         run(&folder, &format!("train games-v1.bin {flags} {start}")).unwrap()
     };
     let fresh = figures(&train("--epochs 1"), ": loss ")[0];
-    for version in [1, 2, 3] {
-        let resumed = train(&format!("--resume checkpoint-v{version}.bin --epochs 9"));
+    for version in 1..=4 {
+        fs::copy(format!("{DATA}/checkpoint-v{version}.bin"), folder.path().join("old")).unwrap();
+        let resumed = train("--resume old --epochs 9");
         assert!(resumed.starts_with("Epoch 9 of 9"), "{resumed}");
         assert!(figures(&resumed, ": loss ")[0] < fresh / 3.0, "{resumed}");
     }
@@ -173,7 +174,86 @@ fn a_start_from_zero_plays_by_material_and_may_begin_in_given_openings() {
     run(&folder, &format!("selfplay games {flags}")).unwrap();
     let bytes = fs::read(folder.path().join("games")).unwrap();
     let from_opening = bytes.windows(4).filter(|window| window == b" 700").count();
-    assert!((1..12).contains(&from_opening), "{from_opening}");
+    assert!(from_opening >= 7, "{from_opening}");
+}
+
+#[test]
+fn the_validation_loss_does_not_depend_on_the_target() {
+    let folder = tempfile::tempdir().unwrap();
+    for name in ["games-v1.bin", "network-v3.bin"] {
+        fs::copy(Path::new(DATA).join(name), folder.path().join(name)).unwrap();
+    }
+    let [scores, results] = [0, 1].map(|share| {
+        let flags = "--validation games-v1.bin --resume network-v3.bin --rate 1e-9 --epochs 1";
+        let command = format!("train games-v1.bin {flags} --result-share {share} --output {share}");
+        let report = run(&folder, &command).unwrap();
+        assert!(report.contains(", 0 dead units"), "{report}");
+        [": loss ", "validation "].map(|label| figures(&report, label)[0])
+    });
+    assert!(results[0] > 2.0 * scores[0], "{scores:?} {results:?}");
+    assert!((results[1] - scores[1]).abs() < 0.002 && (results[1] - results[0]).abs() < 0.02);
+}
+
+#[test]
+fn the_judge_counts_the_positions_whose_leader_the_search_names() {
+    let folder = tempfile::tempdir().unwrap();
+    let rooks = "4k4/9/9/9/9/9/9/9/4K4 w 2R 1";
+    let text =
+        format!("\u{feff}# Rooks\r\n{rooks} ; black\r\n\r\n{rooks};Black\n{rooks} ; white\n");
+    fs::write(folder.path().join("judged"), &text).unwrap();
+    for nodes in [0, 500] {
+        let report = run(&folder, &format!("judge judged --nodes {nodes}")).unwrap();
+        assert!(report.starts_with("66.7% ± 53.3 of 3 positions right"), "{report}");
+    }
+    fs::write(folder.path().join("judged"), format!("{text}{rooks} ; red")).unwrap();
+    let error = run(&folder, "judge judged").unwrap_err();
+    assert!(error.contains("line 6: the side is \"red\""), "{error}");
+}
+
+#[test]
+fn rounds_promote_only_a_winner_and_go_on_from_any_point() {
+    let folder = tempfile::tempdir().unwrap();
+    let read = |name: &str| fs::read(folder.path().join(name)).unwrap();
+    for name in ["games-v1.bin", "network-v3.bin"] {
+        fs::copy(Path::new(DATA).join(name), folder.path().join(name)).unwrap();
+    }
+    run(&folder, "train games-v1.bin --width 32 --epochs 1 --rate 1e-9 --output blank").unwrap();
+    let learn = |arguments: &str| {
+        let flags =
+            "--games 4 --nodes 100 --batch 128 --match-pairs 4 --match-nodes 300 --threads 2";
+        run(&folder, &format!("learn run {flags} {arguments}"))
+    };
+    assert!(learn("--rounds 1").unwrap_err().contains("run is new, so it needs --from"));
+    assert!(learn("--from games-v1.bin").unwrap_err().contains("does not start with HISSHINN"));
+
+    // Another shard only plays. Any games in the folder are learned from.
+    let report = learn("--from blank --rounds 1 --shard 2/2").unwrap();
+    assert!(report.contains("Added 2 games") && !report.contains("Epoch"), "{report}");
+    fs::write(folder.path().join("run/old.games"), read("games-v1.bin")).unwrap();
+    let first = "--from blank --rounds 1 --shard 1/2 --rate 0.005 --epochs 6";
+    let report = learn(first).unwrap();
+    assert!(
+        report.contains("Epoch 6 of 6") && report.ends_with("1.net is the champion\n"),
+        "{report}"
+    );
+    assert!(read("run/champion.net") == read("run/1.net") && read("run/0.net") == read("blank"));
+    assert_eq!(learn(first).unwrap(), "");
+
+    // A kill just before the verdict costs no game of the match.
+    let verdict = read("run/1.txt");
+    fs::remove_file(folder.path().join("run/1.txt")).unwrap();
+    let state = read("run/1.match");
+    learn(first).unwrap();
+    assert!(read("run/1.txt") == verdict && read("run/1.match") == state);
+
+    // So high a rate wrecks the network.
+    let report = learn("--rounds 2 --rate 1").unwrap();
+    assert!(
+        report.starts_with("Round 2") && report.ends_with("did not beat the champion\n"),
+        "{report}"
+    );
+    assert!(read("run/champion.net") == read("run/1.net"));
+    assert!(learn("--from network-v3.bin").unwrap_err().contains("started from another network"));
 }
 
 #[test]

@@ -250,7 +250,7 @@ pub fn run(args: Arguments) -> Result<ExitCode> {
         state: args.state,
         records: args.csaout,
     };
-    plan.run(&mut print).map(|()| ExitCode::SUCCESS)
+    plan.run(&mut print).map(|_| ExitCode::SUCCESS)
 }
 
 fn entrants(args: &Arguments) -> Result<Vec<Entrant>> {

@@ -11,7 +11,6 @@ use super::inputs::InputOptions;
 use crate::board::Rules;
 use crate::tools::arena::{DrawRule, EloModel, Entrant, Openings, ResignRule, Sprt, TimeControl};
 
-const DEFAULT_TIMEOUT_MS: u32 = 60_000;
 const MAX_SECONDS: f64 = 1e6;
 
 /// Words that are taken out as they are understood, so that any left over is a mistake.
@@ -146,7 +145,9 @@ pub fn entrant(words: &[String]) -> Result<Entrant> {
             depth: values.take_with(&["depth", "plies"], parse)?.map(NonZeroU32::get),
             ponder: values.switch("ponder")?,
             restart: values.switch("restart")?,
-            timeout_ms: values.take_with(&["timeout"], milliseconds)?.unwrap_or(DEFAULT_TIMEOUT_MS),
+            timeout_ms: values
+                .take_with(&["timeout"], milliseconds)?
+                .unwrap_or(Entrant::TIMEOUT_MS),
         })
     })?;
     let is_limited = entrant.time.is_some() || entrant.nodes.is_some() || entrant.depth.is_some();

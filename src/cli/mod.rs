@@ -7,6 +7,7 @@ mod csa;
 mod engine_options;
 mod inputs;
 mod judge;
+mod learn;
 mod match_command;
 mod match_values;
 mod mate;
@@ -74,6 +75,8 @@ enum Command {
     Selfplay(selfplay::Arguments),
     /// Train a network
     Train(train::Arguments),
+    /// Improve a network in rounds of self-play, training and a match
+    Learn(Box<learn::Arguments>),
     /// Count how often a short search sees which side is ahead
     Judge(judge::Arguments),
     /// Play on a CSA server, such as floodgate
@@ -138,6 +141,7 @@ fn run(arguments: Arguments) -> Result<ExitCode> {
         Some(Command::Tunables) => openbench::tunables(),
         Some(Command::Selfplay(arguments)) => selfplay::run(&arguments),
         Some(Command::Train(arguments)) => train::run(&arguments),
+        Some(Command::Learn(arguments)) => learn::run(&arguments),
         Some(Command::Judge(arguments)) => judge::run(&arguments),
         None => {
             crate::engine::usi::run();

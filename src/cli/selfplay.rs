@@ -13,9 +13,7 @@ use super::engine_options::EngineOptions;
 use super::inputs::InputOptions;
 use crate::formats::training::export_file;
 use crate::tools::arena::Shard;
-use crate::tools::train::{Selfplay, SelfplayRun};
-
-const OPENING_PLIES: usize = 40;
+use crate::tools::train::{Openings, Selfplay, SelfplayRun};
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -25,21 +23,8 @@ pub struct Arguments {
     #[arg(long, value_name = "N", required_unless_present = "export")]
     #[arg(value_parser = value_parser!(u64).range(1..=1_000_000_000))]
     games: Option<u64>,
-    /// The nodes of each search
-    #[arg(long, value_name = "N", default_value_t = 3000, value_parser = value_parser!(u64).range(100..))]
-    nodes: u64,
-    /// Runs with different seeds play different games
-    #[arg(long, default_value_t = 0)]
-    seed: u64,
-    /// Game records; nearly half of the games start within their first 40 moves
-    #[arg(long, value_name = "FILE")]
-    openings: Option<PathBuf>,
-    /// How many games are played at once [default: one for each core]
-    #[arg(long, value_name = "N", value_parser = value_parser!(u16).range(1..=1024))]
-    threads: Option<u16>,
-    /// Play only the Kth of N equal parts of the run
-    #[arg(long, value_name = "K/N")]
-    shard: Option<Shard>,
+    #[command(flatten)]
+    game_options: GameOptions,
     /// Afterwards, write the file's positions here as PackedSfenValue
     #[arg(long, value_name = "FILE")]
     export: Option<PathBuf>,
@@ -49,9 +34,42 @@ pub struct Arguments {
     options: EngineOptions,
 }
 
+// The flags that `hisshi learn` shares.
+#[derive(clap::Args)]
+pub struct GameOptions {
+    /// The nodes of each search in self-play
+    #[arg(long, value_name = "N", default_value_t = 1000, value_parser = value_parser!(u64).range(100..))]
+    pub nodes: u64,
+    /// Runs with different seeds play different games
+    #[arg(long, default_value_t = 0)]
+    pub seed: u64,
+    /// Game records; most games start somewhere within them; may be repeated
+    #[arg(long, value_name = "FILE")]
+    openings: Vec<PathBuf>,
+    /// How many games are played at once [default: one for each core]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u16).range(1..=1024))]
+    pub threads: Option<u16>,
+    /// Play only the Kth of N equal parts of the self-play
+    #[arg(long, value_name = "K/N")]
+    shard: Option<Shard>,
+}
+
+impl GameOptions {
+    pub fn shard(&self) -> Shard {
+        self.shard.unwrap_or(Shard::WHOLE)
+    }
+
+    pub fn read_openings(&self, input: InputOptions) -> Result<Openings> {
+        Openings::read(&self.openings, input.encoding)
+    }
+}
+
 pub fn run(arguments: &Arguments) -> Result<ExitCode> {
     if let Some(games) = arguments.games {
-        play(arguments, games)?;
+        let given @ &GameOptions { seed, nodes, threads, .. } = &arguments.game_options;
+        let selfplay = Selfplay { seed, nodes, openings: &given.read_openings(arguments.input)? };
+        let run = SelfplayRun { selfplay, file: &arguments.file, games, shard: given.shard() };
+        play(&run, &arguments.options, super::thread_count(threads))?;
     }
     if let Some(target) = &arguments.export {
         let note = match export_file(&arguments.file, target)? {
@@ -63,28 +81,22 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode> {
     Ok(ExitCode::SUCCESS)
 }
 
-fn play(arguments: &Arguments, games: u64) -> Result<()> {
-    let mut engines =
-        arguments.options.for_short_searches(super::thread_count(arguments.threads))?;
-    let read = |path: &PathBuf| arguments.input.read_lines(path, OPENING_PLIES);
-    let openings = &arguments.openings.as_ref().map(read).transpose()?.unwrap_or_default();
-    let selfplay = Selfplay { seed: arguments.seed, nodes: arguments.nodes, openings };
-    let shard = arguments.shard.unwrap_or(Shard::WHOLE);
+pub fn play(run: &SelfplayRun, options: &EngineOptions, threads: usize) -> Result<()> {
+    let mut engines = options.for_short_searches(threads)?;
     let style = ProgressStyle::with_template("{wide_bar} {pos} of {len} games, about {eta} left")?;
-    let (bar, started) = (ProgressBar::new(games).with_style(style), Instant::now());
-    let positions = SelfplayRun { selfplay, file: &arguments.file, games, shard }.play(
-        &mut engines,
-        |done, total| {
-            bar.set_length(total);
-            bar.set_position(done);
-        },
-    );
+    let (bar, started) = (ProgressBar::new(run.games).with_style(style), Instant::now());
+    let positions = run.play(&mut engines, |done, total| {
+        bar.set_length(total);
+        bar.set_position(done);
+    });
     let games = bar.position();
     bar.finish_and_clear();
     let positions = positions?;
     let speed = positions as f64 / started.elapsed().as_secs_f64();
-    Ok(writeln!(
+    // Rounds of learning outlive a reader that goes away.
+    let _ = writeln!(
         io::stdout(),
         "Added {games} games with {positions} positions, {speed:.0} a second"
-    )?)
+    );
+    Ok(())
 }

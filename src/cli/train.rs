@@ -12,10 +12,14 @@ use indicatif::{ProgressBar, ProgressStyle};
 
 use crate::engine::eval::own::{Inputs, Threats};
 use crate::tools::train::{
-    Blend, Comparisons, Dataset, EpochReport, Loss, POLICY, PolicyTrainer, Schedule, Shape, Start,
-    Trainer, TrainingFiles,
+    Blend, Dataset, EpochReport, Loss, POLICY, PolicyTrainer, Schedule, Shape, Start, Trainer,
+    TrainingFiles,
 };
 use crate::util::output::OutputFile;
+
+const FIRST_RATE: f32 = 0.003;
+/// A trained network would forget more at the first rate than one round can teach it.
+const RESUMED_RATE: f32 = 0.0003;
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -65,29 +69,23 @@ pub struct Recipe {
     /// What the network is told: pieces, with threats or pairs or both [default: pieces,threats,pairs]
     #[arg(long, value_name = "NAMES", value_parser = inputs)]
     inputs: Option<Inputs>,
-    /// Records of strong players' games, whose moves are learned to be better than the others; may be repeated
-    #[arg(long, value_name = "FILE")]
-    records: Vec<PathBuf>,
-    /// How much a move of the records counts beside a position of the data
-    #[arg(long, value_name = "X", default_value_t = 0.005, value_parser = |text: &str| number_in(text, 0.0..=100.0))]
-    comparison_weight: f32,
     /// The positions of one step
-    #[arg(long, value_name = "N", default_value_t = 4096, value_parser = value_parser!(u32).range(1..))]
+    #[arg(long, value_name = "N", default_value_t = 8192, value_parser = value_parser!(u32).range(1..))]
     batch: u32,
-    /// The learning rate at the start
-    #[arg(long, default_value_t = 0.002, value_parser = |text: &str| number_in(text, 1e-9..=1.0))]
-    rate: f32,
+    /// The highest learning rate [default: 0.0003 for a resumed network, else 0.003]
+    #[arg(long, value_parser = |text: &str| number_in(text, 1e-9..=1.0))]
+    rate: Option<f32>,
     /// How much of a target is that of the game's next position, as in TD(λ); the rest is the search's score
-    #[arg(long, visible_alias = "lambda", value_name = "SHARE", default_value_t = 0.85, value_parser = |text: &str| number_in(text, 0.0..=1.0))]
+    #[arg(long, visible_alias = "lambda", value_name = "SHARE", default_value_t = 1.0, value_parser = |text: &str| number_in(text, 0.0..=1.0))]
     lookahead: f32,
     /// How strongly a large TD error counts for less than a small one, as it is most often a blunder
-    #[arg(long, value_name = "X", default_value_t = 0.0, value_parser = |text: &str| number_in(text, 0.0..=100.0))]
+    #[arg(long, value_name = "X", default_value_t = 1.0, value_parser = |text: &str| number_in(text, 0.0..=100.0))]
     damping: f32,
     /// How much of the target is the game's result [default: 0 with lookahead, else 0.25]
     #[arg(long, value_name = "SHARE", value_parser = |text: &str| number_in(text, 0.0..=1.0))]
     result_share: Option<f32>,
     /// How strongly a square's weights are pulled toward its neighbours'; less for more data
-    #[arg(long, value_name = "X", default_value_t = 1.0, value_parser = |text: &str| number_in(text, 0.0..=100.0))]
+    #[arg(long, value_name = "X", default_value_t = 0.3, value_parser = |text: &str| number_in(text, 0.0..=100.0))]
     smoothing: f32,
     /// The positions that are shuffled together, at 700 bytes each
     #[arg(long, value_name = "N", default_value_t = 1_000_000, value_parser = value_parser!(u32).range(1..))]
@@ -167,15 +165,7 @@ impl Recipe {
         start: &Start,
         output: &Path,
     ) -> Result<()> {
-        let &Self {
-            lookahead: lambda,
-            damping,
-            result_share,
-            rate,
-            smoothing,
-            comparison_weight,
-            ..
-        } = self;
+        let &Self { lookahead: lambda, damping, result_share, rate, smoothing, .. } = self;
         let mut data = Dataset::new(
             files.to_vec(),
             Blend { lambda, damping, result_share },
@@ -184,22 +174,15 @@ impl Recipe {
         validation.map_or(Ok(()), |path| data.validate_on(path))?;
         let mut saved = TrainingFiles::claim(output, files)?;
         let (state, &Start { epochs, seed, .. }) = (saved.first_state(start)?, start);
-        data.comparisons = Comparisons::read(&self.records, &state.weights, seed)?;
-        let schedule = Schedule {
-            epochs,
-            batch: self.batch as usize,
-            rate,
-            smoothing,
-            comparison_weight,
-            seed,
-        };
+        let rate = rate.unwrap_or(if start.resume.is_some() { RESUMED_RATE } else { FIRST_RATE });
+        let schedule = Schedule { epochs, batch: self.batch as usize, rate, smoothing, seed };
         let mut trainer = Trainer::new(state, schedule);
         let style = ProgressStyle::with_template("{wide_bar} {percent}% of the epoch")?;
         while trainer.state.epochs_done < epochs {
             let (started, bar) = (Instant::now(), ProgressBar::new(1000).with_style(style.clone()));
             let report =
                 trainer.epoch(&mut data, |done| bar.set_position((done * 1000.0) as u64))?;
-            let positions = report.training.values + report.training.comparisons;
+            let positions = report.training.samples;
             let speed = positions as f64 / started.elapsed().as_secs_f64();
             bar.finish_and_clear();
             saved.save(&trainer.state)?;
@@ -216,19 +199,14 @@ impl Recipe {
 }
 
 fn figures(report: &EpochReport) -> String {
-    let mean = |loss: Loss| match loss.values {
+    let mean = |loss: Loss| match loss.samples {
         0 => "none".into(),
-        values => format!("{:.6}", loss.squared_error / values as f64),
-    };
-    let foreseen = |name, loss: Loss| match loss.comparisons {
-        0 => String::new(),
-        moves => format!(", {:.1}% of {name} foreseen", 100.0 * loss.hits as f64 / moves as f64),
+        samples => format!("{:.6}", loss.squared_error / samples as f64),
     };
     let [training, held_out, validation] =
         [report.training, report.held_out, report.validation].map(mean);
-    let moves = foreseen("moves", report.training) + &foreseen("held-out moves", report.held_out);
     format!(
-        "loss {training}, held out {held_out}, validation {validation}{moves}, {} dead units",
+        "loss {training}, held out {held_out}, validation {validation}, {} dead units",
         report.dead_units
     )
 }

@@ -16,6 +16,7 @@ mod sprt;
 mod spsa;
 mod standings;
 mod state;
+mod trial;
 
 pub use adjudication::{Adjudication, DrawRule, ResignRule};
 pub use clock::TimeControl;
@@ -25,3 +26,4 @@ pub use schedule::{Shard, Tournament};
 pub use settings::{Entrant, Settings, rules};
 pub use sprt::{EloModel, Sprt};
 pub use spsa::Spsa;
+pub use trial::{Pace, Trial};

@@ -11,6 +11,7 @@ use crate::formats::record::{InputEncoding, read_games};
 const MAX_LINE_BYTES: usize = 32 << 10;
 
 /// At least one opening, in the order of play, each legal and not yet decided.
+#[derive(Clone)]
 pub struct Openings {
     /// Kept as text, which is a hundredth of the size of the games.
     lines: Vec<String>,

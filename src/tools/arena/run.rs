@@ -40,8 +40,9 @@ pub struct Match {
 }
 
 impl Match {
-    /// Plays the games that are not in the state file yet, telling `print` how it goes.
-    pub fn run(&self, print: &mut dyn FnMut(&str)) -> Result<()> {
+    /// Plays the games that are not in the state file yet, telling `print` how it goes. Gives the
+    /// first engine's losses, draws and wins.
+    pub fn run(&self, print: &mut dyn FnMut(&str)) -> Result<[u64; 3]> {
         let entrants = &self.settings.engines;
         let schedule = schedule(&self.settings, self.sprt.as_ref())?;
         let (mut files, earlier) = Files::open(self)?;
@@ -123,7 +124,7 @@ impl Match {
         } else if outcome.is_ok() {
             print("This shard has no games: the match has fewer pairs than shards");
         }
-        outcome
+        outcome.map(|()| standings.engines[0].tally.games)
     }
 }
 

@@ -75,6 +75,11 @@ pub struct Shard {
 impl Shard {
     pub const WHOLE: Self = Self { first_pair: 0, count: 1 };
 
+    /// From 1.
+    pub fn number(self) -> u64 {
+        self.first_pair + 1
+    }
+
     pub fn count(self) -> u64 {
         self.count as u64
     }

@@ -46,6 +46,8 @@ pub struct Entrant {
 }
 
 impl Entrant {
+    pub const TIMEOUT_MS: u32 = 60_000;
+
     pub fn launch(&self) -> Launch {
         Launch {
             program: self.cmd.clone(),

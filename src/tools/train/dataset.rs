@@ -7,11 +7,9 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 use fastrand::Rng;
 
-use super::comparisons::Comparisons;
-use super::quiescence::{self, MATE};
-use super::sample::{Line, Sample};
+use super::loss::Sample;
+use super::quiescence::leaf_after;
 use super::target::Blend;
-use crate::engine::eval::Evaluator;
 use crate::formats::training::{self, GameReader, Labelled, PackedSfenValue, PlayedGame};
 
 /// One run in this many is held out.
@@ -118,18 +116,12 @@ pub struct HeldOut {
 /// After a capture or a check, the sample is the quiet position that the exchange leads to. Material
 /// alone finds that, so a file always gives the same samples.
 pub fn sample_of(&Labelled { position, mv, .. }: &Labelled, target: f32) -> Option<Sample> {
-    let (value, line) = if position.piece_on(mv.to()).is_none() && !position.is_in_check() {
-        (0, Line::new())
-    } else if position.play(mv).is_ok() {
-        quiescence::after_move(&mut Evaluator::Material, &position, mv, -MATE)
-    } else {
-        return None;
-    };
-    (value.abs() < MATE).then(|| Sample {
-        root: position,
-        lines: [line].into(),
-        target: Some(target),
-    })
+    if position.piece_on(mv.to()).is_none() && !position.is_in_check() {
+        return Some(Sample { position, target });
+    }
+    let leaf = leaf_after(&position, mv)?;
+    let target = if leaf.turn() == position.turn() { target } else { 1.0 - target };
+    Some(Sample { position: leaf, target })
 }
 
 fn result_of(labelled: &Labelled) -> f32 {
@@ -177,9 +169,7 @@ impl Reader<'_> {
         for (labelled, target) in positions.iter().zip(targets) {
             match target.and_then(|target| sample_of(labelled, target)) {
                 Some(sample) if is_held_out => {
-                    self.held_out
-                        .results
-                        .push(Sample { target: Some(result_of(labelled)), ..sample.clone() });
+                    self.held_out.results.extend(sample_of(labelled, result_of(labelled)));
                     self.held_out.targets.push(sample);
                 }
                 Some(sample) => buffer.push(sample),
@@ -196,7 +186,6 @@ pub struct Dataset {
     buffer_size: usize,
     /// One is filled while the other is learned from.
     buffers: [Vec<Sample>; 2],
-    pub comparisons: Comparisons,
     /// Stands in for the results of the held-out games.
     pub validation: Option<Vec<Sample>>,
 }
@@ -213,14 +202,7 @@ impl Dataset {
             check().with_context(|| unreadable(&path)).map(|bytes| (path, bytes))
         };
         let files = files.into_iter().map(with_size).collect::<Result<_>>()?;
-        Ok(Self {
-            files,
-            blend,
-            buffer_size,
-            buffers: Default::default(),
-            comparisons: Comparisons::default(),
-            validation: None,
-        })
+        Ok(Self { files, blend, buffer_size, buffers: Default::default(), validation: None })
     }
 
     /// Takes the first positions of `path`, with their results, as the validation set.
@@ -263,8 +245,6 @@ impl Dataset {
             bytes_read: 0,
             held_out: HeldOut::default(),
         };
-        let (mut comparisons, mut taken) = (Vec::from_iter(&self.comparisons.training), 0);
-        random.shuffle(&mut comparisons);
         let [current, next] = &mut self.buffers;
         reader.fill(current)?;
         while !current.is_empty() {
@@ -272,8 +252,6 @@ impl Dataset {
             std::thread::scope(|scope| {
                 let filling = scope.spawn(|| reader.fill(next));
                 let mut samples = Vec::from_iter(&*current);
-                let end = (f64::from(share) * comparisons.len() as f64) as usize;
-                samples.extend(&comparisons[std::mem::replace(&mut taken, end)..end]);
                 random.shuffle(&mut samples);
                 learn(&samples, share);
                 filling.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))

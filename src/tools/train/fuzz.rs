@@ -47,7 +47,7 @@ fn learn_from(positions: &[Labelled]) -> bool {
     for (labelled, target) in positions.iter().zip(targets) {
         let Labelled { position, mv, .. } = *labelled;
         if let Some(sample) = target.and_then(|target| sample_of(labelled, target)) {
-            assert!((0.0..=1.0).contains(&sample.target.unwrap()));
+            assert!((0.0..=1.0).contains(&sample.target));
             assert!(Loss::of(&weights, &[&sample], None).squared_error <= 0.25);
         }
         if let Some(record) = PackedSfenValue::pack(labelled) {

@@ -2,8 +2,8 @@
 
 use fastrand::Rng;
 
+use super::loss::Sample;
 use super::model::Pass;
-use super::sample::Sample;
 use crate::engine::eval::own::{Architecture, EVAL_PER_LOGIT, Role, Tensor, Weights};
 
 /// A unit is dead if it moves the evaluation by less than this.
@@ -82,7 +82,7 @@ fn effects(weights: &Weights, samples: &[&Sample]) -> Vec<f32> {
             .fold(0.0, |most, weight| weight.abs().max(most))
     };
     for sample in samples {
-        pass.forward(weights, sample);
+        pass.forward(weights, &sample.position);
         for (index, sum) in pass.sums().iter().enumerate() {
             effects[index % width] += sum.powi(4) / samples.len() as f32;
         }
@@ -127,7 +127,6 @@ pub fn revive(weights: &mut Weights, samples: &[&Sample], random: &mut Rng) {
 
 #[cfg(test)]
 mod tests {
-    use super::super::sample::Line;
     use super::*;
     use crate::board::Handicap;
     use crate::engine::eval::own::{Inputs, Threats};
@@ -135,16 +134,12 @@ mod tests {
     #[test]
     fn a_network_grows_with_no_dead_unit_and_keeps_its_values() {
         let random = &mut Rng::with_seed(1);
-        let samples = [Handicap::Rook, Handicap::SixPieces, Handicap::TenPieces].map(|handicap| {
-            Sample { root: handicap.position(), lines: [Line::new()].into(), target: None }
-        });
+        let samples = [Handicap::Rook, Handicap::SixPieces, Handicap::TenPieces]
+            .map(|handicap| Sample { position: handicap.position(), target: 0.5 });
         let samples = samples.each_ref();
         let logits = |weights: &Weights| {
             let mut pass = Pass::new(weights.architecture.width);
-            samples.map(|sample| {
-                pass.forward(weights, sample);
-                pass.logits[0]
-            })
+            samples.map(|sample| pass.forward(weights, &sample.position))
         };
         let inputs = Inputs { threats: Threats::None, has_pairs: true };
         let mut weights =

@@ -1,7 +1,6 @@
 //! Making a network: games against ourselves, and learning from them. See `docs/training.md`.
 
 mod checkpoint;
-mod comparisons;
 mod dataset;
 #[cfg(any(test, fuzzing))]
 pub mod fuzz;
@@ -11,19 +10,20 @@ mod loss;
 mod model;
 mod policy;
 mod quiescence;
+mod rounds;
 mod run;
-mod sample;
 mod selfplay;
 mod smoothing;
 mod starts;
 mod target;
 mod trainer;
 
-pub use comparisons::Comparisons;
 pub use dataset::Dataset;
 pub use loss::Loss;
 pub use policy::{POLICY, PolicyTrainer};
+pub use rounds::{Folder, Stage};
 pub use run::{Shape, Start, TrainingFiles};
 pub use selfplay::{Selfplay, SelfplayRun};
+pub use starts::Openings;
 pub use target::Blend;
 pub use trainer::{EpochReport, Schedule, Trainer};

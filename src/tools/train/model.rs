@@ -1,17 +1,16 @@
-//! Our network in floating point: its output for the ends of a sample's lines, and its gradient.
+//! Our network in floating point: its output for a position, and its gradient.
 
 use bytemuck::{Zeroable, cast_slice, cast_slice_mut};
 
-use super::sample::Sample;
+use crate::board::Position;
 use crate::engine::eval::kernel::LANES;
 use crate::engine::eval::own::{
     Architecture, Inputs, LEAK, MAX_ROWS, Part, Tensor, ThreatList, Weights,
 };
 
-/// Room for a root's rows, and for all that a line adds or removes.
-const LIST: usize = 4 * MAX_ROWS.next_power_of_two();
+/// Room for the threats too.
+const LIST: usize = 2 * MAX_ROWS.next_power_of_two();
 
-#[derive(Clone)]
 struct RowList {
     rows: [u16; LIST],
     len: usize,
@@ -36,122 +35,80 @@ impl RowList {
 /// The outputs of each hidden layer, or the loss's slopes by them.
 type Units = [[Part; Architecture::MAX_HIDDEN / LANES]; 2];
 
-/// The position at the end of a line.
-#[derive(Clone)]
-struct Leaf {
-    /// For Black and for White, the rows that it lacks of the root's, and those that it has besides.
-    changes: [[RowList; 2]; 2],
-    turn: usize,
-    /// 1 if the root's mover is to move, and else -1.
-    sign: f32,
-    bucket: usize,
-    /// The clipped accumulator of the side to move, and then the other.
-    sums: Vec<Part>,
-    units: Units,
-}
-
-/// One sample's way through the network, forward and then back.
+/// One position's way through the network, forward and then back.
 pub struct Pass {
-    root_rows: [RowList; 2],
-    /// Black's accumulator and White's. On the way back, the slopes by them.
-    root_sums: Vec<Part>,
-    leaves: Vec<Leaf>,
+    /// Black's and White's.
+    rows: [RowList; 2],
     threats: [ThreatList; 2],
+    turn: usize,
+    bucket: usize,
+    /// The clipped accumulators, the mover's first, and the loss's slopes by them.
+    sums: Vec<Part>,
     slopes: Vec<Part>,
-    /// For each line, the logit of the root's mover.
-    pub logits: Vec<f32>,
+    units: Units,
 }
 
 impl Pass {
     pub fn new(width: usize) -> Self {
         let zeros = vec![Part::zeroed(); 2 * width / LANES];
         Self {
-            root_rows: [RowList::EMPTY; 2],
-            root_sums: zeros.clone(),
-            leaves: Vec::new(),
+            rows: [RowList::EMPTY; 2],
             threats: [ThreatList::EMPTY; 2],
+            turn: 0,
+            bucket: 0,
+            sums: zeros.clone(),
             slopes: zeros,
-            logits: Vec::new(),
+            units: Zeroable::zeroed(),
         }
     }
 
-    /// The clipped accumulators at the end of the first line.
+    /// The clipped accumulators.
     pub fn sums(&self) -> &[f32] {
-        cast_slice(&self.leaves[0].sums)
+        cast_slice(&self.sums)
     }
 
+    /// Gives the mover's logit.
     #[inline(always)]
-    pub fn forward(&mut self, weights: &Weights, sample: &Sample) {
-        self.find_rows(weights.architecture, sample);
+    pub fn forward(&mut self, weights: &Weights, position: &Position) -> f32 {
+        self.find_rows(weights.architecture.inputs, position);
         // A row is walked as many parts at a time as fit in registers.
         match weights.architecture.width % (8 * LANES) {
             0 => self.accumulate::<8>(weights),
             _ => self.accumulate::<2>(weights),
         }
-        for (logit, leaf) in self.logits.iter_mut().zip(&mut self.leaves) {
-            *logit = leaf.sign * leaf.logit(weights.head(leaf.bucket));
+        for sum in cast_slice_mut::<_, f32>(&mut self.sums) {
+            *sum = sum.clamp(0.0, 1.0);
         }
+        self.bucket = weights.architecture.bucket(position);
+        self.logit(weights.head(self.bucket))
     }
 
-    /// Adds to `gradient`, given the loss's slope by each of the logits.
+    /// Adds to `gradient`, given the loss's slope by the logit.
     #[inline(always)]
-    pub fn backward(&mut self, weights: &Weights, slopes: &[f32], gradient: &mut Weights) {
+    pub fn backward(&mut self, weights: &Weights, slope: f32, gradient: &mut Weights) {
+        self.back_through_head(weights.head(self.bucket), slope, gradient.head_mut(self.bucket));
         match weights.architecture.width % (8 * LANES) {
-            0 => self.backward_by::<8>(weights, slopes, gradient),
-            _ => self.backward_by::<2>(weights, slopes, gradient),
+            0 => self.back_to_rows::<8>(gradient),
+            _ => self.back_to_rows::<2>(gradient),
         }
     }
 
     #[inline(always)]
-    fn find_rows(&mut self, architecture: Architecture, sample: &Sample) {
-        let (inputs, lines) = (architecture.inputs, sample.lines.len());
+    fn find_rows(&mut self, inputs: Inputs, position: &Position) {
         let count = inputs.rows();
-        self.root_rows.iter_mut().for_each(|list| list.len = 0);
+        self.rows.iter_mut().for_each(|list| list.len = 0);
         inputs.each_row(
-            &sample.root,
+            position,
             #[inline(always)]
-            |rows| {
-                (0..2).for_each(|side| self.root_rows[side].push(rows[side], count));
-            },
+            |rows| (0..2).for_each(|side| self.rows[side].push(rows[side], count)),
         );
-        while self.leaves.len() < lines {
-            let (changes, sums) = ([const { [RowList::EMPTY; 2] }; 2], self.slopes.clone());
-            self.leaves.push(Leaf {
-                changes,
-                turn: 0,
-                sign: 1.0,
-                bucket: 0,
-                sums,
-                units: Zeroable::zeroed(),
-            });
-        }
-        self.logits.resize(lines, 0.0);
-        for (line, leaf) in sample.lines.iter().zip(&mut self.leaves) {
-            leaf.changes.as_flattened_mut().iter_mut().for_each(|list| list.len = 0);
-            let mut position = sample.root;
-            for &mv in line {
-                let after = position.after(mv);
-                inputs.each_change(
-                    (&position, mv),
-                    &after,
-                    #[inline(always)]
-                    |is_added, rows| {
-                        (0..2).for_each(|side| {
-                            leaf.changes[side][usize::from(is_added)].push(rows[side], count)
-                        });
-                    },
-                );
-                position = after;
+        inputs.find_threats(position, &mut self.threats);
+        for (list, threats) in self.rows.iter_mut().zip(&self.threats) {
+            for &threat in threats.iter() {
+                list.push(Inputs::FIRST_THREAT + usize::from(threat), count);
             }
-            inputs.find_threats(&position, &mut self.threats);
-            for ([_, added], threats) in leaf.changes.iter_mut().zip(&self.threats) {
-                threats.iter().for_each(|&threat| {
-                    added.push(Inputs::FIRST_THREAT + usize::from(threat), count)
-                });
-            }
-            (leaf.turn, leaf.bucket) = (position.turn().index(), architecture.bucket(&position));
-            leaf.sign = if line.len() % 2 == 0 { 1.0 } else { -1.0 };
         }
+        self.turn = position.turn().index();
     }
 
     #[inline(always)]
@@ -161,82 +118,38 @@ impl Pass {
         let stretches = bias.len();
         for side in 0..2 {
             for stretch in 0..stretches {
-                let mut root = bias[stretch];
-                for row in self.root_rows[side].rows() {
-                    add(&mut root, &rows[row * stretches + stretch], 1.0);
+                let mut sum = bias[stretch];
+                for row in self.rows[side ^ self.turn].rows() {
+                    add_row(&mut sum, &rows[row * stretches + stretch]);
                 }
-                for leaf in &mut self.leaves[..self.logits.len()] {
-                    let (mut sum, [removed, added]) = (root, &leaf.changes[side]);
-                    for row in removed.rows() {
-                        add(&mut sum, &rows[row * stretches + stretch], -1.0);
-                    }
-                    for row in added.rows() {
-                        add(&mut sum, &rows[row * stretches + stretch], 1.0);
-                    }
-                    for part in &mut sum {
-                        for lane in 0..LANES {
-                            part.0[lane] = part.0[lane].clamp(0.0, 1.0);
-                        }
-                    }
-                    leaf.sums.as_chunks_mut().0[(side ^ leaf.turn) * stretches + stretch] = sum;
-                }
+                self.sums.as_chunks_mut().0[side * stretches + stretch] = sum;
             }
         }
     }
 
     #[inline(always)]
-    fn backward_by<const N: usize>(
-        &mut self,
-        weights: &Weights,
-        slopes: &[f32],
-        gradient: &mut Weights,
-    ) {
-        self.root_sums.fill(Part::zeroed());
-        let by_root = self.root_sums.as_chunks_mut::<N>().0;
-        let stretches = by_root.len() / 2;
-        for (leaf, &slope) in self.leaves.iter().zip(slopes) {
-            let heads = (weights.head(leaf.bucket), gradient.head_mut(leaf.bucket));
-            leaf.backward(heads, leaf.sign * slope, &mut self.slopes);
-            let rows = gradient.tensors[Weights::ROWS].parts.as_chunks_mut::<N>().0;
-            for (side, [removed, added]) in leaf.changes.iter().enumerate() {
-                for stretch in 0..stretches {
-                    let by_sum =
-                        self.slopes.as_chunks::<N>().0[(side ^ leaf.turn) * stretches + stretch];
-                    add(&mut by_root[side * stretches + stretch], &by_sum, 1.0);
-                    for row in removed.rows() {
-                        add(&mut rows[row * stretches + stretch], &by_sum, -1.0);
-                    }
-                    for row in added.rows() {
-                        add(&mut rows[row * stretches + stretch], &by_sum, 1.0);
-                    }
-                }
-            }
-        }
+    fn back_to_rows<const N: usize>(&self, gradient: &mut Weights) {
+        let slopes = self.slopes.as_chunks::<N>().0;
+        let stretches = slopes.len() / 2;
         for side in 0..2 {
             for stretch in 0..stretches {
-                let by_sum = by_root[side * stretches + stretch];
-                add(
-                    &mut gradient.tensors[Weights::BIAS].parts.as_chunks_mut::<N>().0[stretch],
-                    &by_sum,
-                    1.0,
-                );
+                let by_sum = slopes[side * stretches + stretch];
+                let bias = gradient.tensors[Weights::BIAS].parts.as_chunks_mut::<N>().0;
+                add_row(&mut bias[stretch], &by_sum);
                 let rows = gradient.tensors[Weights::ROWS].parts.as_chunks_mut::<N>().0;
-                for row in self.root_rows[side].rows() {
-                    add(&mut rows[row * stretches + stretch], &by_sum, 1.0);
+                for row in self.rows[side ^ self.turn].rows() {
+                    add_row(&mut rows[row * stretches + stretch], &by_sum);
                 }
             }
         }
     }
-}
 
-impl Leaf {
-    /// For the side to move.
     #[inline(always)]
     fn logit(&mut self, head: &[Tensor]) -> f32 {
         let mut total = Part::zeroed();
-        for (sum, output) in self.sums.iter().zip(&head[Weights::OUTPUT].parts) {
+        for (&Part(sum), &Part(output)) in self.sums.iter().zip(&head[Weights::OUTPUT].parts) {
             for lane in 0..LANES {
-                total.0[lane] += sum.0[lane] * sum.0[lane] * output.0[lane];
+                total.0[lane] += sum[lane] * sum[lane] * output[lane];
             }
         }
         let mut inputs = &self.sums[..];
@@ -257,26 +170,18 @@ impl Leaf {
             + dot(&head[Weights::HIDDEN_OUTPUT].parts, inputs)
     }
 
-    /// Adds to the head's gradient, and sets `by_sums` to the slopes by the accumulators.
+    /// Adds to the head's gradient, and sets the slopes by the accumulators.
     #[inline(always)]
-    fn backward(
-        &self,
-        (head, gradient): (&[Tensor], &mut [Tensor]),
-        slope: f32,
-        by_sums: &mut [Part],
-    ) {
+    fn back_through_head(&mut self, head: &[Tensor], slope: f32, gradient: &mut [Tensor]) {
+        let by_sums = &mut self.slopes[..];
         gradient[Weights::OUTPUT_BIAS].numbers_mut()[0] += slope;
-        let outputs = head[Weights::OUTPUT].parts.iter().zip(&mut gradient[Weights::OUTPUT].parts);
-        for ((&sum, by_sum), (&output, by_output)) in
-            self.sums.iter().zip(&mut *by_sums).zip(outputs)
-        {
-            let (mut squares, mut slopes) = (sum, sum);
-            for lane in 0..LANES {
-                squares.0[lane] *= sum.0[lane];
-                slopes.0[lane] *= 2.0 * slope * output.0[lane];
-            }
-            add(std::slice::from_mut(by_output), &[squares], slope);
-            *by_sum = slopes;
+        let sums = cast_slice::<_, f32>(&self.sums);
+        let outputs = &head[Weights::OUTPUT].numbers()[..sums.len()];
+        let by_outputs = &mut gradient[Weights::OUTPUT].numbers_mut()[..sums.len()];
+        let slopes = &mut cast_slice_mut::<_, f32>(by_sums)[..sums.len()];
+        for unit in 0..sums.len() {
+            by_outputs[unit] += slope * sums[unit] * sums[unit];
+            slopes[unit] = 2.0 * slope * sums[unit] * outputs[unit];
         }
         let layers = head[Weights::LAYERS..].as_chunks::<2>().0;
         let mut by_units = Units::zeroed();
@@ -304,34 +209,46 @@ impl Leaf {
                 add(by_inputs, row, by_sum);
             }
         }
-        for (&sum, by_sum) in self.sums.iter().zip(by_sums) {
-            let mut slopes = *by_sum;
-            for lane in 0..LANES {
-                let is_clipped = (sum.0[lane] <= 0.0) | (sum.0[lane] >= 1.0);
-                slopes.0[lane] = if is_clipped { 0.0 } else { slopes.0[lane] };
-            }
-            *by_sum = slopes;
+        let slopes = &mut cast_slice_mut::<_, f32>(by_sums)[..sums.len()];
+        for unit in 0..sums.len() {
+            let is_clipped = (sums[unit] <= 0.0) | (sums[unit] >= 1.0);
+            slopes[unit] = if is_clipped { 0.0 } else { slopes[unit] };
         }
     }
 }
 
+/// Written out part by part, as the compiler would gather the lanes of a loop over them.
+#[inline(always)]
+fn add_row<const N: usize>(sum: &mut [Part; N], other: &[Part; N]) {
+    macro_rules! add_parts {
+        ($($part:literal)*) => {$(
+            if let (Some(sum), Some(&other)) = (sum.get_mut($part), other.get($part)) {
+                let mut lanes = sum.0;
+                for lane in 0..LANES {
+                    lanes[lane] += other.0[lane];
+                }
+                sum.0 = lanes;
+            }
+        )*};
+    }
+    add_parts!(0 1 2 3 4 5 6 7);
+}
+
+/// For the same reason, this is one flat loop.
 #[inline(always)]
 fn add(sums: &mut [Part], others: &[Part], factor: f32) {
-    for (sum, &other) in sums.iter_mut().zip(others) {
-        let mut part = *sum;
-        for lane in 0..LANES {
-            part.0[lane] += factor * other.0[lane];
-        }
-        *sum = part;
+    let (sums, others) = (cast_slice_mut::<_, f32>(sums), cast_slice::<_, f32>(others));
+    for index in 0..sums.len().min(others.len()) {
+        sums[index] += factor * others[index];
     }
 }
 
 #[inline(always)]
 fn dot(first: &[Part], second: &[Part]) -> f32 {
     let mut total = Part::zeroed();
-    for (first, second) in first.iter().zip(second) {
+    for part in 0..first.len().min(second.len()) {
         for lane in 0..LANES {
-            total.0[lane] += first.0[lane] * second.0[lane];
+            total.0[lane] += first[part].0[lane] * second[part].0[lane];
         }
     }
     total.sum()
@@ -343,10 +260,10 @@ mod tests {
 
     use fastrand::Rng;
 
-    use super::super::sample::Line;
-    use super::super::{growth, loss::Loss};
+    use super::super::growth;
+    use super::super::loss::{Loss, Sample};
     use super::*;
-    use crate::board::{Handicap, Position};
+    use crate::board::{Game, Handicap};
     use crate::engine::eval::kernel::AnyKernel;
     use crate::engine::eval::own::{Accumulators, EVAL_PER_LOGIT, Network, Role, Threats};
 
@@ -387,25 +304,19 @@ mod tests {
         weights
     }
 
-    fn sample(root: Position, lines: &[&str], target: Option<f32>) -> Sample {
-        let line =
-            |line: &&str| line.split_whitespace().map(|mv| mv.parse().unwrap()).collect::<Line>();
-        Sample { root, lines: lines.iter().map(line).collect(), target }
-    }
-
     #[test]
     fn the_gradient_agrees_with_finite_differences() {
+        let exchange: Game = "startpos moves 7g7f 3c3d 8h2b+".parse().unwrap();
         let samples = [
-            sample(Handicap::Rook.position(), &[""], Some(0.1)),
-            sample(Position::start(), &["7g7f 3c3d 8h2b+"], Some(0.9)),
-            sample(Position::start(), &["2g2f", "5i6h 5a4b", "7g7f"], None),
+            Sample { position: Handicap::Rook.position(), target: 0.1 },
+            Sample { position: *exchange.position(), target: 0.9 },
         ];
-        let (samples, weight, mut random) = (samples.each_ref(), 0.05, Rng::with_seed(3));
+        let (samples, mut random) = (samples.each_ref(), Rng::with_seed(3));
         for architecture in ARCHITECTURES {
             let (mut weights, mut gradient) = (lively(architecture), Weights::zeros(architecture));
             // Off the integers, where a sum may lie just on the clip.
             weights.numbers_mut().for_each(|number| *number += 1e-3 * random.f32());
-            Loss::of(&weights, &samples, Some((&mut gradient, weight)));
+            Loss::of(&weights, &samples, Some(&mut gradient));
             let mut steep = 0;
             for (tensor, slopes) in gradient.tensors.iter().map(Tensor::numbers).enumerate() {
                 let used = Vec::from_iter((0..slopes.len()).filter(|&index| slopes[index] != 0.0));
@@ -414,8 +325,7 @@ mod tests {
                     let old = weights.tensors[tensor].numbers()[index];
                     let [down, up, level] = [-3e-4, 3e-4, 0.0].map(|step| {
                         weights.tensors[tensor].numbers_mut()[index] = old + step;
-                        let loss = Loss::of(&weights, &samples, None);
-                        (loss.squared_error + f64::from(weight) * loss.cross_entropy) / 3e-4
+                        Loss::of(&weights, &samples, None).squared_error / 3e-4
                     });
                     // A step one way may cross the clip, where the slope jumps.
                     let (measured, derived) =
@@ -455,11 +365,10 @@ mod tests {
                     else {
                         break;
                     };
-                    pass.forward(&weights, &sample(position, &[&mv.to_string()], None));
+                    let expected = pass.forward(&weights, &next) * EVAL_PER_LOGIT as f32;
                     searches.iter_mut().for_each(|search| search.push(&position, mv, &next));
                     let output = searches[0].output(&next);
                     assert!(searches.iter_mut().all(|search| search.output(&next) == output));
-                    let expected = -pass.logits[0] * EVAL_PER_LOGIT as f32;
                     assert!(
                         (expected - output as f32).abs() < margin,
                         "{architecture}: {expected} {output} {next}"

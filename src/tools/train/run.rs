@@ -11,7 +11,7 @@ use crate::util::output::{Kind, OutputFile, is_same_file};
 
 const FIRST_ARCHITECTURE: Architecture =
     Architecture { width: 64, inputs: Inputs::ALL, hidden: [0; 2], buckets: 1 };
-const NETWORK: Kind =
+pub(super) const NETWORK: Kind =
     Kind { name: "one of Hisshi's networks", recognises: |_, head| head.starts_with(own::MAGIC) };
 const CHECKPOINT: Kind =
     Kind { name: "a checkpoint", recognises: |_, head| head.starts_with(checkpoint::MAGIC) };

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use anyhow::{Context, Result};
 
-use super::starts::{self, Kind};
+use super::starts::{self, Kind, Openings};
 use crate::board::{Color, Game};
 use crate::engine::{Engine, Limits};
 use crate::formats::training::{GameWriter, PlayedGame};
@@ -24,8 +24,7 @@ const WON: i32 = 32_000;
 pub struct Selfplay<'a> {
     pub seed: u64,
     pub nodes: u64,
-    /// Lines for some games to start within.
-    pub openings: &'a [Game],
+    pub openings: &'a Openings,
 }
 
 impl Selfplay<'_> {

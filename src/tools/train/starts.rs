@@ -1,20 +1,56 @@
 //! Where self-play games begin.
 
+use std::iter::repeat_n;
+use std::path::PathBuf;
+
 use anyhow::Result;
 use fastrand::Rng;
 
-use crate::board::{Bitboard, Color, Game, Handicap, Piece, PieceKind, Position, Setup};
+use crate::board::{Bitboard, Color, Game, Handicap, Move, Piece, PieceKind, Position, Setup};
 use crate::engine::{Engine, Limits, below, wander};
+use crate::formats::record::{InputEncoding, read_games};
 
-const HANDICAP_PERCENT: u8 = 6;
-const ENTERING_KING_PERCENT: u8 = 6;
+const HANDICAP_PERCENT: u8 = 4;
+const ENTERING_KING_PERCENT: u8 = 4;
 /// The games that begin within one of the user's openings, if there are any.
-const OPENING_PERCENT: u8 = 45;
+const OPENING_PERCENT: u8 = 92;
 /// An even game whose first score is beyond this is decided before it starts.
-const MAX_CENTIPAWNS: i32 = 500;
+const MAX_CENTIPAWNS: i32 = 700;
 /// After this many lopsided starts, which a poor evaluation may see everywhere, any will do.
 const MAX_ATTEMPTS: usize = 50;
 const QUICK_NODES: u64 = 150;
+
+/// The games of some files, for self-play to start within.
+#[derive(Default)]
+pub struct Openings {
+    /// Starts and moves, which are far smaller than a game's positions.
+    files: Vec<Vec<(Position, Box<[Move]>)>>,
+}
+
+impl Openings {
+    pub fn read(paths: &[PathBuf], encoding: Option<InputEncoding>) -> Result<Self> {
+        let mut files = Vec::new();
+        for path in paths {
+            let mut lines = Vec::new();
+            read_games(path, encoding, |record| {
+                lines.push((record.start, record.game().moves().into()));
+                Ok(())
+            })?;
+            files.push(lines);
+        }
+        Ok(Self { files })
+    }
+
+    /// A file's share is the square root of its games, so that a small one is not drowned.
+    fn choose(&self, random: &mut Rng) -> Option<Position> {
+        let shares = || self.files.iter().flat_map(|lines| repeat_n(lines, lines.len().isqrt()));
+        let lines = shares().nth(below(random, shares().count().max(1)))?;
+        let (start, moves) = &lines[below(random, lines.len())];
+        // The later of two draws, as games differ most at their ends.
+        let ply = below(random, moves.len() + 1).max(below(random, moves.len() + 1));
+        Some(moves[..ply].iter().fold(*start, |position, &mv| position.after(mv)))
+    }
+}
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Kind {
@@ -27,25 +63,22 @@ pub enum Kind {
 pub fn choose(
     random: &mut Rng,
     engine: &mut Engine,
-    openings: &[Game],
+    openings: &Openings,
 ) -> Result<(Position, Kind)> {
     let kind = match random.u8(..100) {
         lot if lot < HANDICAP_PERCENT => Kind::Handicap,
         lot if lot < HANDICAP_PERCENT + ENTERING_KING_PERCENT => Kind::EnteringKing,
         _ => Kind::Even,
     };
-    let has_opening = !openings.is_empty() && random.u8(..100) < OPENING_PERCENT;
+    let has_opening = random.u8(..100) < OPENING_PERCENT;
     let mut last = Position::start();
     for _ in 0..MAX_ATTEMPTS {
         let (start, plies) = match kind {
             Kind::Handicap => {
                 (Handicap::ALL[below(random, Handicap::ALL.len())].position(), random.u32(6..=14))
             }
-            _ if has_opening => {
-                let line = openings[below(random, openings.len())].positions();
-                // The later of two draws, as the lines differ most at their ends.
-                let ply = below(random, line.len()).max(below(random, line.len()));
-                (line[ply], random.u32(1..=5))
+            _ if has_opening && let Some(position) = openings.choose(random) => {
+                (position, random.u32(0..=2))
             }
             _ => (Position::start(), random.u32(6..=14)),
         };

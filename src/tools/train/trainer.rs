@@ -6,8 +6,7 @@ use rayon::prelude::*;
 use super::checkpoint::Checkpoint;
 use super::dataset::Dataset;
 use super::growth;
-use super::loss::Loss;
-use super::sample::Sample;
+use super::loss::{Loss, Sample};
 use super::smoothing::smooth;
 use crate::board::CodePath;
 use crate::board::cpu::on_path;
@@ -32,8 +31,6 @@ pub struct Schedule {
     pub rate: f32,
     /// How far rows move toward their neighbours, as a multiple of the rate.
     pub smoothing: f32,
-    /// How much a comparison of moves counts beside a position's value.
-    pub comparison_weight: f32,
     pub seed: u64,
 }
 
@@ -81,13 +78,12 @@ impl Trainer {
             (start, dead_units) = (end, growth::count_dead(&self.state.weights, samples));
         })?;
         ensure!(
-            training.values > 0,
+            training.samples > 0,
             "the files hold no position, with its best move, to learn from"
         );
         self.state.epochs_done += 1;
         let validation = self.measure(data.validation.as_deref().unwrap_or(&held_out.results));
-        let mut held_out = self.measure(&held_out.targets);
-        held_out += self.measure(&data.comparisons.held_out);
+        let held_out = self.measure(&held_out.targets);
         Ok(EpochReport { training, held_out, validation, dead_units })
     }
 
@@ -103,7 +99,7 @@ impl Trainer {
         let learn = |(thread, gradient): (usize, &mut Weights)| {
             gradient.tensors.iter_mut().for_each(|tensor| tensor.numbers_mut().fill(0.0));
             let samples = samples.chunks(each).nth(thread).unwrap_or_default();
-            Loss::of(weights, samples, Some((gradient, self.schedule.comparison_weight)))
+            Loss::of(weights, samples, Some(gradient))
         };
         let loss = sum(self.gradients.par_iter_mut().enumerate().map(learn).collect());
 

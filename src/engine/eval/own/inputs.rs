@@ -7,7 +7,7 @@ use std::ops::Range;
 
 use super::pairs::{MAX_PAIRS, PAIR_FEATURES, TABLES};
 use super::threats::{self, THREAT_FEATURES, ThreatList};
-use crate::board::{Color, Move, Position};
+use crate::board::{Color, Move, Piece, PieceKind, Position};
 use crate::engine::eval::piece_index::{self, PIECE_INDICES, PIECES_IN_SET, Placed, RIGHT_SQUARES};
 
 /// The most rows that [`Inputs::each_row`] gives.
@@ -64,12 +64,22 @@ impl Inputs {
     /// Gives `visit` the rows of the pieces and the pairs.
     #[inline(always)]
     pub fn each_row(self, position: &Position, mut visit: impl FnMut([usize; 2])) {
-        let [black, white] = Color::ALL.map(|side| piece_index::all(side, position));
-        let mirrors = mirrors(position);
-        let seen =
-            |side: usize, index| if mirrors[side] { piece_index::mirrored(index) } else { index };
-        for (&black, &white) in black.iter().zip(&white) {
-            visit([seen(0, black), seen(1, white)]);
+        let (mirrors, mut missing) = (mirrors(position), PIECES_IN_SET);
+        for square in position.placement.occupied() {
+            let Some(piece) = position.piece_on(square) else { continue };
+            missing -= usize::from(piece.kind() != PieceKind::King);
+            visit(rows_of(Placed::on_board(piece, square), mirrors));
+        }
+        for color in Color::ALL {
+            for kind in position.hand(color).kinds() {
+                for others in 0..position.hand(color).count(kind) {
+                    missing -= 1;
+                    visit(rows_of(Placed::in_hand(Piece::new(color, kind), others), mirrors));
+                }
+            }
+        }
+        for _ in 0..missing {
+            visit(rows_of(Placed::MISSING, mirrors));
         }
         if self.has_pairs {
             let first = self.groups()[2].start;
