@@ -6,7 +6,6 @@ use std::ops::{
 };
 
 #[cfg(feature = "engine")]
-use super::cpu::Cpu;
 use super::cpu::Lanes;
 use super::{Color, Square};
 
@@ -18,7 +17,7 @@ use super::{Color, Square};
 pub struct Bitboard(pub(super) Lanes);
 
 /// The index of the first square in the second lane.
-pub(super) const SECOND_LANE: u8 = 63;
+pub(crate) const SECOND_LANE: u8 = 63;
 
 /// Bit `n` of a dense set is the square with index `n`. Tables are built in this form.
 pub(super) type Dense = u128;
@@ -58,14 +57,10 @@ impl Bitboard {
         Dense::from(low) | Dense::from(high) << SECOND_LANE
     }
 
-    /// For each square's index, a byte whose bit `n` tells whether `sets[n]` has it.
-    #[cfg(feature = "engine")]
+    /// The squares below [`SECOND_LANE`], and the rest.
     #[inline(always)]
-    pub(crate) fn transpose(cpu: impl Cpu, [a, b, c, d, e, f, g]: [Self; 7]) -> [u8; 96] {
-        let by_bit = cpu.transpose([a.0, b.0, c.0, d.0, e.0, f.0, g.0]);
-        let mut bytes = by_bit;
-        bytes[usize::from(SECOND_LANE)..].as_chunks_mut::<32>().0[0] = by_bit.as_chunks().0[2];
-        bytes
+    pub(crate) fn lanes(self) -> Lanes {
+        self.0
     }
 
     /// The `count` ranks, at most three, that are farthest from `color`.

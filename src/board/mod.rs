@@ -71,6 +71,7 @@ mod threats;
 
 pub(crate) use attack_map::AttackMap;
 pub use bitboard::Bitboard;
+pub(crate) use bitboard::SECOND_LANE;
 pub use color::Color;
 pub use cpu::CodePath;
 pub use game::{Game, Outcome, ParseGameError};

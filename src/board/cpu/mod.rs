@@ -18,7 +18,7 @@ use once_cell::sync::Lazy;
 pub(crate) use avx2::Avx2;
 #[cfg(target_arch = "x86_64")]
 pub(crate) use avx512::Avx512;
-pub(super) use lanes::Lanes;
+pub(crate) use lanes::Lanes;
 pub(crate) use portable::Portable;
 
 /// Two bitboards that the AVX paths handle as one register.
@@ -68,75 +68,10 @@ pub(crate) trait Cpu: Copy + Send + Sync {
     fn set_bits(self, _word: u64, _first: u16) -> Option<[u16; 32]> {
         None
     }
-
-    /// The highest of `keys` once `offset` is subtracted from each, wrapping.
-    #[cfg(feature = "engine")]
-    #[inline(always)]
-    fn highest(self, keys: &[[u32; 16]], offset: u32) -> u32 {
-        keys.as_flattened().iter().fold(0, |highest, key| key.wrapping_sub(offset).max(highest))
-    }
-
-    /// Eight numbers whose sum is the dot product. No number of `a` may be above 64.
-    #[cfg(feature = "engine")]
-    #[inline(always)]
-    fn products(self, a: &[u8; 32], b: &[i8; 32]) -> [i32; 8] {
-        // Four products fit in 16 bits, which every vector unit multiplies quickly.
-        let (mut words, mut sums) = ([0_i16; 8], [0; 8]);
-        for index in 0..32 {
-            words[index % 8] += i16::from(a[index]) * i16::from(b[index]);
-        }
-        for index in 0..8 {
-            sums[index] = i32::from(words[index]);
-        }
-        sums
-    }
-
-    /// The sum of each row.
-    #[cfg(feature = "engine")]
-    #[inline(always)]
-    fn row_sums(self, rows: [[i32; 8]; 8]) -> [i32; 8] {
-        let mut sums = [0; 8];
-        for index in 0..64 {
-            sums[index / 8] += rows[index / 8][index % 8];
-        }
-        sums
-    }
-
-    /// Gathers at the front those of the first `len` values that are at least `least`, and counts
-    /// them. Each is shifted up by 16 bits, over `first` plus its index.
-    #[cfg(feature = "engine")]
-    #[inline(always)]
-    fn compress(self, values: [i32; 8], len: usize, least: i32, first: u16) -> ([i32; 8], usize) {
-        let (mut kept, mut count) = ([0; 8], 0);
-        for (index, &value) in values.iter().enumerate() {
-            kept[count % 8] = value << 16 | (i32::from(first) + index as i32);
-            count += usize::from((value >= least) & (index < len));
-        }
-        (kept, count)
-    }
-
-    /// For each of the first 88 bits, a byte whose bit `n` is that bit of `sets[n]`.
-    #[cfg(feature = "engine")]
-    #[inline(always)]
-    fn transpose(self, sets: [Lanes; 7]) -> [u8; 96] {
-        static SPREAD: [u64; 256] = table!(0; 256, |byte| {
-            let copies = (byte as u64 * 0x0101_0101_0101_0101) & 0x8040_2010_0804_0201;
-            ((copies + 0x7f7f_7f7f_7f7f_7f7f) >> 7 & 0x0101_0101_0101_0101).to_le()
-        });
-        let mut words = [0_u64; 12];
-        for (bit, set) in sets.iter().enumerate() {
-            let [low, high] = set.get();
-            let bytes = (u128::from(high) << 64 | u128::from(low)).to_le_bytes();
-            for (index, word) in words.iter_mut().enumerate().take(11) {
-                *word |= SPREAD[usize::from(bytes[index])] << bit;
-            }
-        }
-        bytemuck::must_cast(words)
-    }
 }
 
 /// For each byte, the places of its set bits, lowest first.
-pub(super) static SET_BITS: [[u16; 8]; 256] = table!([0; 8]; 256, |byte| {
+pub(crate) static SET_BITS: [[u16; 8]; 256] = table!([0; 8]; 256, |byte| {
     let (mut places, mut rest, mut found) = ([0; 8], byte, 0);
     while rest != 0 {
         places[found] = rest.trailing_zeros() as u16;
@@ -225,7 +160,7 @@ macro_rules! on_path {
 }
 pub(crate) use on_path;
 
-/// As [`on_path!`], for work that has no use for more than AVX2, and so need not be compiled again.
+/// As [`on_path!`], for work whose widest vector code is AVX2's, which the AVX-512 path then runs.
 macro_rules! up_to_avx2 {
     ($path:expr, |$cpu:ident| $work:expr) => {{
         use $crate::board::cpu::{Cpu, Path, Portable};

@@ -5,11 +5,11 @@ use std::path::PathBuf;
 use anyhow::{Context, Result, ensure};
 use arrayvec::ArrayVec;
 
-use crate::board::cpu::{Cpu, up_to_avx2};
+use crate::board::cpu::up_to_avx2;
 use crate::board::{Bitboard, Move, Position, Square};
-use crate::engine::search::NonPromotions;
 use crate::engine::search::policy::features::*;
 use crate::engine::search::policy::{BIAS, CLIP, MAGIC, ROW_ONE, WIDTH};
+use crate::engine::search::{NonPromotions, Vectors};
 use crate::formats::training::{GameReader, PlayedGame};
 use crate::util::output::Kind;
 
@@ -199,7 +199,7 @@ impl PolicyTrainer {
     #[inline(always)]
     fn learn(
         &mut self,
-        cpu: impl Cpu,
+        cpu: impl Vectors,
         position: &Position,
         last_moves: LastMoves,
         best: Move,

@@ -6,3 +6,4 @@ pub mod non_promotions;
 pub mod picker;
 pub mod policy;
 pub mod see;
+pub mod vectors;

@@ -2,8 +2,8 @@
 
 use std::mem::MaybeUninit;
 
+use super::vectors::Vectors;
 use crate::board::Move;
-use crate::board::cpu::Cpu;
 
 const CAPACITY: usize = 640;
 const LANES: usize = 16;
@@ -63,7 +63,7 @@ impl MoveQueue {
     }
 
     #[inline(always)]
-    pub fn take_best(&mut self, cpu: impl Cpu) -> Option<(Move, i32)> {
+    pub fn take_best(&mut self, cpu: impl Vectors) -> Option<(Move, i32)> {
         self.left = self.left.checked_sub(1)?;
         // Subtracting the last key wraps all lower keys around to the top, in their order.
         let highest = cpu.highest(self.keys().as_chunks::<LANES>().0, self.taken);

@@ -8,7 +8,8 @@ use super::non_promotions::NonPromotions;
 use super::policy::features::Features;
 use super::policy::{self, Policy};
 use super::see;
-use crate::board::cpu::{Cpu, Portable, up_to_avx2};
+use super::vectors::Vectors;
+use crate::board::cpu::{Portable, up_to_avx2};
 use crate::board::{Bitboard, CheckSquares, Move, MoveList, PieceKind, Position, Stage, Threats};
 use crate::engine::search::params::*;
 use crate::engine::search::score::Value;
@@ -150,7 +151,12 @@ impl<'a> Picker<'a> {
 
     /// The next legal move.
     #[inline(always)]
-    pub fn next(&mut self, cpu: impl Cpu, history: &History, policy: &mut Policy) -> Option<Move> {
+    pub fn next(
+        &mut self,
+        cpu: impl Vectors,
+        history: &History,
+        policy: &mut Policy,
+    ) -> Option<Move> {
         let (position, tt_move) = (self.position, self.hints.tt_move);
         self.most_loss = Value::MAX;
         loop {
@@ -270,7 +276,7 @@ impl<'a> Picker<'a> {
     }
 
     #[inline(always)]
-    fn take_best(&mut self, cpu: impl Cpu) -> Option<Move> {
+    fn take_best(&mut self, cpu: impl Vectors) -> Option<Move> {
         loop {
             let mv;
             (mv, self.prior) = self.queue.take_best(cpu)?;
@@ -318,7 +324,7 @@ impl<'a> Picker<'a> {
     #[inline(always)]
     fn rank_quiets_on(
         &mut self,
-        cpu: impl Cpu,
+        cpu: impl Vectors,
         history: &History,
         policy: &mut Policy,
         checks: &CheckSquares,

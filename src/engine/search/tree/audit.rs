@@ -2,14 +2,14 @@
 
 use super::node::NodeInfo;
 use super::searcher::{Node, Searcher};
-use crate::board::cpu::Cpu;
 use crate::board::{CheckSquares, Move};
+use crate::engine::search::ordering::vectors::Vectors;
 
 impl Searcher<'_> {
     /// Whether a search of the node's moves ends on the other side of beta than the rule said.
     pub(super) fn misjudges_node(
         &mut self,
-        cpu: impl Cpu,
+        cpu: impl Vectors,
         info: &NodeInfo,
         node: Node,
         fails_high: bool,
@@ -22,7 +22,7 @@ impl Searcher<'_> {
     /// Whether `mv` beats alpha in a search with no reduction.
     pub(super) fn misjudges_move(
         &mut self,
-        cpu: impl Cpu,
+        cpu: impl Vectors,
         info: &NodeInfo,
         node: Node,
         mv: Move,
@@ -40,7 +40,7 @@ impl Searcher<'_> {
     /// Whether any quiet move that gives no check does so, apart from those that were `tried`.
     pub(super) fn misjudges_quiets(
         &mut self,
-        cpu: impl Cpu,
+        cpu: impl Vectors,
         info: &NodeInfo,
         node: Node,
         tried: &[Move],

@@ -3,12 +3,13 @@
 use arrayvec::ArrayVec;
 
 use super::searcher::{Node, Searcher};
-use crate::board::cpu::{Cpu, Portable, up_to_avx2};
+use crate::board::cpu::{Portable, up_to_avx2};
 use crate::board::{CheckSquares, Move, Position, Threats};
 use crate::engine::search::ordering::history::{Continuations, MoveIndex};
 use crate::engine::search::ordering::picker::{OrderingHints, Picker, Unlikely};
 use crate::engine::search::ordering::policy;
 use crate::engine::search::ordering::see::{self, see_ge};
+use crate::engine::search::ordering::vectors::Vectors;
 use crate::engine::search::params::*;
 use crate::engine::search::score::{Bound, INFINITE, Value, is_decisive, is_loss, is_win, mate_at};
 use crate::engine::search::tables::correction::CorrectionKeys;
@@ -70,7 +71,7 @@ impl Searcher<'_> {
     #[inline(always)]
     fn search_node<const PV: bool>(
         &mut self,
-        cpu: impl Cpu,
+        cpu: impl Vectors,
         position: &Position,
         mut node: Node,
     ) -> Value {
@@ -237,7 +238,7 @@ impl Searcher<'_> {
     #[cfg_attr(not(feature = "tune"), expect(unused_variables, reason = "only audits use `cpu`"))]
     fn prune_by_eval(
         &mut self,
-        cpu: impl Cpu,
+        cpu: impl Vectors,
         info: &NodeInfo,
         node: Node,
         estimate: Value,
@@ -270,7 +271,7 @@ impl Searcher<'_> {
     #[inline(always)]
     fn prune_by_search(
         &mut self,
-        cpu: impl Cpu,
+        cpu: impl Vectors,
         info: &NodeInfo,
         node: Node,
         estimate: Value,
@@ -334,7 +335,7 @@ impl Searcher<'_> {
     #[inline(always)]
     pub(super) fn search_moves<const PV: bool>(
         &mut self,
-        cpu: impl Cpu,
+        cpu: impl Vectors,
         info: &NodeInfo,
         node: &mut Node,
     ) -> (Value, Option<Move>) {

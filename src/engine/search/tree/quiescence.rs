@@ -3,10 +3,11 @@
 //! Pieces in hand make checks almost endless, so none are tried here but a mate in one.
 
 use super::searcher::{Node, Searcher};
-use crate::board::cpu::{Cpu, Portable, up_to_avx2};
+use crate::board::cpu::{Portable, up_to_avx2};
 use crate::board::{Move, Position};
 use crate::engine::search::ordering::picker::{OrderingHints, Picker};
 use crate::engine::search::ordering::see;
+use crate::engine::search::ordering::vectors::Vectors;
 use crate::engine::search::params::*;
 use crate::engine::search::score::{Bound, INFINITE, Value, is_decisive, is_loss, mate_at};
 use crate::engine::search::tables::correction::CorrectionKeys;
@@ -25,7 +26,7 @@ impl Searcher<'_> {
     #[inline(always)]
     fn quiesce_node<const PV: bool>(
         &mut self,
-        cpu: impl Cpu,
+        cpu: impl Vectors,
         position: &Position,
         mut node: Node,
     ) -> Value {

@@ -4,7 +4,6 @@ use anyhow::Result;
 use bytemuck::Zeroable;
 
 use super::stack::{Played, Stack};
-use crate::board::cpu::Cpu;
 use crate::board::{Bitboard, Move, Position, Rules};
 use crate::engine::eval::{Evaluator, Model};
 use crate::engine::mate::ResumableSolver;
@@ -15,6 +14,7 @@ use crate::engine::search::ordering::history::{History, MoveIndex, PieceTo};
 use crate::engine::search::ordering::non_promotions::NonPromotions;
 use crate::engine::search::ordering::picker::Picker;
 use crate::engine::search::ordering::policy::Policy;
+use crate::engine::search::ordering::vectors::Vectors;
 use crate::engine::search::score::{
     Bound, MAX_PLY, MAX_RAW_EVAL, PERPETUAL_CHECK, SUPERIOR, Value, mate_at, mate_distance,
 };
@@ -190,7 +190,12 @@ impl<'a> Searcher<'a> {
 
     /// The next move of `picker`. A node that `is_lost` so far gets even the non-promotions.
     #[inline(always)]
-    pub fn next_move(&mut self, cpu: impl Cpu, picker: &mut Picker, is_lost: bool) -> Option<Move> {
+    pub fn next_move(
+        &mut self,
+        cpu: impl Vectors,
+        picker: &mut Picker,
+        is_lost: bool,
+    ) -> Option<Move> {
         match picker.next(cpu, self.history, self.policy) {
             None if is_lost => picker.next_non_promotion(),
             next => next,
@@ -201,7 +206,7 @@ impl<'a> Searcher<'a> {
     #[inline(always)]
     pub fn make(
         &mut self,
-        cpu: impl Cpu,
+        cpu: impl Vectors,
         (position, in_check): (&Position, bool),
         ply: usize,
         mv: Move,

@@ -4,11 +4,11 @@
 
 use std::hint::select_unpredictable;
 
-use crate::board::cpu::Cpu;
 use crate::board::{
     AttackMap, Bitboard, Color, Group, Piece, PieceKind, Position, Square, attacks, table,
 };
 use crate::engine::search::ordering::history::{WAY, WAYS};
+use crate::engine::search::ordering::vectors::Vectors;
 
 /// The edge, an empty square or one of 20 pieces, each attacked up to twice by either side.
 const CONTENTS: usize = 22 * 9;
@@ -104,36 +104,30 @@ pub struct Features<'a> {
 
 impl<'a> Features<'a> {
     #[inline(always)]
-    pub fn new(cpu: impl Cpu, position: &'a Position, last_moves: LastMoves) -> Self {
+    pub fn new(cpu: impl Vectors, position: &'a Position, last_moves: LastMoves) -> Self {
         let (us, them) = (position.turn(), !position.turn());
         let (ours, theirs) = (&position.attack_map(cpu, us), &position.attack_map(cpu, them));
-        let control = Bitboard::transpose(
-            cpu,
-            [
-                ours.all.once,
-                theirs.all.once,
-                ours.all.twice,
-                theirs.all.twice,
-                theirs.by_pawns,
-                theirs.by_small_pieces,
-                theirs.without_king.once,
-            ],
-        );
+        let control = cpu.transpose([
+            ours.all.once,
+            theirs.all.once,
+            ours.all.twice,
+            theirs.all.twice,
+            theirs.by_pawns,
+            theirs.by_small_pieces,
+            theirs.without_king.once,
+        ]);
         let ([our_bishops, our_rooks], [their_bishops, their_rooks]) =
             (major_attacks(ours), major_attacks(theirs));
         let pawnless = position.files_without_pawn(us);
-        let lines = Bitboard::transpose(
-            cpu,
-            [
-                our_bishops,
-                our_rooks,
-                their_bishops,
-                their_rooks,
-                pawnless,
-                position.files_without_pawn(them),
-                ours.by_pawns,
-            ],
-        );
+        let lines = cpu.transpose([
+            our_bishops,
+            our_rooks,
+            their_bishops,
+            their_rooks,
+            pawnless,
+            position.files_without_pawn(them),
+            ours.by_pawns,
+        ]);
 
         let held = [held_kinds(position, us), held_kinds(position, them)];
         let (our_loss, hanging) = best_hanging(position, us, ours, theirs);
@@ -293,7 +287,7 @@ fn best_hanging(
 
 /// A slider's targets are the major pieces, and others that are loose, but for pawns.
 #[inline(always)]
-fn targets(cpu: impl Cpu, position: &Position, theirs: &AttackMap) -> [u8; 96] {
+fn targets(cpu: impl Vectors, position: &Position, theirs: &AttackMap) -> [u8; 96] {
     let (them, placement) = (!position.turn(), &position.placement);
     let (occupied, king) = (placement.occupied(), position.king(them));
     let pieces = placement.side(them) - placement.group(Group::Pawns);
@@ -314,7 +308,7 @@ fn targets(cpu: impl Cpu, position: &Position, theirs: &AttackMap) -> [u8; 96] {
         front = front.advanced(them) - occupied;
         lines[6] |= front;
     }
-    Bitboard::transpose(cpu, lines)
+    cpu.transpose(lines)
 }
 
 /// 1 for an empty square, then the ways of our pieces, and then of theirs. It is computed, as a

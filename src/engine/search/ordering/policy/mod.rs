@@ -9,8 +9,8 @@ pub mod features;
 use bytemuck::{Pod, Zeroable, must_cast, must_cast_ref};
 
 use self::features::{Features, POSITION_ROWS, PROMOTION, ROWS};
-use crate::board::cpu::Cpu;
 use crate::board::{Bitboard, Move, Position};
+use crate::engine::search::ordering::vectors::Vectors;
 
 pub const MAGIC: &[u8; 8] = b"HISSHIPO";
 /// The length of a row.
@@ -126,7 +126,7 @@ impl Policy {
 
     /// Those of the legal quiet `moves` whose score is at least `least`, in the same order.
     #[inline(always)]
-    pub fn likely(&mut self, cpu: impl Cpu, moves: &[Move], least: i32) -> &[Scored] {
+    pub fn likely(&mut self, cpu: impl Vectors, moves: &[Move], least: i32) -> &[Scored] {
         let (mut start, mut count) = (0, 0);
         while let rest @ &[first, ..] = moves.get(start..).unwrap_or_default() {
             let mut batch = [first; LANES];
@@ -147,7 +147,7 @@ impl Policy {
     }
 
     #[inline(always)]
-    fn scores(&self, cpu: impl Cpu, moves: &[Move; LANES]) -> [i32; LANES] {
+    fn scores(&self, cpu: impl Vectors, moves: &[Move; LANES]) -> [i32; LANES] {
         let mut products = [[0; 8]; LANES];
         for (lane, &mv) in moves.iter().enumerate() {
             let origin = &self.sums[usize::from(mv.origin_with_promotion())];
@@ -170,7 +170,11 @@ pub mod tests {
     use crate::board::cpu::{Portable, up_to_avx2};
 
     /// The score of each quiet move.
-    pub fn scores(cpu: impl Cpu, position: &Position, last_moves: LastMoves) -> Vec<(Move, i32)> {
+    pub fn scores(
+        cpu: impl Vectors,
+        position: &Position,
+        last_moves: LastMoves,
+    ) -> Vec<(Move, i32)> {
         let (features, mut policy) = (Features::new(cpu, position, last_moves), Policy::zeroed());
         policy.fill(position, &features, Bitboard::FULL);
         let mut quiets = position.legal_moves().to_vec();
