@@ -1,6 +1,6 @@
 //! Which moves give check.
 
-use super::Sink;
+use super::sink::Sink;
 use crate::board::attacks::{self, Reach};
 use crate::board::cpu::{Cpu, up_to_avx2};
 use crate::board::{Bitboard, Color, Move, Piece, PieceKind, Position, Square};

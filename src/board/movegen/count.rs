@@ -1,6 +1,6 @@
 //! Counting moves without listing them.
 
-use super::Sink;
+use super::sink::Sink;
 use crate::board::attacks::Reach;
 use crate::board::cpu::Cpu;
 use crate::board::hand::HeldKinds;

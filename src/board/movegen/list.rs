@@ -5,7 +5,7 @@ use std::ops::{Deref, DerefMut};
 
 use arrayvec::ArrayVec;
 
-use super::Sink;
+use super::sink::Sink;
 use crate::board::attacks::Reach;
 use crate::board::bitboard::{SECOND_LANE, for_squares};
 use crate::board::cpu::{Cpu, SET_BITS};

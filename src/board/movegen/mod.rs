@@ -7,14 +7,15 @@
 mod checks;
 mod count;
 mod list;
+mod sink;
 
 pub(crate) use checks::CheckSquares;
 pub use list::MoveList;
+use sink::Sink;
 
 use super::attacks::{self, Reach};
 use super::bitboard::for_squares;
 use super::cpu::{Cpu, on_path, up_to_avx2};
-use super::hand::HeldKinds;
 use super::{Bitboard, Color, Group, Move, PieceKind, Position, Square, Threats};
 
 /// A part of the legal moves. In check, each stage holds only evasions.
@@ -33,24 +34,6 @@ pub enum Stage {
     Checks,
     /// Every legal move when in check, and none otherwise.
     Evasions,
-}
-
-/// Receives legal moves a set at a time.
-trait Sink {
-    /// Each destination is reached by the pawn behind it.
-    fn pawn_moves(&mut self, us: Color, reach: Reach, allowed: Bitboard);
-
-    /// The piece on `from` goes to the squares of `reach` that are `allowed`.
-    fn piece_moves(&mut self, from: Square, reach: Reach, allowed: Bitboard);
-
-    fn drops(&mut self, kind: PieceKind, targets: Bitboard);
-
-    #[inline(always)]
-    fn drops_of_each(&mut self, kinds: HeldKinds, targets: Bitboard) {
-        for kind in kinds {
-            self.drops(kind, targets);
-        }
-    }
 }
 
 impl Position {

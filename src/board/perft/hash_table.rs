@@ -2,7 +2,7 @@
 
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
-use super::PerftError;
+use super::error::PerftError;
 use crate::board::keys::mix;
 use crate::board::{Color, Piece, Position};
 

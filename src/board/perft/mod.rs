@@ -1,5 +1,6 @@
 //! Perft: counting the move sequences of a given length, to test and time a move generator.
 
+mod error;
 mod hash_table;
 #[cfg(feature = "engine")]
 mod stats;
@@ -10,7 +11,9 @@ use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 use rayon::prelude::*;
 
 use super::{Move, Position};
+pub use error::PerftError;
 use hash_table::PerftTable;
+pub use walk::Leaves;
 use walk::Walk;
 
 /// Counts the sequences of `depth` legal moves from `position`, on this thread.
@@ -26,19 +29,6 @@ use walk::Walk;
 /// As for [`Perft::run`].
 pub fn perft(position: &Position, depth: u32) -> Result<u64, PerftError> {
     Ok(Perft::default().run(position, depth)?.total)
-}
-
-/// How much work the last ply does. The count is the same for each.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Leaves {
-    /// Moves are counted from bitboards.
-    #[default]
-    Count,
-    /// Moves are written to a list.
-    List,
-    /// Moves are listed, and each is made and taken back, as in a search.
-    Play,
 }
 
 /// The settings of a perft. The default uses this thread and no hash table.
@@ -78,23 +68,6 @@ pub struct PerftCounts {
     pub total: u64,
 }
 
-/// Why a perft has no result.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[non_exhaustive]
-#[allow(missing_docs, reason = "each variant's message says what it means")]
-pub enum PerftError {
-    #[error("depth {0} is past the limit of {max}", max = Perft::MAX_DEPTH)]
-    TooDeep(u32),
-    #[error("the count does not fit in 64 bits")]
-    Overflow,
-    #[error("cannot allocate a hash table of {0} MB")]
-    OutOfMemory(usize),
-    #[error("cannot start the threads: {0}")]
-    Threads(String),
-    #[error("the count was stopped")]
-    Stopped,
-}
-
 /// A share of the work: a first move, by its index, and perhaps one reply to it.
 type Subtree = (usize, Option<Move>);
 
@@ -103,7 +76,7 @@ const SPLIT_BY_REPLY_DEPTH: u32 = 4;
 
 impl Perft<'_> {
     /// The deepest perft.
-    pub const MAX_DEPTH: u32 = 64;
+    pub const MAX_DEPTH: u32 = error::MAX_DEPTH;
 
     /// Counts the sequences of `depth` legal moves from `position`. Repetition ends none of them.
     ///

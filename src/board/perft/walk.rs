@@ -3,10 +3,23 @@
 use std::hint::black_box;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
+use super::error::PerftError;
 use super::hash_table::{Key, PerftTable};
-use super::{Leaves, PerftError};
 use crate::board::cpu::{Cpu, on_path};
 use crate::board::{MoveList, Position, Stage};
+
+/// How much work the last ply does. The count is the same for each.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Leaves {
+    /// Moves are counted from bitboards.
+    #[default]
+    Count,
+    /// Moves are written to a list.
+    List,
+    /// Moves are listed, and each is made and taken back, as in a search.
+    Play,
+}
 
 pub struct Walk<'a> {
     pub leaves: Leaves,
