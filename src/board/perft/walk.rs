@@ -47,22 +47,14 @@ impl Walk<'_> {
 
     fn expand(&self, position: &Position, depth: u32) -> Result<u64, PerftError> {
         let path = position.code_path();
-        // Nearly all the time goes to the last two plies, so they are one inlined loop.
+        // Nearly all the time goes to the last two plies, so each kind of leaf has its own loop.
         Ok(match (depth, self.leaves) {
-            (1, Leaves::Play) => position.children().map(black_box).fold(0, |count, _| count + 1),
-            (1, _) => position.legal_moves().len() as u64,
-            (2, Leaves::Count) => on_path!(path, |cpu| last_two_plies(
-                cpu,
-                position,
-                #[inline(always)]
-                |child| child.count_moves(cpu).into()
-            )),
-            (2, leaves) => on_path!(path, |cpu| last_two_plies(
-                cpu,
-                position,
-                #[inline(always)]
-                |child| list_leaves(cpu, child, leaves == Leaves::Play)
-            )),
+            (1, leaves) => on_path!(path, |cpu| last_ply(cpu, position, leaves)),
+            (2, Leaves::Count) => {
+                on_path!(path, |cpu| last_two_plies(cpu, position, Leaves::Count))
+            }
+            (2, Leaves::List) => on_path!(path, |cpu| last_two_plies(cpu, position, Leaves::List)),
+            (2, Leaves::Play) => on_path!(path, |cpu| last_two_plies(cpu, position, Leaves::Play)),
             _ => position.legal_moves().iter().try_fold(0, |total: u64, &mv| {
                 let count = self.count(&position.after(mv), depth - 1)?;
                 total.checked_add(count).ok_or(PerftError::Overflow)
@@ -72,24 +64,27 @@ impl Walk<'_> {
 }
 
 #[inline(always)]
-fn last_two_plies(cpu: impl Cpu, position: &Position, last_ply: impl Fn(&Position) -> u64) -> u64 {
+fn last_two_plies(cpu: impl Cpu, position: &Position, leaves: Leaves) -> u64 {
     let mut moves = MoveList::new();
     position.list_moves(Stage::All, &position.threats(), &mut moves);
     let (mut total, mut child) = (0, *position);
     for &mv in &moves {
         position.write_after(cpu, mv, &mut child);
-        total += last_ply(&child);
+        total += last_ply(cpu, &child, leaves);
     }
     total
 }
 
 #[inline(always)]
-fn list_leaves(cpu: impl Cpu, position: &Position, plays: bool) -> u64 {
+fn last_ply(cpu: impl Cpu, position: &Position, leaves: Leaves) -> u64 {
+    if leaves == Leaves::Count {
+        return position.count_moves(cpu).into();
+    }
     let mut moves = MoveList::new();
     position.list_moves_on(cpu, Stage::All, &position.threats(), &mut moves);
     // Without `black_box` the compiler would drop the very work that is being measured.
     black_box(&moves);
-    if plays {
+    if leaves == Leaves::Play {
         let mut leaf = *position;
         for &mv in &moves {
             position.write_after(cpu, mv, &mut leaf);

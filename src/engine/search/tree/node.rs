@@ -3,7 +3,7 @@
 use arrayvec::ArrayVec;
 
 use super::searcher::{Node, Searcher};
-use crate::board::cpu::{Portable, up_to_avx2};
+use crate::board::cpu::up_to_avx2;
 use crate::board::{CheckSquares, Move, Position, Threats};
 use crate::engine::search::ordering::history::{Continuations, MoveIndex};
 use crate::engine::search::ordering::picker::{OrderingHints, Picker, Unlikely};
@@ -60,12 +60,7 @@ impl Searcher<'_> {
         if node.depth <= 0 {
             return self.quiesce::<PV>(position, Node { depth: 0, ..node });
         }
-        // PV nodes are too few to be worth compiling for each code path.
-        if PV {
-            self.search_node::<true>(Portable, position, node)
-        } else {
-            up_to_avx2!(position.code_path(), |cpu| self.search_node::<false>(cpu, position, node))
-        }
+        up_to_avx2!(position.code_path(), |cpu| self.search_node::<PV>(cpu, position, node))
     }
 
     #[inline(always)]

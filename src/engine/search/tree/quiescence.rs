@@ -3,7 +3,7 @@
 //! Pieces in hand make checks almost endless, so none are tried here but a mate in one.
 
 use super::searcher::{Node, Searcher};
-use crate::board::cpu::{Portable, up_to_avx2};
+use crate::board::cpu::up_to_avx2;
 use crate::board::{Move, Position};
 use crate::engine::search::ordering::picker::{OrderingHints, Picker};
 use crate::engine::search::ordering::see;
@@ -16,11 +16,7 @@ use crate::engine::search::tables::transposition::Entry;
 impl Searcher<'_> {
     /// As [`Searcher::search`]. The depth counts down from 0.
     pub fn quiesce<const PV: bool>(&mut self, position: &Position, node: Node) -> Value {
-        if PV {
-            self.quiesce_node::<true>(Portable, position, node)
-        } else {
-            up_to_avx2!(position.code_path(), |cpu| self.quiesce_node::<false>(cpu, position, node))
-        }
+        up_to_avx2!(position.code_path(), |cpu| self.quiesce_node::<PV>(cpu, position, node))
     }
 
     #[inline(always)]
