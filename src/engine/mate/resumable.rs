@@ -3,9 +3,9 @@
 use anyhow::Result;
 
 use super::dfpn::{Dfpn, Scope};
-use super::node::{Counting, Node};
-use super::pv::MatePv;
-use super::value::{Checks, UNBOUNDED, Value};
+use super::lines::pv::MatePv;
+use super::nodes::node::{Counting, Node};
+use super::nodes::value::{Checks, UNBOUNDED, Value};
 use super::{Answer, Limits, Mate, Solver};
 use crate::board::{Game, Position};
 

@@ -88,5 +88,6 @@ fn neither_a_pawn_drop_mate_nor_a_check_is_a_threat() {
 
 #[test]
 fn an_impossible_size_is_refused() {
-    assert_eq!(Solver::new(usize::MAX).err(), Some(OutOfMemory { megabytes: usize::MAX }));
+    let error = Solver::new(usize::MAX).err().unwrap().to_string();
+    assert_eq!(error, format!("cannot allocate {} MB for the mate solver", usize::MAX));
 }

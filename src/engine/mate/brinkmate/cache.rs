@@ -4,10 +4,10 @@ use std::collections::HashMap;
 
 use smallvec::SmallVec;
 
-use super::search::{Budget, Verdict};
+use super::verdict::{Budget, Verdict};
 use crate::board::Move;
-use crate::engine::mate::key::Key;
-use crate::engine::mate::proof_pieces::ProofPieces;
+use crate::engine::mate::nodes::key::Key;
+use crate::engine::mate::nodes::proof_pieces::ProofPieces;
 
 /// Allows for the map's spare room, and for its old copy while it grows.
 const BYTES_PER_ENTRY: usize = 256;

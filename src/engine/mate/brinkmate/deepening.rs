@@ -1,10 +1,11 @@
 //! Iterative deepening over the length of a brinkmate.
 
-use super::search::{BrinkmateSearch, Budget, Verdict};
-use super::{FIRST_EFFORT, line, more};
+use super::line;
+use super::search::BrinkmateSearch;
+use super::verdict::{Budget, FIRST_EFFORT, Verdict, more};
 use crate::board::{Move, Position};
-use crate::engine::mate::limits::Interrupted;
-use crate::engine::mate::node::{Counting, Node};
+use crate::engine::mate::dfpn::monitor::Interrupted;
+use crate::engine::mate::nodes::node::{Counting, Node};
 
 /// The least nodes that the search for one length gets before another has its turn.
 const LEAST_TURN: u64 = 20_000;

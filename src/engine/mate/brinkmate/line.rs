@@ -1,10 +1,11 @@
 //! Reading the main line of a brinkmate.
 
-use super::search::{BrinkmateSearch, Budget, Verdict, is_delaying_check};
+use super::search::{BrinkmateSearch, is_delaying_check};
+use super::verdict::{Budget, Verdict};
 use crate::board::Move;
-use crate::engine::mate::key::Key;
-use crate::engine::mate::limits::Interrupted;
-use crate::engine::mate::node::Node;
+use crate::engine::mate::dfpn::monitor::Interrupted;
+use crate::engine::mate::nodes::key::Key;
+use crate::engine::mate::nodes::node::Node;
 
 /// A line, or `None` if more effort is needed.
 type Reading = Result<Option<Vec<Move>>, Interrupted>;

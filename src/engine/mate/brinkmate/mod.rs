@@ -5,21 +5,20 @@ mod deepening;
 mod line;
 mod proof_tree;
 mod search;
+mod verdict;
 
-use super::limits::Interrupted;
-use super::node::{Counting, Node};
-use super::{Answer, Limits, Mate, Solver, best_line};
+use super::dfpn::monitor::Interrupted;
+use super::lines::best_line::best_line;
+use super::nodes::node::{Counting, Node};
+use super::{Answer, Limits, Mate, Solver};
 use crate::board::{Move, Position};
 use deepening::{Deepening, Found};
-use search::{BrinkmateSearch, Budget, Verdict, is_delaying_check};
+use search::{BrinkmateSearch, is_delaying_check};
+use verdict::{Budget, FIRST_EFFORT, Verdict, more};
 
 /// The longest line that [`Solver::brinkmate`] looks for, in plies.
 pub const MAX_BRINKMATE_PLIES: usize = 99;
 
-/// The nodes that each question first gets, and how that grows when it is too few.
-const FIRST_EFFORT: u64 = 64;
-const EFFORT_GROWTH: u64 = 4;
-const MAX_EFFORT: u64 = 1 << 40;
 /// Reading a line goes on this long past any limit, so that a proof is not lost for want of it.
 const GRACE_NODES: u64 = 200_000;
 /// The nodes for shortening the mate after each defence.
@@ -182,10 +181,6 @@ impl Solver {
 /// The defender's node for `position`, in which he is not in check.
 fn threatened(position: &Position) -> Node {
     Node::keyed_by_board(&position.after_pass(), Counting::EveryMove).after_pass()
-}
-
-fn more(effort: u64) -> u64 {
-    (effort * EFFORT_GROWTH).min(MAX_EFFORT)
 }
 
 impl BrinkmateSearch<'_, '_> {

@@ -4,10 +4,10 @@
 //! mate's proof again costs a small part of searching for it.
 
 use crate::board::{Move, Stage};
+use crate::engine::mate::dfpn::monitor::Interrupted;
 use crate::engine::mate::dfpn::{Dfpn, Scope};
-use crate::engine::mate::limits::Interrupted;
-use crate::engine::mate::node::Node;
-use crate::engine::mate::value::{Checks, UNBOUNDED, Value};
+use crate::engine::mate::nodes::node::Node;
+use crate::engine::mate::nodes::value::{Checks, UNBOUNDED, Value};
 
 /// A tree is cut off at this many checks in all, and on any one line.
 const MAX_CHECKS: usize = 2000;

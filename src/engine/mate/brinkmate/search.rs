@@ -7,14 +7,12 @@ use std::cmp::Reverse;
 
 use super::cache::VerdictCache;
 use super::proof_tree::ProofTree;
+use super::verdict::{Budget, Verdict};
 use crate::board::{Move, Square, Stage};
 use crate::engine::mate::dfpn::Dfpn;
-use crate::engine::mate::key::Key;
-use crate::engine::mate::limits::Interrupted;
-use crate::engine::mate::node::{Counting, Node};
-
-/// How many more moves the attacker may play before he needs a mate by checks.
-pub type Budget = u8;
+use crate::engine::mate::dfpn::monitor::Interrupted;
+use crate::engine::mate::nodes::key::Key;
+use crate::engine::mate::nodes::node::{Counting, Node};
 
 /// The most defender's turns on a line, uncounted ones included. It bounds the recursion.
 const MAX_TURNS: usize = 80;
@@ -32,35 +30,6 @@ const UNDECIDED_DEFENCES: usize = 3;
 const DEFENCES_BEFORE_SIMULATION: usize = 2;
 /// How many proofs are kept to try on the next defence.
 const TREES: usize = 3;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Verdict {
-    Proven,
-    /// `for_good` if no budget would be enough.
-    Disproven {
-        for_good: bool,
-    },
-    Unknown,
-}
-
-impl Verdict {
-    const NEVER: Self = Self::Disproven { for_good: true };
-    const OVER_BUDGET: Self = Self::Disproven { for_good: false };
-
-    /// The verdict for an attacker who may choose between the two.
-    fn or(self, other: Self) -> Self {
-        match (self, other) {
-            (Self::Proven, _) | (_, Self::Proven) => Self::Proven,
-            (Self::Unknown, _) | (_, Self::Unknown) => Self::Unknown,
-            (Self::NEVER, Self::NEVER) => Self::NEVER,
-            _ => Self::OVER_BUDGET,
-        }
-    }
-
-    fn of_mate(has_mate: Option<bool>) -> Self {
-        has_mate.map_or(Self::Unknown, |has_mate| if has_mate { Self::Proven } else { Self::NEVER })
-    }
-}
 
 /// How the attacker goes on.
 #[derive(Clone, Copy)]

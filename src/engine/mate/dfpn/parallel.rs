@@ -8,31 +8,21 @@
 use std::sync::Arc;
 use std::thread;
 
-use super::Dfpn;
-use super::team::Team;
-use crate::engine::mate::children::Expansion;
-use crate::engine::mate::key::Key;
-use crate::engine::mate::limits::{Interrupted, Limits, Monitor};
-use crate::engine::mate::node::spend;
-use crate::engine::mate::proof_numbers::ChildNumbers;
-use crate::engine::mate::table::Probe;
-use crate::engine::mate::value::{ProofNumbers, Value};
+use super::monitor::{Interrupted, Monitor};
+use super::proof_numbers::ChildNumbers;
+use super::search::Dfpn;
+use super::team::{Membership, Team};
+use crate::engine::mate::limits::Limits;
+use crate::engine::mate::nodes::children::Expansion;
+use crate::engine::mate::nodes::key::Key;
+use crate::engine::mate::nodes::node::spend;
+use crate::engine::mate::nodes::value::{ProofNumbers, Value};
+use crate::engine::mate::tables::table::Probe;
 
 /// A search that takes fewer nodes is not worth starting threads for.
 const SOLO_NODES: u64 = 2000;
 /// How many nodes a thread enters between its looks at what the others have done.
 const SYNC_NODES: u64 = 8;
-
-/// One thread's part in a team.
-pub struct Membership {
-    team: Arc<Team>,
-    is_helper: bool,
-    /// The frames down to this depth are marked busy.
-    marked: usize,
-    /// Its own nodes and the team's overtakings, at its last look.
-    entered: u64,
-    overtakings: u64,
-}
 
 impl Dfpn<'_> {
     /// As [`Dfpn::run`] for the top node, with helpers if it takes long.
@@ -220,8 +210,8 @@ fn virtual_numbers(numbers: ProofNumbers, attacker_moves: bool) -> ProofNumbers 
 mod tests {
     use super::*;
     use crate::engine::mate::dfpn::Scope;
-    use crate::engine::mate::node::{Counting, Node};
-    use crate::engine::mate::value::{Cycle, NEVER, UNBOUNDED};
+    use crate::engine::mate::nodes::node::{Counting, Node};
+    use crate::engine::mate::nodes::value::{Cycle, NEVER, UNBOUNDED};
     use crate::engine::mate::{Limits, Solver};
 
     #[test]

@@ -1,10 +1,11 @@
 //! What the threads on one problem share, besides the transposition table.
 
+use std::sync::Arc;
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 use std::sync::atomic::{AtomicBool, AtomicU8, AtomicU64};
 
 use crate::board::keys::mix;
-use crate::engine::mate::key::Key;
+use crate::engine::mate::nodes::key::Key;
 
 const BUSY_SLOTS: usize = 1 << 15;
 
@@ -16,6 +17,17 @@ pub struct Team {
     /// The helpers' nodes that the main thread has not yet counted.
     nodes: AtomicU64,
     is_done: AtomicBool,
+}
+
+/// One thread's part in a team.
+pub struct Membership {
+    pub team: Arc<Team>,
+    pub is_helper: bool,
+    /// The frames down to this depth are marked busy.
+    pub marked: usize,
+    /// Its own nodes and the team's overtakings, at its last look.
+    pub entered: u64,
+    pub overtakings: u64,
 }
 
 impl Team {

@@ -6,10 +6,10 @@
 use std::collections::HashMap;
 use std::ops::Range;
 
-use super::dfpn::{Dfpn, Scope};
-use super::node::Node;
-use super::value::{UNBOUNDED, Value};
 use crate::board::Move;
+use crate::engine::mate::dfpn::{Dfpn, Scope};
+use crate::engine::mate::nodes::node::Node;
+use crate::engine::mate::nodes::value::{UNBOUNDED, Value};
 
 /// Checking a cut goes on this long past any limit, and no position of it takes longer.
 const GRACE_NODES: u64 = 100_000;

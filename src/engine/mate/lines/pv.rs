@@ -2,13 +2,13 @@
 
 use std::cmp::Reverse;
 
-use super::backup::mate_by;
-use super::children::Child;
-use super::dfpn::{Dfpn, Scope};
-use super::limits::Interrupted;
-use super::node::Node;
-use super::value::{Checks, Value};
 use crate::board::Move;
+use crate::engine::mate::dfpn::backup::mate_by;
+use crate::engine::mate::dfpn::monitor::Interrupted;
+use crate::engine::mate::dfpn::{Dfpn, Scope};
+use crate::engine::mate::nodes::children::Child;
+use crate::engine::mate::nodes::node::Node;
+use crate::engine::mate::nodes::value::{Checks, Value};
 
 /// Reading a line goes on this long past any limit, so that a proof is not lost for want of it.
 /// It takes a node a ply, and more only where garbage collection took part of the proof.

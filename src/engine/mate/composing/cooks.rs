@@ -2,12 +2,13 @@
 
 use std::collections::HashSet;
 
-use super::dfpn::{Dfpn, Scope};
-use super::limits::Interrupted;
-use super::node::{Counting, Node};
-use super::value::{UNBOUNDED, Value};
-use super::{Answer, Limits, Solver, best_line};
 use crate::board::{Move, Position, Stage, attacks};
+use crate::engine::mate::dfpn::monitor::Interrupted;
+use crate::engine::mate::dfpn::{Dfpn, Scope};
+use crate::engine::mate::lines::best_line::best_line;
+use crate::engine::mate::nodes::node::{Counting, Node};
+use crate::engine::mate::nodes::value::{UNBOUNDED, Value};
+use crate::engine::mate::{Answer, Limits, Solver};
 
 /// The nodes that each move first gets.
 const FIRST_EFFORT: u64 = 1 << 10;

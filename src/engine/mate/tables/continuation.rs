@@ -5,12 +5,12 @@
 //! moves that led to it, where it gives a new node its initial numbers. It only steers: every proof
 //! and disproof is still made in full.
 
-use super::key::Key;
-use super::proof_pieces::ProofPieces;
 use super::table::Probe;
-use super::value::{ProofNumbers, Value};
 use crate::board::Move;
 use crate::board::keys::mix;
+use crate::engine::mate::nodes::key::Key;
+use crate::engine::mate::nodes::proof_pieces::ProofPieces;
+use crate::engine::mate::nodes::value::{ProofNumbers, Value};
 
 /// A shorter search meets few lines twice, and is spared the cost.
 pub const LEAST_NODES: u64 = 1 << 14;
@@ -61,7 +61,7 @@ pub fn correct(initial: ProofNumbers, earlier: Probe) -> ProofNumbers {
 mod tests {
     use super::*;
     use crate::board::Position;
-    use crate::engine::mate::value::{Cycle, NEVER};
+    use crate::engine::mate::nodes::value::{Cycle, NEVER};
 
     #[test]
     fn a_key_is_of_the_last_eight_moves() {

@@ -4,8 +4,8 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use bytemuck::Zeroable;
 
-use super::proof_pieces::ProofPieces;
-use super::value::{Checks, Depth, ProofNumbers};
+use crate::engine::mate::nodes::proof_pieces::ProofPieces;
+use crate::engine::mate::nodes::value::{Checks, Depth, ProofNumbers};
 
 /// A result is kept as if it had cost this many doublings more than an open node.
 const RESULT_BONUS: usize = 2;

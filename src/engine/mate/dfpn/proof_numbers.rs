@@ -6,7 +6,7 @@
 //! only the largest child counts in full, and each other one up to a cap: small trees, which
 //! seldom merge, get the true sum, and large ones grow no faster than their depth.
 
-use super::value::ProofNumbers;
+use crate::engine::mate::nodes::value::ProofNumbers;
 
 /// Keeps every number below [`ProofNumbers::INFINITE`].
 const MAX_NUMBER: u32 = u32::MAX / 2;

@@ -1,12 +1,12 @@
 //! From the first mate found to the line that a book would print.
 
-use super::Mate;
-use super::dfpn::{Dfpn, Scope};
-use super::limits::Interrupted;
-use super::node::{Counting, Node};
 use super::pv::MatePv;
-use super::value::{Checks, Value};
 use crate::board::Move;
+use crate::engine::mate::Mate;
+use crate::engine::mate::dfpn::monitor::Interrupted;
+use crate::engine::mate::dfpn::{Dfpn, Scope};
+use crate::engine::mate::nodes::node::{Counting, Node};
+use crate::engine::mate::nodes::value::{Checks, Value};
 
 /// The nodes that each position of the line first gets, and how that grows when it is too few.
 const FIRST_EFFORT: u64 = 256;

@@ -5,10 +5,10 @@
 //! game positions and of the later parts of classical problems.
 
 use super::mate_odds;
-use super::node::Node;
-use super::proof_pieces::ProofPieces;
-use super::value::{Checks, NEVER, ProofNumbers, Value};
 use crate::board::{Move, MoveList, PieceKind, Square, Stage};
+use crate::engine::mate::nodes::node::Node;
+use crate::engine::mate::nodes::proof_pieces::ProofPieces;
+use crate::engine::mate::nodes::value::{Checks, NEVER, ProofNumbers, Value};
 
 // The work to prove a check: for each evasion on the board, and for all drops together.
 const BOARD_EVASION: u32 = 2;

@@ -5,8 +5,8 @@
 
 use once_cell::sync::Lazy;
 
-use super::node::Node;
 use crate::board::{Bitboard, Group, Move, PieceKind, Square, attacks};
+use crate::engine::mate::nodes::node::Node;
 
 /// For each piece in hand, until their sum reaches [`FULL_HAND`]. Only two pawns count.
 const IN_HAND: [(PieceKind, i32); 6] = {

@@ -14,9 +14,9 @@ use std::sync::{Mutex, PoisonError, RwLock, RwLockReadGuard};
 use anyhow::Result;
 
 use super::entry::{Entry, Kind, Slot, WORTHS};
-use super::key::Key;
-use super::path::Path;
-use super::value::{Checks, Cycle, Depth, ProofNumbers, Value};
+use crate::engine::mate::nodes::key::Key;
+use crate::engine::mate::nodes::path::Path;
+use crate::engine::mate::nodes::value::{Checks, Cycle, Depth, ProofNumbers, Value};
 use crate::util::memory::{LargeArray, prefetch};
 
 const FIRST_SLOTS: usize = 1 << 12;
@@ -332,7 +332,7 @@ impl Drop for TableHandle<'_> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::engine::mate::proof_pieces::ProofPieces;
+    use crate::engine::mate::nodes::proof_pieces::ProofPieces;
 
     #[test]
     fn a_probe_gives_what_was_stored_last_even_if_a_race_doubled_the_entry() {

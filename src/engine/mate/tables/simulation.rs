@@ -9,11 +9,11 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use anyhow::Result;
 use bytemuck::Zeroable;
 
-use super::node::Node;
-use super::proof_pieces::ProofPieces;
-use super::value::{Checks, Value};
 use crate::board::keys::mix;
 use crate::board::{Bitboard, Group};
+use crate::engine::mate::nodes::node::Node;
+use crate::engine::mate::nodes::proof_pieces::ProofPieces;
+use crate::engine::mate::nodes::value::{Checks, Value};
 use crate::util::memory::{LargeArray, prefetch};
 
 /// An odd number with no pattern in its bits.
@@ -104,7 +104,7 @@ fn hash_shape(node: &Node) -> u64 {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::engine::mate::node::Counting;
+    use crate::engine::mate::nodes::node::Counting;
 
     #[test]
     fn a_shape_ignores_only_the_kinds_of_the_defenders() {

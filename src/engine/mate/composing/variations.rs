@@ -1,14 +1,14 @@
 //! The other defences beside a problem's line (henka), and how each is mated.
 
-use super::dfpn::{Dfpn, Scope};
-use super::limits::Interrupted;
-use super::node::{Counting, Node};
-use super::pv::MatePv;
-use super::rounds::without_futile_rounds;
-use super::shorten::shorten;
-use super::value::{Checks, UNBOUNDED, Value};
-use super::{Limits, Solver};
 use crate::board::{Move, Position};
+use crate::engine::mate::dfpn::monitor::Interrupted;
+use crate::engine::mate::dfpn::{Dfpn, Scope};
+use crate::engine::mate::lines::pv::MatePv;
+use crate::engine::mate::lines::rounds::without_futile_rounds;
+use crate::engine::mate::lines::shorten::shorten;
+use crate::engine::mate::nodes::node::{Counting, Node};
+use crate::engine::mate::nodes::value::{Checks, UNBOUNDED, Value};
+use crate::engine::mate::{Limits, Solver};
 
 /// The nodes for shortening the mate after a defence that is no longer than the line, and one that is.
 const SHORTENING_NODES: u64 = 2000;

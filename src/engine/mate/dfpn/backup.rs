@@ -1,9 +1,9 @@
 //! Backing up a proof or a disproof, with its pieces, from a node's settled children.
 
-use super::children::Child;
-use super::node::Node;
-use super::proof_pieces::ProofPieces;
-use super::value::{Checks, Cycle, Depth, NEVER, UNBOUNDED, Value};
+use crate::engine::mate::nodes::children::Child;
+use crate::engine::mate::nodes::node::Node;
+use crate::engine::mate::nodes::proof_pieces::ProofPieces;
+use crate::engine::mate::nodes::value::{Checks, Cycle, Depth, NEVER, UNBOUNDED, Value};
 
 /// Whether a child of `value` decides `node` for the side to move.
 pub fn wins(node: &Node, value: Value) -> bool {
