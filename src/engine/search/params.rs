@@ -2,11 +2,31 @@
 
 use crate::engine::tunable::tunables;
 
+/// How many of a node's moves that fail low get a malus.
+pub const MAX_FAILED_MOVES: usize = 32;
+
 tunables! {
+    /// The first iteration with a narrow window.
+    aspiration_depth = 4, 2..=8;
     aspiration_window = 25, 8..=60;
     /// The window also has this fraction of the score, as large scores swing more.
     aspiration_score_divisor = 32, 8..=80;
     aspiration_growth_percent = 40, 20..=120;
+    /// How much shallower than its iteration a pass may be, after failing high.
+    aspiration_max_shortfall = 3, 0..=6;
+    /// A MultiPV line that is further behind than the first loses a ply for each of the second.
+    lost_line_value = 1500, 500..=4000;
+    lost_line_per_ply = 300, 100..=1000;
+    /// A first move stays in front for this many iterations after it last led.
+    root_recent_iterations = 3, 0..=8;
+
+    /// Above this depth the table cuts off even a node that was expected to end the other way.
+    tt_surprise_depth = 5, 0..=12;
+    /// The depth that a new result gains against the stored one, and again if it is from a PV.
+    tt_fresh_depth = 3, 0..=8;
+    tt_pv_depth = 2, 0..=6;
+    /// When a slot is chosen, each search that an entry has sat through costs it this much depth.
+    tt_depth_per_age = 6, 1..=12;
 
     razor_margin = 484, 200..=900;
     /// For each depth squared.
@@ -16,6 +36,8 @@ tunables! {
     rfp_per_depth = 76, 30..=140;
     rfp_improving = 52, 0..=240;
     rfp_min_margin = 2, 0..=80;
+    /// The value that is returned weighs beta this many times as much as the evaluation.
+    rfp_beta_weight = 2, 0..=6;
 
     /// How far above beta the evaluation must be. Deeper searches ask for less.
     nmp_margin = 265, 0..=600;
@@ -24,7 +46,11 @@ tunables! {
     nmp_reduction = 6, 3..=9;
     /// Each such lead over beta reduces by another ply.
     nmp_lead_per_ply = 258, 100..=800;
+    nmp_max_lead_plies = 4, 1..=8;
+    /// So does each such depth.
+    nmp_depth_per_ply = 3, 2..=6;
 
+    probcut_depth = 3, 2..=7;
     probcut_reduction = 4, 3..=6;
     probcut_margin = 162, 100..=400;
     probcut_improving = 63, 0..=100;
@@ -68,14 +94,25 @@ tunables! {
     iir_depth = 6, 2..=9;
     /// A move that was reduced this much gets a ply back if it improves the evaluation.
     hindsight_reduction = 3, 1..=5;
-    /// A reduced move that loses this much evaluation loses another ply.
+    /// A move that was reduced by the first and loses the second in evaluation loses another ply.
+    hindsight_loss_reduction = 2, 1..=4;
     hindsight_loss = 159, 50..=350;
     /// A reduced move is searched again a ply deeper if it leads by more than the first, and a
     /// ply shallower if by less than the second.
     deeper_lead = 49, 20..=160;
     shallower_lead = 10, 0..=40;
+    /// Once a move has raised alpha, a node between these depths loses this many plies.
+    alpha_raised_min_depth = 3, 3..=8;
+    alpha_raised_max_depth = 13, 8..=20;
+    alpha_raised_reduction = 2, 0..=2;
 
     singular_depth = 5, 4..=9;
+    /// How much shallower than the node the table's result may be.
+    singular_tt_shortfall = 3, 1..=6;
+    /// The other moves get this fraction of the depth.
+    singular_depth_divisor = 2, 2..=3;
+    /// No move is extended further from the root than this many times the iteration.
+    singular_plies_per_iteration = 2, 1..=4;
     /// In sixteenths, for each depth.
     singular_margin = 21, 8..=48;
     /// The further leads that earn a second and a third ply. A PV node needs more, and a quiet
@@ -84,6 +121,8 @@ tunables! {
     singular_triple_margin = 140, 0..=400;
     singular_pv_margin = 262, 50..=450;
     singular_quiet_margin = 138, 0..=300;
+    /// The plies that the table's move loses if it is not singular where a cutoff is expected.
+    negative_extension = 2, 0..=3;
 
     /// The reductions are in 1024ths of a ply.
     lmr_base = 1465, 0..=2400;
@@ -95,6 +134,8 @@ tunables! {
     lmr_cut_node = 2547, 500..=4500;
     lmr_no_tt_move = 788, 0..=2000;
     lmr_tt_capture = 1013, 0..=2000;
+    /// If the next ply has had more cutoffs than the first, the second is added.
+    lmr_usual_cutoffs = 2, 0..=6;
     lmr_many_cutoffs = 1156, 0..=2000;
     lmr_tt_pv = 1846, 0..=3000;
     /// On a former PV, if the table's value is above alpha, and if its search was as deep.
@@ -103,6 +144,7 @@ tunables! {
     lmr_all_node = 1187, 0..=2000;
     /// Taken off for each move, as shogi's hundred moves would otherwise all be out of reach.
     lmr_per_move = 37, 0..=100;
+    lmr_counted_moves = 64, 16..=128;
     /// For each unit of correction, which shows that the evaluation is unsure.
     lmr_correction = 5, 0..=12;
     /// A first move whose reduction would pass this loses a ply.
@@ -116,6 +158,7 @@ tunables! {
     lmr_policy = 97, -200..=800;
     /// For 1024 of history.
     lmr_history = 350, 150..=800;
+    lmr_capture_history_divisor = 4, 1..=8;
 
     /// The order of moves is on the scale of history.
     victim_weight = 5, 2..=10;
@@ -145,6 +188,11 @@ tunables! {
     /// The 64ths of a malus for an early move that is refuted, and the malus if the table does it.
     refuted_weight = 39, 0..=96;
     tt_refuted_malus = 1604, 0..=3000;
+    /// How many moves count as early, for each of those.
+    refuted_moves = 2, 1..=6;
+    tt_refuted_moves = 3, 1..=6;
+    /// A cutoff by the table earns its move the bonus of at most this depth.
+    tt_bonus_max_depth = 8, 2..=16;
     max_bonus = 1553, 800..=3000;
     max_malus = 1993, 800..=3000;
     /// The 64ths of a bonus that go to the butterfly history, and to the continuation history of
@@ -156,10 +204,15 @@ tunables! {
     /// Each sign that a fail low was a surprise earns the last move these 64ths of a bonus.
     surprise_weight = 82, 30..=260;
     surprise_per_depth = 48, 10..=100;
+    surprise_max_depth = 8, 2..=16;
     surprise_offset = 176, 0..=400;
     /// For 1024 of the move's history.
     surprise_history = 30, 0..=80;
+    /// The signs: the move came after this many, or the value is this far below an evaluation.
+    surprising_moves = 8, 2..=24;
     surprising_fall = 100, 30..=250;
+    /// The butterfly history gets this fraction of the bonus.
+    surprise_butterfly_divisor = 2, 1..=6;
     /// What the evaluation gives for having the move.
     tempo = 63, 0..=140;
     max_eval_gain = 190, 60..=360;
@@ -198,6 +251,8 @@ pub mod time {
 
     /// Enough for a few plies, so that no move is blind.
     pub const LEAST_TARGET: Duration = Duration::from_micros(500);
+    /// However large the delay, a move keeps this fraction of its share.
+    pub const LEAST_SHARE_DIVISOR: u32 = 8;
     /// Time is set aside for this many more moves, each with this multiple of the usual delay.
     pub const DRAINING_MOVES: usize = 80;
     pub const LAG_CAUTION: f64 = 1.5;
@@ -214,8 +269,18 @@ pub mod time {
     /// The target is scaled from the first, just after the best move changed, toward the second.
     pub const UNSTABLE_FACTOR: f64 = 1.5;
     pub const STABLE_FACTOR: f64 = 0.55;
+    /// After this many iterations it is halfway there.
+    pub const HALF_STABLE_ITERATIONS: f64 = 2.0;
     /// A fall of the score by this much would double the target.
     pub const DOUBLING_DROP: f64 = 300.0;
+    pub const MIN_DROP_FACTOR: f64 = 0.85;
+    pub const MAX_DROP_FACTOR: f64 = 1.7;
+    /// The fall is from an average that weighs its past this many times as much as a new score.
+    pub const VALUE_MEMORY: i32 = 2;
     /// The target is scaled by this, less the best move's share of the nodes.
     pub const RIVALRY_FACTOR: f64 = 1.55;
+    /// The only legal move is still searched this deep, for a score and a reply to ponder on.
+    pub const FORCED_MOVE_DEPTH: u32 = 6;
+    /// A mate ends the search this far beyond twice its length.
+    pub const MATE_CHECK_DEPTH: usize = 4;
 }

@@ -90,7 +90,11 @@ impl Budget {
         let spare = remaining.saturating_sub(settings.reserve + drain * draining_moves as u32);
         let share = spare.div_f64(moves);
         let share = share * settings.percent / 100 + increment.mul_f64(INCREMENT_SHARE);
-        let target = share.saturating_sub(delay).max(share / 8).max(LEAST_TARGET).max(byoyomi);
+        let target = share
+            .saturating_sub(delay)
+            .max(share / LEAST_SHARE_DIVISOR)
+            .max(LEAST_TARGET)
+            .max(byoyomi);
         let most = remaining.mul_f64(MAX_CLOCK_SHARE.max(1.0 / moves)) + increment + byoyomi;
         let minimum = settings.minimum.max(byoyomi).min(most).min(safe);
         let maximum = target.mul_f64(MAX_TARGETS).min(most).min(safe).max(minimum);
@@ -110,9 +114,10 @@ impl Budget {
         charged: Duration,
     ) -> Option<Duration> {
         let stability = f64::from(progress.stable_iterations);
-        let instability =
-            STABLE_FACTOR + (UNSTABLE_FACTOR - STABLE_FACTOR) / (1.0 + stability / 2.0);
-        let falling_score = (1.0 + f64::from(progress.score_drop) / DOUBLING_DROP).clamp(0.85, 1.7);
+        let instability = STABLE_FACTOR
+            + (UNSTABLE_FACTOR - STABLE_FACTOR) / (1.0 + stability / HALF_STABLE_ITERATIONS);
+        let falling_score = (1.0 + f64::from(progress.score_drop) / DOUBLING_DROP)
+            .clamp(MIN_DROP_FACTOR, MAX_DROP_FACTOR);
         let node_share = RIVALRY_FACTOR - progress.best_share;
         let enough = self.target?.mul_f64(instability * falling_score * node_share);
         (thought >= enough).then(|| self.rounded_up(charged.max(self.minimum)).min(self.maximum))

@@ -9,13 +9,12 @@ use bytemuck::Zeroable;
 use rayon::prelude::*;
 
 use crate::board::{Move, Position};
+use crate::engine::search::params::*;
 use crate::engine::search::score::{Bound, Value, rebased};
 use crate::util::memory::{LargeArray, prefetch};
 
 const WAYS: usize = 5;
 const AGES: u8 = 32;
-/// When a slot is chosen, each search that an entry has sat through costs it this much depth.
-const DEPTH_PER_AGE: i32 = 6;
 /// Stands for a missing evaluation.
 const NO_EVAL: i16 = i16::MIN;
 
@@ -149,7 +148,7 @@ impl TranspositionTable {
         let way = match bucket.find(key) {
             Some((way, old)) => {
                 let is_exact = matches!(entry.result, Some((_, Bound::Exact)));
-                let worth = entry.depth + 3 + 2 * i32::from(entry.tt_pv);
+                let worth = entry.depth + tt_fresh_depth() + tt_pv_depth() * i32::from(entry.tt_pv);
                 if !is_exact && worth < old.depth() && old.staleness(age) == 0 {
                     return;
                 }
@@ -202,7 +201,7 @@ impl Bucket {
         for way in 0..WAYS {
             let packed = Packed(self.entries[way].load(Relaxed));
             let staleness = if packed.0 == 0 { AGES.into() } else { packed.staleness(age) };
-            least = least.min((packed.depth() - DEPTH_PER_AGE * staleness) << 3 | way as i32);
+            least = least.min((packed.depth() - tt_depth_per_age() * staleness) << 3 | way as i32);
         }
         (least & 7) as usize
     }

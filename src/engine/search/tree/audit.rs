@@ -1,6 +1,6 @@
 //! Searching what a pruning rule has skipped, to count how often the rule was wrong.
 
-use super::node::NodeInfo;
+use super::node_info::NodeInfo;
 use super::searcher::{Node, Searcher};
 use crate::board::{CheckSquares, Move};
 use crate::engine::search::ordering::vectors::Vectors;

@@ -9,16 +9,8 @@ use crate::engine::search::control::clock::Progress;
 use crate::engine::search::params::*;
 use crate::engine::search::score::{INFINITE, MAX_DEPTH, Value, is_decisive, mate_distance};
 
-const ASPIRATION_DEPTH: u32 = 4;
-/// How much shallower than its iteration a pass may be, after failing high.
-const MAX_SHORTFALL: i32 = 3;
-/// A line that is further behind than the first value loses a ply for each of the second.
-const LOST_LINE_VALUE: Value = 1500;
-const LOST_LINE_PER_PLY: Value = 300;
 /// Bounds are shown only once iterations are slow enough for someone to be waiting.
 const SHOW_BOUNDS_AFTER: Duration = Duration::from_secs(2);
-/// The only legal move is still searched this deep, for a score and a reply to ponder on.
-const FORCED_MOVE_DEPTH: u32 = 6;
 
 impl Searcher<'_> {
     /// Searches `moves` ever deeper until a limit is reached, and leaves the best in front.
@@ -52,7 +44,8 @@ impl Searcher<'_> {
             let best = &moves[0];
             stable_iterations = if best.mv == last_best { stable_iterations + 1 } else { 0 };
             let usual = usual_value.unwrap_or(best.value);
-            usual_value = Some((2 * usual + best.value) / 3);
+            usual_value =
+                Some((time::VALUE_MEMORY * usual + best.value) / (time::VALUE_MEMORY + 1));
             let best_share = best.nodes as f64 / self.nodes as f64;
             self.plan(Progress { stable_iterations, score_drop: usual - best.value, best_share });
             let is_spent = self.task.limits.soft_nodes.is_some_and(|nodes| self.nodes >= nodes);
@@ -65,7 +58,7 @@ impl Searcher<'_> {
     /// Finds the best of `moves`, first in a narrow window around the value that it last had.
     fn aspiration_search(&mut self, moves: &mut [RootMove], depth: u32, is_lower_line: bool) {
         let guess = moves[0].value;
-        let is_known = depth >= ASPIRATION_DEPTH && moves[0].depth > 0;
+        let is_known = depth >= aspiration_depth() as u32 && moves[0].depth > 0;
         let mut width = if is_known {
             aspiration_window() + guess.abs() / aspiration_score_divisor()
         } else {
@@ -89,7 +82,8 @@ impl Searcher<'_> {
                 node.beta = within(value + width);
                 // A move that keeps failing high is good enough to settle with less depth.
                 if !is_decisive(value) {
-                    node.depth = (node.depth - 1).max(depth as i32 - MAX_SHORTFALL).max(1);
+                    node.depth =
+                        (node.depth - 1).max(depth as i32 - aspiration_max_shortfall()).max(1);
                 }
             }
             width = (width + width * aspiration_growth_percent() / 100).min(2 * INFINITE);
@@ -114,8 +108,9 @@ impl Searcher<'_> {
     /// Whether, in a game, more depth could not change the move.
     fn is_settled(&self, moves: &[RootMove], depth: u32) -> bool {
         let is_forced =
-            moves.get(1).is_none_or(RootMove::is_in_reserve) && depth >= FORCED_MOVE_DEPTH;
-        let is_over = mate_distance(moves[0].value).is_some_and(|end| depth as usize > 2 * end + 4);
+            moves.get(1).is_none_or(RootMove::is_in_reserve) && depth >= time::FORCED_MOVE_DEPTH;
+        let is_over = mate_distance(moves[0].value)
+            .is_some_and(|end| depth as usize > 2 * end + time::MATE_CHECK_DEPTH);
         let limits = &self.task.limits;
         let has_clock = limits.clock.is_some() || limits.ponder_hit_clock.get().is_some();
         has_clock && !self.task.is_analysis() && (is_forced || is_over)
@@ -128,5 +123,5 @@ impl Searcher<'_> {
 /// shown to lose by that much more. At full depth each step costs twice the last, and the lines that
 /// matter would never get another iteration.
 fn lost_line_reduction(node: Node) -> i32 {
-    ((-node.beta - LOST_LINE_VALUE) / LOST_LINE_PER_PLY).clamp(0, node.depth / 2)
+    ((-node.beta - lost_line_value()) / lost_line_per_ply()).clamp(0, node.depth / 2)
 }

@@ -50,7 +50,7 @@ impl Searcher<'_> {
                 None => {}
             }
         }
-        self.punish_refuted_move(node.ply, 2, malus * refuted_weight() / 64);
+        self.punish_refuted_move(node.ply, refuted_moves(), malus * refuted_weight() / 64);
     }
 
     /// The opponent's last move is refuted, which counts against it if it was among the `first`.
@@ -84,10 +84,11 @@ impl Searcher<'_> {
         mv: Move,
     ) {
         if position.piece_on(mv.to()).is_none() && position.test_move(mv, threats).is_ok() {
-            let (index, bonus) = (MoveIndex::new(position, mv), bonus(node.depth.min(8)));
+            let (index, bonus) =
+                (MoveIndex::new(position, mv), bonus(node.depth.min(tt_bonus_max_depth())));
             self.history.update_quiet(index, self.stack.continuations(node.ply), bonus);
         }
-        self.punish_refuted_move(node.ply, 3, tt_refuted_malus());
+        self.punish_refuted_move(node.ply, tt_refuted_moves(), tt_refuted_malus());
     }
 
     /// No move raised alpha, which speaks for the opponent's last: the more, the less expected.
@@ -99,16 +100,17 @@ impl Searcher<'_> {
             return self.history.update_capture(played.index, victim, fail_low_capture_bonus());
         }
         let is_far_below = |eval: Value| best < eval - surprising_fall();
-        let surprises = i32::from(parent.moves > 8)
+        let surprises = i32::from(parent.moves > surprising_moves())
             + i32::from(self.stack.at(node.ply).eval.is_some_and(is_far_below))
             + i32::from(parent.eval.is_some_and(|eval| is_far_below(-eval)));
-        let weight = surprise_weight() * surprises + surprise_per_depth() * node.depth.min(8)
+        let weight = surprise_weight() * surprises
+            + surprise_per_depth() * node.depth.min(surprise_max_depth())
             - surprise_offset()
             - parent.history * surprise_history() / 1024;
         if weight > 0 {
             let bonus = bonus(node.depth) * weight / 64;
             let continuations = self.stack.continuations(node.ply - 1);
-            self.history.update_butterfly(played.index, bonus / 2);
+            self.history.update_butterfly(played.index, bonus / surprise_butterfly_divisor());
             self.history.update_continuation(played.index, continuations, bonus);
         }
     }

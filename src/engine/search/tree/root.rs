@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 use arrayvec::ArrayVec;
 use smallvec::SmallVec;
 
-use super::node::{base_reduction, move_reduction};
+use super::reductions::{base_reduction, move_reduction};
 use super::root_move::RootMove;
 use super::searcher::{Node, Searcher};
 use crate::board::cpu::Portable;
@@ -33,7 +33,8 @@ impl Searcher<'_> {
         let is_narrow = self.task.limits.soft_nodes.is_some() && !in_check;
         let late = if is_narrow { root_lmp_base() + node.depth } else { i32::MAX };
         self.stack.at(2).cutoffs = 0;
-        let (mut best, mut best_move, mut failed) = (-INFINITE, None, ArrayVec::<_, 32>::new());
+        let (mut best, mut best_move, mut failed) =
+            (-INFINITE, None, ArrayVec::<_, MAX_FAILED_MOVES>::new());
         for (number, root_move) in (1..).zip(moves.iter_mut()) {
             if root_move.is_in_reserve() && !is_loss(best) {
                 break;
@@ -102,8 +103,10 @@ impl Searcher<'_> {
 
     /// Keeps the moves that led lately in front, and puts the rest in the order of any other node.
     fn order_root_moves(&mut self, position: &Position, moves: &mut [RootMove]) {
-        let is_recent =
-            |root_move: &RootMove| root_move.depth > 0 && root_move.depth + 3 >= self.iteration;
+        let is_recent = |root_move: &RootMove| {
+            root_move.depth > 0
+                && root_move.depth + root_recent_iterations() as u32 >= self.iteration
+        };
         let mut placed = moves.iter().take_while(|root_move| is_recent(root_move)).count();
         let (threats, checks) = (position.threats(), CheckSquares::new(position));
         let tt_move = self.table.get(position.key(), 0).and_then(|entry| entry.mv);
