@@ -144,7 +144,7 @@ fn build(arguments: &BuildArguments) -> Result<()> {
     };
     let new_engine = |_| {
         let mut engine = arguments.options.engine_with(&BUILD_DEFAULTS)?;
-        engine.prepare()?;
+        engine.load()?;
         Ok(engine)
     };
     let mut engines =

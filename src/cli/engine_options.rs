@@ -27,7 +27,8 @@ impl EngineOptions {
         let new_engine = |_| {
             let mut engine = self.engine_with(&[("USI_Hash", "2")])?;
             // A bad option should be heard of before a file is made.
-            engine.prepare().map(|()| engine)
+            engine.load()?;
+            Ok(engine)
         };
         (0..count).map(new_engine).collect()
     }

@@ -144,7 +144,7 @@ fn run(arguments: Arguments) -> Result<ExitCode> {
         Some(Command::Learn(arguments)) => learn::run(&arguments),
         Some(Command::Judge(arguments)) => judge::run(&arguments),
         None => {
-            crate::engine::usi::run();
+            crate::engine::usi::run()?;
             Ok(ExitCode::SUCCESS)
         }
         Some(Command::Play(arguments)) => play::run(&arguments),

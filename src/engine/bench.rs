@@ -1,9 +1,10 @@
 //! The fixed search whose node count identifies a version, and whose speed measures a machine.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use anyhow::Result;
 
+use super::host::Stopwatch;
 use super::{Engine, Limits};
 
 pub const BENCH_DEPTH: u32 = 14;
@@ -22,11 +23,11 @@ pub fn bench(
     engine.load()?;
     for sfen in POSITIONS.lines() {
         engine.new_game();
-        let started = Instant::now();
-        let best =
-            engine.think(&sfen.parse()?, Limits { depth: Some(depth), ..Limits::default() })?;
-        time += started.elapsed();
-        let nodes = best.map_or(0, |line| line.nodes);
+        let stopwatch = Stopwatch::start(&engine.host);
+        let lines =
+            engine.analyse(&sfen.parse()?, Limits { depth: Some(depth), ..Limits::default() })?;
+        time += stopwatch.elapsed();
+        let nodes = lines.first().map_or(0, |line| line.nodes);
         total += nodes;
         print(&format!("{nodes:>10}  {sfen}"))?;
     }

@@ -4,6 +4,7 @@ use std::path::PathBuf;
 use std::time::SystemTime;
 
 use super::files::locate_books;
+use super::host::Host;
 use super::{Decision, Event, Limits};
 use crate::board::{Game, Position};
 use crate::engine::search::{Candidate, Listener, Plan};
@@ -69,11 +70,16 @@ impl BookCache {
     }
 
     /// The moves of the first book that has any.
-    fn probe(&mut self, position: &Position, listener: &Listener) -> Option<Vec<BookMove>> {
+    fn probe(
+        &mut self,
+        position: &Position,
+        listener: &Listener,
+        host: &dyn Host,
+    ) -> Option<Vec<BookMove>> {
         self.books.iter_mut().find_map(|book| {
             let report = |error| listener(Event::Message(format!("{error:#}")));
             let (moves, faults) = book.probe(position).map_err(report).ok()?;
-            report_in_background(faults, listener);
+            report_in_background(faults, listener, host);
             (!moves.is_empty()).then_some(moves)
         })
     }
@@ -85,9 +91,9 @@ impl BookCache {
         (game, limits): (&Game, &Limits),
         (filter, plan): (BookFilter, Plan),
         seed: u64,
-        listener: &Listener,
+        (listener, host): (&Listener, &dyn Host),
     ) -> Option<Decision> {
-        let mut moves = self.probe(game.position(), listener)?;
+        let mut moves = self.probe(game.position(), listener, host)?;
         let allowed = |one: &BookMove| limits.moves.is_empty() || limits.moves.contains(&one.mv);
         let best = moves.iter().map(BookMove::value).max()?;
         let is_good_enough = |one: &BookMove| {
@@ -119,10 +125,12 @@ impl BookCache {
 }
 
 /// Finding a line's number in a huge book takes longer than a move may.
-fn report_in_background(faults: Faults, listener: &Listener) {
+fn report_in_background(faults: Faults, listener: &Listener, host: &dyn Host) {
     if !faults.is_empty() {
-        let listener = listener.clone();
-        let report = move || faults.messages().into_iter().map(Event::Message).for_each(&*listener);
-        let _ = std::thread::Builder::new().spawn(report);
+        let tell = listener.clone();
+        let report = move || faults.messages().into_iter().map(Event::Message).for_each(&*tell);
+        if host.spawn(Box::new(report)).is_err() {
+            listener(Event::Message("damaged entries of the book are skipped".into()));
+        }
     }
 }

@@ -1,4 +1,7 @@
-//! The engine: its options, and searches that run in the background or are waited for.
+//! The engine: its options, and its searches.
+//!
+//! [`Engine::analyse`], [`Engine::analyse_with`] and [`Engine::evaluate`] judge a position on the
+//! calling thread. [`Engine::go`] plays a move in the background, as a GUI has it do:
 //!
 //! ```
 //! use std::sync::mpsc::channel;
@@ -26,12 +29,15 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod analysis;
+mod background;
 mod bench;
 mod book;
 mod engine_option;
 mod error;
 pub(crate) mod eval;
 mod files;
+mod host;
 mod lag;
 pub mod mate;
 mod network;
@@ -42,54 +48,50 @@ pub(crate) mod search;
 #[cfg(test)]
 mod tests;
 pub(crate) mod tunable;
-pub(crate) mod usi;
+mod turn;
+pub mod usi;
 
-use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
-use std::sync::{Arc, Mutex, OnceLock};
-use std::time::Instant;
+use std::sync::Arc;
 
 use anyhow::{Context, Result};
 
 pub(crate) use bench::{BENCH_DEPTH, bench};
 pub use engine_option::EngineOption;
 pub use error::{EngineError, OptionError};
+pub use host::{Host, Native};
 pub(crate) use openings::{Openings, below, wander};
 pub(crate) use options::{EMPTY, Kind, entering_king_names, entering_king_rule};
 pub(crate) use search::Level;
 pub use search::{Bound, Candidate, Clock, Decision, Event, Limits, PvLine, Score};
 
-use crate::board::{Game, Position, Rules};
+use crate::board::{Game, Rules};
 use crate::engine::eval::{Evaluator, Model};
 use crate::engine::mate::Solver;
-use crate::engine::search::{Listener, Plan, Pool, Search, Task};
+use crate::engine::search::{Control, Listener, Owner, Plan, Pool, Signal, Task};
 use crate::util::memory::within_reach;
-use crate::util::workers::lock;
+use background::Background;
 use book::BookCache;
+use host::Stopwatch;
 use lag::Lag;
 use network::{NetworkCache, NetworkName};
 use option_files::OptionFiles;
 use options::Options;
+use turn::{Search, Turn};
+
+/// A network, with its architecture and its scale.
+type NetworkSettings = (NetworkName, String, Option<i32>);
 
 /// What a pool was made from. While these stay the same, setting options costs nothing.
 #[derive(PartialEq, Eq)]
 struct PoolSettings {
     threads: usize,
     table_megabytes: usize,
-    /// With its architecture and its scale.
-    network: (NetworkName, String, Option<i32>),
-}
-
-/// A search that has been started, and not yet waited for.
-struct Running {
-    search: Search,
-    /// Set just before the decision is sent, so that whoever has heard it sees the search as over.
-    has_decided: Arc<AtomicBool>,
-    move_number: u32,
-    ponder_hit_clock: Arc<OnceLock<Clock>>,
+    network: NetworkSettings,
 }
 
 /// The engine, with its threads, transposition table, network and book. Dropping it ends a search.
 pub struct Engine {
+    host: Arc<dyn Host>,
     listener: Listener,
     /// As they were set.
     requested: Options,
@@ -97,15 +99,22 @@ pub struct Engine {
     options: Options,
     option_files: OptionFiles,
     option_files_are_stale: bool,
-    // Declared before the pool, so that it is stopped first.
-    running: Option<Running>,
-    pool: Option<(PoolSettings, Pool)>,
+    background: Option<Background>,
+    /// `None` until it is loaded, and while a turn has it.
+    pool: Option<Pool>,
+    pool_settings: Option<PoolSettings>,
+    /// For [`Engine::evaluate`].
+    evaluator: Option<(NetworkSettings, Evaluator)>,
     networks: NetworkCache,
     book: BookCache,
     has_searched: bool,
     lag: Lag,
-    /// A decision that needed no search and is not yet due, with the limits of its `go`.
-    held: Option<(Decision, Limits)>,
+}
+
+impl Drop for Engine {
+    fn drop(&mut self) {
+        self.stop();
+    }
 }
 
 impl Engine {
@@ -113,19 +122,26 @@ impl Engine {
     ///
     /// `on_event` is called from any thread, and must not call the engine.
     pub fn new(on_event: impl Fn(Event) + Send + Sync + 'static) -> Self {
+        Self::on(Arc::new(Native), on_event)
+    }
+
+    /// As [`Engine::new`], on another system than the operating system.
+    pub fn on(host: Arc<dyn Host>, on_event: impl Fn(Event) + Send + Sync + 'static) -> Self {
         Self {
+            host,
             listener: Arc::new(on_event),
             requested: Options::new(),
             options: Options::new(),
             option_files: OptionFiles::default(),
             option_files_are_stale: true,
-            running: None,
+            background: None,
             pool: None,
+            pool_settings: None,
+            evaluator: None,
             networks: NetworkCache::default(),
             book: BookCache::default(),
             has_searched: false,
             lag: Lag::default(),
-            held: None,
         }
     }
 
@@ -211,44 +227,37 @@ impl Engine {
     ///
     /// A network, memory or threads that cannot be had.
     pub fn load(&mut self) -> Result<(), EngineError> {
-        if let Some(Running { search, has_decided, .. }) = &self.running
-            && search.is_running()
-            && !has_decided.load(SeqCst)
-        {
-            return Ok(());
+        if !self.background.as_mut().is_some_and(Background::is_running) {
+            self.wait();
+            self.pool = Some(self.take_pool()?);
         }
-        self.wait();
-        self.read_option_files()?;
-        let (threads, table_megabytes) = (self.threads(), self.options.table_megabytes());
-        let network = (
-            self.options.network(),
-            self.options.network_architecture().into(),
-            self.options.network_scale(),
-        );
-        let settings = PoolSettings { threads, table_megabytes, network };
-        if self.pool.as_ref().is_some_and(|(made, _)| *made == settings) {
-            return Ok(());
-        }
-        // The old table goes first, or both would have to fit.
-        (self.pool, self.has_searched) = (None, false);
-        let model = self.model().map_err(EngineError::network)?;
-        let pool = Pool::new(threads, table_megabytes, &model).map_err(EngineError::resources)?;
-        self.pool = Some((settings, pool));
         Ok(())
     }
 
-    pub(crate) fn prepare(&mut self) -> Result<()> {
-        Ok(self.load()?)
+    /// The pool that the options ask for, which is a new one only if they have changed.
+    fn take_pool(&mut self) -> Result<Pool, EngineError> {
+        self.read_option_files()?;
+        let (threads, table_megabytes) = (self.threads(), self.options.table_megabytes());
+        let wanted =
+            Some(PoolSettings { threads, table_megabytes, network: self.network_settings() });
+        // The old table goes first, or both would have to fit.
+        if let Some(pool) = self.pool.take().filter(|_| self.pool_settings == wanted) {
+            return Ok(pool);
+        }
+        (self.pool_settings, self.evaluator, self.has_searched) = (wanted, None, false);
+        let model = self.model()?;
+        Pool::new(threads, table_megabytes, &model, &self.host).map_err(EngineError::resources)
+    }
+
+    fn network_settings(&self) -> NetworkSettings {
+        let options = &self.options;
+        (options.network(), options.network_architecture().into(), options.network_scale())
     }
 
     /// A network that cannot be loaded is an error, never a reason to use another evaluation.
-    fn model(&mut self) -> Result<Model> {
-        self.networks.get(
-            self.options.network(),
-            self.options.network_architecture(),
-            self.options.network_scale(),
-            &self.listener,
-        )
+    fn model(&mut self) -> Result<Model, EngineError> {
+        let (name, architecture, scale) = self.network_settings();
+        self.networks.get(name, &architecture, scale, &self.listener).map_err(EngineError::network)
     }
 
     /// Opens the book, which only [`Engine::go`] uses.
@@ -259,7 +268,7 @@ impl Engine {
     /// Forgets earlier searches, so that the next game does not depend on them.
     pub fn new_game(&mut self) {
         self.stop();
-        if let Some((_, pool)) = &self.pool
+        if let Some(pool) = &mut self.pool
             && std::mem::take(&mut self.has_searched)
         {
             pool.clear();
@@ -272,16 +281,45 @@ impl Engine {
     /// Exactly one [`Event::Decision`] follows. If [`Engine::load`] fails, that is a resignation,
     /// after an [`Event::Message`] with the cause.
     pub fn go(&mut self, game: &Game, limits: Limits) {
-        let started = Instant::now();
-        self.stop();
-        if let Err(error) = self.load() {
-            return self.refuse(&error.to_string(), limits);
+        let turn = self.begin(game, limits);
+        match Background::start(turn, self.listener.clone(), &*self.host) {
+            Ok(background) => self.background = Some(background),
+            Err(error) => {
+                self.refuse(&format!("cannot start a thread: {error}"), &Limits::default());
+                (self.listener)(Event::Decision(Decision::Resign));
+            }
         }
+    }
+
+    /// As [`Engine::go`] on this thread, for limits that end the search. The decision is returned,
+    /// and is no event.
+    pub(crate) fn decide(&mut self, game: &Game, limits: Limits) -> Decision {
+        let mut turn = self.begin(game, limits);
+        let signals = |patience| {
+            std::thread::sleep(patience);
+            None
+        };
+        let decision = turn.run(Owner { listener: &*self.listener, signals: &signals });
+        self.end(turn);
+        decision
+    }
+
+    /// Starts the clock of a turn, which is to be run and then given to [`Engine::end`].
+    fn begin(&mut self, game: &Game, limits: Limits) -> Turn {
+        let stopwatch = Stopwatch::start(&self.host);
+        self.stop();
+        let pool = match self.take_pool() {
+            Ok(pool) => pool,
+            Err(error) => return self.refuse(&error.to_string(), &limits),
+        };
         let is_free = !limits.infinite && limits.moves.is_empty() && self.options.lines() == 1;
         let plan = if is_free { self.options.plan(game) } else { Plan::default() };
         match self.book_move(game, &limits, plan) {
-            Some(decision) => self.decide(decision, limits),
-            None => self.start((game, limits), plan, started, self.listener.clone()),
+            Some(decision) => {
+                self.pool = Some(pool);
+                Turn::known(decision, &limits)
+            }
+            None => self.begin_search(pool, (game, limits), plan, stopwatch),
         }
     }
 
@@ -296,19 +334,17 @@ impl Engine {
         self.prepare_book();
         let (filter, seed) =
             (self.options.book_filter(position.turn()), self.options.seed(position));
-        self.book.answer((game, limits), (filter, plan), seed, &self.listener)
+        self.book.answer((game, limits), (filter, plan), seed, (&self.listener, &*self.host))
     }
 
-    /// The pool must be loaded and idle.
-    fn start(
+    fn begin_search(
         &mut self,
+        pool: Pool,
         (game, mut limits): (&Game, Limits),
         plan: Plan,
-        started: Instant,
-        listener: Listener,
-    ) {
-        let move_number = game.position().move_number();
-        self.lag.begin_move(move_number, limits.clock);
+        stopwatch: Stopwatch,
+    ) -> Turn {
+        self.lag.begin_move(game.position().move_number(), limits.clock);
         let mut settings = self.options.search_settings(game.position(), self.lag.average);
         settings.plan = plan;
         if limits.infinite {
@@ -320,127 +356,53 @@ impl Engine {
         }
         let mut game = game.clone();
         game.rules = self.options.rules();
-        let (has_decided, ponder_hit_clock) = (Arc::<AtomicBool>::default(), Arc::default());
-        limits.ponder_hit_clock = Arc::clone(&ponder_hit_clock);
         let task = Task { game, limits, settings };
-        let decided = has_decided.clone();
-        let listener = Arc::new(move |event| {
-            decided.fetch_or(matches!(event, Event::Decision(_)), SeqCst);
-            listener(event);
-        });
-        let search = self.pool.as_ref().map(|(_, pool)| pool.start(task, started, listener));
-        self.running =
-            search.map(|search| Running { search, has_decided, move_number, ponder_hit_clock });
+        let control = Control::new(&task, stopwatch);
         self.has_searched = true;
+        Turn::Search(Box::new(Search { pool, task, control, time_spent: None }))
     }
 
     /// Answers a `go` that cannot be searched: with `reason` now, and by resigning when a
     /// decision is due.
-    pub(crate) fn refuse(&mut self, reason: &str, limits: Limits) {
-        self.stop();
+    fn refuse(&self, reason: &str, limits: &Limits) -> Turn {
         (self.listener)(Event::Message(format!("cannot search: {reason}")));
-        self.decide(Decision::Resign, limits);
+        Turn::known(Decision::Resign, limits)
     }
 
-    /// Sends `decision` when `limits` allow it.
-    fn decide(&mut self, decision: Decision, limits: Limits) {
-        let is_held = limits.infinite || limits.ponder;
-        self.held = Some((decision, limits));
-        if !is_held {
-            self.stop();
+    /// Takes back the pool of a turn that has run, and learns from its time.
+    fn end(&mut self, turn: Turn) {
+        let Turn::Search(search) = turn else { return };
+        if let Some(&clock) = search.control.ponder_hit_clock.get() {
+            self.lag.begin_move(search.task.game.position().move_number(), Some(clock));
         }
-    }
-
-    /// Searches within `limits`, which must end it, and gives the best line instead of events.
-    pub(crate) fn think(&mut self, game: &Game, limits: Limits) -> Result<Option<PvLine>> {
-        Ok(self.analyse(game, limits)?.into_iter().next())
-    }
-
-    /// The best line within `limits`, for a game that is not over.
-    pub(crate) fn best_line(&mut self, game: &Game, limits: Limits) -> Result<PvLine> {
-        let mut line = self.think(game, limits)?;
-        // In a wild position a few nodes may not be enough for even one move.
-        if line.is_none() {
-            line = self.think(game, Limits { depth: Some(1), ..Limits::default() })?;
+        if let Some(time) = search.time_spent {
+            self.lag.end_move(time);
         }
-        line.with_context(|| format!("the search could judge no move in {}", game.position()))
-    }
-
-    /// Searches the last position of `game`, without the book and without events, and returns as
-    /// many lines as [`EngineOption::MultiPv`] asks for, the best first. There is none if the side
-    /// to move has no move or wins by declaring, or if the limits end before any move is searched.
-    ///
-    /// # Errors
-    ///
-    /// Limits that would never end the search, and those of [`Engine::load`].
-    pub fn analyse(&mut self, game: &Game, limits: Limits) -> Result<Vec<PvLine>, EngineError> {
-        if limits.infinite || limits.ponder || !(limits.is_fixed() || limits.clock.is_some()) {
-            return Err(EngineError::NoLimit);
-        }
-        self.stop();
-        self.load()?;
-        let outcome = Arc::new(Mutex::new(Ok(Vec::new())));
-        let slot = outcome.clone();
-        let keep_last = move |event| {
-            let outcome = &mut *lock(&slot);
-            match (event, outcome.as_mut()) {
-                (Event::Line(line), Ok(lines)) => {
-                    lines.truncate(line.rank - 1);
-                    lines.push(line);
-                }
-                // A search speaks only of its own failure.
-                (Event::Message(failure), _) => *outcome = Err(EngineError::SearchFailed(failure)),
-                _ => {}
-            }
-        };
-        self.start((game, limits), Plan::default(), Instant::now(), Arc::new(keep_last));
-        self.wait();
-        let outcome = &mut *lock(&outcome);
-        std::mem::replace(outcome, Ok(Vec::new()))
-    }
-
-    /// Calls `work` on the thread that searches, so that [`Engine::think`] has no other to wake.
-    /// That saves a tenth of the time of very short searches.
-    pub(crate) fn on_search_thread<R: Send>(
-        &mut self,
-        work: impl FnOnce(&mut Self) -> Result<R> + Send,
-    ) -> Result<R> {
-        self.stop();
-        self.load()?;
-        match self.pool.as_ref().map(|(_, pool)| pool.threads.clone()) {
-            Some(threads) => threads.install(|| work(self)),
-            None => work(self),
-        }
+        self.pool = Some(search.pool);
     }
 
     /// Ends the search, and returns once its decision has been sent.
     pub fn stop(&mut self) {
-        if let Some(running) = &self.running {
-            running.search.stop();
-        }
+        self.signal(Signal::Stop);
         self.wait();
-        if let Some((decision, _)) = self.held.take() {
-            (self.listener)(Event::Decision(decision));
-        }
     }
 
     /// Waits for a search that ends by itself: one that is not infinite, and not pondering.
     pub fn wait(&mut self) {
-        if let Some(time) = self.running.take().and_then(|running| running.search.wait()) {
-            self.lag.end_move(time);
+        if let Some(turn) = self.background.take().and_then(Background::wait) {
+            self.end(turn);
         }
     }
 
     /// The opponent has played the move that the search ponders on, so our clock runs. `clock`,
     /// if given, replaces that of the search's limits.
     pub fn ponder_hit(&mut self, clock: Option<Clock>) {
-        if let Some(running) = &self.running {
-            if clock.is_some_and(|clock| running.ponder_hit_clock.set(clock).is_ok()) {
-                self.lag.begin_move(running.move_number, clock);
-            }
-            running.search.ponder_hit();
-        } else if self.held.as_ref().is_some_and(|(_, limits)| !limits.infinite) {
-            self.stop();
+        self.signal(Signal::PonderHit(clock));
+    }
+
+    fn signal(&self, signal: Signal) {
+        if let Some(background) = &self.background {
+            background.signal(signal);
         }
     }
 
@@ -451,14 +413,7 @@ impl Engine {
         let megabytes = within_reach(self.options.table_megabytes());
         Ok(Solver::new(megabytes)
             .context("cannot start the mate solver")?
-            .with_threads(self.threads()))
-    }
-
-    /// The static evaluation for the side to move, in the model's own units.
-    pub(crate) fn evaluate(&mut self, position: &Position) -> Result<i32> {
-        self.read_option_files()?;
-        let mut evaluator = Evaluator::new(&self.model()?);
-        evaluator.reset(position);
-        Ok(evaluator.evaluate(position))
+            .with_threads(self.threads())
+            .with_host(self.host.clone()))
     }
 }

@@ -62,8 +62,8 @@ pub fn wander(random: &mut fastrand::Rng, mut position: Position, plies: u32) ->
 
 fn is_balanced(engine: &mut Engine, position: Position) -> Result<bool> {
     for (nodes, centipawns) in BALANCE_TESTS {
-        let best = engine.think(&Game::new(position), Limits::of_nodes(nodes))?;
-        if best.is_none_or(|line| line.score.centipawns().abs() > centipawns) {
+        let lines = engine.analyse(&Game::new(position), Limits::of_nodes(nodes))?;
+        if lines.first().is_none_or(|line| line.score.centipawns().abs() > centipawns) {
             return Ok(false);
         }
     }

@@ -2,6 +2,7 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::mpsc::channel;
 
 use super::*;
+use crate::board::Position;
 
 #[test]
 fn a_panic_in_a_search_thread_still_gives_a_legal_move_and_a_message() {
@@ -39,11 +40,19 @@ fn a_soft_limit_goes_deeper_and_ends_with_a_whole_iteration() {
     for _ in 0..20 {
         let [soft, hard] = [Limits::soft(300), Limits::of_nodes(300)].map(|limits| {
             engine.new_game();
-            engine.best_line(&game, limits).unwrap()
+            engine.analyse(&game, limits).unwrap().remove(0)
         });
         assert!(soft.bound == Bound::Exact && soft.nodes >= 180, "{soft:?}");
         (depths, nodes) = ([depths[0] + soft.depth, depths[1] + hard.depth], nodes + soft.nodes);
         game.play(soft.pv[0]).unwrap();
     }
     assert!(depths[0] > depths[1] && nodes < 20 * 400, "{depths:?} {nodes}");
+}
+
+#[test]
+fn an_engine_can_be_shared_between_threads() {
+    let mut engine = Engine::new(drop);
+    engine.set(EngineOption::SkillLevel(3)).unwrap();
+    let level = std::thread::scope(|scope| scope.spawn(|| engine.level()).join().unwrap());
+    assert_eq!(level.number(), 3);
 }

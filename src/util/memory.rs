@@ -2,22 +2,30 @@
 //!
 //! The table and the network are read at random, so with small pages most reads miss the TLB.
 
+#[cfg(target_family = "wasm")]
+mod heap;
 #[cfg(windows)]
 mod windows;
 
+#[cfg(not(target_family = "wasm"))]
 use std::io;
 use std::marker::PhantomData;
 use std::ops::{Deref, DerefMut};
 
 use anyhow::{Context, Result};
 use bytemuck::Zeroable;
+#[cfg(target_family = "wasm")]
+use heap::Pages;
+#[cfg(not(target_family = "wasm"))]
 use memmap2::MmapRaw;
 #[cfg(windows)]
 use windows::Pages;
 
+#[cfg(not(target_family = "wasm"))]
 const LARGE_PAGE: usize = 2 << 20;
 
 /// Zeroed memory, and the offset in it of a large page's start, from which there are `bytes`.
+#[cfg(not(target_family = "wasm"))]
 fn map_aligned(bytes: usize) -> io::Result<(MmapRaw, usize)> {
     // Room to round both ends to a large page; what is never touched costs no memory.
     let map = memmap2::MmapMut::map_anon(bytes.saturating_add(2 * LARGE_PAGE))?;
@@ -28,13 +36,13 @@ fn map_aligned(bytes: usize) -> io::Result<(MmapRaw, usize)> {
     Ok((map.into(), offset))
 }
 
-#[cfg(not(windows))]
+#[cfg(not(any(windows, target_family = "wasm")))]
 struct Pages {
     map: MmapRaw,
     offset: usize,
 }
 
-#[cfg(not(windows))]
+#[cfg(not(any(windows, target_family = "wasm")))]
 impl Pages {
     fn zeroed(bytes: usize) -> io::Result<Self> {
         map_aligned(bytes).map(|(map, offset)| Self { map, offset })
@@ -46,7 +54,7 @@ impl Pages {
     }
 }
 
-/// A slice that starts zeroed and aligned to a large page. Its elements are never dropped.
+/// A slice that starts zeroed and aligned to a page. Its elements are never dropped.
 pub struct LargeArray<T> {
     pages: Pages,
     len: usize,

@@ -6,6 +6,9 @@ use std::thread::{self, Builder};
 
 use anyhow::{Context, Result};
 
+/// The stack of a thread that searches. The longest line needs a few megabytes, and unused stack is free.
+pub const STACK_BYTES: usize = 32 << 20;
+
 /// Does `work` on each of `jobs` with whichever of `workers` is free. `receive` gets each result on
 /// this thread, as it comes. After the first error no job starts, and none is received.
 ///
@@ -24,7 +27,7 @@ pub fn run_queue<W: Send, J, R: Send>(
         let threads: Result<Vec<_>, _> = (workers.iter_mut())
             .map(|worker| {
                 let (sender, work) = (sender.clone(), &work);
-                Builder::new().spawn_scoped(scope, move || {
+                Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, move || {
                     while let Some(job) = next_job()
                         && sender.send(work(worker, job)).is_ok()
                     {}

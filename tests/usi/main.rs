@@ -6,6 +6,7 @@ mod book;
 mod commands;
 mod endings;
 mod extremes;
+mod hosts;
 mod levels;
 mod mate;
 mod networks;

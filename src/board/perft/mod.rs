@@ -54,6 +54,8 @@ pub struct Perft<'a> {
     pub hash_megabytes: usize,
     /// Ends the count early when it is set.
     pub stop: Option<&'a AtomicBool>,
+    /// The same, for a caller that has to be asked, which the counting threads often do.
+    pub(crate) interrupt: Option<&'a (dyn Fn() -> bool + Sync)>,
     /// Called from the counting threads with how many subtrees are done, and how many there are.
     pub progress: Option<&'a (dyn Fn(usize, usize) + Sync)>,
 }
@@ -104,7 +106,12 @@ impl Perft<'_> {
 
         let table =
             (self.hash_megabytes > 0).then(|| PerftTable::new(self.hash_megabytes)).transpose()?;
-        let walk = Walk { leaves: self.leaves, table: table.as_ref(), stop: self.stop };
+        let walk = Walk {
+            leaves: self.leaves,
+            table: table.as_ref(),
+            stop: self.stop,
+            interrupt: self.interrupt,
+        };
         let counts = self.count_each(&subtrees, |&(index, reply)| {
             let child = position.after(moves[index]);
             match reply {

@@ -8,6 +8,9 @@ use super::hash_table::{Key, PerftTable};
 use crate::board::cpu::{Cpu, on_path};
 use crate::board::{MoveList, Position, Stage};
 
+/// A shallower subtree is counted in too short a time to be worth a question.
+const INTERRUPT_DEPTH: u32 = 3;
+
 /// How much work the last ply does. The count is the same for each.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
@@ -25,6 +28,7 @@ pub struct Walk<'a> {
     pub leaves: Leaves,
     pub table: Option<&'a PerftTable>,
     pub stop: Option<&'a AtomicBool>,
+    pub interrupt: Option<&'a (dyn Fn() -> bool + Sync)>,
 }
 
 impl Walk<'_> {
@@ -32,7 +36,9 @@ impl Walk<'_> {
         if depth == 0 {
             return Ok(1);
         }
-        if self.stop.is_some_and(|stop| stop.load(Relaxed)) {
+        if self.stop.is_some_and(|stop| stop.load(Relaxed))
+            || (depth >= INTERRUPT_DEPTH && self.interrupt.is_some_and(|interrupt| interrupt()))
+        {
             return Err(PerftError::Stopped);
         }
         let Some(table) = self.table.filter(|_| depth >= 2) else {

@@ -2,13 +2,14 @@
 
 use std::collections::HashMap;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use anyhow::Result;
 
 use super::{Answer, BrinkmateAnswer, DefenceKind, Limits, OtherDefence, OtherMate, OtherMateKind};
 use super::{Progress, Refutation, Solver};
 use crate::board::{Move, PieceKind, Position};
+use crate::engine::host::Stopwatch;
 use crate::util::memory::within_reach;
 use crate::util::workers::run_queue;
 
@@ -169,7 +170,7 @@ impl Batch<'_> {
 }
 
 fn solve(solver: &mut Solver, problem: &Problem, question: Question, limits: Limits) -> Solution {
-    let (started, position) = (Instant::now(), &problem.position);
+    let (stopwatch, position) = (Stopwatch::start(&solver.host), &problem.position);
     let answer = match question {
         Question::Brinkmate { plies, .. } => solver.brinkmate(position, plies, limits),
         Question::Mate { .. } => match solver.solve_problem(position, limits) {
@@ -213,5 +214,5 @@ fn solve(solver: &mut Solver, problem: &Problem, question: Question, limits: Lim
         }
         (Question::Brinkmate { .. }, _) => {}
     }
-    Solution { answer, check, variations, defences, nodes, time: started.elapsed() }
+    Solution { answer, check, variations, defences, nodes, time: stopwatch.elapsed() }
 }

@@ -1,5 +1,7 @@
 //! Mates in a game, where every move counts and a mate that is begun must be finished.
 
+use std::sync::Arc;
+
 use anyhow::Result;
 
 use super::dfpn::{Dfpn, Scope};
@@ -8,6 +10,7 @@ use super::nodes::node::{Counting, Node};
 use super::nodes::value::{Checks, UNBOUNDED, Value};
 use super::{Answer, Limits, Mate, Solver};
 use crate::board::{Game, Position};
+use crate::engine::host::Host;
 
 /// A solver that keeps its last proof. A fresh search at each move might fail to find the mate
 /// again, or find ever longer ones and check in circles.
@@ -18,8 +21,8 @@ pub struct ResumableSolver {
 }
 
 impl ResumableSolver {
-    pub fn new(megabytes: usize) -> Result<Self> {
-        Ok(Self { solver: Solver::new(megabytes)?, proof: None })
+    pub fn new(megabytes: usize, host: Arc<dyn Host>) -> Result<Self> {
+        Ok(Self { solver: Solver::new(megabytes)?.with_host(host), proof: None })
     }
 
     pub fn forget(&mut self) {

@@ -1,5 +1,7 @@
 //! The solver: its memory, and one search at a time in it.
 
+use std::sync::Arc;
+
 use super::answer::Answer;
 use super::dfpn::Dfpn;
 use super::dfpn::monitor::Monitor;
@@ -9,6 +11,7 @@ use super::nodes::node::{Counting, Node};
 use super::tables::simulation::SimulationCache;
 use super::tables::table::SharedTable;
 use crate::board::Position;
+use crate::engine::host::{Host, Native, Stopwatch};
 
 /// The system refused the memory for a [`Solver`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
@@ -24,6 +27,7 @@ pub struct Solver {
     simulation: SimulationCache,
     pub(super) bytes: usize,
     threads: usize,
+    pub(super) host: Arc<dyn Host>,
     pub(super) nodes: u64,
 }
 
@@ -37,13 +41,19 @@ impl Solver {
         let simulation = SimulationCache::new(bytes / 16).map_err(|_| OutOfMemory { megabytes })?;
         let table = SharedTable::new(bytes.saturating_sub(simulation.bytes()))
             .map_err(|_| OutOfMemory { megabytes })?;
-        Ok(Self { table, simulation, bytes, threads: 1, nodes: 0 })
+        Ok(Self { table, simulation, bytes, threads: 1, host: Arc::new(Native), nodes: 0 })
     }
 
     /// Lets `threads` threads, the caller's among them, work on each problem.
     #[must_use]
     pub fn with_threads(self, threads: usize) -> Self {
         Self { threads, ..self }
+    }
+
+    /// Takes the time from `host`, and not from the operating system.
+    #[must_use]
+    pub fn with_host(self, host: Arc<dyn Host>) -> Self {
+        Self { host, ..self }
     }
 
     /// The nodes that the last search took, on all threads.
@@ -81,8 +91,8 @@ impl Solver {
 
     /// As [`Solver::run`], with what the last search left in the table.
     pub(super) fn run_on<T>(&mut self, limits: Limits, work: impl FnOnce(&mut Dfpn) -> T) -> T {
-        let mut search =
-            Dfpn::new(&self.table, &self.simulation, Monitor::new(limits), self.threads);
+        let monitor = Monitor::new(limits, Stopwatch::start(&self.host));
+        let mut search = Dfpn::new(&self.table, &self.simulation, monitor, self.threads);
         let result = work(&mut search);
         self.nodes = search.monitor.nodes;
         result

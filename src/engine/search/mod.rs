@@ -7,7 +7,8 @@
 //! - `tables`: the transposition table, correction history and the key history.
 //! - `control`: limits, time management, skill levels, stop signals and reports.
 //! - `tree`: iterative deepening, the root, PVS and quiescence, on one thread.
-//! - `threads`: Lazy SMP. A [`Pool`] runs one [`Task`] on all its threads.
+//! - `threads`: Lazy SMP. [`search`] does one [`Task`] on the calling thread, with the memory and the
+//!   helpers of a [`Pool`].
 
 mod control;
 mod ordering;
@@ -19,6 +20,7 @@ mod tree;
 
 pub use control::clock::{Clock, ClockSettings};
 pub use control::report::{Candidate, Decision, Event, Listener, PvLine};
+pub use control::signals::{Control, Owner, Signal};
 pub use control::skill::Level;
 pub use control::style::{OpeningStyle, Plan};
 pub use control::task::{Limits, Settings, Task};
@@ -28,4 +30,4 @@ pub use ordering::{policy, see};
 #[cfg(feature = "tune")]
 pub use params::TUNABLES;
 pub use score::{Bound, Score};
-pub use threads::pool::{Pool, Search};
+pub use threads::{Pool, search};

@@ -25,6 +25,16 @@ pub enum Command<'a> {
     Help,
 }
 
+impl Command<'_> {
+    /// Whether a search must have answered before this is obeyed.
+    pub fn ends_search(&self) -> bool {
+        matches!(
+            self,
+            Self::Stop | Self::Quit | Self::NewGame | Self::GameOver | Self::Go(_) | Self::Bench(_)
+        )
+    }
+}
+
 pub const HELP: &str = "\
 usi, isready, usinewgame, gameover, quit
 setoption name NAME value VALUE   Set an option; `usi` lists them

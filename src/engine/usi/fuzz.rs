@@ -5,7 +5,8 @@ use std::path::Path;
 use std::sync::mpsc::channel;
 
 use super::command::{self, Command};
-use super::{MAX_LINE_BYTES, go, position};
+use super::stdio::MAX_LINE_BYTES;
+use super::{go, position};
 use crate::board::{Game, Position};
 use crate::engine::{Decision, Engine, Event, Options, option_files};
 use crate::util::text::LineReader;

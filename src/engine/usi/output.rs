@@ -1,103 +1,118 @@
 //! What the engine says.
 
 use std::fmt::Display;
-use std::io::{self, Write};
+use std::sync::Arc;
 use std::time::Duration;
 
-use crate::board::Move;
+use crate::board::{Move, PerftCounts};
 use crate::engine::mate::{Answer, BrinkmateAnswer, Progress};
 use crate::engine::{
     Bound, Candidate, Decision, EMPTY, Event, Kind, Options, PvLine, entering_king_names,
 };
 use crate::util::text::one_line;
 
-/// Writes `text` and a line break in one piece. If nobody reads any more, the process ends.
-pub fn say(text: impl Display) {
-    let mut output = io::stdout().lock();
-    if output.write_all(format!("{text}\n").as_bytes()).and_then(|()| output.flush()).is_err() {
-        std::process::exit(0);
+/// Where the lines go.
+#[derive(Clone)]
+pub struct Output(pub Arc<dyn Fn(&str) + Send + Sync>);
+
+impl Output {
+    pub fn say(&self, text: impl Display) {
+        text.to_string().split('\n').for_each(&*self.0);
     }
-}
 
-pub fn message(text: impl Display) {
-    say(info_string(text));
-}
-
-pub fn info_string(text: impl Display) -> String {
-    format!("info string {}", one_line(&format!("{text:#}")))
-}
-
-pub fn identify(options: &Options) {
-    say(concat!("id name Hisshi ", env!("CARGO_PKG_VERSION")));
-    say("id author the Hisshi developers");
-    for (name, kind) in options.offered() {
-        let details = match kind {
-            Kind::Spin { default, min, max, .. } => {
-                format!("spin default {default} min {min} max {max}")
-            }
-            Kind::Check(default, _) => format!("check default {default}"),
-            Kind::Text(_) => format!("string default {EMPTY}"),
-            Kind::File(_) => format!("filename default {EMPTY}"),
-            Kind::Choice(words, _) => {
-                format!("combo default {} var {}", words[0], words.join(" var "))
-            }
-            Kind::EnteringKing => {
-                let (names, default) = entering_king_names();
-                format!("combo default {default} var {}", names.join(" var "))
-            }
-        };
-        say(format_args!("option name {name} type {details}"));
+    pub fn message(&self, text: impl Display) {
+        self.say(info_string(text));
     }
-    #[cfg(feature = "tune")]
-    for tunable in &crate::engine::search::TUNABLES {
-        let crate::engine::tunable::Tunable { name, default, min, max, .. } = tunable;
-        say(format_args!("option name {name} type spin default {default} min {min} max {max}"));
-    }
-    say("usiok");
-}
 
-pub fn event(event: Event) {
-    match event {
-        Event::Line(line) => say(info(&line)),
-        Event::Candidate(Candidate { rank, depth, centipawns, pv }) => say(format_args!(
-            "info depth {depth} multipv {rank} score cp {centipawns} nodes 0 time 0 pv {}",
-            joined(&pv)
-        )),
-        Event::Message(text) => message(text),
-        Event::Decision(Decision::Move { best, ponder: Some(reply) }) => {
-            say(format_args!("bestmove {best} ponder {reply}"));
+    pub fn identify(&self, options: &Options) {
+        self.say(concat!("id name Hisshi ", env!("CARGO_PKG_VERSION")));
+        self.say("id author the Hisshi developers");
+        for (name, kind) in options.offered() {
+            let details = match kind {
+                Kind::Spin { default, min, max, .. } => {
+                    format!("spin default {default} min {min} max {max}")
+                }
+                Kind::Check(default, _) => format!("check default {default}"),
+                Kind::Text(_) => format!("string default {EMPTY}"),
+                Kind::File(_) => format!("filename default {EMPTY}"),
+                Kind::Choice(words, _) => {
+                    format!("combo default {} var {}", words[0], words.join(" var "))
+                }
+                Kind::EnteringKing => {
+                    let (names, default) = entering_king_names();
+                    format!("combo default {default} var {}", names.join(" var "))
+                }
+            };
+            self.say(format_args!("option name {name} type {details}"));
         }
-        Event::Decision(Decision::Move { best, .. }) => say(format_args!("bestmove {best}")),
-        Event::Decision(Decision::Resign) => say("bestmove resign"),
-        Event::Decision(Decision::Declare) => say("bestmove win"),
+        #[cfg(feature = "tune")]
+        for tunable in &crate::engine::search::TUNABLES {
+            let crate::engine::tunable::Tunable { name, default, min, max, .. } = tunable;
+            self.say(format_args!(
+                "option name {name} type spin default {default} min {min} max {max}"
+            ));
+        }
+        self.say("usiok");
+    }
+
+    pub fn event(&self, event: Event) {
+        match event {
+            Event::Line(line) => self.say(info(&line)),
+            Event::Candidate(Candidate { rank, depth, centipawns, pv }) => self.say(format_args!(
+                "info depth {depth} multipv {rank} score cp {centipawns} nodes 0 time 0 pv {}",
+                joined(&pv)
+            )),
+            Event::Message(text) => self.message(text),
+            Event::Decision(Decision::Move { best, ponder: Some(reply) }) => {
+                self.say(format_args!("bestmove {best} ponder {reply}"));
+            }
+            Event::Decision(Decision::Move { best, .. }) => {
+                self.say(format_args!("bestmove {best}"))
+            }
+            Event::Decision(Decision::Resign) => self.say("bestmove resign"),
+            Event::Decision(Decision::Declare) => self.say("bestmove win"),
+        }
+    }
+
+    pub fn declaration_score(&self) {
+        self.final_score("1", "win");
+    }
+
+    /// The sign matters: ShogiHome takes `mate 0` for a win.
+    pub fn mated_score(&self) {
+        self.final_score("-0", "resign");
+    }
+
+    /// The line of a position that needs no search, with the fields that lishogi's tools insist on.
+    fn final_score(&self, plies: &str, decision: &str) {
+        self.say(format_args!(
+            "info depth 1 multipv 1 score mate {plies} nodes 0 time 0 pv {decision}"
+        ));
+    }
+
+    pub fn mate_progress(&self, progress: &Progress) {
+        let Progress { nodes, elapsed, depth, permille_full, line } = *progress;
+        let mate = if line.is_empty() {
+            String::new()
+        } else {
+            format!(" score mate {} pv {}", line.len(), joined(line))
+        };
+        self.say(format_args!(
+            "info depth {depth} {}{mate}",
+            totals(nodes, permille_full as usize, elapsed)
+        ));
     }
 }
 
-pub fn declaration_score() {
-    final_score("1", "win");
+pub fn perft_answer(counts: &PerftCounts) -> String {
+    let mut lines =
+        Vec::from_iter(counts.by_move.iter().map(|(mv, count)| format!("{mv}: {count}\n")));
+    lines.sort();
+    format!("{}Nodes searched: {}", lines.concat(), counts.total)
 }
 
-/// The sign matters: ShogiHome takes `mate 0` for a win.
-pub fn mated_score() {
-    final_score("-0", "resign");
-}
-
-/// The line of a position that needs no search, with the fields that lishogi's tools insist on.
-fn final_score(plies: &str, decision: &str) {
-    say(format_args!("info depth 1 multipv 1 score mate {plies} nodes 0 time 0 pv {decision}"));
-}
-
-pub fn mate_progress(progress: &Progress) {
-    let Progress { nodes, elapsed, depth, permille_full, line } = *progress;
-    let mate = if line.is_empty() {
-        String::new()
-    } else {
-        format!(" score mate {} pv {}", line.len(), joined(line))
-    };
-    say(format_args!(
-        "info depth {depth} {}{mate}",
-        totals(nodes, permille_full as usize, elapsed)
-    ));
+fn info_string(text: impl Display) -> String {
+    format!("info string {}", one_line(&format!("{text:#}")))
 }
 
 pub fn mate_answer(answer: &Answer) -> String {

@@ -3,7 +3,7 @@
 use std::sync::mpsc::{self, Receiver};
 use std::time::Duration;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 
 use crate::board::{Game, Position, Rules};
 use crate::engine::mate::{self, Answer, Solver};
@@ -27,7 +27,7 @@ impl Opponent {
     pub fn new(mut engine: Engine, move_time: Option<Duration>) -> Result<Self> {
         let (sender, events) = mpsc::channel();
         engine.listen(move |event| drop(sender.send(event)));
-        engine.prepare()?;
+        engine.load()?;
         Ok(Self { engine, events, solver: Solver::new(SOLVER_MEGABYTES)?, move_time })
     }
 
@@ -51,27 +51,19 @@ impl Opponent {
             Some(_) => Limits { clock, move_time: self.move_time, ..Limits::default() },
             None => self.fixed_limits(),
         };
-        self.engine.go(game, limits);
-        self.engine.wait();
-        let (mut decision, mut messages) = (None, Vec::new());
-        for event in self.events.try_iter() {
-            match event {
-                Event::Decision(made) => decision = Some(made),
-                Event::Message(text) => messages.push(text),
-                Event::Line(_) | Event::Candidate(_) => {}
-            }
-        }
-        Ok((decision.context("the engine made no move")?, messages))
+        let decision = self.engine.decide(game, limits);
+        let message = |event| if let Event::Message(text) = event { Some(text) } else { None };
+        Ok((decision, self.events.try_iter().filter_map(message).collect()))
     }
 
     fn fixed_limits(&self) -> Limits {
         Limits { move_time: self.move_time.or(Some(DEFAULT_MOVE_TIME)), ..Limits::default() }
     }
 
-    /// The best line at full strength, if there was time to find one.
+    /// The best line at full strength, if there is a move to make.
     pub(super) fn hint(&mut self, game: &Game) -> Result<Option<PvLine>> {
         self.set_level(Level::FULL)?;
-        let line = self.engine.think(game, self.fixed_limits())?;
+        let line = self.engine.analyse(game, self.fixed_limits())?.into_iter().next();
         // A weak level would otherwise find the strong reply in the transposition table.
         self.engine.new_game();
         Ok(line)

@@ -2,7 +2,7 @@
 
 use std::cmp::Reverse;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 
 use super::assessment::{Assessment, Candidate};
 use super::value::Value;
@@ -32,7 +32,7 @@ fn mate_limits(nodes: u64, factor: u64) -> mate::Limits<'static> {
 
 impl Analyser {
     pub fn new(mut engine: Engine, lines: usize) -> Result<Self> {
-        engine.prepare()?;
+        engine.load()?;
         Ok(Self { engine, solver: Solver::new(SOLVER_MEGABYTES)?, lines })
     }
 
@@ -87,10 +87,8 @@ impl Analyser {
         let turn = game.position().turn();
         self.engine.new_game();
         self.engine.set_option("MultiPV", &lines.to_string())?;
-        let mut found = self.engine.analyse(game, Limits::of_nodes(nodes))?;
-        if found.is_empty() {
-            found.push(self.engine.best_line(game, Limits::of_nodes(nodes))?);
-        }
+        let found = self.engine.analyse(game, Limits::of_nodes(nodes))?;
+        ensure!(!found.is_empty(), "the search could judge no move in {}", game.position());
         let candidates =
             found.iter().map(|line| Candidate::new(Value::of(line, turn), line.pv.clone()));
         Ok(Assessment {

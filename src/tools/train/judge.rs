@@ -42,14 +42,15 @@ pub fn scores(engines: &mut [Engine], judged: &[Judged], nodes: u64) -> Result<V
     share_out(engines, judged, |engine, &(position, ahead)| {
         engine.new_game();
         let score = match nodes {
-            0 => engine.evaluate(&position)? * 100 / crate::engine::eval::material::PAWN,
-            _ => engine
-                .best_line(
-                    &Game::new(position),
-                    Limits { nodes: Some(nodes), ..Limits::default() },
-                )?
-                .score
-                .centipawns(),
+            0 => engine.evaluate(&position)?,
+            _ => {
+                let lines = engine.analyse(&Game::new(position), Limits::of_nodes(nodes))?;
+                lines
+                    .first()
+                    .with_context(|| format!("no move to judge in {position}"))?
+                    .score
+                    .centipawns()
+            }
         };
         Ok(if position.turn() == ahead { score } else { -score })
     })

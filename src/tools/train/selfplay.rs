@@ -50,7 +50,8 @@ impl Selfplay<'_> {
             } else if moves.len() >= MAX_PLIES {
                 break None;
             }
-            let line = engine.best_line(&game, Limits::soft(self.nodes))?;
+            let lines = engine.analyse(&game, Limits::soft(self.nodes))?;
+            let line = lines.first().context("the search could judge no move")?;
             let score = line.score.centipawns().clamp(-WON, WON);
             let leader = score / DECISIVE_CENTIPAWNS * if us == Color::Black { 1 } else { -1 };
             streak = leader.signum() + if leader * streak > 0 { streak } else { 0 };
@@ -82,9 +83,7 @@ impl SelfplayRun<'_> {
                 .filter(|&number| !done.contains(&[self.selfplay.seed, number]))
         };
         let (total, mut games, mut positions) = (numbers().count() as u64, 0, 0);
-        let play = |engine: &mut Engine, number| {
-            engine.on_search_thread(|engine| self.selfplay.play(engine, number))
-        };
+        let play = |engine: &mut Engine, number| self.selfplay.play(engine, number);
         run_queue(engines, numbers(), play, |game| {
             writer.append(&game).with_context(unwritable)?;
             (games, positions) = (games + 1, positions + game.moves.len() as u64);

@@ -91,7 +91,9 @@ pub fn choose(
             };
             position = entered;
         }
-        let Some(line) = engine.think(&Game::new(position), quick())? else { continue };
+        let Some(line) = engine.analyse(&Game::new(position), quick())?.into_iter().next() else {
+            continue;
+        };
         last = position;
         if line.score.mate_plies().is_none()
             && (kind != Kind::Even || line.score.centipawns().abs() <= MAX_CENTIPAWNS)
@@ -109,7 +111,7 @@ fn quick() -> Limits {
 fn play_on(engine: &mut Engine, start: Position, plies: u32) -> Result<Position> {
     let mut game = Game::new(start);
     for _ in 0..plies {
-        let Some(line) = engine.think(&game, quick())? else { break };
+        let Some(line) = engine.analyse(&game, quick())?.into_iter().next() else { break };
         game.play(line.pv[0])?;
     }
     Ok(*game.position())

@@ -1,8 +1,9 @@
 //! Counting a search's nodes against its limits, and sending its reports.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use crate::board::Move;
+use crate::engine::host::Stopwatch;
 use crate::engine::mate::limits::{Limits, Progress};
 use crate::engine::mate::tables::table::ProofTable;
 
@@ -15,7 +16,7 @@ pub struct Interrupted;
 
 pub struct Monitor<'a> {
     limits: Limits<'a>,
-    started: Instant,
+    pub stopwatch: Stopwatch,
     pub nodes: u64,
     /// No limit is looked at before this many nodes.
     next_poll: u64,
@@ -25,9 +26,9 @@ pub struct Monitor<'a> {
 }
 
 impl<'a> Monitor<'a> {
-    pub fn new(limits: Limits<'a>) -> Self {
-        let (started, next_report) = (Instant::now(), REPORT_INTERVAL);
-        Self { limits, started, nodes: 0, next_poll: 0, next_report, depth: 0, line: Vec::new() }
+    pub fn new(limits: Limits<'a>, stopwatch: Stopwatch) -> Self {
+        let (next_report, line) = (REPORT_INTERVAL, Vec::new());
+        Self { limits, stopwatch, nodes: 0, next_poll: 0, next_report, depth: 0, line }
     }
 
     /// Allows at most `nodes` more nodes, within the other limits. Gives the limit that it replaces.
@@ -56,7 +57,7 @@ impl<'a> Monitor<'a> {
     #[cold]
     fn look_at_limits(&mut self, table: &ProofTable) -> Result<(), Interrupted> {
         let Limits { time, nodes, stop, .. } = self.limits;
-        let (elapsed, last_node) = (self.started.elapsed(), nodes.unwrap_or(u64::MAX));
+        let (elapsed, last_node) = (self.stopwatch.elapsed(), nodes.unwrap_or(u64::MAX));
         if self.nodes >= last_node
             || time.is_some_and(|time| elapsed >= time)
             || stop.is_some_and(|stop| stop())
@@ -79,7 +80,7 @@ impl<'a> Monitor<'a> {
     }
 
     fn report(&mut self, table: &ProofTable) {
-        let (nodes, depth, elapsed) = (self.nodes, self.depth, self.started.elapsed());
+        let (nodes, depth, elapsed) = (self.nodes, self.depth, self.stopwatch.elapsed());
         self.next_report = elapsed + REPORT_INTERVAL;
         if let Some(progress) = self.limits.progress {
             let permille_full = table.permille_full();

@@ -40,9 +40,10 @@ impl Dfpn<'_> {
             for _ in 1..self.threads.min(self.table.most_threads()) {
                 let stack = (self.path.clone(), self.frames.clone(), self.children.clone());
                 let (team, entered) = (&team, self.entered);
+                let stopwatch = self.monitor.stopwatch.clone();
                 let help = move || {
                     let mut helper =
-                        Dfpn::new(table, simulation, Monitor::new(Limits::default()), 1);
+                        Dfpn::new(table, simulation, Monitor::new(Limits::default(), stopwatch), 1);
                     (helper.path, helper.frames, helper.children) = stack;
                     (helper.entered, helper.has_forbidden) = (entered, has_forbidden);
                     helper.join(team, true);

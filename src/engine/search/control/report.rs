@@ -6,7 +6,7 @@ use std::time::Duration;
 use crate::board::Move;
 use crate::engine::search::score::{Bound, Score};
 
-/// Receives events, on the search's threads.
+/// Receives events, on any thread.
 pub type Listener = Arc<dyn Fn(Event) + Send + Sync>;
 
 /// What the engine reports.

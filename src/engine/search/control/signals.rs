@@ -1,37 +1,51 @@
 //! The signals that the threads of one search share with each other and with its owner.
 
+use std::sync::OnceLock;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicU64};
-use std::sync::{Arc, Condvar, Mutex, OnceLock};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use super::clock::{Budget, Clock, ClockSettings};
+use super::report::Event;
 use super::task::{Limits, Task};
-use crate::util::workers::lock;
+use crate::engine::host::Stopwatch;
 
 /// As a time: not yet.
 const NEVER: u64 = u64::MAX;
+
+/// What a search can be told while it runs.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Signal {
+    /// The decision is wanted now.
+    Stop,
+    /// The opponent has played the move that we ponder on. Some GUIs send the clock only with this.
+    PonderHit(Option<Clock>),
+}
+
+/// Whoever has called a search. Both functions run on the calling thread, and on no other.
+#[derive(Clone, Copy)]
+pub struct Owner<'a> {
+    pub listener: &'a dyn Fn(Event),
+    /// Gives a signal, if one comes within a time. That is zero while the search runs, which asks
+    /// every few hundred nodes. It may return early with none.
+    pub signals: &'a dyn Fn(Duration) -> Option<Signal>,
+}
 
 pub struct Control {
     /// From the limits that the search began with.
     budget: Option<Budget>,
     planner: Planner,
-    ponder_hit_clock: Arc<OnceLock<Clock>>,
-    /// Set with the decision, from [`Control::time_meant`].
-    pub time_spent: OnceLock<Option<Duration>>,
+    pub ponder_hit_clock: OnceLock<Clock>,
     node_limit: Option<u64>,
-    started: Instant,
+    stopwatch: Stopwatch,
     stopped: AtomicBool,
     nodes: AtomicU64,
     /// The microsecond at which our clock began to run.
     clock_start: AtomicU64,
     /// The microseconds on our clock at which to stop.
     deadline: AtomicU64,
-    /// Whether the decision must wait, even if the search is over.
-    held: Mutex<bool>,
     /// The owner wants the decision now.
     is_hurried: AtomicBool,
-    released: Condvar,
     infinite: bool,
 }
 
@@ -57,7 +71,7 @@ fn micros(time: Duration) -> u64 {
 }
 
 impl Control {
-    pub fn new(task: &Task, started: Instant) -> Self {
+    pub fn new(task: &Task, stopwatch: Stopwatch) -> Self {
         let Limits { clock, move_time, nodes, infinite, ponder, .. } = task.limits;
         let (move_number, plies_left) = (task.game.position().move_number(), task.drawing_ply());
         let planner = Planner { settings: task.settings.clock, move_time, move_number, plies_left };
@@ -65,17 +79,14 @@ impl Control {
         Self {
             budget,
             planner,
-            ponder_hit_clock: task.limits.ponder_hit_clock.clone(),
-            time_spent: OnceLock::new(),
+            ponder_hit_clock: OnceLock::new(),
             node_limit: nodes,
-            started,
+            stopwatch,
             stopped: AtomicBool::new(false),
             nodes: AtomicU64::new(0),
             clock_start: AtomicU64::new(if ponder { NEVER } else { 0 }),
             deadline: AtomicU64::new(budget.map_or(NEVER, |budget| micros(budget.maximum))),
-            held: Mutex::new(infinite || ponder),
             is_hurried: AtomicBool::new(false),
-            released: Condvar::new(),
             infinite,
         }
     }
@@ -87,7 +98,7 @@ impl Control {
     }
 
     pub fn elapsed(&self) -> Duration {
-        self.started.elapsed()
+        self.stopwatch.elapsed()
     }
 
     /// How long our own clock has run, which it does not while we ponder.
@@ -130,42 +141,38 @@ impl Control {
         self.stopped.store(true, Relaxed);
     }
 
-    /// Ends the search and lets the decision out.
-    pub fn stop(&self) {
-        self.end_search();
-        self.is_hurried.store(true, Relaxed);
-        self.release();
+    /// Obeys a signal, if `owner` has one within `patience`.
+    pub fn hear(&self, owner: Owner, patience: Duration) {
+        match (owner.signals)(patience) {
+            Some(Signal::Stop) => {
+                self.end_search();
+                self.is_hurried.store(true, Relaxed);
+            }
+            Some(Signal::PonderHit(clock)) => self.ponder_hit(clock),
+            None => {}
+        }
     }
 
-    /// The opponent has played the move that we pondered on.
-    pub fn ponder_hit(&self) {
-        if self.ponder_hit_clock.get().is_some()
+    fn ponder_hit(&self, clock: Option<Clock>) {
+        if clock.is_some_and(|clock| self.ponder_hit_clock.set(clock).is_ok())
             && self.charged().is_none()
             && let Some(budget) = self.budget()
         {
             self.set_deadline(budget.deadline_after(self.elapsed()));
         }
         self.clock_start.fetch_min(micros(self.elapsed()), Relaxed);
-        if !self.infinite {
-            self.release();
+    }
+
+    /// Waits until the decision may come: after a stop, or once our clock has run for `minimum`, as
+    /// far as it allows.
+    pub fn hold(&self, owner: Owner, minimum: Duration) {
+        while !self.is_hurried.load(Relaxed) {
+            let allowed = self.budget().map_or(Duration::ZERO, |budget| budget.minimum);
+            match self.charged().filter(|_| !self.infinite) {
+                None => self.hear(owner, Duration::MAX),
+                Some(charged) if charged >= minimum.min(allowed) => return,
+                Some(charged) => self.hear(owner, minimum.min(allowed) - charged),
+            }
         }
-    }
-
-    fn release(&self) {
-        *lock(&self.held) = false;
-        self.released.notify_all();
-    }
-
-    pub fn wait_for_release(&self) {
-        let held = lock(&self.held);
-        drop(self.released.wait_while(held, |held| *held));
-    }
-
-    /// Waits for a stop, or until the least thinking time is spent, as far as the clock allows.
-    pub fn wait_for_minimum(&self) {
-        let Some((budget, charged)) = self.budget().zip(self.charged()) else { return };
-        let left = self.planner.settings.minimum.min(budget.minimum).saturating_sub(charged);
-        let is_patient = |_: &mut bool| !self.is_hurried.load(Relaxed);
-        drop(self.released.wait_timeout_while(lock(&self.held), left, is_patient));
     }
 }

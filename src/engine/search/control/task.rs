@@ -1,7 +1,6 @@
 //! What one search is asked to do.
 
 use std::cmp::Reverse;
-use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
 use super::clock::{Clock, ClockSettings};
@@ -32,8 +31,6 @@ pub struct Limits {
     pub moves: Vec<Move>,
     /// For self-play: no iteration starts after this many nodes, and the root's late moves are pruned.
     pub(crate) soft_nodes: Option<u64>,
-    /// Some GUIs ask for pondering before they know the clock, and send it with `ponderhit`.
-    pub(crate) ponder_hit_clock: Arc<OnceLock<Clock>>,
 }
 
 impl Limits {

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use super::report::{Event, Listener, PvLine};
+use super::report::{Event, PvLine};
 use super::signals::Control;
 use crate::engine::search::tables::transposition::TranspositionTable;
 
@@ -11,7 +11,7 @@ const LINES_PER_INTERVAL: usize = 20;
 
 /// Holds the newest lines until they are due, so that a long iteration never hides them.
 pub struct Throttle<'a> {
-    listener: &'a Listener,
+    listener: &'a dyn Fn(Event),
     control: &'a Control,
     table: &'a TranspositionTable,
     interval: Duration,
@@ -21,7 +21,7 @@ pub struct Throttle<'a> {
 
 impl<'a> Throttle<'a> {
     pub fn new(
-        listener: &'a Listener,
+        listener: &'a dyn Fn(Event),
         control: &'a Control,
         table: &'a TranspositionTable,
         interval: Duration,

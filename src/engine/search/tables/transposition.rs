@@ -6,7 +6,6 @@ use std::sync::atomic::{AtomicU8, AtomicU32, AtomicU64};
 
 use anyhow::Result;
 use bytemuck::Zeroable;
-use rayon::prelude::*;
 
 use crate::board::{Move, Position};
 use crate::engine::search::params::*;
@@ -102,10 +101,11 @@ impl TranspositionTable {
         Ok(Self { buckets, age: AtomicU8::new(0) })
     }
 
-    /// Empties the table on the current rayon pool. It also makes the system map every page,
-    /// which would otherwise happen on the clock.
-    pub fn clear(&self) {
-        self.buckets.par_iter().with_min_len(1 << 15).for_each(|bucket| {
+    /// Empties one of so many equal `parts`. It also makes the system map their pages, which would
+    /// otherwise happen on the clock.
+    pub fn clear(&self, part: usize, parts: usize) {
+        let size = self.buckets.len().div_ceil(parts);
+        self.buckets.iter().skip(part * size).take(size).for_each(|bucket| {
             bucket.entries.iter().for_each(|entry| entry.store(0, Relaxed));
             bucket.checks.iter().for_each(|check| check.store(0, Relaxed));
         });
@@ -240,7 +240,7 @@ mod tests {
         table.put(7, 0, entry(0, 3));
         table.put(8, 0, entry(0, 3));
         assert_eq!(kept(), [1, 4, 5, 7, 8]);
-        table.clear();
+        table.clear(0, 1);
         assert_eq!(kept(), [0; 0]);
     }
 }

@@ -1,4 +1,9 @@
-//! Running one search on many threads.
+//! Running one search on the calling thread and its helpers.
 
-pub mod pool;
+mod helpers;
+mod lazy_smp;
+mod pool;
 mod voting;
+
+pub use lazy_smp::search;
+pub use pool::Pool;

@@ -111,8 +111,8 @@ impl Searcher<'_> {
             moves.get(1).is_none_or(RootMove::is_in_reserve) && depth >= time::FORCED_MOVE_DEPTH;
         let is_over = mate_distance(moves[0].value)
             .is_some_and(|end| depth as usize > 2 * end + time::MATE_CHECK_DEPTH);
-        let limits = &self.task.limits;
-        let has_clock = limits.clock.is_some() || limits.ponder_hit_clock.get().is_some();
+        let has_clock =
+            self.task.limits.clock.or(self.control.ponder_hit_clock.get().copied()).is_some();
         has_clock && !self.task.is_analysis() && (is_forced || is_over)
     }
 }

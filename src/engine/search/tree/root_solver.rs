@@ -4,6 +4,8 @@
 //! nodes stays repeatable. The score decides the share: a level position seldom holds a mate,
 //! and there the nodes are worth more to the search.
 
+use std::time::Duration;
+
 use super::root_move::RootMove;
 use super::searcher::Searcher;
 use crate::board::{EnteringKingRule, Move};
@@ -27,7 +29,7 @@ fn proofs_hold(task: &Task) -> bool {
         && keys.windows(3).all(|run| run[0] != run[2])
 }
 
-impl Searcher<'_> {
+impl<'a> Searcher<'a> {
     /// Looks for our own mate, and brings its move to the front of `moves` if it is among them.
     pub fn seek_mate(&mut self, moves: &mut [RootMove]) {
         if self.mates.mate(None).is_some() || is_decisive(moves[0].value) {
@@ -92,8 +94,8 @@ impl Searcher<'_> {
     }
 
     fn resume_mate(&mut self) {
-        let (control, nodes) = (self.control, Some(self.affordable(RESUMING_EFFORT)));
-        let limits = Limits { nodes, stop: Some(&|| control.poll(0) == 0), ..Limits::default() };
+        let (stop, nodes) = (self.must_stop(), Some(self.affordable(RESUMING_EFFORT)));
+        let limits = Limits { nodes, stop: Some(&stop), ..Limits::default() };
         let Some(solver) = &mut self.solver else { return };
         let mate = solver.resume(&self.task.game, limits);
         self.nodes += solver.nodes() * NODE_COST;
@@ -128,8 +130,7 @@ impl Searcher<'_> {
         if !is_due || self.mates.mate(None).is_some() || !proofs_hold(self.task) {
             return;
         }
-        let (control, root) = (self.control, self.task.game.position());
-        let stop = || control.poll(0) == 0;
+        let (stop, root) = (self.must_stop(), self.task.game.position());
         let limits = Limits { nodes: Some(effort), stop: Some(&stop), ..Limits::default() };
         let position = question.map_or(*root, |mv| root.after(mv));
         let Some(solver) = &mut self.solver else { return };
@@ -146,6 +147,15 @@ impl Searcher<'_> {
             self.mates.wasted += cost;
         }
         self.mates.findings.insert(question, finding);
+    }
+
+    /// What the solver asks in place of [`Self::poll`].
+    fn must_stop(&self) -> impl Fn() -> bool + use<'a> {
+        let (control, owner) = (self.control, self.owner);
+        move || {
+            owner.inspect(|&owner| control.hear(owner, Duration::ZERO));
+            control.poll(0) == 0
+        }
     }
 
     /// As much of `effort` as stays short of any limit on the nodes.
@@ -167,12 +177,13 @@ impl Searcher<'_> {
 
 #[cfg(test)]
 mod tests {
-    use std::time::{Duration, Instant};
+    use std::sync::Arc;
 
     use super::*;
     use crate::engine::eval::Model;
+    use crate::engine::host::{Host, Native, Stopwatch};
     use crate::engine::mate::ResumableSolver;
-    use crate::engine::search::control::signals::Control;
+    use crate::engine::search::control::signals::{Control, Owner, Signal};
     use crate::engine::search::tables::transposition::TranspositionTable;
     use crate::engine::search::tree::searcher::ThreadData;
     use crate::engine::search::{ClockSettings, Level, Score, Settings};
@@ -192,16 +203,15 @@ mod tests {
         };
         let game = "9/9/9/9/4k4/9/9/9/9 b RB2G2S2N2L9Prb2g2s2n2l9p 1".parse().unwrap();
         let task = Task { game, limits: Default::default(), settings };
+        let host: Arc<dyn Host> = Arc::new(Native);
         let (control, table) =
-            (Control::new(&task, Instant::now()), TranspositionTable::new(1).unwrap());
+            (Control::new(&task, Stopwatch::start(&host)), TranspositionTable::new(1).unwrap());
         let mut memory = ThreadData::new(&Model::Material).unwrap();
-        let mut solver = ResumableSolver::new(1).unwrap();
-        let mut searcher = Searcher::new(&task, &control, &table, &mut memory, None);
-        searcher.solver = Some(&mut solver);
+        let mut solver = ResumableSolver::new(1, host).unwrap();
+        let owner = Owner { listener: &drop, signals: &|_| is_stopped.then_some(Signal::Stop) };
+        let main = Some((owner, &mut solver));
+        let mut searcher = Searcher::new(&task, &control, &table, &mut memory, main);
         searcher.nodes = 5000 * solver_winning_divisor() as u64;
-        if is_stopped {
-            control.stop();
-        }
         searcher.ask(None, solver_winning_value());
         solver.nodes()
     }

@@ -1,5 +1,7 @@
 //! The state of one thread during one search, and the steps that every kind of node shares.
 
+use std::time::Duration;
+
 use anyhow::Result;
 use bytemuck::Zeroable;
 
@@ -7,7 +9,7 @@ use super::stack::{Played, Stack};
 use crate::board::{Bitboard, Move, Position, Rules};
 use crate::engine::eval::{Evaluator, Model};
 use crate::engine::mate::ResumableSolver;
-use crate::engine::search::control::signals::Control;
+use crate::engine::search::control::signals::{Control, Owner};
 use crate::engine::search::control::task::Task;
 use crate::engine::search::control::throttle::Throttle;
 use crate::engine::search::ordering::history::{History, MoveIndex, PieceTo};
@@ -99,7 +101,8 @@ pub struct Searcher<'a> {
     pub policy: &'a mut Policy,
     evaluator: &'a mut Evaluator,
     pub mates: MateFindings,
-    /// Only the main thread has these two. It also decides when the search has had enough.
+    /// Only the main thread has these three. It also decides when the search has had enough.
+    pub owner: Option<Owner<'a>>,
     pub solver: Option<&'a mut ResumableSolver>,
     pub throttle: Option<Throttle<'a>>,
     pub stack: Stack,
@@ -130,9 +133,12 @@ impl<'a> Searcher<'a> {
         control: &'a Control,
         table: &'a TranspositionTable,
         data: &'a mut ThreadData,
-        main: Option<(Throttle<'a>, &'a mut ResumableSolver)>,
+        main: Option<(Owner<'a>, &'a mut ResumableSolver)>,
     ) -> Self {
-        let (throttle, solver) = main.unzip();
+        let (owner, solver) = main.unzip();
+        let throttle = owner.map(|owner| {
+            Throttle::new(owner.listener, control, table, task.settings.report_interval)
+        });
         let draw = task.settings.draw[task.game.position().turn().index()].0;
         let Histories { history, correction } = &mut data.histories[0];
         history.age();
@@ -146,6 +152,7 @@ impl<'a> Searcher<'a> {
             policy: &mut data.policy,
             evaluator: &mut data.evaluator,
             mates: MateFindings::default(),
+            owner,
             solver,
             throttle,
             stack: Stack::after(&task.game),
@@ -166,9 +173,10 @@ impl<'a> Searcher<'a> {
         }
     }
 
-    /// Shares the node count, checks the limits, and sends lines that are due.
+    /// Shares the node count, checks the signals and the limits, and sends lines that are due.
     #[cold]
     pub fn poll(&mut self) {
+        self.owner.inspect(|&owner| self.control.hear(owner, Duration::ZERO));
         // A move that is made on the way out is not searched, and must not overrun a node limit.
         let searched = if self.aborted { 0 } else { self.nodes - self.nodes_at_last_poll };
         let allowance = self.control.poll(searched);
