@@ -2,7 +2,7 @@
 
 use encoding_rs::{EUC_JP, SHIFT_JIS};
 
-use crate::{DIAGRAM, DIAGRAM_SFEN, KIF, USI, convert};
+use crate::{DIAGRAM, DIAGRAM_SFEN, KIF, USI, assert_refused, convert};
 
 #[test]
 fn how_a_file_was_saved_changes_nothing() {
@@ -149,4 +149,12 @@ fn an_ending_keeps_its_winner() {
     ] {
         assert_eq!(convert(text, "csa").lines().last(), Some(ending), "{text}");
     }
+}
+
+#[test]
+fn a_header_that_quotes_moves_starts_no_usi() {
+    let kif = "表題：the moves 7g7f and 3c3d\n手合割：平手\n1 ２六歩(27)\n";
+    assert_eq!(convert(kif, "usi"), "position startpos moves 2g2f\n");
+    assert!(convert(kif, "kif").contains("表題：the moves 7g7f and 3c3d\n"));
+    assert_refused(format!("甲：{USI}{USI}"), "convert game --to usi", "line 1");
 }

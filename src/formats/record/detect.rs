@@ -65,20 +65,22 @@ pub fn detect(source: &mut Source) -> Result<Option<Family>> {
         }
         let here = source.clone();
         let Some(line) = source.next_line()? else { break };
-        let (family, start) = if is_link(line) && link.is_none() {
-            // Above a record, it only says where that came from.
-            link = Some(here);
-            continue;
-        } else if usi::is_game_line(line) {
-            (Family::Usi, link.unwrap_or(here))
-        } else if csa::is_csa(line) {
-            (Family::Csa, top)
-        } else if kif::is_kif(line) {
-            (Family::Kif, top)
-        } else {
-            first_unknown = first_unknown.or(Some(line).filter(|line| !line.starts_with('#')));
-            continue;
-        };
+        let is_header = || line.split(['#', ';']).next().is_some_and(|head| head.contains('：'));
+        let (family, start) =
+            if (is_link(line) && link.is_none()) || (usi::is_usi(line) && is_header()) {
+                // Above a record, a link only says where that came from, and a header may quote moves.
+                link.get_or_insert(here);
+                continue;
+            } else if usi::is_game_line(line) {
+                (Family::Usi, link.unwrap_or(here))
+            } else if csa::is_csa(line) {
+                (Family::Csa, top)
+            } else if kif::is_kif(line) {
+                (Family::Kif, top)
+            } else {
+                first_unknown = first_unknown.or(Some(line).filter(|line| !line.starts_with('#')));
+                continue;
+            };
         *source = start;
         return Ok(Some(family));
     }
