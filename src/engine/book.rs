@@ -1,9 +1,8 @@
 //! Opening the book that the options name, and answering from it.
 
 use std::path::PathBuf;
-use std::time::SystemTime;
 
-use super::files::locate_books;
+use super::files::{Stamp, locate_books};
 use super::host::Host;
 use super::{Decision, Event, Limits};
 use crate::board::{Game, Position};
@@ -30,27 +29,22 @@ pub struct BookFilter {
     pub min_depth: u32,
 }
 
-/// What was opened. A GUI may rewrite a book between games, so that includes when it was written.
-type Stamp = (BookName, Vec<(PathBuf, Option<SystemTime>, u64)>);
-
 #[derive(Default)]
 pub struct BookCache {
-    stamp: Option<Stamp>,
+    /// What was opened. A GUI may rewrite a book between games.
+    stamp: Option<(BookName, Vec<Stamp>)>,
     /// The first that has a position answers for it.
     books: Vec<Book>,
 }
 
 impl BookCache {
     /// A book that cannot be had is reported once, and play goes on without it.
-    pub fn prepare(&mut self, name: BookName, listener: &Listener) {
+    pub fn prepare(&mut self, name: BookName, listener: &Listener, host: &dyn Host) {
         let paths = match &name {
-            BookName::File(names) => locate_books(names),
+            BookName::File(names) => locate_books(host, names),
             _ => Ok(Vec::new()),
         };
-        let files = paths.iter().flatten().filter_map(|path| {
-            let metadata = path.metadata().ok()?;
-            Some((path.clone(), metadata.modified().ok(), metadata.len()))
-        });
+        let files = paths.iter().flatten().filter_map(|path| Stamp::of(host, path));
         let (is_built_in, stamp) = (name == BookName::BuiltIn, Some((name, files.collect())));
         if self.stamp == stamp {
             return;
@@ -58,7 +52,10 @@ impl BookCache {
         *self = Self { stamp, books: Vec::from_iter(is_built_in.then(Book::built_in)) };
         let tell = |text| listener(Event::Message(text));
         for path in paths.map_err(|error| tell(format!("{error:#}"))).unwrap_or_default() {
-            match Book::open(&path) {
+            match host
+                .file(&path)
+                .map_or_else(|| Book::open(&path), |bytes| Book::from_bytes(&*bytes))
+            {
                 Ok((book, faults)) => {
                     self.books.push(book);
                     faults.messages().into_iter().for_each(tell);

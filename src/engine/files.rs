@@ -1,21 +1,64 @@
-//! Finding the files that options name.
+//! Finding the files that options name, in the host's memory or on disk.
 
 use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::time::SystemTime;
 
-use anyhow::{Result, bail};
+use anyhow::{Context, Result, bail};
 
-/// The first of `names` that exists. A relative one is tried in the working directory, and then
-/// beside the executable.
-pub fn locate(what: &str, names: &[impl AsRef<Path>]) -> Result<PathBuf> {
+use super::host::Host;
+use crate::util::text::{decode, read_file};
+
+const MAX_TEXT_BYTES: u64 = 1 << 20;
+
+/// One version of a file.
+pub enum Stamp {
+    InMemory(Arc<[u8]>),
+    OnDisk(PathBuf, Option<SystemTime>, u64),
+}
+
+impl Stamp {
+    pub fn of(host: &dyn Host, path: &Path) -> Option<Self> {
+        host.file(path).map(Self::InMemory).or_else(|| {
+            let metadata = path.metadata().ok()?;
+            Some(Self::OnDisk(path.to_owned(), metadata.modified().ok(), metadata.len()))
+        })
+    }
+}
+
+impl PartialEq for Stamp {
+    fn eq(&self, other: &Self) -> bool {
+        match (self, other) {
+            (Self::InMemory(ours), Self::InMemory(theirs)) => Arc::ptr_eq(ours, theirs),
+            (Self::OnDisk(a, b, c), Self::OnDisk(d, e, f)) => (a, b, c) == (d, e, f),
+            _ => false,
+        }
+    }
+}
+
+pub fn exists(host: &dyn Host, path: &Path) -> bool {
+    Stamp::of(host, path).is_some()
+}
+
+pub fn read_text(host: &dyn Host, path: &Path) -> Result<String> {
+    let Some(bytes) = host.file(path) else { return read_file(path, MAX_TEXT_BYTES) };
+    let decoded = decode(bytes.to_vec(), None, |_| false);
+    Ok(decoded.with_context(|| format!("cannot read {}", path.display()))?.0)
+}
+
+/// The first of `names` that exists. A relative one is tried with the host, in the working
+/// directory, and then beside the executable.
+pub fn locate(host: &dyn Host, what: &str, names: &[impl AsRef<Path>]) -> Result<PathBuf> {
     let beside = std::env::current_exe().map(|program| program.with_file_name(""));
     let mut places = Vec::new();
     for name in names.iter().map(AsRef::as_ref) {
+        places.extend(host.file(name).map(|_| name.to_owned()));
         places.push(std::path::absolute(name).unwrap_or_else(|_| name.to_owned()));
         places.extend(beside.iter().map(|folder| folder.join(name)));
     }
     places.dedup();
-    match places.iter().find(|place| place.exists()) {
+    match places.iter().find(|place| exists(host, place)) {
         Some(place) => Ok(place.clone()),
         None => {
             let places: Vec<_> = places.iter().map(|place| place.display().to_string()).collect();
@@ -26,13 +69,14 @@ pub fn locate(what: &str, names: &[impl AsRef<Path>]) -> Result<PathBuf> {
 
 /// The books that the first of `names` to have any stands for, in the order in which YaneuraOu asks
 /// them: `NAME-000`, `NAME-001` and so on up to a gap, and then `NAME`.
-pub fn locate_books(names: &[PathBuf]) -> Result<Vec<PathBuf>> {
+pub fn locate_books(host: &dyn Host, names: &[PathBuf]) -> Result<Vec<PathBuf>> {
     let with_any = names.iter().find_map(|name| {
-        let found = locate("book", &[spellings(name, None), spellings(name, Some(0))].concat());
+        let found =
+            locate(host, "book", &[spellings(name, None), spellings(name, Some(0))].concat());
         Some(found.ok()?.with_file_name(name.file_name()?))
     });
-    let name = with_any.map_or_else(|| locate("book", names), Ok)?;
-    let existing = |number| spellings(&name, number).into_iter().find(|path| path.exists());
+    let name = with_any.map_or_else(|| locate(host, "book", names), Ok)?;
+    let existing = |number| spellings(&name, number).into_iter().find(|path| exists(host, path));
     Ok((0..).map_while(|number| existing(Some(number))).chain(existing(None)).collect())
 }
 

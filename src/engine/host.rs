@@ -1,6 +1,7 @@
 //! What the engine takes from the system that it runs on.
 
 use std::io;
+use std::path::Path;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
@@ -8,7 +9,7 @@ use once_cell::sync::Lazy;
 
 use crate::util::workers::STACK_BYTES;
 
-/// The engine's clock and threads. [`Native`] has the operating system's. A host that gives only a
+/// The engine's clock, threads and files. [`Native`] has the operating system's. A host that gives only a
 /// clock, as a browser's Worker can, runs every search on the calling thread.
 ///
 /// ```
@@ -46,6 +47,13 @@ pub trait Host: Send + Sync {
     /// one search thread then fail, and all else works.
     fn spawn(&self, _work: Box<dyn FnOnce() + Send>) -> io::Result<()> {
         Err(io::Error::new(io::ErrorKind::Unsupported, "this system has no threads"))
+    }
+
+    /// The contents of a file that the host holds in memory: a network, a book, or a file that lies
+    /// beside one. `name` is as the options give it. Such a file comes before any on disk, and counts
+    /// as unchanged while the same allocation is returned.
+    fn file(&self, _name: &Path) -> Option<Arc<[u8]>> {
+        None
     }
 }
 

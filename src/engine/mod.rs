@@ -193,14 +193,15 @@ impl Engine {
 
     /// Reads `engine_option_profile.txt`, which decides which options there are.
     fn read_option_profile(&mut self) -> Result<()> {
-        self.requested.has_book_options_per_side = option_files::wants_book_options_per_side()?;
+        self.requested.has_book_options_per_side =
+            option_files::wants_book_options_per_side(&*self.host)?;
         self.options = self.option_files.apply(&self.requested);
         Ok(())
     }
 
     fn read_option_files(&mut self) -> Result<(), EngineError> {
         if self.option_files_are_stale {
-            let outcome = self.option_files.read(&self.requested, &self.listener);
+            let outcome = self.option_files.read(&self.requested, &self.listener, &*self.host);
             self.options = self.option_files.apply(&self.requested);
             outcome.map_err(EngineError::network)?;
             self.option_files_are_stale = false;
@@ -221,7 +222,8 @@ impl Engine {
     }
 
     /// Loads the network, allocates the table and starts the threads, unless a search is running.
-    /// A search does this too, but on its own clock.
+    /// A search does this too, but on its own clock. Only this reads a network again whose file has
+    /// been rewritten, so that none changes in the middle of a game.
     ///
     /// # Errors
     ///
@@ -229,6 +231,9 @@ impl Engine {
     pub fn load(&mut self) -> Result<(), EngineError> {
         if !self.background.as_mut().is_some_and(Background::is_running) {
             self.wait();
+            if self.networks.forget_if_rewritten(&*self.host) {
+                self.pool = None;
+            }
             self.pool = Some(self.take_pool()?);
         }
         Ok(())
@@ -257,12 +262,14 @@ impl Engine {
     /// A network that cannot be loaded is an error, never a reason to use another evaluation.
     fn model(&mut self) -> Result<Model, EngineError> {
         let (name, architecture, scale) = self.network_settings();
-        self.networks.get(name, &architecture, scale, &self.listener).map_err(EngineError::network)
+        self.networks
+            .get(name, &architecture, scale, &self.listener, &*self.host)
+            .map_err(EngineError::network)
     }
 
     /// Opens the book, which only [`Engine::go`] uses.
     pub(crate) fn prepare_book(&mut self) {
-        self.book.prepare(self.options.book(), &self.listener);
+        self.book.prepare(self.options.book(), &self.listener, &*self.host);
     }
 
     /// Forgets earlier searches, so that the next game does not depend on them.

@@ -5,13 +5,12 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Error, Result, bail};
 
-use super::files::locate;
+use super::files::{exists, locate, read_text};
+use super::host::Host;
 use super::options::{self, Kind, Options, PROFILE};
 use super::{Event, Listener};
 use crate::board::excerpt;
-use crate::util::text::{content_lines, read_file};
-
-const MAX_FILE_BYTES: u64 = 1 << 20;
+use crate::util::text::content_lines;
 
 #[derive(Default)]
 pub struct OptionFiles {
@@ -41,7 +40,12 @@ impl OptionFiles {
     /// Reads the files again, and tells what a new or changed one sets.
     ///
     /// A bad value beside a network is an error: with a wrong `FV_SCALE` it would play nonsense.
-    pub fn read(&mut self, requested: &Options, listener: &Listener) -> Result<()> {
+    pub fn read(
+        &mut self,
+        requested: &Options,
+        listener: &Listener,
+        host: &dyn Host,
+    ) -> Result<()> {
         let tell = |text: String| listener(Event::Message(text));
         let warn = |error: Error| -> Result<()> {
             tell(format!("{error:#}"));
@@ -49,18 +53,18 @@ impl OptionFiles {
         };
         let (old_engine, old_eval) = (self.engine.take(), self.eval.take());
         if self.reads_engine_options
-            && let Ok(path) = locate("options", &["engine_options.txt"])
+            && let Ok(path) = locate(host, "options", &["engine_options.txt"])
         {
-            match OptionFile::read(path, old_engine, requested, &tell, warn) {
+            match OptionFile::read(host, path, old_engine, requested, &tell, warn) {
                 Ok(file) => self.engine = Some(file),
                 Err(error) => warn(error)?,
             }
         }
-        if let Ok(Some(network)) = self.apply(requested).network().file()
+        if let Ok(Some(network)) = self.apply(requested).network().file(host)
             && let path = network.with_file_name("eval_options.txt")
-            && path.exists()
+            && exists(host, &path)
         {
-            self.eval = Some(OptionFile::read(path, old_eval, requested, &tell, Err)?);
+            self.eval = Some(OptionFile::read(host, path, old_eval, requested, &tell, Err)?);
         }
         Ok(())
     }
@@ -68,13 +72,14 @@ impl OptionFiles {
 
 impl OptionFile {
     fn read(
+        host: &dyn Host,
         path: PathBuf,
         old: Option<Self>,
         requested: &Options,
         tell: &dyn Fn(String),
         on_bad_value: impl Fn(Error) -> Result<()>,
     ) -> Result<Self> {
-        let text = read_file(&path, MAX_FILE_BYTES)?;
+        let text = read_text(host, &path)?;
         if let Some(old) = old.filter(|old| old.path == path && old.text == text) {
             return Ok(old);
         }
@@ -84,9 +89,9 @@ impl OptionFile {
 }
 
 /// Whether there is a profile that asks for `BOOK_OPTIONS=V2`.
-pub fn wants_book_options_per_side() -> Result<bool> {
-    let Ok(path) = locate("profile", &[PROFILE]) else { return Ok(false) };
-    parse_profile(&read_file(&path, MAX_FILE_BYTES)?).with_context(|| path.display().to_string())
+pub fn wants_book_options_per_side(host: &dyn Host) -> Result<bool> {
+    let Ok(path) = locate(host, "profile", &[PROFILE]) else { return Ok(false) };
+    parse_profile(&read_text(host, &path)?).with_context(|| path.display().to_string())
 }
 
 pub(super) fn parse_profile(text: &str) -> Result<bool> {

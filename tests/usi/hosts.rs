@@ -1,33 +1,44 @@
 //! The engine on a system with one thread and a clock of its own, as in a browser.
 
-use std::collections::VecDeque;
+use std::collections::{HashMap, VecDeque};
+use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::{Arc, mpsc};
 use std::thread;
 use std::time::Duration;
 
+use hisshi::board::Position;
 use hisshi::engine::usi::{Input, serve};
 use hisshi::engine::{Engine, EngineOption, Host, Limits, PvLine};
 
 use crate::Gui;
+use crate::networks::write_network;
 
 /// How often the session asks for input before a line that starts with `later` comes.
 const DELAY: usize = 300;
 
 /// Its time passes only while the session waits, and a millisecond at each question for input.
 #[derive(Default)]
-struct Worker(AtomicU64);
+struct Worker(AtomicU64, HashMap<PathBuf, Arc<[u8]>>);
 
 impl Host for Worker {
     fn now(&self) -> Duration {
         Duration::from_millis(self.0.load(Relaxed))
+    }
+
+    fn file(&self, name: &Path) -> Option<Arc<[u8]>> {
+        self.1.get(name).cloned()
     }
 }
 
 /// What a session says to `script`, each line with its time in milliseconds. `wait` waits for the
 /// search, and `later` for [`DELAY`] questions.
 fn converse(script: &str) -> Vec<(u64, String)> {
-    let (host, ours) = (Arc::new(Worker::default()), thread::current().id());
+    converse_on(Worker::default(), script)
+}
+
+fn converse_on(host: Worker, script: &str) -> Vec<(u64, String)> {
+    let (host, ours) = (Arc::new(host), thread::current().id());
     let script = format!(
         "setoption name USI_Hash value 4\nsetoption name USI_OwnBook value false\n{script}"
     );
@@ -83,6 +94,26 @@ fn it_searches_the_same_nodes_as_the_program() {
     assert!(
         last.contains(&format!("score {} nodes {} ", line.score, line.number("nodes"))),
         "{last}"
+    );
+}
+
+#[test]
+fn a_network_its_options_and_a_book_come_from_the_hosts_memory() {
+    let folder = tempfile::tempdir().unwrap();
+    write_network(&folder.path().join("nn.bin"), 240);
+    let book = format!("#YANEURAOU-DB2016 1.00\nsfen {}\n9g9f none 0 1 1\n", Position::start());
+    let files = [
+        ("held/nn.bin", std::fs::read(folder.path().join("nn.bin")).unwrap()),
+        ("held/eval_options.txt", "FV_SCALE 24".into()),
+        ("held/my-000.db", book.into()),
+    ];
+    let host = Worker(0.into(), files.map(|(name, bytes)| (name.into(), bytes.into())).into());
+    let script = "setoption name EvalDir value held\nsetoption name BookFile value held/my.db\n\
+        setoption name USI_OwnBook value true\neval\ngo nodes 1";
+    let said = Vec::from_iter(converse_on(host, script).into_iter().map(|(_, line)| line));
+    assert!(
+        said.contains(&"eval = 10".into()) && said.ends_with(&["bestmove 9g9f".into()]),
+        "{said:?}"
     );
 }
 

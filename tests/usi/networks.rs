@@ -7,7 +7,7 @@ use std::process::Command;
 use crate::{Gui, HISSHI};
 
 /// Writes a K-P network that is all zeros, but for the bias that is its output.
-fn write_network(path: &Path, output: i32) {
+pub fn write_network(path: &Path, output: i32) {
     let words = |words: &[u32]| words.iter().flat_map(|word| word.to_le_bytes()).collect();
     let parts: [Vec<u8>; 6] = [
         words(&[0x7af3_2f16, 0x5c64_64a9, 0, 0x3f57_15ff]),
@@ -106,4 +106,20 @@ fn one_setting_reads_the_network_its_progress_bin_and_its_options() {
     gui.set("EvalArchitecture", "progres8");
     assert!(gui.answer("")[0].contains("the unknown word \"progres8\""));
     assert_eq!(gui.search("startpos", "depth 1").best, "resign");
+}
+
+#[test]
+fn a_rewritten_network_is_read_again_at_isready() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("nn.bin");
+    let mut gui = Gui::new();
+    gui.set("EvalFile", path.to_str().unwrap());
+    for (output, seconds) in [(160, 1000), (320, 2000)] {
+        write_network(&path, output);
+        // A file system's clock may be too coarse to tell the two apart.
+        let written = std::time::UNIX_EPOCH + std::time::Duration::from_secs(seconds);
+        fs::File::options().write(true).open(&path).unwrap().set_modified(written).unwrap();
+        assert!(gui.answer("")[0].contains("loaded"));
+        assert_eq!(gui.answer("eval"), [format!("eval = {}", output / 16)]);
+    }
 }

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use anyhow::Result;
 
 use crate::engine::files::locate;
+use crate::engine::host::Host;
 
 #[derive(PartialEq, Eq)]
 pub enum NetworkName {
@@ -16,9 +17,9 @@ pub enum NetworkName {
 
 impl NetworkName {
     /// Where the network's file is, unless it needs none.
-    pub fn file(&self) -> Result<Option<PathBuf>> {
+    pub fn file(&self, host: &dyn Host) -> Result<Option<PathBuf>> {
         match self {
-            Self::File(name) => locate("network", &[name]).map(Some),
+            Self::File(name) => locate(host, "network", &[name]).map(Some),
             Self::BuiltIn | Self::Material => Ok(None),
         }
     }
