@@ -38,7 +38,8 @@ pub struct ThreadData {
     /// One element, for the sake of large pages.
     histories: LargeArray<Histories>,
     pub evaluator: Evaluator,
-    policy: Policy,
+    /// Boxed, or each move of an engine would copy it on a stack that may be small.
+    policy: Box<Policy>,
 }
 
 impl ThreadData {
@@ -49,7 +50,7 @@ impl ThreadData {
         Ok(Self {
             histories: LargeArray::zeroed(1)?,
             evaluator: Evaluator::new(model),
-            policy: Policy::zeroed(),
+            policy: bytemuck::zeroed_box(),
         })
     }
 
