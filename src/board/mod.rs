@@ -47,6 +47,7 @@ pub(crate) mod attacks;
 mod bitboard;
 mod color;
 pub(crate) mod cpu;
+mod excerpt;
 mod flip;
 mod formation;
 #[cfg(all(feature = "engine", any(test, fuzzing)))]
@@ -74,6 +75,7 @@ pub use bitboard::Bitboard;
 pub(crate) use bitboard::SECOND_LANE;
 pub use color::Color;
 pub use cpu::CodePath;
+pub(crate) use excerpt::excerpt;
 pub use game::{Game, Outcome, ParseGameError};
 pub use hand::Hand;
 pub use handicap::Handicap;
@@ -91,12 +93,3 @@ pub use setup::{Setup, SetupError};
 pub use sfen::SfenError;
 pub use square::{ParseSquareError, Square};
 pub(crate) use threats::Threats;
-
-/// The start of `text`, short enough to quote in an error.
-pub(crate) fn excerpt(text: &str) -> String {
-    const MAX_CHARS: usize = 40;
-    match text.char_indices().nth(MAX_CHARS) {
-        Some((end, _)) => format!("{}...", &text[..end]),
-        None => text.to_owned(),
-    }
-}

@@ -10,6 +10,8 @@ use crate::engine::mate::nodes::node::Node;
 /// A line, or `None` if more effort is needed.
 type Reading = Result<Option<Vec<Move>>, Interrupted>;
 
+/// Reading a line goes on this long past any limit, so that a proof is not lost for want of it.
+pub const GRACE_NODES: u64 = 200_000;
 /// The nodes for looking for a line whose last move leaves not even a futile drop.
 const STRICT_NODES: u64 = 100_000;
 
@@ -23,7 +25,7 @@ pub fn read(
     let read = |search: &mut BrinkmateSearch, ends_strictly| {
         LineReader { search, ends_strictly, visited: Vec::new() }.attack(root, first, left)
     };
-    search.dfpn.monitor.grant(super::GRACE_NODES);
+    search.dfpn.monitor.grant(GRACE_NODES);
     let line = search.with_growing_effort(|search| read(search, false));
     let limit = search.dfpn.monitor.limit_nodes(Some(STRICT_NODES));
     let strict = read(search, true);

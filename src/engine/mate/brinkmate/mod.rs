@@ -14,13 +14,11 @@ use super::{Answer, Limits, Mate, Solver};
 use crate::board::{Move, Position};
 use deepening::{Deepening, Found};
 use search::{BrinkmateSearch, is_delaying_check};
-use verdict::{Budget, FIRST_EFFORT, Verdict, more};
+use verdict::{Budget, FIRST_EFFORT, Verdict};
 
 /// The longest line that [`Solver::brinkmate`] looks for, in plies.
 pub const MAX_BRINKMATE_PLIES: usize = 99;
 
-/// Reading a line goes on this long past any limit, so that a proof is not lost for want of it.
-const GRACE_NODES: u64 = 200_000;
 /// The nodes for shortening the mate after each defence.
 const SHORTENING_NODES: u64 = 2000;
 /// The cache of verdicts may take this part of the solver's memory again.
@@ -137,7 +135,7 @@ impl Solver {
                 Found::Mate => {
                     let root = Node::keyed_by_board(position, Counting::Book);
                     search.dfpn.monitor.restore_limit(limits.nodes);
-                    search.dfpn.monitor.grant(GRACE_NODES);
+                    search.dfpn.monitor.grant(line::GRACE_NODES);
                     match best_line(search.dfpn, &root, limits.shortening_nodes) {
                         Answer::Mate(mate) => BrinkmateAnswer::Mate(mate),
                         _ => BrinkmateAnswer::Unknown,
@@ -184,22 +182,6 @@ fn threatened(position: &Position) -> Node {
 }
 
 impl BrinkmateSearch<'_, '_> {
-    /// Repeats `attempt` until it has an answer.
-    fn with_growing_effort<T>(
-        &mut self,
-        mut attempt: impl FnMut(&mut Self) -> Result<Option<T>, Interrupted>,
-    ) -> Result<T, Interrupted> {
-        let first = self.effort;
-        let answer = loop {
-            match attempt(self).transpose() {
-                Some(answer) => break answer,
-                None => self.effort = more(self.effort),
-            }
-        };
-        self.effort = first;
-        answer
-    }
-
     fn refute(&mut self, node: &Node, defence: Move) -> Result<Option<Refutation>, Interrupted> {
         let next = node.after(defence);
         match self.mate(&next, self.effort)? {

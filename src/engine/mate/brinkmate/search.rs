@@ -7,7 +7,7 @@ use std::cmp::Reverse;
 
 use super::cache::VerdictCache;
 use super::proof_tree::ProofTree;
-use super::verdict::{Budget, Verdict};
+use super::verdict::{Budget, Verdict, more};
 use crate::board::{Move, Square, Stage};
 use crate::engine::mate::dfpn::Dfpn;
 use crate::engine::mate::dfpn::monitor::Interrupted;
@@ -90,6 +90,22 @@ impl<'s, 'a> BrinkmateSearch<'s, 'a> {
             tentative: Vec::new(),
             checking_ends: None,
         }
+    }
+
+    /// Repeats `attempt` until it has an answer.
+    pub fn with_growing_effort<T>(
+        &mut self,
+        mut attempt: impl FnMut(&mut Self) -> Result<Option<T>, Interrupted>,
+    ) -> Result<T, Interrupted> {
+        let first = self.effort;
+        let answer = loop {
+            match attempt(self).transpose() {
+                Some(answer) => break answer,
+                None => self.effort = more(self.effort),
+            }
+        };
+        self.effort = first;
+        answer
     }
 
     pub fn mate(&mut self, node: &Node, effort: u64) -> Result<Verdict, Interrupted> {
