@@ -178,7 +178,7 @@ pub(crate) enum Origin {
 /// Text that is not a move in USI notation.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("{0:?} is not a move in USI notation, such as 7g7f, 8h2b+ or P*5e")]
-pub struct ParseMoveError(String);
+pub struct ParseMoveError(pub(crate) String);
 
 impl FromStr for Move {
     type Err = ParseMoveError;

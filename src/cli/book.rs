@@ -147,8 +147,9 @@ fn build(arguments: &BuildArguments) -> Result<()> {
         engine.load()?;
         Ok(engine)
     };
-    let mut engines =
-        (0..super::thread_count(arguments.threads)).map(new_engine).collect::<Result<Vec<_>>>()?;
+    let mut engines = (0..super::threads::thread_count(arguments.threads))
+        .map(new_engine)
+        .collect::<Result<Vec<_>>>()?;
     let so_far = merge((!output.is_new()).then_some(file).as_slice(), &output, warn)?;
     let mut builder = BookBuilder::new(so_far, seeds, nodes, plies);
     let style =

@@ -12,7 +12,7 @@ use clap::builder::NonEmptyStringValueParser;
 use clap::value_parser;
 
 use super::engine_options::EngineOptions;
-use super::positive_seconds;
+use super::values::positive_seconds;
 use crate::tools::csa::{Client, Log, Login, Player, Retry, Server};
 use crate::util::text::read_file;
 
@@ -69,7 +69,7 @@ pub struct Arguments {
 }
 
 fn seconds(text: &str) -> Result<Duration> {
-    if text == "0" { Ok(Duration::ZERO) } else { positive_seconds(text) }
+    if text == "0" { Ok(Duration::ZERO) } else { Ok(positive_seconds(text)?) }
 }
 
 fn password(file: Option<&Path>) -> Result<String> {

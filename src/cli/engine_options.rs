@@ -2,6 +2,7 @@
 
 use anyhow::{Context, Result};
 
+use super::values::pair;
 use crate::engine::Engine;
 
 #[derive(clap::Args)]
@@ -9,11 +10,6 @@ pub struct EngineOptions {
     /// An option of the engine, as in USI; may be repeated
     #[arg(long = "option", value_name = "NAME=VALUE", value_parser = pair)]
     pub pairs: Vec<(String, String)>,
-}
-
-fn pair(text: &str) -> Result<(String, String)> {
-    let (name, value) = text.split_once('=').context("expected NAME=VALUE")?;
-    Ok((name.to_owned(), value.to_owned()))
 }
 
 impl EngineOptions {

@@ -27,7 +27,7 @@ pub struct Arguments {
 pub fn run(arguments: &Arguments) -> Result<ExitCode> {
     let judged = judge::read(&arguments.file)?;
     let mut engines =
-        arguments.options.for_short_searches(super::thread_count(arguments.threads))?;
+        arguments.options.for_short_searches(super::threads::thread_count(arguments.threads))?;
     let mut scores = judge::scores(&mut engines, &judged, arguments.nodes)?;
     scores.sort_unstable();
     let (count, median) = (scores.len(), scores[scores.len() / 2]);

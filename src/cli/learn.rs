@@ -46,7 +46,7 @@ pub struct Arguments {
     #[arg(long, value_name = "N", default_value_t = 200, value_parser = value_parser!(u32).range(1..))]
     match_pairs: u32,
     /// The seconds for each move of a match
-    #[arg(long, value_name = "SECONDS", default_value = "0.1", value_parser = super::positive_seconds)]
+    #[arg(long, value_name = "SECONDS", default_value = "0.1", value_parser = super::values::positive_seconds)]
     match_time: Duration,
     /// Give each move of a match these nodes instead, which other load cannot disturb
     #[arg(long, value_name = "N", conflicts_with = "match_time", value_parser = value_parser!(u64).range(1..))]
@@ -57,7 +57,7 @@ pub struct Arguments {
 
 pub fn run(arguments: &Arguments) -> Result<ExitCode> {
     let &Arguments { ref game_options, games, epochs, .. } = arguments;
-    let (shard, threads) = (game_options.shard(), super::thread_count(game_options.threads));
+    let (shard, threads) = (game_options.shard(), super::threads::thread_count(game_options.threads));
     let openings = &game_options.read_openings(arguments.input)?;
     let trial = Trial {
         program: std::env::current_exe().context("cannot find this program")?,
@@ -95,7 +95,7 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode> {
             let restart = stage == Stage::Selfplay;
             let start = Start { resume: Some(&champion), restart, shape, seed, epochs };
             let files = folder.all_games()?;
-            super::thread_pool(game_options.threads)?
+            super::threads::thread_pool(game_options.threads)?
                 .install(|| arguments.recipe.train(&files, Some(&validation), &start, &network))?;
         }
         let networks = [text_of(&network)?, text_of(&champion)?];

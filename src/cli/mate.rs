@@ -12,11 +12,11 @@ use std::process::ExitCode;
 use std::time::Duration;
 
 use anyhow::{Result, ensure};
-use clap::value_parser;
 use indicatif::{ProgressBar, ProgressStyle};
 
 use super::inputs::InputOptions;
 use super::outputs::{OutputOptions, Report};
+use super::values::{positive_seconds, within};
 use crate::engine::mate::batch::{Batch, Question};
 use crate::engine::mate::{MAX_BRINKMATE_PLIES, Progress};
 use crate::formats::record::{Format, RecordOutput};
@@ -26,7 +26,7 @@ use text::{MoveStyle, Printer, Totals};
 
 /// The exit status when a limit left a problem undecided. Errors have 1, and bad arguments 2.
 const UNDECIDED: u8 = 3;
-const MAX_MEGABYTES: i64 = 1 << 20;
+const MAX_MEGABYTES: u32 = 1 << 20;
 
 #[derive(clap::Subcommand)]
 pub enum Command {
@@ -44,7 +44,7 @@ pub enum Command {
         common: Arguments,
         /// The longest line to look for
         #[arg(long, value_name = "N", default_value_t = MAX_BRINKMATE_PLIES as u8)]
-        #[arg(value_parser = value_parser!(u8).range(1..=MAX_BRINKMATE_PLIES as i64))]
+        #[arg(value_parser = within::<u8>(1..=MAX_BRINKMATE_PLIES as u8))]
         plies: u8,
         /// Also print the threat, and the mate that answers each defence
         #[arg(long, alias = "defenses")]
@@ -74,17 +74,17 @@ pub struct Arguments {
     #[arg(value_name = "SFEN|FILE")]
     problems: OsString,
     /// The time for each problem
-    #[arg(long, value_name = "SECONDS", default_value = "60", value_parser = super::positive_seconds)]
+    #[arg(long, value_name = "SECONDS", default_value = "60", value_parser = positive_seconds)]
     timeout: Duration,
     /// The most nodes for each problem
-    #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(1..))]
+    #[arg(long, value_name = "N", value_parser = within::<u64>(1..))]
     nodes: Option<u64>,
     /// The megabytes that the tables may grow to, shared among the threads
     #[arg(long, value_name = "MB", default_value_t = 1024)]
-    #[arg(value_parser = value_parser!(u32).range(1..=MAX_MEGABYTES))]
+    #[arg(value_parser = within::<u32>(1..=MAX_MEGABYTES))]
     hash: u32,
     /// The threads, shared among the problems [default: one for each core]
-    #[arg(long, value_name = "N", value_parser = value_parser!(u16).range(1..=1024))]
+    #[arg(long, value_name = "N", value_parser = within::<u16>(1..=1024))]
     threads: Option<u16>,
     /// Stop at the first solution found, which may not be the shortest
     #[arg(long)]
@@ -115,7 +115,7 @@ fn run(arguments: &Arguments, question: Question) -> Result<ExitCode> {
     let printer = Printer::new(language, arguments.notation, question);
     let (status, mut totals) = (Status::new(problems.len(), language), Totals::default());
     let batch = Batch {
-        threads: super::thread_count(arguments.threads),
+        threads: super::threads::thread_count(arguments.threads),
         // Threads on one problem would spoil the same answer on every run that `--nodes` is for.
         shares_problems: arguments.threads.is_some() || arguments.nodes.is_none(),
         megabytes: arguments.hash as usize,
@@ -142,7 +142,7 @@ fn run(arguments: &Arguments, question: Question) -> Result<ExitCode> {
     if let Some(mut file) = output
         && let Some(warning) = file.save(&records)?
     {
-        let _ = writeln!(io::stderr(), "{}", language.translate(&format!("warning: {warning}")));
+        let _ = writeln!(io::stderr(), "{}", language.warning(&warning));
     }
     if !arguments.json && problems[0].line.is_some() {
         stdout.print(&format!("{}\n", printer.totals(&totals)))?;

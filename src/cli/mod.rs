@@ -17,18 +17,20 @@ mod perft;
 mod play;
 mod review;
 mod selfplay;
+mod threads;
 mod train;
+mod usage;
+mod values;
 
 use std::ffi::OsString;
 use std::io::{self, Write};
 use std::process::ExitCode;
-use std::time::Duration;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 use clap::{CommandFactory, FromArgMatches, Parser, Subcommand, ValueEnum};
 
 use crate::board::CodePath;
-use crate::tools::language::Language;
+use crate::tools::language::{Language, say};
 
 /// The commands for players, which speak their language. The others speak English.
 const TRANSLATED: [&str; 4] = ["play", "review", "mate", "brinkmate"];
@@ -94,7 +96,7 @@ pub fn main() -> ExitCode {
         Ok(arguments) => arguments,
         Err(error) if language == Language::English || !error.use_stderr() => error.exit(),
         Err(error) => {
-            let _ = write!(io::stderr(), "{}", language.usage_error(&error));
+            let _ = writeln!(io::stderr(), "{}", usage::in_japanese(&error));
             return ExitCode::from(2);
         }
     };
@@ -103,7 +105,11 @@ pub fn main() -> ExitCode {
         // The reader has all that it wanted, as with `| head`.
         Err(error) if is_closed_pipe(&error) => ExitCode::SUCCESS,
         Err(error) => {
-            let _ = writeln!(io::stderr(), "{}", language.translate(&format!("error: {error:#}")));
+            let _ = writeln!(
+                io::stderr(),
+                "{}",
+                say!(language, "failure", text = language.error(&error))
+            );
             ExitCode::FAILURE
         }
     }
@@ -156,25 +162,6 @@ fn run(arguments: Arguments) -> Result<ExitCode> {
         Some(Command::Match(arguments)) => match_command::run(*arguments),
         Some(Command::Csa(arguments)) => csa::run(&arguments),
     }
-}
-
-/// What the user asked for, or one for each core.
-fn thread_count(threads: Option<u16>) -> usize {
-    threads.map_or_else(|| std::thread::available_parallelism().map_or(1, usize::from), usize::from)
-}
-
-fn thread_pool(threads: Option<u16>) -> Result<rayon::ThreadPool> {
-    let builder = rayon::ThreadPoolBuilder::new().num_threads(thread_count(threads));
-    builder.build().context("cannot start the threads")
-}
-
-/// A time that is not zero, as a flag's value.
-fn positive_seconds(text: &str) -> Result<Duration> {
-    const MAX_SECONDS: f64 = 1e9;
-    let seconds = text.parse().ok().filter(|&seconds| seconds <= MAX_SECONDS);
-    let time = seconds.and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
-    time.filter(|time| !time.is_zero())
-        .with_context(|| format!("expected a number of seconds above 0 and up to {MAX_SECONDS}"))
 }
 
 /// Only a bare error counts: one with context comes from some other pipe or socket.

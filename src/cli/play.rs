@@ -5,10 +5,10 @@ use std::process::ExitCode;
 use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
-use clap::value_parser;
 
 use super::engine_options::EngineOptions;
 use super::inputs::InputOptions;
+use super::values::{minutes_as_seconds, within};
 use crate::board::Position;
 use crate::engine::Level;
 use crate::engine::search::OpeningStyle;
@@ -38,7 +38,7 @@ pub struct Arguments {
     #[arg(long, value_name = "MINUTES", value_parser = minutes_as_seconds)]
     time: Option<u32>,
     /// The time for each move once the main time is used up
-    #[arg(long, value_name = "SECONDS", value_parser = value_parser!(u32).range(0..=3600))]
+    #[arg(long, value_name = "SECONDS", value_parser = within::<u32>(0..=3600))]
     byoyomi: Option<u32>,
     /// Say when Hisshi threatens mate
     #[arg(long)]
@@ -56,10 +56,10 @@ pub struct Arguments {
     #[arg(long)]
     name: Option<String>,
     /// The most that Hisshi thinks, for a move or a hint [default: 2000, or as its clock allows]
-    #[arg(long, value_name = "MILLISECONDS", value_parser = value_parser!(u64).range(10..=3_600_000))]
+    #[arg(long, value_name = "MILLISECONDS", value_parser = within::<u64>(10..=3_600_000))]
     movetime: Option<u64>,
     /// Makes the furigoma and a level's choices repeatable
-    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..=i64::from(i32::MAX)))]
+    #[arg(long, value_name = "N", value_parser = within::<u32>(1..=i32::MAX as u32))]
     seed: Option<u32>,
     #[command(flatten)]
     input: InputOptions,
@@ -83,14 +83,6 @@ enum Style {
     ThirdFile,
     #[value(alias = "向かい飛車")]
     Opposing,
-}
-
-fn minutes_as_seconds(text: &str) -> Result<u32> {
-    const MAX_MINUTES: f64 = 1440.0;
-    let minutes = text.parse().ok().filter(|minutes| (0.0..=MAX_MINUTES).contains(minutes));
-    let minutes: f64 =
-        minutes.with_context(|| format!("expected a number of minutes from 0 to {MAX_MINUTES}"))?;
-    Ok((minutes * 60.0).round() as u32)
 }
 
 pub fn run(arguments: &Arguments) -> Result<ExitCode> {

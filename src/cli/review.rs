@@ -5,12 +5,12 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use anyhow::{Context, Result, ensure};
-use clap::value_parser;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
 use super::engine_options::EngineOptions;
 use super::inputs::InputOptions;
 use super::outputs::{OutputOptions, Report};
+use super::values::within;
 use crate::formats::record::notation::Notation;
 use crate::formats::record::{Format, RecordOutput};
 use crate::tools::language::{Language, say};
@@ -46,19 +46,19 @@ pub struct Arguments {
     #[arg(long, default_value = "japanese", ignore_case = true)]
     notation: Notation,
     /// The nodes for each position; those around a mistake get three times as many again
-    #[arg(long, value_name = "N", default_value_t = 300_000, value_parser = value_parser!(u64).range(1000..))]
+    #[arg(long, value_name = "N", default_value_t = 300_000, value_parser = within::<u64>(1000..))]
     nodes: u64,
     /// How many candidate moves each position gets
-    #[arg(long, value_name = "N", default_value_t = 3, value_parser = value_parser!(u16).range(1..=10))]
+    #[arg(long, value_name = "N", default_value_t = 3, value_parser = within::<u16>(1..=10))]
     multipv: u16,
     /// How many turning points to list
-    #[arg(long, value_name = "N", default_value_t = 8, value_parser = value_parser!(u16).range(1..))]
+    #[arg(long, value_name = "N", default_value_t = 8, value_parser = within::<u16>(1..))]
     top: u16,
     /// Review only this game, counting from 1
-    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..))]
+    #[arg(long, value_name = "N", value_parser = within::<u32>(1..))]
     game: Option<u32>,
     /// How many positions are searched at once [default: one for each core]
-    #[arg(long, value_name = "N", value_parser = value_parser!(u16).range(1..=1024))]
+    #[arg(long, value_name = "N", value_parser = within::<u16>(1..=1024))]
     threads: Option<u16>,
     #[command(flatten)]
     replacing: OutputOptions,
@@ -114,7 +114,7 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode> {
     let mut written = Vec::new();
     if let Some(mut file) = record_file {
         let warning = file.save(&batch.annotated(&reviews, style))?;
-        written.extend(warning.map(|warning| language.translate(&format!("warning: {warning}"))));
+        written.extend(warning.map(|warning| language.warning(&warning)));
         written.push(wrote(file.path()));
     }
     if let Some(mut file) = page_file {
@@ -157,7 +157,8 @@ fn print_reviews(
     style: Style,
     stdout: &mut Report,
 ) -> Result<Vec<Review>> {
-    let threads = super::thread_count(arguments.threads).min(batch.lengths().max().unwrap_or(1));
+    let threads =
+        super::threads::thread_count(arguments.threads).min(batch.lengths().max().unwrap_or(1));
     let analyser = |_| Analyser::new(arguments.options.engine_with(&DEFAULTS)?, arguments.lines());
     let mut analysers = (0..threads).map(analyser).collect::<Result<Vec<_>>>()?;
     let template =

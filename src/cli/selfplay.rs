@@ -69,7 +69,7 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode> {
         let given @ &GameOptions { seed, nodes, threads, .. } = &arguments.game_options;
         let selfplay = Selfplay { seed, nodes, openings: &given.read_openings(arguments.input)? };
         let run = SelfplayRun { selfplay, file: &arguments.file, games, shard: given.shard() };
-        play(&run, &arguments.options, super::thread_count(threads))?;
+        play(&run, &arguments.options, super::threads::thread_count(threads))?;
     }
     if let Some(target) = &arguments.export {
         let note = match export_file(&arguments.file, target)? {

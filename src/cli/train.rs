@@ -123,7 +123,7 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode> {
     if arguments.policy {
         train_policy(arguments)?;
     } else {
-        super::thread_pool(arguments.threads)?.install(|| train(arguments))?;
+        super::threads::thread_pool(arguments.threads)?.install(|| train(arguments))?;
     }
     Ok(ExitCode::SUCCESS)
 }

@@ -15,7 +15,7 @@ use std::io::{self, ErrorKind, Read, Seek, Write};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant, SystemTime};
 
-use anyhow::{Context, Result, anyhow, bail, ensure};
+use anyhow::{Error, Result, bail, ensure};
 
 use super::text::head;
 
@@ -27,10 +27,28 @@ const LOCK_PATIENCE: Duration = Duration::from_millis(500);
 /// On Windows a virus scanner, an indexer or a viewer holds a file for a moment.
 const RENAME_PATIENCE: Duration = Duration::from_secs(if cfg!(windows) { 5 } else { 0 });
 const RETRY_INTERVAL: Duration = Duration::from_millis(10);
-const BUSY: &str = "another running command is writing it";
-const LOSS: &str = "what it holds would be lost, and only --force replaces it";
 /// As many as Linux follows.
 const MAX_LINKS: usize = 40;
+
+#[derive(Debug, thiserror::Error)]
+pub enum OutputError {
+    #[error("cannot write {}", .path.display())]
+    CannotWrite { path: PathBuf, source: Error },
+    #[error("{} would be replaced, and is not {wanted}", .path.display())]
+    OtherKind { path: PathBuf, wanted: &'static str },
+    #[error("it is not a regular file")]
+    NotRegular,
+    #[error("it is read-only")]
+    ReadOnly,
+    #[error("another running command is writing it")]
+    Busy,
+    #[error("what it holds would be lost, and only --force replaces it")]
+    Loss,
+    #[error("something else has changed it")]
+    Changed,
+    #[error("{cause}, so the new version is in {}", .spare.display())]
+    Spared { cause: Error, spare: PathBuf },
+}
 
 /// What a command writes, and so what it may replace. An empty file is of every kind.
 pub struct Kind {
@@ -76,27 +94,25 @@ impl OutputFile {
     /// Call this before any long work, and before reading a file that is to be written again.
     pub fn claim(path: &Path, kind: &Kind) -> Result<Self> {
         let file = Self::claim_any(path)?;
-        let head = head(&file.target).with_context(|| unwritable(path))?;
+        let head = head(&file.target).map_err(|error| unwritable(path, error))?;
         ensure!(
             head.is_empty() || (kind.recognises)(path, &head),
-            "{} would be replaced, and is not {}",
-            path.display(),
-            kind.name
+            OutputError::OtherKind { path: path.to_owned(), wanted: kind.name }
         );
         Ok(file)
     }
 
     fn claim_any(path: &Path) -> Result<Self> {
-        let claim = || {
-            ensure!(!path.exists() || path.is_file(), "it is not a regular file");
-            ensure!(!is_read_only(path), "it is read-only");
+        let claim = || -> Result<Self> {
+            ensure!(!path.exists() || path.is_file(), OutputError::NotRegular);
+            ensure!(!is_read_only(path), OutputError::ReadOnly);
             let target = follow_links(path)?;
             let (temporary, locked_target) = until_free(|| lock_both(&target))?;
             let temporary = locked_target.is_none().then_some(temporary);
             let (path, stamp) = (path.to_owned(), Stamp::of(&target));
             Ok(Self { path, target, stamp, protection: None, locked_target, temporary })
         };
-        claim().with_context(|| unwritable(path))
+        claim().map_err(|error| unwritable(path, error))
     }
 
     /// Lets the file be replaced only with `consent`, or by bytes for which `is_kept` holds.
@@ -114,7 +130,7 @@ impl OutputFile {
     /// Refuses a protected file before any long work, if it is already plain that it cannot be kept.
     pub fn foresee(&self, can_be_kept: impl FnOnce(&Path) -> bool) -> Result<()> {
         let is_safe = self.protection.is_none() || can_be_kept(&self.path);
-        is_safe.then_some(()).context(LOSS).with_context(|| unwritable(&self.path))
+        if is_safe { Ok(()) } else { Err(unwritable(&self.path, OutputError::Loss)) }
     }
 
     pub fn path(&self) -> &Path {
@@ -132,7 +148,7 @@ impl OutputFile {
         if self.locked_target.is_none() {
             self.temporary = Temporary::create(&self.target).ok().flatten();
         }
-        replaced.with_context(|| unwritable(&self.path))
+        replaced.map_err(|error| unwritable(&self.path, error))
     }
 
     fn fill_and_rename<T>(&mut self, fill: impl FnOnce(&mut File) -> Result<T>) -> Result<T> {
@@ -152,17 +168,20 @@ impl OutputFile {
             let mut new = Vec::new();
             temporary.file.rewind()?;
             temporary.file.read_to_end(&mut new)?;
-            ensure!(holds_exactly(&self.target, &new)? || is_kept(&self.path, new), LOSS);
+            ensure!(
+                holds_exactly(&self.target, &new)? || is_kept(&self.path, new),
+                OutputError::Loss
+            );
         }
         temporary.file.sync_all()?;
         let renamed = match Stamp::of(&self.target) {
-            now @ Some(_) if now != self.stamp => Err(anyhow!("something else has changed it")),
+            now @ Some(_) if now != self.stamp => Err(Error::new(OutputError::Changed)),
             _ => retry(RENAME_PATIENCE, || temporary.rename(&self.target)).map_err(Into::into),
         };
         if let Err(cause) = renamed {
             let spare = spare_name(&self.target);
             ensure!(temporary.rename(&spare).is_ok(), cause);
-            bail!("{cause}, so the new version is in {}", spare.display());
+            bail!(OutputError::Spared { cause, spare });
         }
         self.locked_target = cfg!(unix).then(|| temporary.file.try_clone()).transpose()?;
         drop(temporary);
@@ -203,8 +222,8 @@ fn holds_exactly(path: &Path, bytes: &[u8]) -> io::Result<bool> {
     Ok(path.metadata()?.len() == bytes.len() as u64 && fs::read(path)? == bytes)
 }
 
-fn unwritable(path: &Path) -> String {
-    format!("cannot write {}", path.display())
+fn unwritable(path: &Path, source: impl Into<Error>) -> Error {
+    OutputError::CannotWrite { path: path.to_owned(), source: source.into() }.into()
 }
 
 /// Enough to tell that a file has been written or replaced.
@@ -289,7 +308,7 @@ fn try_lock(file: &File) -> bool {
 }
 
 fn until_free<T>(mut attempt: impl FnMut() -> io::Result<Option<T>>) -> Result<T> {
-    Ok(retry(LOCK_PATIENCE, || attempt().transpose().context(BUSY))??)
+    Ok(retry(LOCK_PATIENCE, || attempt().transpose().ok_or(OutputError::Busy))??)
 }
 
 fn retry<T, E>(patience: Duration, mut attempt: impl FnMut() -> Result<T, E>) -> Result<T, E> {
@@ -314,6 +333,7 @@ fn spare_name(target: &Path) -> PathBuf {
 mod tests {
     use super::*;
 
+    const BUSY: &str = "another running command is writing it";
     const NOTE: Kind = Kind { name: "a note", recognises: |_, head| head.starts_with(b"note") };
 
     #[track_caller]

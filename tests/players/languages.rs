@@ -54,6 +54,16 @@ fn the_commonest_errors_come_in_japanese() {
         ("review game --nodes many", &["'many' は指定できません: 整数を"]),
         ("review game --notation x", &["指定できる値: japanese, western"]),
         ("play --sied black", &["'--sied' という引数はありません", "似た引数があります"]),
+        ("review game --top 0", &["'0' は指定できません: 0 は範囲 1.. の外です"]),
+        ("review game --nodes", &["'--nodes <N>' には値が必要です"]),
+        ("review game --notation westen", &["似た値があります: 'western'"]),
+        ("review game --json --json", &["'--json' は一度しか指定できません"]),
+        ("review game -z", &["'-z' を値として渡すには '-- -z' と書きます"]),
+        ("review game --option x", &["「名前=値」の形で"]),
+        ("review game --input-encoding x", &["文字コードを指定してください"]),
+        ("review game -o absent/a.kif", &["absent/a.kif に書き込めません"]),
+        ("mate game --check --any", &["'--check' と '--any' は同時に指定できません"]),
+        ("mate game --timeout 0", &["0 より大きく 1000000000 以下の秒数"]),
         ("play --handicap queen", &["「二枚落ち」などの手合割"]),
     ] {
         assert_says(&printed(&folder, "ja", arguments), parts);

@@ -5,8 +5,8 @@ use std::mem::take;
 
 use anyhow::{Context, Result, bail, ensure};
 
+use super::error::{Fault, RecordError};
 use super::model::{End, Ending, Notes, Record, RecordedMove, Variation};
-use super::source::Fault;
 use super::verdict::{parse_sentence, takes_king};
 use crate::board::{Color, Move, Position, Square};
 
@@ -134,7 +134,7 @@ impl Builder {
         }
         let number = self.next_number(&text)?;
         let mv = read(self.position(), self.previous())
-            .map_err(|error| error.context(format!("move {number}, {}", text())))?;
+            .map_err(|error| RecordError::WrittenMove(number, text(), error))?;
         let played = RecordedMove { mv, notes: self.first_notes()?, evaluation: None };
         match self.position().play(mv) {
             Ok(next) => {
@@ -142,8 +142,8 @@ impl Builder {
                 self.current.line.moves.push(played);
             }
             Err(rule) => {
-                let message = format!("move {number}, {}, is illegal: {rule}", text());
-                self.illegal_move_fault = Some(Fault { offset, message });
+                let cause = RecordError::Illegal(number, text(), rule).into();
+                self.illegal_move_fault = Some(Fault { offset, cause });
                 self.current.line.end =
                     Some(End { illegal_move: Some(played), ..End::new(Ending::IllegalMove) });
             }
@@ -167,7 +167,7 @@ impl Builder {
         if let Some(fault) = self.illegal_move_fault.take() {
             bail!(fault);
         }
-        ensure!(!self.has_ended(), "{} comes after the end of the game", text());
+        ensure!(!self.has_ended(), RecordError::AfterEnd(text()));
         Ok(self.plies() + 1)
     }
 
@@ -277,7 +277,6 @@ pub fn check_nesting(depth: usize) -> Result<()> {
     Ok(())
 }
 
-fn with_foul_hint(mut fault: Fault) -> Fault {
-    fault.message += " (a game that was lost by it must end with 反則勝ち or %ILLEGAL_MOVE)";
-    fault
+fn with_foul_hint(Fault { offset, cause }: Fault) -> Fault {
+    Fault { offset, cause: RecordError::UnmarkedFoul(cause).into() }
 }

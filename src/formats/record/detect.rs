@@ -1,7 +1,8 @@
 //! Telling a record's format from its content.
 
-use anyhow::{Result, anyhow};
+use anyhow::Result;
 
+use super::error::RecordError;
 use super::link::is_link;
 use super::source::Source;
 use super::{csa, jkf, kif, usi};
@@ -90,5 +91,5 @@ pub fn detect(source: &mut Source) -> Result<Option<Family>> {
     }
     let Some(line) = first_unknown else { return Ok(None) };
     source.point_at(line);
-    Err(anyhow!("{:?} starts no record in KIF, KI2, CSA, JKF, USI or SFEN", excerpt(line)))
+    Err(RecordError::NoRecord(excerpt(line)).into())
 }

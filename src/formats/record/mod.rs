@@ -29,6 +29,7 @@
 mod builder;
 pub(crate) mod csa;
 mod detect;
+mod error;
 #[cfg(any(test, fuzzing))]
 pub(crate) mod fuzz;
 mod jkf;
@@ -51,13 +52,15 @@ mod usi;
 mod verdict;
 mod write;
 
+pub use error::ReadError;
+pub(crate) use error::{AtLine, Fault, RecordError};
 pub(crate) use model::{EVENT, End, Evaluation, MATE_SCORE, Notes, RecordedMove, Variation};
 pub use model::{Ending, Record};
 #[cfg(feature = "cli")]
-pub(crate) use output::{RECORDS, RecordOutput};
+pub(crate) use output::{RECORDS, RecordOutput, SavedInUtf8};
+pub use read::RecordFile;
 pub(crate) use read::read_games;
-pub use read::{ReadError, RecordFile};
-pub(crate) use starts::{named, parse_handicap};
+pub(crate) use starts::{UnknownHandicap, named, parse_handicap};
 pub(crate) use usi::{is_game_line, parse_usi};
 pub(crate) use write::write_all;
 pub use write::{Encoding, Format, WriteError, Writer};

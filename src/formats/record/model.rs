@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use anyhow::{Result, bail};
 
+use super::error::RecordError;
 use crate::board::{Color, Game, Move, Position};
 
 /// The score that records give to a forced mate, in place of centipawns.
@@ -83,7 +84,7 @@ impl Record {
     /// Only `convert` can follow a game through a pass.
     pub(crate) fn refuse_pass(&self) -> Result<()> {
         let Some(plies) = self.first_pass() else { return Ok(()) };
-        bail!("move {} of this game is a pass, which is not a move of shogi", plies + 1)
+        bail!(RecordError::Pass(plies + 1))
     }
 
     /// The lines of comment on the main line's position after `plies` moves.

@@ -1,12 +1,13 @@
 //! A file of games that a command writes.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
 use super::detect::{Family, is_record};
+use super::error::ReadError;
 use super::model::Record;
-use super::read::{ReadError, RecordFile};
+use super::read::RecordFile;
 use super::write::{Encoding, Format, WriteError, extension, write_all};
 use crate::util::output::{Consent, Kind, OutputFile};
 use crate::util::text::head;
@@ -16,6 +17,14 @@ pub const RECORDS: Kind = Kind { name: "a game record", recognises: |_, head| is
 
 /// Whether a new game may take the place of an old one, which comes second.
 pub type Keeps = fn(&Record, &Record) -> bool;
+
+/// A warning that Shift_JIS could not hold the games.
+#[derive(Debug, thiserror::Error)]
+#[error("{} is in UTF-8, as {cause}", .path.display())]
+pub struct SavedInUtf8 {
+    pub path: PathBuf,
+    pub cause: WriteError,
+}
 
 pub struct RecordOutput {
     file: OutputFile,
@@ -66,7 +75,7 @@ impl RecordOutput {
         &mut self,
         encoding: Option<Encoding>,
         records: impl Fn() -> I,
-    ) -> Result<Option<String>> {
+    ) -> Result<Option<SavedInUtf8>> {
         let (path, format, is_input) = (self.path().to_owned(), self.format, self.is_input);
         let expects_shift_jis = matches!(format, Format::Kif | Format::Ki2 | Format::Bod)
             && ["kif", "ki2", "bod"].contains(&extension(&path).as_str());
@@ -79,15 +88,15 @@ impl RecordOutput {
             return save(encoding.unwrap_or_default()).map(|()| None);
         }
         let Err(error) = save(Encoding::ShiftJis) else { return Ok(None) };
-        let Some(reason @ WriteError::Unencodable(_)) = error.downcast_ref() else {
+        let Some(&WriteError::Unencodable(lost)) = error.root_cause().downcast_ref() else {
             return Err(error);
         };
         save(Encoding::Utf8)?;
-        Ok(Some(format!("{} is in UTF-8, as {reason}", path.display())))
+        Ok(Some(SavedInUtf8 { path, cause: WriteError::Unencodable(lost) }))
     }
 
     /// As [`Self::save_from`], for games that are in memory, in the encoding that the name suggests.
-    pub fn save(&mut self, records: &[Record]) -> Result<Option<String>> {
+    pub fn save(&mut self, records: &[Record]) -> Result<Option<SavedInUtf8>> {
         self.save_from(None, || records.iter().cloned().map(Ok))
     }
 }

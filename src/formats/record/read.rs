@@ -3,46 +3,17 @@
 use std::io;
 use std::path::{Path, PathBuf};
 
-use anyhow::Result;
+use anyhow::{Error, Result};
 
 use super::detect::{Family, detect, holds_moves};
+use super::error::{AtLine, Fault, ReadError, RecordError};
 use super::model::Record;
-use super::source::{Fault, Source};
+use super::source::Source;
 use super::{csa, jkf, kif, usi};
 use crate::formats::training;
 use crate::util::text::{InputEncoding, check_size, decode, head, read_bytes};
 
 pub const MAX_FILE_BYTES: u64 = 512 << 20;
-
-/// Why games could not be read. The message names the file and the cause.
-#[derive(Debug, thiserror::Error)]
-#[non_exhaustive]
-pub enum ReadError {
-    /// The file cannot be read, is too large, or is not text.
-    #[error("cannot read {}: {cause}", .path.display())]
-    Io {
-        /// The file.
-        path: PathBuf,
-        /// What the system, or the decoder, said.
-        cause: io::Error,
-    },
-    /// A line is not understood, or breaks a rule or a limit.
-    #[error("{}, line {line}: {cause}", .path.display())]
-    Invalid {
-        /// The file.
-        path: PathBuf,
-        /// Counting from 1.
-        line: usize,
-        /// What is wrong, in words.
-        cause: String,
-    },
-    /// The file holds nothing.
-    #[error("{} has no position and no game", .path.display())]
-    Empty {
-        /// The file.
-        path: PathBuf,
-    },
-}
 
 /// Hands each game of a file to `visit`, keeping only one in memory. It is an error if there is
 /// none. An error, `visit`'s included, names the file and the line. `encoding` overrides the file's.
@@ -92,7 +63,7 @@ impl RecordFile {
 
     /// Each game in turn, with every move checked. Nothing follows an error.
     pub fn records(&self) -> impl Iterator<Item = Result<Record, ReadError>> {
-        self.numbered_records().map(|read| Ok(read?.1))
+        self.numbered_records::<ReadError>().map(|read| Ok(read?.1))
     }
 
     pub(crate) fn open(
@@ -136,18 +107,20 @@ impl RecordFile {
         &self,
         mut visit: impl FnMut(usize, Record) -> Result<()>,
     ) -> Result<()> {
-        for read in self.numbered_records() {
+        for read in self.numbered_records::<Error>() {
             let (line, record) = read?;
-            let place = || format!("{}, line {line}", self.path.display());
-            record
-                .refuse_pass()
-                .and_then(|()| visit(line, record))
-                .map_err(|error| error.context(place()))?;
+            record.refuse_pass().and_then(|()| visit(line, record)).map_err(|source| AtLine {
+                path: self.path.clone(),
+                line,
+                source,
+            })?;
         }
         Ok(())
     }
 
-    fn numbered_records(&self) -> impl Iterator<Item = Result<(usize, Record), ReadError>> {
+    fn numbered_records<E: From<AtLine> + From<ReadError>>(
+        &self,
+    ) -> impl Iterator<Item = Result<(usize, Record), E>> {
         let mut source = Source::new(&self.text, holds_moves);
         // `None` once there has been an error.
         let mut detected = Some(detect(&mut source));
@@ -168,26 +141,27 @@ impl RecordFile {
                     counted = source.game_offset;
                     Some(Ok((line, record)))
                 }
-                (Ok(None), true) => Some(Err(ReadError::Empty { path: self.path.clone() })),
+                (Ok(None), true) => Some(Err(ReadError::Empty { path: self.path.clone() }.into())),
                 (Ok(None), false) => None,
-                (Err(error), _) => Some(Err(self.locate(&error, &source))),
+                (Err(error), _) => Some(Err(self.locate(error, &source).into())),
             }
         })
     }
 
-    fn locate(&self, error: &anyhow::Error, source: &Source) -> ReadError {
+    fn locate(&self, error: Error, source: &Source) -> AtLine {
         let offset = error.downcast_ref::<Fault>().map_or(source.offset, |fault| fault.offset);
-        let mut cause = format!("{error:#}");
-        cause.extend(self.doubtful_encoding.map(|used| format!(" (the file was read as {used})")));
+        let cause = match self.doubtful_encoding {
+            Some(used) => RecordError::ReadAs(error, used).into(),
+            None => error,
+        };
         let line = 1 + line_breaks(&self.text[..offset]);
-        ReadError::Invalid { path: self.path.clone(), line, cause }
+        AtLine { path: self.path.clone(), line, source: cause }
     }
 }
 
 fn refuse_self_play(head: &[u8]) -> io::Result<()> {
-    let cause = "it holds self-play games for training, which only `hisshi train` and `hisshi selfplay` read";
     match head.starts_with(training::MAGIC) {
-        true => Err(io::Error::new(io::ErrorKind::InvalidData, cause)),
+        true => Err(io::Error::new(io::ErrorKind::InvalidData, RecordError::SelfPlay)),
         false => Ok(()),
     }
 }

@@ -2,15 +2,9 @@
 
 use anyhow::{Result, ensure};
 
-const MAX_GAME_BYTES: usize = 16 << 20;
+use super::error::RecordError;
 
-/// An error that lies somewhere other than where the reader stands.
-#[derive(Debug, thiserror::Error)]
-#[error("{message}")]
-pub struct Fault {
-    pub offset: usize,
-    pub message: String,
-}
+const MAX_GAME_BYTES: usize = 16 << 20;
 
 #[derive(Clone)]
 pub struct Source<'a> {
@@ -38,7 +32,7 @@ impl<'a> Source<'a> {
     /// A reader may take the last line for a title or a remark, unless a game would be lost with it.
     pub fn pass_over(&self) -> Result<()> {
         let text = &self.text[self.offset..];
-        ensure!(!(self.holds_moves)(text), "these moves are of a game in another format");
+        ensure!(!(self.holds_moves)(text), RecordError::OtherFormat);
         Ok(())
     }
 

@@ -1,11 +1,10 @@
 //! Start positions: the names of the handicaps, and the pieces that a problem leaves over.
 
-use anyhow::{Context, Result};
 use once_cell::sync::Lazy;
 
 use super::model::SIDES;
 use super::notation::japanese::NUMERALS;
-use crate::board::{Color, Handicap, PieceKind, Position, Setup};
+use crate::board::{Color, Handicap, PieceKind, Position, Setup, SetupError};
 use crate::util::text::narrow;
 
 pub struct NamedStart {
@@ -63,14 +62,20 @@ pub fn named(position: &Position) -> Option<&'static NamedStart> {
     NAMED_STARTS.iter().find(|start| start.position == *position)
 }
 
+#[derive(Debug, thiserror::Error)]
+#[error("expected one of {names}, or a Japanese name such as 二枚落ち")]
+pub struct UnknownHandicap {
+    pub names: String,
+}
+
 /// The start that a user names, in English or in Japanese.
-pub fn parse_handicap(text: &str) -> Result<Position> {
+pub fn parse_handicap(text: &str) -> Result<Position, UnknownHandicap> {
     let text = narrow(text).trim().to_lowercase().replace([' ', '_'], "-");
     let short = |name: &str| name.trim_end_matches('s').trim_end_matches("-piece").to_owned();
     let fits = |start: &&NamedStart| short(start.english) == short(&text) || start.is_spelt(&text);
-    NAMED_STARTS.iter().find(fits).map(|start| start.position).with_context(|| {
+    NAMED_STARTS.iter().find(fits).map(|start| start.position).ok_or_else(|| {
         let names: Vec<_> = NAMED_STARTS.iter().map(|start| start.english).collect();
-        format!("expected one of {}, or a Japanese name such as 二枚落ち", names.join(", "))
+        UnknownHandicap { names: names.join(", ") }
     })
 }
 
@@ -80,7 +85,7 @@ pub fn sides(start: &Position) -> [&'static str; 2] {
 }
 
 /// Gives `color` every piece of the set that is not yet anywhere, except the kings.
-pub fn hold_the_rest(setup: &mut Setup, color: Color) -> Result<()> {
+pub fn hold_the_rest(setup: &mut Setup, color: Color) -> Result<(), SetupError> {
     let position = Position::try_from(&*setup)?;
     for kind in PieceKind::IN_HAND {
         let on_board =

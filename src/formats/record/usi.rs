@@ -2,9 +2,10 @@
 
 use std::fmt::Write;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 
 use super::builder::Builder;
+use super::error::RecordError;
 use super::link::{Link, is_link};
 use super::model::{Ending, Record, TITLE};
 use super::notation::parse_move;
@@ -84,7 +85,7 @@ fn parse_command(line: &str) -> Result<Record> {
     let mut builder = Builder::new(Record::new(*start.join(" ").parse::<Game>()?.position()));
     builder.record.add_header(TITLE, title);
     for word in words {
-        ensure!(!builder.has_ended(), "{:?} comes after the end of the game", excerpt(word));
+        ensure!(!builder.has_ended(), RecordError::AfterEnd(format!("{:?}", excerpt(word))));
         match word {
             "resign" => builder.end(Ending::Resignation)?,
             "pass" => builder.pass()?,
@@ -92,7 +93,7 @@ fn parse_command(line: &str) -> Result<Record> {
             _ => {
                 // USI has no way to say that a game was lost by an illegal move.
                 let mv = parse_move(builder.position(), word, builder.previous())
-                    .with_context(|| format!("move {}", builder.plies() + 1))?;
+                    .map_err(|cause| RecordError::Move(builder.plies() + 1, cause.into()))?;
                 builder.play(|| excerpt(word), 0, |_, _| Ok(mv))?;
             }
         }

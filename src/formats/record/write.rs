@@ -6,8 +6,8 @@ use std::path::Path;
 
 use anyhow::Result;
 
+use super::error::ReadError;
 use super::model::Record;
-use super::read::ReadError;
 use super::steps::{after, plies};
 use super::{csa, jkf, kif, usi};
 use crate::util::text::to_shift_jis;

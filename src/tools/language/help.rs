@@ -1,4 +1,4 @@
-//! Translating clap's help and its errors.
+//! Translating clap's help.
 //!
 //! The English help is the doc comments of `cli`. Another language has the messages `help-COMMAND`
 //! for a command and `help-COMMAND-ARGUMENT` for an argument, by the name of its field. One that
@@ -76,14 +76,5 @@ impl Language {
         }
         let argument = argument.hide_possible_values(true).hide_default_value(true);
         argument.help(text).long_help(None).help_heading(heading)
-    }
-
-    /// What clap says of bad arguments.
-    pub fn usage_error(self, error: &clap::Error) -> String {
-        let translate = |line: &str| {
-            let text = line.trim_start();
-            format!("{}{}\n", &line[..line.len() - text.len()], self.translate(text))
-        };
-        error.to_string().lines().map(translate).collect()
     }
 }

@@ -18,16 +18,16 @@ use fluent_bundle::{FluentArgs, FluentResource};
 use once_cell::sync::Lazy;
 
 macro_rules! message_files {
-    ($($name:literal),*) => {
-        [
-            &[$(include_str!(concat!("en/", $name, ".ftl"))),*],
-            &[$(include_str!(concat!("ja/", $name, ".ftl"))),*],
-        ]
+    ($language:literal: $($name:literal),*) => {
+        &[$(include_str!(concat!($language, "/", $name, ".ftl"))),*]
     };
 }
 
 /// Each language's files, in the order of [`Language::ALL`].
-const FILES: [&[&str]; 2] = message_files!("common", "errors", "mate", "page", "play", "review");
+const FILES: [&[&str]; 2] = [
+    message_files!("en": "common", "mate", "page", "play", "review"),
+    message_files!("ja": "common", "mate", "page", "play", "review", "errors", "usage"),
+];
 
 /// Parsed on first use, so that a USI session never pays for them.
 static BUNDLES: [Lazy<FluentBundle<FluentResource>>; 2] =

@@ -3,6 +3,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::*;
 use crate::board::{Color, Handicap, Position};
 use crate::engine::Level;
+use crate::formats::record::RecordFile;
+use crate::util::text::{CannotRead, TextError};
 
 /// The variables that each message uses, read from the source so that every variant counts.
 fn variables(language: Language) -> BTreeMap<&'static str, BTreeSet<&'static str>> {
@@ -21,8 +23,9 @@ fn variables(language: Language) -> BTreeMap<&'static str, BTreeSet<&'static str
 #[test]
 fn both_languages_have_the_same_messages_with_the_same_variables() {
     let [english, mut japanese] = Language::ALL.map(variables);
-    // The English help is in the doc comments.
-    japanese.retain(|id, _| !id.starts_with("help-"));
+    // The English of these is in the code.
+    japanese
+        .retain(|id, _| !["help-", "error-", "usage-"].iter().any(|start| id.starts_with(start)));
     for id in english.keys().chain(japanese.keys()) {
         assert_eq!(english.get(id), japanese.get(id), "{id}");
     }
@@ -50,48 +53,47 @@ fn sides_and_ranks_have_the_players_words() {
 }
 
 #[test]
+fn each_error_has_its_message_with_its_variables() {
+    let calls = include_str!("errors.rs").split("ja!(\"").skip(2);
+    let calls = Vec::from_iter(calls.filter_map(|call| call.lines().next()?.split_once('"')));
+    let mut messages = variables(Language::Japanese);
+    messages.retain(|id, _| id.starts_with("error-"));
+    let called = BTreeSet::from_iter(calls.iter().map(|(id, _)| format!("error-{id}")));
+    assert_eq!(called, messages.keys().map(|&id| id.to_owned()).collect());
+    for (id, arguments) in calls {
+        let given = arguments.split(", ").filter_map(|one| one.split([' ', ')']).next());
+        assert!(messages[&*format!("error-{id}")].is_subset(&given.collect()), "{id}");
+    }
+}
+
+#[test]
 fn an_error_is_translated_cause_by_cause() {
-    for (english, japanese) in [
-        ("a.kif, line 12: two pawns on file 5", "a.kif の 12 行目: 二歩です（5筋）"),
-        ("the piece on 7g is a pawn, not a promoted lance", "７七の駒は成香ではなく歩です"),
-        ("it is White's turn: something new", "後手の手番です: something new"),
-        ("there is no queen in hand", "there is no queen in hand"),
+    for (record, japanese) in [
+        (
+            "▲７六歩 △３四歩 ▲５五歩打 △８四歩",
+            "3手目の ▲５五歩打 は反則です: 持ち駒に歩がありません",
+        ),
+        ("1 ７六成香(77)", "1手目 7六成香(77): ７七の駒は成香ではなく歩です"),
+        ("startpos moves 7g7f ▲２六歩", "2手目: ▲2六歩: 後手の手番です"),
+        ("startpos moves 7g7e", "1手目: 7g7e は反則です: 歩はそのようには動けません"),
+        ("4k4/9/9/9/P8/P8/9/9/4K4 b - 1", "ありえない局面です: 先手の9筋が二歩です"),
     ] {
-        assert_eq!(Language::Japanese.translate(english), japanese);
-        assert_eq!(Language::English.translate(english), english);
+        let file = RecordFile::from_text(record);
+        let error = file.for_each(|_, _| Ok(())).unwrap_err();
+        let found = Language::Japanese.error(&error);
+        let expected = format!("text の 1 行目: {japanese}");
+        assert_eq!(found, expected);
+        let public = file.records().next().unwrap().unwrap_err();
+        assert_eq!(Language::English.error(&error), public.to_string());
     }
 }
 
 #[test]
-fn each_error_template_translates_its_own_text() {
-    for template in errors::TEMPLATES.iter() {
-        let mut text = say!(Language::English, template.id);
-        for name in &variables(Language::English)[template.id] {
-            let samples = [("number", "7"), ("piece", "pawn"), ("side", "Black"), ("square", "7g")];
-            let sample = samples.into_iter().find(|(kind, _)| name.starts_with(kind));
-            text = text.replace(&format!("{{${name}}}"), sample.map_or("X", |(_, value)| value));
-        }
-        assert!(!Language::Japanese.translate(&text).is_ascii(), "{}: {text}", template.id);
-    }
-}
-
-fn append_source(path: &std::path::Path, text: &mut String) {
-    if path.is_dir() {
-        path.read_dir().unwrap().for_each(|entry| append_source(&entry.unwrap().path(), text));
-    } else if path.extension().is_some_and(|extension| extension == "rs") {
-        *text += &std::fs::read_to_string(path).unwrap();
-    }
-}
-
-/// Rewording an error would otherwise lose its translation in silence.
-#[test]
-fn each_error_template_is_still_in_the_source() {
-    let mut source = String::new();
-    append_source(concat!(env!("CARGO_MANIFEST_DIR"), "/src").as_ref(), &mut source);
-    let is_ours = |id: &str| !id.starts_with("error-clap-") && !id.starts_with("error-os-");
-    let is_stale =
-        |literal: &str| !literal.split(" is not ").all(|part| source.contains(part.trim()));
-    let templates = errors::TEMPLATES.iter().filter(|template| is_ours(template.id));
-    let stale = templates.filter(|template| template.literals().any(is_stale));
-    assert_eq!(Vec::from_iter(stale.map(|template| template.id)), [""; 0]);
+fn a_text_that_reads_like_an_error_stays_as_it_is() {
+    let path = "a: the king is in check".into();
+    let source = std::io::Error::from(TextError::TooLarge(5));
+    assert_eq!(
+        Language::Japanese.explain(&CannotRead { path, source }),
+        "a: the king is in check を読み込めません: 上限の 5 バイトを超えています"
+    );
 }

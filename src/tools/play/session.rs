@@ -4,7 +4,7 @@ use std::io;
 use std::path::Path;
 use std::time::{Duration, Instant};
 
-use anyhow::{Context, Result, anyhow, bail, ensure};
+use anyhow::{Context, Result, bail, ensure};
 
 use super::command::Command;
 use super::game::GameInProgress;
@@ -96,7 +96,7 @@ impl Session {
             has_tried_to_quit = quits;
             let done = match command {
                 Ok(command) => self.execute(command),
-                Err(error) => Err(anyhow!("{error}")),
+                Err(error) => Err(error.clone().into()),
             };
             if let Err(error) = done {
                 self.terminal.say(self.language.error(&error))?;
@@ -232,9 +232,7 @@ impl Session {
             self.turn_started = Instant::now();
             let clock = self.current.clock(!pairing.side);
             let (decision, messages) = self.opponent.decide(&game, pairing.level, clock)?;
-            messages
-                .iter()
-                .try_for_each(|text| self.terminal.say(self.language.translate(text)))?;
+            messages.iter().try_for_each(|text| self.terminal.say(text))?;
             match decision {
                 _ if self.deadline().is_some_and(|deadline| Instant::now() > deadline) => {
                     self.current.end(Ending::TimeUp);

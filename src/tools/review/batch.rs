@@ -3,7 +3,7 @@
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Error, Result, bail, ensure};
+use anyhow::{Error, Result, bail, ensure};
 
 use super::problems::is_player;
 use super::study::{Progress, study};
@@ -11,7 +11,7 @@ use super::{Analyser, Review, Style, comments};
 use crate::board::Color;
 use crate::formats::record::{InputEncoding, Record, RecordFile};
 use crate::tools::language::{Language, say};
-use crate::util::text::one_line;
+use crate::util::text::{CannotRead, one_line};
 
 const MAX_FILE_BYTES: u64 = 16 << 20;
 const MAX_GAMES: usize = 1000;
@@ -168,7 +168,7 @@ fn read_records(path: &Path, encoding: Option<InputEncoding>) -> Result<Vec<Reco
 /// that macOS makes, are left out, and so are links to folders, which could form a loop.
 fn records_in(folder: &Path) -> Result<Vec<PathBuf>> {
     let entries = folder.read_dir().and_then(Iterator::collect::<Result<Vec<_>, _>>);
-    let mut entries = entries.with_context(|| format!("cannot read {}", folder.display()))?;
+    let mut entries = entries.map_err(|source| CannotRead { path: folder.to_owned(), source })?;
     entries.retain(|entry| !entry.file_name().as_encoded_bytes().starts_with(b"."));
     entries.sort_by_cached_key(std::fs::DirEntry::file_name);
     let mut records = Vec::new();

@@ -7,6 +7,8 @@ use std::{fmt, io};
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use encoding_rs::{DecoderResult, Encoding, SHIFT_JIS, UTF_8};
 
+use super::error::TextError;
+
 /// The detector is slow, and this much text is plenty for it.
 const SAMPLE_BYTES: usize = 64 << 10;
 const CHUNK_BYTES: usize = 16 << 10;
@@ -66,10 +68,8 @@ pub fn decode(
     });
     let mut text = Vec::new();
     let keep = |chunk: &[u8]| text.extend_from_slice(if encoding == UTF_8 { &[] } else { chunk });
-    for_each_chunk(&bytes, encoding, keep).map_err(|line| {
-        let refusal = format!("line {line} is not text in {}", encoding.name());
-        io::Error::new(io::ErrorKind::InvalidData, refusal)
-    })?;
+    for_each_chunk(&bytes, encoding, keep)
+        .map_err(|line| TextError::NotText { line, encoding: encoding.name() })?;
     let mut text = if encoding == UTF_8 { bytes } else { text };
     if text.starts_with("\u{feff}".as_bytes()) {
         text.drain(..'\u{feff}'.len_utf8());

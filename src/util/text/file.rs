@@ -4,9 +4,10 @@ use std::fs::File;
 use std::io::{self, ErrorKind, Read};
 use std::path::Path;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 
 use super::encoding::decode;
+use super::error::{CannotRead, TextError};
 
 /// How much of a file is read to tell its kind.
 const HEAD_BYTES: u64 = 64 << 10;
@@ -14,7 +15,7 @@ const HEAD_BYTES: u64 = 64 << 10;
 /// Reads a text file of at most `max_bytes`, in UTF-8, Shift_JIS, or UTF-16 with its mark.
 pub fn read_file(path: &Path, max_bytes: u64) -> Result<String> {
     let read = read_bytes(path, max_bytes).and_then(|bytes| decode(bytes, None, |_| false));
-    Ok(read.with_context(|| format!("cannot read {}", path.display()))?.0)
+    Ok(read.map_err(|source| CannotRead { path: path.to_owned(), source })?.0)
 }
 
 /// Reads a file or a pipe of at most `max_bytes`.
@@ -40,10 +41,7 @@ pub fn head(path: &Path) -> io::Result<Vec<u8>> {
 }
 
 pub fn check_size(size: u64, max_bytes: u64) -> io::Result<()> {
-    let refusal = || format!("it is larger than the limit of {max_bytes} bytes");
-    (size <= max_bytes)
-        .then_some(())
-        .ok_or_else(|| io::Error::new(ErrorKind::FileTooLarge, refusal()))
+    if size <= max_bytes { Ok(()) } else { Err(TextError::TooLarge(max_bytes).into()) }
 }
 
 /// The trimmed lines that are neither blank nor `#` comments, with their numbers from 1.

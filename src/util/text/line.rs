@@ -5,7 +5,7 @@ use std::hash::Hash;
 use std::io::{self, BufRead, Read};
 
 /// Why a line was refused. Reading can go on after either.
-#[derive(Debug, PartialEq, Eq, thiserror::Error)]
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum LineError {
     #[error("the line is longer than the limit of {0} bytes")]
     TooLong(usize),

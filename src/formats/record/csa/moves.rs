@@ -1,9 +1,11 @@
 //! Moves, such as `+7776FU`: the player, the two squares, and the piece as it arrives.
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, bail, ensure};
 
 use crate::board::{Color, IllegalMove, Move, PieceKind, Position, Square, excerpt};
+use crate::formats::record::error::RecordError;
 use crate::formats::record::model::Evaluation;
+use crate::formats::record::notation::MoveError;
 
 /// The square of a piece in hand.
 pub const IN_HAND: &str = "00";
@@ -57,7 +59,7 @@ pub fn move_text(position: &Position, mv: Move) -> String {
 /// Reads a move, which must be legal in `position`.
 pub fn parse_move(position: &Position, text: &str) -> Result<Move> {
     let mv = read_move(position, text)?;
-    position.play(mv).with_context(|| format!("{text} is illegal"))?;
+    position.play(mv).map_err(|rule| MoveError::Illegal(text.to_owned(), rule))?;
     Ok(mv)
 }
 
@@ -76,11 +78,9 @@ pub fn read_move(position: &Position, text: &str) -> Result<Move> {
             }
         }
     };
-    let mv = parse()
-        .with_context(|| format!("{:?} is not a CSA move, such as +7776FU", excerpt(text)))?;
-    if let Some(from) = mv.from() {
-        let piece = position.piece_on(from).ok_or(IllegalMove::NoPiece(from));
-        piece.with_context(|| format!("{text} is illegal"))?;
+    let mv = parse().ok_or_else(|| RecordError::NotCsaMove(excerpt(text)))?;
+    if let Some(from) = mv.from().filter(|&from| position.piece_on(from).is_none()) {
+        bail!(MoveError::Illegal(text.to_owned(), IllegalMove::NoPiece(from)));
     }
     let written = move_text(position, mv);
     ensure!(written == text, "{text} names the wrong player or piece: that move is {written}");

@@ -4,6 +4,7 @@ use anyhow::{Context, Result, ensure};
 
 use super::moves::{IN_HAND, code, parse_code, parse_sign, parse_square, sign};
 use crate::board::{Color, Piece, PieceKind, Position, Setup, Square, excerpt};
+use crate::formats::record::error::RecordError;
 use crate::formats::record::starts::hold_the_rest;
 use crate::util::text::narrow;
 
@@ -44,7 +45,7 @@ pub fn parse_position<'a>(lines: impl Iterator<Item = &'a str>) -> Result<Positi
             if let Some(color) = takes_the_rest {
                 hold_the_rest(&mut setup, color)?;
             }
-            return Position::try_from(&setup).context("the position is impossible");
+            return Ok(Position::try_from(&setup).map_err(RecordError::Impossible)?);
         }
         // Spacing differs between writers, and trailing spaces get lost.
         let packed: String = line.split_whitespace().collect();

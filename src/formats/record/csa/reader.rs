@@ -9,6 +9,7 @@ use super::position::parse_position;
 use super::words::{ILLEGAL_MOVE, NOTE, kif_key, read_ending, unescape_note};
 use crate::board::{Color, Move, Position, excerpt};
 use crate::formats::record::builder::Builder;
+use crate::formats::record::error::RecordError;
 use crate::formats::record::kif::has_moves_after_words;
 use crate::formats::record::model::{Ending, Record};
 use crate::formats::record::source::Source;
@@ -112,7 +113,7 @@ impl<'a> GameReader<'a> {
     fn pass_over(&mut self, line: &str, source: &Source) -> Result<()> {
         if !line.starts_with('\'') {
             source.pass_over()?;
-            ensure!(!has_moves_after_words(line), "these moves are of a game in another format");
+            ensure!(!has_moves_after_words(line), RecordError::OtherFormat);
         }
         self.builder.record.stray_lines.extend((line != "/").then(|| line.to_owned()));
         Ok(())
@@ -152,7 +153,7 @@ impl<'a> GameReader<'a> {
                 let millis = (seconds.with_context(refusal)? * 1000.0).round();
                 self.builder.notes().time = Some(Duration::from_millis(millis as u64));
             }
-            _ => bail!("{:?} is not CSA, and a comment would start with '", excerpt(statement)),
+            _ => bail!(RecordError::NotCsa(excerpt(statement))),
         }
         Ok(())
     }

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use anyhow::{Context, Result, anyhow, bail, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use serde::Deserialize;
 use serde_json::Value;
 use serde_json::value::RawValue;
@@ -12,6 +12,7 @@ use super::unknown::{ENTRY, GAME};
 use crate::board::{Color, Piece, PieceKind, Position, Setup, Square, excerpt};
 use crate::formats::record::builder::{Builder, check_nesting};
 use crate::formats::record::csa::{parse_code, read_ending};
+use crate::formats::record::error::RecordError;
 use crate::formats::record::model::Record;
 use crate::formats::record::notation::Description;
 use crate::formats::record::source::Source;
@@ -55,7 +56,7 @@ fn parse<'a, T: Deserialize<'a>>(text: &'a str, source: &mut Source) -> Result<T
         // The parser counts lines from the start of `text`, not of the file.
         let message = error.to_string();
         let cause = message.rsplit_once(" at line ").map_or(&*message, |(cause, _)| cause);
-        anyhow!("this is not JKF: {}", String::from_iter(cause.chars().take(200)))
+        RecordError::NotJkf(cause.chars().take(200).collect()).into()
     })
 }
 
@@ -74,7 +75,7 @@ fn read_line(
             let to = mv.to.map(|Place { x, y }| format!(" to {x}{y}")).unwrap_or_default();
             let written = || excerpt(&mv.piece) + &to;
             builder.play(written, source.offset, |position, last| {
-                describe(mv)?.resolve(position, last)
+                Ok(describe(mv)?.resolve(position, last)?)
             })?;
         }
         if let Some(word) = &entry.special {
@@ -150,5 +151,5 @@ fn start(initial: Initial) -> Result<Position> {
             setup.hold(color, kind(code)?, count);
         }
     }
-    Position::try_from(&setup).context("the position is impossible")
+    Ok(Position::try_from(&setup).map_err(RecordError::Impossible)?)
 }

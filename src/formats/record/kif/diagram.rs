@@ -1,14 +1,14 @@
 //! The start position: a handicap's name, or a drawn board with its hands.
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, anyhow, bail, ensure};
 
 use super::token::{StartLine, leading_number};
 use crate::board::{Color, Piece, PieceKind, Position, Setup, Square, excerpt};
+use crate::formats::record::error::{Fault, RecordError};
 use crate::formats::record::model::SIDES;
 use crate::formats::record::notation::japanese::{
     FILES, NUMERALS, kanji_number, one_kanji, take_digit, take_mark, take_piece,
 };
-use crate::formats::record::source::Fault;
 use crate::formats::record::starts::{NAMED_STARTS, hold_the_rest};
 
 const FRAME: &str = "+---------------------------+\n";
@@ -124,7 +124,7 @@ impl Start {
             (Some(start), _) => Setup::from(&start.position),
             (None, handicap) => bail!(Fault {
                 offset: handicap.as_ref().map_or(0, |&(_, offset)| offset),
-                message: format!("{:?} is no known handicap, and no board is drawn", excerpt(name)),
+                cause: anyhow!("{:?} is no known handicap, and no board is drawn", excerpt(name)),
             }),
         };
         setup.turn = self.turn.unwrap_or(setup.turn);
@@ -133,20 +133,20 @@ impl Start {
             && self.turn.or(first_mover).is_none()
             && hinted != setup.turn
         {
-            let message = format!(
+            let cause = anyhow!(
                 "this may mean that {hinted} is to move: say so with 先手番 or 後手番 on a line of its own"
             );
-            bail!(Fault { offset, message });
+            bail!(Fault { offset, cause });
         }
         self.fill(setup).map_err(|error| match self.has_board() {
-            true => Fault { offset: self.board_offset, message: format!("{error:#}") }.into(),
+            true => Fault { offset: self.board_offset, cause: error }.into(),
             false => error,
         })
     }
 
     fn fill(&self, mut setup: Setup) -> Result<Position> {
         let ranks = self.rows.len();
-        ensure!(ranks == 0 || ranks == 9, "the board has {ranks} ranks, not 9");
+        ensure!(ranks == 0 || ranks == 9, RecordError::RankCount(ranks));
         for (square, piece) in self.drawn() {
             setup.place(square, piece);
         }
@@ -163,11 +163,10 @@ impl Start {
                 None => {}
             }
         }
-        let impossible = "the position is impossible";
         if let Some(color) = takes_the_rest {
-            hold_the_rest(&mut setup, color).context(impossible)?;
+            hold_the_rest(&mut setup, color).map_err(RecordError::Impossible)?;
         }
-        Position::try_from(&setup).context(impossible)
+        Ok(Position::try_from(&setup).map_err(RecordError::Impossible)?)
     }
 }
 
@@ -192,7 +191,7 @@ fn parse_row(text: &str, rank: u8) -> Result<[Option<Piece>; 9]> {
         row.push(Some(Piece::new(if white.is_some() { Color::White } else { Color::Black }, kind)));
     }
     let squares = row.len();
-    row.try_into().ok().with_context(|| format!("rank {rank} has {squares} squares, not 9"))
+    Ok(row.try_into().map_err(|_| RecordError::RankLength { rank, squares })?)
 }
 
 fn parse_hand(mut text: &str) -> Option<Holding> {

@@ -7,6 +7,7 @@ use super::endings::parse_result;
 use super::prose::{is_all_moves, mentioned_turn, split_names};
 use super::token::{Token, leading_number, moves_among_words, remark_text, token};
 use crate::board::{Color, Position, Square, excerpt};
+use crate::formats::record::error::RecordError;
 use crate::formats::record::model::{Notes, Record, SIDES, parse_side};
 use crate::formats::record::notation::japanese::{self, take_mark};
 use crate::formats::record::source::Source;
@@ -58,7 +59,7 @@ pub fn read_head(source: &mut Source) -> Result<Option<(Record, bool)>> {
                 add_header(&mut record, key, value);
             }
             Token::Text if is_damaged_first_move(&plain) => {
-                bail!("{:?} is not a move or an ending", excerpt(line))
+                bail!(RecordError::NotKifMove(excerpt(line)))
             }
             Token::Text => {
                 source.pass_over()?;

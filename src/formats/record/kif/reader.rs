@@ -16,6 +16,7 @@ use super::token::{
 };
 use crate::board::{Color, excerpt};
 use crate::formats::record::builder::{Builder, CLOSING_LINES};
+use crate::formats::record::error::RecordError;
 use crate::formats::record::model::{Ending, Record, parse_side};
 use crate::formats::record::notation::japanese;
 use crate::formats::record::source::Source;
@@ -147,10 +148,7 @@ impl Body {
                 self.last = Last::VariationLine;
             }
             Token::Header(..) | Token::Text if has_moves && !has_ended => {
-                bail!(
-                    "{:?} has words before its moves, and a comment would start with *",
-                    excerpt(line)
-                )
+                bail!(RecordError::WordsFirst(excerpt(line)))
             }
             Token::Header(key, value) => add_header(&mut self.builder.record, key, value),
             Token::Comment(_) | Token::Bookmark(_) => {
@@ -178,7 +176,7 @@ impl Body {
                 bail!("the side to move must come before the moves")
             }
             Token::Text | Token::Declaration | Token::Start(_) => {
-                bail!("{:?} is not a move, an ending or a * comment", excerpt(line))
+                bail!(RecordError::NotKifLine(excerpt(line)))
             }
         }
         Ok(())
@@ -219,7 +217,7 @@ impl Body {
         if number < expected && self.builder.is_in_variation() {
             self.branch(number)?;
         } else if !self.builder.has_ended() {
-            ensure!(number == expected, "move {number} stands where move {expected} should");
+            ensure!(number == expected, RecordError::MoveOrder { found: number, expected });
         }
         Ok(())
     }
@@ -229,14 +227,14 @@ impl Body {
         if let Some((description, rest)) = japanese::parse(text) {
             let written = || excerpt(&text[..text.len() - rest.len()]);
             self.builder
-                .play(written, offset, |position, last| description.resolve(position, last))?;
+                .play(written, offset, |position, last| Ok(description.resolve(position, last)?))?;
             Ok(rest)
         } else if let Some(rest) = take_pass(text) {
             self.builder.pass().map(|()| rest)
         } else if let Some((ending, rest)) = take_ending(text, self.builder.turn()) {
             self.builder.end(ending).map(|()| rest)
         } else {
-            bail!("{:?} is not a move or an ending", excerpt(text))
+            bail!(RecordError::NotKifMove(excerpt(text)))
         }
     }
 
@@ -246,8 +244,8 @@ impl Body {
         if text.starts_with('(') {
             let time;
             (time, text) = text.split_at(text.find(')').map_or(text.len(), |at| at + 1));
-            let refusal = || format!("{:?} is not a time, such as ( 0:03/00:01:15)", excerpt(time));
-            self.builder.notes().time = Some(parse_time(time).with_context(refusal)?);
+            let refusal = || RecordError::NotKifTime(excerpt(time));
+            self.builder.notes().time = Some(parse_time(time).ok_or_else(refusal)?);
             // IS-SHOGI writes the time twice.
             text = text.trim_start().strip_prefix(time).unwrap_or(text);
         }
@@ -288,7 +286,7 @@ impl Body {
             }
             self.builder.end_by(word.trim())?;
             let rest = self.read_time(time)?;
-            ensure!(rest.is_empty(), "{:?} comes after the end of the game", excerpt(rest));
+            ensure!(rest.is_empty(), RecordError::AfterEnd(format!("{:?}", excerpt(rest))));
         } else if let Some(ending) = parse_bare_result(plain, self.builder.turn()) {
             self.builder.end(ending)?;
         } else {

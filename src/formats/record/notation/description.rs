@@ -2,8 +2,7 @@
 
 use std::cmp::Ordering;
 
-use anyhow::{Context, Result, bail, ensure};
-
+use super::error::Unresolved;
 use crate::board::{Color, IllegalMove, Move, Piece, PieceKind, Position, Square};
 
 /// Where the piece comes from, as its owner sees it.
@@ -62,11 +61,6 @@ fn reaching(position: &Position, kind: PieceKind, to: Square) -> Vec<Square> {
     squares_of(position, kind).filter(|&from| position.attacks_from(from).contains(to)).collect()
 }
 
-/// Two legal moves that a description fits.
-#[derive(Debug, thiserror::Error)]
-#[error("it could be {0} or {1}")]
-pub struct Ambiguity(pub Move, pub Move);
-
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Description {
     pub color: Option<Color>,
@@ -113,21 +107,30 @@ impl Description {
     }
 
     /// The move that is meant. It may be illegal, so that the board can name the rule.
-    pub fn resolve(&self, position: &Position, previous: Option<Square>) -> Result<Move> {
+    pub fn resolve(
+        &self,
+        position: &Position,
+        previous: Option<Square>,
+    ) -> Result<Move, Unresolved> {
         let (turn, kind) = (position.turn(), self.kind);
-        ensure!(self.color.is_none_or(|color| color == turn), "it is {turn}'s turn");
-        let to = self.to.or(previous).context("no move comes before it, to give its square")?;
+        if self.color == Some(!turn) {
+            return Err(Unresolved::Turn(turn));
+        }
+        let to = self.to.or(previous).ok_or(Unresolved::NoPrevious)?;
         let promotes = self.promotes == Some(true);
         if promotes && kind.promoted().is_none() {
-            bail!(IllegalMove::CannotPromote(kind));
+            return Err(IllegalMove::CannotPromote(kind).into());
         }
-        if self.drops {
-            ensure!(!promotes, "a piece cannot promote as it is dropped");
-            return Move::drop(kind, to).with_context(|| format!("a {kind} cannot be dropped"));
+        if self.drops && promotes {
+            return Err(Unresolved::PromotingDrop);
+        } else if self.drops {
+            return Move::drop(kind, to).ok_or(Unresolved::CannotDrop(kind));
         }
         if let Some(from) = self.from {
             let found = position.piece_on(from).ok_or(IllegalMove::NoPiece(from))?.kind();
-            ensure!(found == kind, "the piece on {from} is a {found}, not a {kind}");
+            if found != kind {
+                return Err(Unresolved::OtherPiece { square: from, found, named: kind });
+            }
             return Ok(Move::new(from, to, promotes));
         }
         let is_bare = (self.side, self.motion, self.promotes) == (None, None, None);
@@ -138,14 +141,14 @@ impl Description {
         let is_legal = |mv: &Move| position.play(*mv).is_ok();
         match moves.iter().copied().filter(is_legal).collect::<Vec<_>>()[..] {
             [mv] => Ok(mv),
-            [first, second, ..] => bail!(Ambiguity(first, second)),
+            [first, second, ..] => Err(Unresolved::Ambiguous(first, second)),
             [] => drop
                 .filter(is_legal)
                 .or(moves.first().copied())
                 .or_else(|| self.likeliest_illegal(position, to, drop))
-                .with_context(|| match drop {
-                    Some(_) => format!("no {kind} can move to {to}, and there is none in hand"),
-                    None => format!("no {kind} can move to {to} that way"),
+                .ok_or(match drop {
+                    Some(_) => Unresolved::NoMover(kind, to),
+                    None => Unresolved::NoSuchMotion(kind, to),
                 }),
         }
     }

@@ -69,6 +69,11 @@ pub fn kanji_number(number: usize) -> String {
     (number >= 10).then_some('十').into_iter().chain(units).collect()
 }
 
+/// As in ７六.
+pub fn square_symbols(square: Square) -> [char; 2] {
+    [FILES[usize::from(square.file() - 1)], NUMERALS[usize::from(square.rank() - 1)]]
+}
+
 pub fn take_mark(text: &mut &str) -> Option<Color> {
     take(&MARKS, text)
 }
@@ -138,9 +143,7 @@ fn write(description: &Description) -> String {
     ]
     .concat();
     match description.to {
-        Some(to) => {
-            text.extend([FILES[usize::from(to.file() - 1)], NUMERALS[usize::from(to.rank() - 1)]]);
-        }
+        Some(to) => text.extend(square_symbols(to)),
         None if description.from.is_some() || words.chars().count() == 1 => text += "同　",
         None => text += "同",
     }

@@ -14,37 +14,19 @@
 //! ```
 
 mod description;
+mod error;
 pub(super) mod japanese;
 #[cfg(test)]
 mod tests;
 mod western;
 
-use anyhow::{Context, Result, anyhow};
-
 use crate::board::{Game, IllegalMove, Move, Position, Square, excerpt};
 use crate::util::text::narrow;
-use description::Ambiguity;
 pub(super) use description::{Description, Motion, Side};
-pub(crate) use japanese::{japanese, kanji_number, one_kanji};
+pub use error::NotationError;
+pub(crate) use error::{MoveError, Unresolved};
+pub(crate) use japanese::{japanese, kanji_number, one_kanji, square_symbols};
 pub(crate) use western::western;
-
-/// Why a text is not a legal move.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[non_exhaustive]
-pub enum NotationError {
-    /// It is in no known notation.
-    #[error("it is not a move, such as 7g7f, P-7f or ７六歩")]
-    Syntax,
-    /// It fits both of these moves.
-    #[error("it could be {0} or {1}")]
-    Ambiguous(Move, Move),
-    /// The move that it names breaks this rule.
-    #[error(transparent)]
-    Illegal(#[from] IllegalMove),
-    /// It names no move of this position, for this reason.
-    #[error("{0}")]
-    NoSuchMove(String),
-}
 
 /// A way to write moves.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -97,37 +79,40 @@ impl Notation {
 /// Reads the next move of `game`, in USI, Western or Japanese notation.
 pub fn read_move(game: &Game, text: &str) -> Result<Move, NotationError> {
     let (position, previous) = (game.position(), game.moves().last().map(|mv| mv.to()));
-    let mv = resolve(position, text, previous).ok_or(NotationError::Syntax)?.map_err(
-        |error| match (error.downcast_ref(), error.downcast_ref::<IllegalMove>()) {
-            (Some(&Ambiguity(first, second)), _) => NotationError::Ambiguous(first, second),
-            (_, Some(rule)) => NotationError::Illegal(*rule),
-            _ => NotationError::NoSuchMove(error.to_string()),
-        },
-    )?;
+    let mv = resolve(position, text, previous).ok_or(NotationError::Syntax)??;
     position.play(mv)?;
     Ok(mv)
 }
 
 /// `None` if `text` is in no notation.
-fn resolve(position: &Position, text: &str, previous: Option<Square>) -> Option<Result<Move>> {
+fn resolve(
+    position: &Position,
+    text: &str,
+    previous: Option<Square>,
+) -> Option<Result<Move, Unresolved>> {
     let plain = narrow(text);
     let in_usi = plain.trim().parse().ok().map(Ok);
     in_usi.or_else(|| Some(describe(plain.trim())?.resolve(position, previous)))
 }
 
 /// As [`read_move`], with errors for whoever typed it. `previous` is where the last move
-/// went, for 同. The error for an illegal move has the board's `IllegalMove` as its cause.
+/// went, for 同.
 pub(crate) fn parse_move(
     position: &Position,
     text: &str,
     previous: Option<Square>,
-) -> Result<Move> {
+) -> Result<Move, MoveError> {
     let quoted = || excerpt(text.trim());
-    let mv = resolve(position, text, previous)
-        .with_context(|| format!("{:?} is not a move, such as 7g7f, P-7f or ７六歩", quoted()))?
-        .map_err(|error| spell_out_choices(error, position).context(quoted()))?;
-    position.play(mv).with_context(|| format!("{} is illegal", quoted()))?;
-    Ok(mv)
+    let both_ways = |mv| format!("{} ({})", western(position, mv), japanese(position, mv, None));
+    match resolve(position, text, previous).ok_or_else(|| MoveError::Syntax(quoted()))? {
+        Ok(mv) => position.play(mv).map(|_| mv).map_err(|rule| MoveError::Illegal(quoted(), rule)),
+        Err(Unresolved::Ambiguous(one, other)) => Err(MoveError::Ambiguous {
+            text: quoted(),
+            one: both_ways(one),
+            other: both_ways(other),
+        }),
+        Err(cause) => Err(MoveError::Unresolved(quoted(), cause)),
+    }
 }
 
 /// Whether `text` says which way to go where promotion is a choice. A USI move always does.
@@ -142,11 +127,4 @@ pub(crate) fn settles_promotion(text: &str) -> bool {
 fn describe(text: &str) -> Option<Description> {
     let whole = |(description, rest): (_, &str)| rest.is_empty().then_some(description);
     western::parse(text).or_else(|| whole(japanese::parse(text)?))
-}
-
-/// Whoever typed a move that fits two pieces needs to know what to type instead.
-fn spell_out_choices(error: anyhow::Error, position: &Position) -> anyhow::Error {
-    let Some(&Ambiguity(first, second)) = error.downcast_ref() else { return error };
-    let both_ways = |mv| format!("{} ({})", western(position, mv), japanese(position, mv, None));
-    anyhow!("it could be {} or {}", both_ways(first), both_ways(second))
 }

@@ -76,7 +76,13 @@ fn an_illegal_move_keeps_the_boards_reason() {
         ("startpos", "７八金成", IllegalMove::CannotPromote(PieceKind::Gold)),
     ] {
         let error = parse_move(&position(sfen), text, None).unwrap_err();
-        assert_eq!(error.downcast_ref(), Some(&rule), "{text}: {error:#}");
+        let found = match error {
+            MoveError::Illegal(_, rule) | MoveError::Unresolved(_, Unresolved::Illegal(rule)) => {
+                rule
+            }
+            other => panic!("{text}: {other:?}"),
+        };
+        assert_eq!(found, rule, "{text}");
     }
 }
 

@@ -1,5 +1,8 @@
 # Words that all the commands share.
 
+failure = error: { $text }
+warning = warning: { $text }
+
 side-black = Black
 side-white = White
 side-shitate = Black

@@ -1,5 +1,8 @@
 # Words that all the commands share.
 
+failure = エラー: { $text }
+warning = 警告: { $text }
+
 side-black = 先手
 side-white = 後手
 side-shitate = 下手
