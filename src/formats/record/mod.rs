@@ -23,6 +23,52 @@
 //! assert!(String::from_utf8(bytes)?.ends_with("-3334FU\n+2726FU\n%TIME_UP\n"));
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
+//!
+//! # Variations, comments and times
+//!
+//! A [`Line`] is made of [plies](Ply), each with its [`Notes`] and the lines that could replace it.
+//!
+//! ```
+//! use std::time::Duration;
+//!
+//! use hisshi::formats::record::{Action, Ending, RecordFile};
+//!
+//! let kif = "1 ７六歩(77) (0:03/0:00:03)\n*角道\n2 ３四歩(33)\n3 投了\n変化：2手\n2 ８四歩(83)";
+//! let record = RecordFile::from_bytes(kif, None)?.records().next().unwrap()?;
+//! let plies: Vec<_> = record.main_line().plies().collect();
+//! assert_eq!(plies[0].notes.time, Some(Duration::from_secs(3)));
+//! assert_eq!(plies[0].notes.comments, ["角道"]);
+//! assert_eq!(plies[2].action, Action::End(Ending::Resignation));
+//!
+//! let instead = plies[1].variations().next().unwrap();
+//! assert_eq!(instead.plies().next().unwrap().action, Action::Move("8c8d".parse()?));
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! A [`LineMut`] builds a record, or changes one that was read. It refuses an illegal move.
+//!
+//! ```
+//! use std::time::Duration;
+//!
+//! use hisshi::board::{Move, Position};
+//! use hisshi::formats::record::{Ending, Format, Record};
+//!
+//! let mv = |text: &str| text.parse::<Move>().unwrap();
+//! let mut record = Record::new(Position::start());
+//! let mut main = record.main_line_mut();
+//! main.push(mv("7g7f"))?.time = Some(Duration::from_secs(3));
+//! main.push(mv("3c3d"))?.comments.push("角道".to_owned());
+//! main.push(Ending::Resignation)?;
+//!
+//! let mut variation = main.add_variation(1, mv("8c8d"))?;
+//! variation.push(mv("2g2f"))?;
+//! assert!(variation.push(mv("8d8f")).is_err());
+//!
+//! let kif = record.to_text(Format::Kif)?;
+//! assert!(kif.contains("*角道") && kif.contains("変化：2手"));
+//! assert!(record.to_text(Format::Csa)?.contains("+7776FU\nT3\n"));
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
 
 // Every format is read through `builder`, which checks the moves and the limits, and is written
 // from the flat list of `steps`.
@@ -34,6 +80,7 @@ mod error;
 pub(crate) mod fuzz;
 mod jkf;
 mod kif;
+mod line;
 mod link;
 mod loss;
 mod model;
@@ -54,13 +101,15 @@ mod write;
 
 pub use error::ReadError;
 pub(crate) use error::{AtLine, Fault, RecordError};
-pub(crate) use model::{EVENT, End, Evaluation, MATE_SCORE, Notes, RecordedMove, Variation};
-pub use model::{Ending, Record};
+pub use line::{Line, LineError, LineMut, Ply};
+pub(crate) use model::{EVENT, End, Evaluation, MATE_SCORE, RecordedMove, Variation};
+pub use model::{Ending, Notes, Record};
 #[cfg(feature = "cli")]
 pub(crate) use output::{RECORDS, RecordOutput, SavedInUtf8};
 pub use read::RecordFile;
 pub(crate) use read::read_games;
 pub(crate) use starts::{UnknownHandicap, named, parse_handicap};
+pub use steps::Action;
 pub(crate) use usi::{is_game_line, parse_usi};
 pub(crate) use write::write_all;
 pub use write::{Encoding, Format, WriteError, Writer};

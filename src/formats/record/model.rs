@@ -53,7 +53,8 @@ impl Record {
         Self { main, ..Self::new(game.positions()[0]) }
     }
 
-    pub(crate) fn new(start: Position) -> Self {
+    /// A game that has no moves yet.
+    pub fn new(start: Position) -> Self {
         Self {
             names: Default::default(),
             headers: Vec::new(),
@@ -64,6 +65,21 @@ impl Record {
             notes: Notes::default(),
             main: Variation::default(),
         }
+    }
+
+    /// The position before the first move.
+    pub fn start(&self) -> &Position {
+        &self.start
+    }
+
+    /// The comments on that position. No format has a time there.
+    pub fn start_notes(&self) -> &Notes {
+        &self.notes
+    }
+
+    /// The same, to change.
+    pub fn start_notes_mut(&mut self) -> &mut Notes {
+        &mut self.notes
     }
 
     /// The legal moves of the main line, and the positions between them. It stops at a
@@ -99,7 +115,7 @@ impl Record {
     }
 
     /// The name of the problem or the game.
-    pub(crate) fn title(&self) -> Option<&str> {
+    pub fn title(&self) -> Option<&str> {
         let find = |wanted| self.headers.iter().find(|(key, _)| key == wanted);
         find(PROBLEM_TITLE).or_else(|| find(TITLE)).map(|(_, value)| value.as_str())
     }
@@ -140,6 +156,10 @@ impl Variation {
         self.moves.len() + self.passes.len()
     }
 
+    pub fn variations_at(&self, index: usize) -> &[Self] {
+        self.variations.get(&index).map_or(&[], Vec::as_slice)
+    }
+
     /// Whether it, or any variation within it, has a pass.
     pub fn has_pass(&self) -> bool {
         !self.passes.is_empty() || self.variations.values().flatten().any(Self::has_pass)
@@ -167,15 +187,17 @@ impl RecordedMove {
 
 /// What a record says about a move, an ending or the start.
 #[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
 pub struct Notes {
     /// How long the player thought.
     pub time: Option<Duration>,
     /// One for each line of text.
     pub comments: Vec<String>,
+    /// The name of a bookmark (しおり), which only KIF and KI2 hold.
     pub bookmark: Option<String>,
     /// KIF's `#` lines, which programs do not show.
-    pub remarks: Vec<String>,
-    pub unknown_fields: UnknownFields,
+    pub(crate) remarks: Vec<String>,
+    pub(crate) unknown_fields: UnknownFields,
 }
 
 /// What the engine that chose a move thought of it.

@@ -23,16 +23,20 @@ impl GameState {
     }
 }
 
-#[derive(Clone, Copy)]
+/// What happens at a player's turn.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Action {
-    /// Legal, unless a foul is all that follows.
+    /// A move is played.
     Move(Move),
+    /// The turn is passed, as in studies of joseki. Only KIF, KI2 and USI can hold that.
     Pass,
+    /// The line ends.
     End(Ending),
 }
 
 pub struct Step<'a> {
     pub before: GameState,
+    /// A move is legal, unless a foul is all that follows.
     pub action: Action,
     /// The record's own word for an ending that we do not know.
     pub word: Option<&'a str>,
@@ -51,7 +55,6 @@ impl Step<'_> {
 }
 
 pub fn steps(line: &Variation, mut state: GameState) -> Vec<Step<'_>> {
-    let variations = |index| line.variations.get(&index).map_or(&[][..], Vec::as_slice);
     let illegal_move = line.end.as_ref().and_then(|end| end.illegal_move.as_ref());
     let mut steps = Vec::with_capacity(line.moves.len() + 2);
     let mut moves = line.moves.iter().chain(illegal_move);
@@ -63,7 +66,8 @@ pub fn steps(line: &Variation, mut state: GameState) -> Vec<Step<'_>> {
                 None => break,
             },
         };
-        let (action, variations) = (mv.map_or(Action::Pass, Action::Move), variations(steps.len()));
+        let (action, variations) =
+            (mv.map_or(Action::Pass, Action::Move), line.variations_at(steps.len()));
         let step = Step { before: state, action, word: None, notes, evaluation, variations };
         if let Some((_, total)) = step.times() {
             state.time_used[state.turn.index()] = total;
@@ -77,7 +81,7 @@ pub fn steps(line: &Variation, mut state: GameState) -> Vec<Step<'_>> {
     }
     if let Some(end) = &line.end {
         let ending = if illegal_move.is_some() { Ending::Foul(!state.turn) } else { end.ending };
-        let (action, variations) = (Action::End(ending), variations(steps.len()));
+        let (action, variations) = (Action::End(ending), line.variations_at(steps.len()));
         steps.push(Step {
             before: state,
             action,

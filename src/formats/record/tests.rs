@@ -249,3 +249,89 @@ fn variations_nest_as_deep_as_the_limit() {
         assert!(format!("{error:#}").contains("deeper than the limit of 100"), "{error:#}");
     }
 }
+
+/// Copies `plies` to the end of `copy`, which may have the first already.
+fn copy_plies(plies: &[Ply], copy: &mut LineMut) {
+    for (index, ply) in plies.iter().enumerate() {
+        if copy.notes_mut(index).is_none() {
+            assert_eq!(*copy.position(), ply.position);
+            copy.push(ply.action).unwrap();
+        }
+        *copy.notes_mut(index).unwrap() = ply.notes.clone();
+        for (number, variation) in ply.variations().enumerate() {
+            let plies = Vec::from_iter(variation.plies());
+            copy.add_variation(index, plies[0].action).unwrap();
+            copy_plies(&plies, &mut copy.variation_mut(index, number).unwrap());
+        }
+    }
+}
+
+fn forget_illegal_moves(line: &mut Variation) {
+    line.end.iter_mut().for_each(|end| end.illegal_move = None);
+    line.variations.values_mut().flatten().for_each(forget_illegal_moves);
+}
+
+const WITH_A_PASS: &str =
+    "1 ７六歩(77)\n*a\n2 パス\n*b\n3 ２六歩(27)\n*c\n4 投了\n変化：3手\n3 ５六歩(57)";
+
+#[test]
+fn a_record_is_built_again_from_its_plies() {
+    let random = (0..100).map(|seed| random_record(&mut Rng::with_seed(seed)));
+    for (seed, mut record) in random.chain(read(WITH_A_PASS).unwrap()).enumerate() {
+        let mut copy = Record::new(*record.start());
+        copy_plies(&Vec::from_iter(record.main_line().plies()), &mut copy.main_line_mut());
+        forget_illegal_moves(&mut record.main);
+        assert_eq!(copy.main, record.main, "seed {seed}");
+    }
+}
+
+#[test]
+fn an_illegal_last_move_belongs_to_the_ending() {
+    let record = &read("1 ７五歩(77)\n*二歩ではない\n2 反則勝ち").unwrap()[0];
+    let [end] = Vec::from_iter(record.main_line().plies())[..] else { panic!("{record:?}") };
+    let (mv, notes) = end.illegal_move.unwrap();
+    assert_eq!(end.action, Action::End(Ending::IllegalMove));
+    assert_eq!((&*mv.to_string(), &*notes.comments[0]), ("7g7e", "二歩ではない"));
+}
+
+#[test]
+fn a_change_that_is_refused_leaves_the_record_as_it_was() {
+    let original = read(WITH_A_PASS).unwrap().remove(0);
+    let (mut record, wrong) = (original.clone(), "7g7e".parse::<Move>().unwrap());
+    let mut main = record.main_line_mut();
+    assert_eq!(main.push(Action::Pass).err(), Some(LineError::Ended));
+    assert_eq!(main.add_variation(4, Action::Pass).err(), Some(LineError::NoSuchPly(4)));
+    assert!(matches!(main.add_variation(0, wrong), Err(LineError::Illegal(_))));
+    assert!(matches!(main.variation_mut(2, 0).unwrap().push(wrong), Err(LineError::Illegal(_))));
+    assert!(main.notes_mut(4).is_none() && !main.remove_variation(2, 1));
+    main.truncate(4);
+    main.variation_mut(2, 0).unwrap().truncate(0);
+    assert_eq!(record, original);
+}
+
+#[test]
+fn a_line_is_cut_with_its_passes_and_variations() {
+    let mut record = read(WITH_A_PASS).unwrap().remove(0);
+    let mut without_variation = record.clone();
+    assert!(without_variation.main_line_mut().remove_variation(2, 0));
+    assert!(without_variation.main.variations.is_empty());
+    for (len, moves) in
+        [(3, " moves 7g7f pass 2g2f"), (2, " moves 7g7f pass"), (1, " moves 7g7f"), (0, "")]
+    {
+        record.main_line_mut().truncate(len);
+        assert_eq!(record.to_text(Format::Usi).unwrap(), format!("position startpos{moves}\n"));
+        assert_eq!((record.ending(), record.main.variations.len()), (None, usize::from(len > 2)));
+    }
+}
+
+#[test]
+fn variations_are_built_as_deep_as_they_are_read() {
+    fn nest(line: &mut LineMut) -> usize {
+        line.push(Action::Pass).unwrap();
+        line.add_variation(1, Action::Pass).map_or(0, |mut inner| 1 + nest(&mut inner))
+    }
+    let mut record = Record::new(Position::start());
+    record.main_line_mut().push(Action::Pass).unwrap();
+    assert_eq!(nest(&mut record.main_line_mut()), MAX_NESTING);
+    assert_eq!(read(&record.to_text(Format::Kif).unwrap()).unwrap(), [record]);
+}

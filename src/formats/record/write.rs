@@ -169,6 +169,13 @@ impl<W: Write> Writer<W> {
     }
 }
 
+impl Record {
+    /// As much of it as `format` holds. A [`Writer`] also writes Shift_JIS, and several games.
+    pub fn to_text(&self, format: Format) -> Result<String, WriteError> {
+        Writer::new(io::sink(), format, Encoding::Utf8).text(self)
+    }
+}
+
 /// Writes all of `records`, in the memory of one.
 pub fn write_all(
     output: impl Write,
