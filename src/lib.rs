@@ -3,6 +3,7 @@
 //! - [`board`]: the rules of the game, and a fast legal move generator to build a search on.
 //! - `formats`: game records, move notation, opening books and training data.
 //! - `engine`: the engine itself, and its mate solver.
+//! - `review`: a game's mistakes and better moves, as data, as comments and as a web page.
 //!
 //! With `default-features = false` only `board` and its few dependencies are built. Each other
 //! module has a Cargo feature of its name, which brings those above it. The programs in `examples/`
@@ -28,7 +29,10 @@ pub mod engine;
 pub mod formats;
 #[cfg(all(feature = "cli", any(test, fuzzing)))]
 pub mod fuzz;
-#[cfg(feature = "cli")]
+#[cfg(feature = "review")]
 mod tools;
 #[cfg(feature = "formats")]
 mod util;
+
+#[cfg(feature = "review")]
+pub use tools::review;

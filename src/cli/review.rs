@@ -15,12 +15,15 @@ use crate::formats::record::notation::Notation;
 use crate::formats::record::{Format, RecordOutput};
 use crate::tools::language::{Language, say};
 use crate::tools::review::{
-    Analyser, Batch, Progress, Review, Style, comments, json, page, problems, report,
+    Batch, Progress, Review, Reviewer, Settings, Style, comments, page, problems, report,
 };
-use crate::util::output::{OutputFile, is_same_file};
+use crate::util::output::{Kind, OutputFile, is_same_file};
 
-/// The transposition table is one thread's. The rule is the usual one, with a handicap's pieces counted.
-const DEFAULTS: [(&str, &str); 2] = [("USI_Hash", "16"), ("EnteringKingRule", "CSARule27H")];
+const PAGE: Kind = Kind { name: "a review's page", recognises: |_, head| page::is_page(head) };
+const PROBLEMS: Kind = Kind {
+    name: "a set of next-move problems",
+    recognises: |_, head| problems::is_collection(head),
+};
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -46,11 +49,13 @@ pub struct Arguments {
     #[arg(long, default_value = "japanese", ignore_case = true)]
     notation: Notation,
     /// The nodes for each position; those around a mistake get three times as many again
-    #[arg(long, value_name = "N", default_value_t = 300_000, value_parser = within::<u64>(1000..))]
+    #[arg(long, value_name = "N", default_value_t = Settings::default().nodes)]
+    #[arg(value_parser = within(Settings::MIN_NODES..))]
     nodes: u64,
     /// How many candidate moves each position gets
-    #[arg(long, value_name = "N", default_value_t = 3, value_parser = within::<u16>(1..=10))]
-    multipv: u16,
+    #[arg(long, value_name = "N", default_value_t = Settings::default().candidates)]
+    #[arg(value_parser = within::<usize>(1..=10))]
+    multipv: usize,
     /// How many turning points to list
     #[arg(long, value_name = "N", default_value_t = 8, value_parser = within::<u16>(1..))]
     top: u16,
@@ -77,7 +82,7 @@ impl Arguments {
     fn lines(&self) -> usize {
         let option =
             self.options.pairs.iter().rfind(|(name, _)| name.eq_ignore_ascii_case("MultiPV"));
-        option.and_then(|(_, value)| value.parse().ok()).unwrap_or(self.multipv).max(1).into()
+        option.and_then(|(_, value)| value.parse().ok()).unwrap_or(self.multipv)
     }
 }
 
@@ -95,8 +100,8 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode> {
     let record_file = record_file
         .map(|(path, format)| RecordOutput::claim(path, format, consent, comments::keeps))
         .transpose()?;
-    let page_file = claim(&arguments.html, &page::KIND)?;
-    let problems_file = claim(&arguments.problems, &problems::KIND)?;
+    let page_file = claim(&arguments.html, &PAGE)?;
+    let problems_file = claim(&arguments.problems, &PROBLEMS)?;
     let game = arguments.game.map(|game| game as usize);
     let batch = Batch::read(&arguments.files, game, arguments.input.encoding, language)?;
     check_names(arguments, &batch, language)?;
@@ -122,7 +127,8 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode> {
         written.push(wrote(file.path()));
     }
     if let Some(mut file) = problems_file {
-        let (text, count) = problems::collection(&reviews, arguments.player.as_deref(), language);
+        let (text, count) =
+            problems::next_move_problems(&reviews, arguments.player.as_deref(), language);
         file.write(text.as_bytes())?;
         let path = file.path().display().to_string();
         written.push(say!(language, "review-wrote-problems", path = path, count = count));
@@ -159,24 +165,25 @@ fn print_reviews(
 ) -> Result<Vec<Review>> {
     let threads =
         super::threads::thread_count(arguments.threads).min(batch.lengths().max().unwrap_or(1));
-    let analyser = |_| Analyser::new(arguments.options.engine_with(&DEFAULTS)?, arguments.lines());
-    let mut analysers = (0..threads).map(analyser).collect::<Result<Vec<_>>>()?;
+    let engines = (0..threads).map(|_| arguments.options.engine_with(&Reviewer::OPTIONS));
+    let settings = Settings { nodes: arguments.nodes, candidates: arguments.lines() };
+    let mut reviewer = Reviewer::load(engines.collect::<Result<Vec<_>>>()?, settings)?;
     let template =
         say!(style.language, "review-progress", bar = "{wide_bar} {percent}%", time = "{eta}");
     let bar = ProgressBar::new(batch.lengths().sum::<usize>() as u64)
         .with_style(ProgressStyle::with_template(&template)?)
         .with_finish(ProgressFinish::AndClear);
     bar.tick();
-    let progress = |progress| match progress {
-        Progress::Added(work) => bar.inc_length(work),
-        Progress::Done(work) => bar.inc(work),
+    let show = |Progress { done, total }| {
+        bar.set_length(total);
+        bar.set_position(done);
     };
     let mut reviews = Vec::new();
-    for reviewed in batch.reviews(&mut analysers, arguments.nodes, &progress) {
+    for reviewed in batch.reviews(&mut reviewer, show) {
         let (heading, review) = reviewed?;
         let report = || report::text(&review, style, arguments.top.into());
         let text = match heading {
-            _ if arguments.json => json::line(&review),
+            _ if arguments.json => review.to_json(),
             Some(heading) => format!("{heading}\n{}\n", report()),
             None => report(),
         };

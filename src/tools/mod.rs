@@ -1,12 +1,19 @@
 //! The programs around the engine: matches, server play, the perft validator, training, books,
 //! review and terminal play.
 
+#[cfg(feature = "cli")]
 pub mod arena;
+#[cfg(feature = "cli")]
 pub mod book_builder;
+#[cfg(feature = "cli")]
 pub mod csa;
 pub mod language;
+#[cfg(feature = "cli")]
 pub mod perft;
+#[cfg(feature = "cli")]
 pub mod play;
 pub mod review;
+#[cfg(feature = "cli")]
 pub mod train;
+#[cfg(feature = "cli")]
 pub mod usi_client;

@@ -58,11 +58,26 @@ pub fn share_out<W: Send, J: Sync, R: Send>(
     jobs: &[J],
     work: impl Fn(&mut W, &J) -> Result<R> + Sync,
 ) -> Result<Vec<R>> {
+    share_out_watched(workers, jobs, work, || Ok(()))
+}
+
+/// The same, with a call of `after_job` on this thread as each job ends. A single worker works on
+/// this thread too, so that it runs where there are no threads.
+pub fn share_out_watched<W: Send, J: Sync, R: Send>(
+    workers: &mut [W],
+    jobs: &[J],
+    work: impl Fn(&mut W, &J) -> Result<R> + Sync,
+    mut after_job: impl FnMut() -> Result<()>,
+) -> Result<Vec<R>> {
+    if let [worker] = workers {
+        let watched = |job| work(worker, job).and_then(|result| after_job().map(|()| result));
+        return jobs.iter().map(watched).collect();
+    }
     let mut results = Vec::new();
     let numbered = |worker: &mut W, (number, job)| Ok((number, work(worker, job)?));
     run_queue(workers, jobs.iter().enumerate(), numbered, |result| {
         results.push(result);
-        Ok(())
+        after_job()
     })?;
     results.sort_by_key(|&(number, _)| number);
     Ok(results.into_iter().map(|(_, result)| result).collect())
@@ -102,8 +117,14 @@ mod tests {
     }
 
     #[test]
+    fn a_single_worker_needs_no_thread() {
+        let threads = share_out(&mut [()], &[1, 2], |(), _| Ok(thread::current().id()));
+        assert_eq!(threads.unwrap(), [thread::current().id(); 2]);
+    }
+
+    #[test]
     fn a_panic_in_a_job_is_an_error() {
-        let error = share_out(&mut [()], &[0], |(), _| -> Result<()> { panic!("a bug") });
+        let error = share_out(&mut [(); 2], &[0], |(), _| -> Result<()> { panic!("a bug") });
         assert!(error.unwrap_err().to_string().contains("report this bug"));
     }
 }

@@ -15,7 +15,7 @@ impl Language {
     }
 
     /// `program`, with its own help and that of each command in `translated` in this language.
-    pub fn help(self, program: Command, translated: &[&str]) -> Command {
+    pub(crate) fn help(self, program: Command, translated: &[&str]) -> Command {
         if self == Self::English {
             return program;
         }

@@ -4,15 +4,16 @@
 //! command, and [`say!`] formats one. `terms` has the words of shogi that all commands share,
 //! `errors` translates the errors of other modules, and `help` translates `--help`.
 
+#[cfg(feature = "cli")]
+mod current;
+#[cfg(feature = "cli")]
 mod errors;
+#[cfg(feature = "cli")]
 mod help;
 mod terms;
-#[cfg(test)]
+#[cfg(all(feature = "cli", test))]
 mod tests;
 
-use std::sync::OnceLock;
-
-use clap::ValueEnum;
 use fluent_bundle::concurrent::FluentBundle;
 use fluent_bundle::{FluentArgs, FluentResource};
 use once_cell::sync::Lazy;
@@ -29,11 +30,12 @@ const FILES: [&[&str]; 2] = [
     message_files!("ja": "common", "mate", "page", "play", "review", "errors", "usage"),
 ];
 
+/// Besides its code.
+const JAPANESE_NAMES: [&str; 3] = ["japanese", "jp", "日本語"];
+
 /// Parsed on first use, so that a USI session never pays for them.
 static BUNDLES: [Lazy<FluentBundle<FluentResource>>; 2] =
     [Lazy::new(|| Language::English.load()), Lazy::new(|| Language::Japanese.load())];
-
-static CURRENT: OnceLock<Language> = OnceLock::new();
 
 /// `say!(language, "id", name = value, ...)` is that message, as a `String`. A value is a number,
 /// which can select a plural, or a string.
@@ -49,39 +51,30 @@ macro_rules! say {
 }
 pub(crate) use say;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
+/// A language that players read.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
+#[non_exhaustive]
+#[allow(missing_docs, reason = "a doc comment would become the help of `--lang`")]
 pub enum Language {
-    #[value(name = "en", alias = "english")]
+    #[cfg_attr(feature = "cli", value(name = "en", alias = "english"))]
     English,
-    #[value(name = "ja", aliases = ["japanese", "jp", "日本語"])]
+    #[cfg_attr(feature = "cli", value(name = "ja", aliases = JAPANESE_NAMES))]
     Japanese,
 }
 
 impl Language {
-    pub const ALL: [Self; 2] = [Self::English, Self::Japanese];
-    /// The environment variable that overrides the system's language.
-    pub const VARIABLE: &str = "HISSHI_LANG";
+    pub(crate) const ALL: [Self; 2] = [Self::English, Self::Japanese];
 
-    /// The language that was [chosen](Language::choose), or else the environment's.
-    pub fn current() -> Self {
-        *CURRENT.get_or_init(|| {
-            let set = std::env::var(Self::VARIABLE).ok().filter(|locale| !locale.is_empty());
-            Self::of_locale(&set.or_else(sys_locale::get_locale).unwrap_or_default())
-        })
-    }
-
-    /// Makes this the process's language, unless that has already been asked for.
-    pub fn choose(self) {
-        CURRENT.get_or_init(|| self);
-    }
-
-    fn of_locale(locale: &str) -> Self {
-        let code = locale.split(['-', '_', '.']).next().unwrap_or_default();
-        Self::from_str(code, true).unwrap_or(Self::English)
+    /// That of a locale such as `ja-JP`, or else English.
+    pub fn of_locale(locale: &str) -> Self {
+        let code = locale.split(['-', '_', '.']).next().unwrap_or_default().to_lowercase();
+        let is_japanese = code == Self::Japanese.code() || JAPANESE_NAMES.contains(&&*code);
+        if is_japanese { Self::Japanese } else { Self::English }
     }
 
     /// As in `--lang` and HTML.
-    pub fn code(self) -> &'static str {
+    pub(crate) fn code(self) -> &'static str {
         ["en", "ja"][self as usize]
     }
 
@@ -99,7 +92,7 @@ impl Language {
     }
 
     /// The ids of all the messages.
-    pub fn ids(self) -> impl Iterator<Item = &'static str> {
+    pub(crate) fn ids(self) -> impl Iterator<Item = &'static str> {
         let lines = FILES[self as usize].iter().flat_map(|file| file.lines());
         let starts =
             lines.filter(|line| line.starts_with(|first: char| first.is_ascii_lowercase()));
@@ -107,14 +100,14 @@ impl Language {
     }
 
     /// The message, if there is one. A variable that has no value is written `{$name}`.
-    pub fn find(self, id: &str, arguments: &FluentArgs) -> Option<String> {
+    pub(crate) fn find(self, id: &str, arguments: &FluentArgs) -> Option<String> {
         let bundle = &BUNDLES[self as usize];
         let pattern = bundle.get_message(id)?.value()?;
         Some(bundle.format_pattern(pattern, Some(arguments), &mut Vec::new()).into_owned())
     }
 
     /// What [`say!`] calls.
-    pub fn format(self, id: &str, arguments: &FluentArgs) -> String {
+    pub(crate) fn format(self, id: &str, arguments: &FluentArgs) -> String {
         let message = self.find(id, arguments);
         debug_assert!(message.is_some(), "{self:?} has no message {id}");
         message.unwrap_or_else(|| id.to_owned())

@@ -10,19 +10,19 @@ use crate::formats::record::{Ending, Record, named};
 
 impl Language {
     /// What `color` is called in a game from `start`: 先手 or 後手, but 下手 or 上手 with a handicap.
-    pub fn side(self, color: Color, start: &Position) -> String {
+    pub(crate) fn side(self, color: Color, start: &Position) -> String {
         let is_handicap = start.turn() == Color::White && named(start).is_some();
         let ids = [["side-black", "side-white"], ["side-shitate", "side-uwate"]];
         say!(self, ids[usize::from(is_handicap)][color.index()])
     }
 
-    pub fn ending(self, ending: Ending) -> String {
+    pub(crate) fn ending(self, ending: Ending) -> String {
         let id = format!("ending-{}", ending.name().replace(' ', "-"));
         self.find(&id, &FluentArgs::new()).unwrap_or_else(|| ending.name().to_owned())
     }
 
     /// How the game stands, as a sentence.
-    pub fn result(self, record: &Record) -> String {
+    pub(crate) fn result(self, record: &Record) -> String {
         let game = record.game();
         let written = record.main.end.as_ref().map(|end| end.ending);
         let ending = written.filter(|ending| !ending.is_pause());
@@ -41,7 +41,7 @@ impl Language {
     }
 
     /// The rank that `level` is named for: 5 kyu or 5級, 1 dan or 初段.
-    pub fn rank(self, level: Level) -> String {
+    pub(crate) fn rank(self, level: Level) -> String {
         let english = level.to_string();
         match english.split_once(' ').filter(|_| self == Self::Japanese) {
             Some((grade, "kyu")) => format!("{grade}級"),

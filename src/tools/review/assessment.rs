@@ -10,41 +10,47 @@ const SHOWN_PLIES: usize = 8;
 
 /// A move that could be played, with the line that it starts.
 #[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
 pub struct Candidate {
+    /// Of the position, if the move is played.
     pub value: Value,
-    /// Never empty.
+    /// The move, and those expected after it. Never empty.
     pub line: Vec<Move>,
 }
 
 impl Candidate {
     /// A mate is kept whole, and any other line is cut short.
-    pub fn new(value: Value, mut line: Vec<Move>) -> Self {
+    pub(super) fn new(value: Value, mut line: Vec<Move>) -> Self {
         if value.mate().is_none() {
             line.truncate(SHOWN_PLIES);
         }
         Self { value, line }
     }
 
-    pub fn mate(winner: Color, line: Vec<Move>) -> Self {
+    pub(super) fn mate(winner: Color, line: Vec<Move>) -> Self {
         Self { value: Value::Win { winner, plies: line.len() }, line }
     }
 
     /// `mv`, as judged by the position `after` it.
-    pub fn leading_to(mv: Move, after: &Assessment) -> Self {
+    pub(super) fn leading_to(mv: Move, after: &Assessment) -> Self {
         Self::new(after.value.one_ply_earlier(), [&[mv], after.best_line()].concat())
     }
 }
 
+/// What is known of one position.
 #[derive(Clone, Debug)]
+#[non_exhaustive]
 pub struct Assessment {
+    /// The side to move.
     pub turn: Color,
+    /// With the best play.
     pub value: Value,
     /// The best first. There are none if the game is over, or can be won by declaring.
     pub candidates: Vec<Candidate>,
     /// What this position's own search would play.
-    pub first_choice: Option<Move>,
+    pub(super) first_choice: Option<Move>,
     /// Candidates as judged by a search of the position after them.
-    pub verified: Vec<Candidate>,
+    pub(super) verified: Vec<Candidate>,
     /// The side to move mates by this run of checks.
     pub mate: Option<Vec<Move>>,
     /// The side to move has no such mate, but has this brinkmate.
@@ -54,17 +60,20 @@ pub struct Assessment {
     /// Nothing stops that threat (必至).
     pub is_brinkmated: bool,
     /// It is certain that the last move was not part of a mate by checks.
-    pub escapes_mate: bool,
+    pub(super) escapes_mate: bool,
     /// It is certain that it was not a brinkmate either.
-    pub escapes_brinkmate: bool,
+    pub(super) escapes_brinkmate: bool,
+    /// Of the search, or 0 if none was needed.
     pub depth: u32,
+    /// The longest line that it looked at.
     pub selective_depth: usize,
+    /// The positions that it looked at.
     pub nodes: u64,
 }
 
 impl Assessment {
     /// With only what a search knows. `candidates` is not empty.
-    pub fn new(turn: Color, candidates: Vec<Candidate>) -> Self {
+    pub(super) fn new(turn: Color, candidates: Vec<Candidate>) -> Self {
         Self {
             value: candidates[0].value,
             first_choice: Some(candidates[0].line[0]),
@@ -76,7 +85,7 @@ impl Assessment {
     }
 
     /// Of a position that the rules decide.
-    pub fn decided(winner: Option<Color>, turn: Color) -> Self {
+    pub(super) fn decided(winner: Option<Color>, turn: Color) -> Self {
         Self {
             turn,
             value: winner.map_or(Value::Centipawns(0), |winner| Value::Win { winner, plies: 0 }),
@@ -95,22 +104,22 @@ impl Assessment {
         }
     }
 
-    pub fn best_line(&self) -> &[Move] {
+    pub(super) fn best_line(&self) -> &[Move] {
         self.candidates.first().map_or(&[], |best| &best.line)
     }
 
-    pub fn index_of(&self, mv: Move) -> Option<usize> {
+    pub(super) fn index_of(&self, mv: Move) -> Option<usize> {
         self.candidates.iter().position(|candidate| candidate.line[0] == mv)
     }
 
     /// Which candidate is the solver's mate or brinkmate.
-    pub fn solution(&self) -> Option<usize> {
+    pub(super) fn solution(&self) -> Option<usize> {
         self.index_of(self.mate.as_ref().map(|line| line[0]).or(self.brinkmate)?)
     }
 
     /// Takes `candidate` in place of what was thought of its move, unless that said more: the
     /// length of the same side's win.
-    pub fn update(&mut self, candidate: Candidate) {
+    pub(super) fn update(&mut self, candidate: Candidate) {
         match self.index_of(candidate.line[0]).map(|index| &mut self.candidates[index]) {
             Some(old) if old.value.winner().map(Value::Winning) == Some(candidate.value) => {}
             Some(old) => *old = candidate,
@@ -122,7 +131,7 @@ impl Assessment {
     }
 
     /// It is proved that the side to move loses, whatever the search thought.
-    pub fn mark_as_lost(&mut self) {
+    pub(super) fn mark_as_lost(&mut self) {
         let winner = !self.turn;
         for candidate in &mut self.candidates {
             if candidate.value.winner() != Some(winner) {

@@ -1,13 +1,13 @@
 //! The games of the files and folders that the user names.
 
-use std::ops::Range;
+use std::ops::{ControlFlow, Range};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Error, Result, bail, ensure};
 
 use super::problems::is_player;
-use super::study::{Progress, study};
-use super::{Analyser, Review, Style, comments};
+use super::reviewer::{MAX_MOVES, Reviewer};
+use super::{Progress, Review, Style};
 use crate::board::Color;
 use crate::formats::record::{InputEncoding, Record, RecordFile};
 use crate::tools::language::{Language, say};
@@ -15,8 +15,6 @@ use crate::util::text::{CannotRead, one_line};
 
 const MAX_FILE_BYTES: u64 = 16 << 20;
 const MAX_GAMES: usize = 1000;
-/// In one game. Every position is searched with its whole history.
-const MAX_MOVES: usize = 2000;
 /// Of the files that are taken from a folder.
 const EXTENSIONS: [&str; 7] = ["kif", "kifu", "ki2", "ki2u", "csa", "jkf", "usi"];
 
@@ -110,18 +108,25 @@ impl Batch {
         Ok(())
     }
 
-    /// Each review as soon as it is ready, with a heading if there are several games.
+    /// Each review as soon as it is ready, with a heading if there are several games. `watch`
+    /// hears of the work on all of them.
     pub fn reviews<'a>(
         &'a self,
-        analysers: &'a mut [Analyser],
-        nodes: u64,
-        progress: &'a (dyn Fn(Progress) + Sync),
+        reviewer: &'a mut Reviewer,
+        mut watch: impl FnMut(Progress),
     ) -> impl Iterator<Item = Result<(Option<String>, Review)>> {
-        self.chosen.clone().map(move |index| {
+        let mut all = Progress { done: 0, total: self.lengths().sum::<usize>() as u64 };
+        self.chosen.clone().zip(self.lengths()).map(move |(index, length)| {
             let Entry { file, number, record } = &self.games[index];
-            let (mut record, path) = (record.clone(), &self.files[*file]);
-            comments::remove(&mut record);
-            let review = study(record, analysers, nodes, progress)?;
+            let (path, before) = (&self.files[*file], all);
+            let review = reviewer.review(record, |Progress { done, total }| {
+                all = Progress {
+                    done: before.done + done,
+                    total: before.total + total - length as u64,
+                };
+                watch(all);
+                ControlFlow::Continue(())
+            })?;
             let id = if self.files.len() > 1 { "review-game-of-file" } else { "review-game" };
             let heading = say!(
                 self.language,
@@ -131,7 +136,7 @@ impl Batch {
                 path = name(path)
             );
             let heading = (self.games.len() > 1 || self.files.len() > 1).then_some(heading);
-            Ok((heading, Review { source: (path.clone(), *number), ..review }))
+            Ok((heading, Review { source: Some((path.clone(), *number)), ..review }))
         })
     }
 
@@ -143,10 +148,7 @@ impl Batch {
     /// All the games, with the comments of `reviews` in those that were reviewed.
     pub fn annotated(&self, reviews: &[Review], style: Style) -> Vec<Record> {
         let mut records: Vec<_> = self.records().cloned().collect();
-        records.splice(
-            self.chosen.clone(),
-            reviews.iter().map(|review| comments::annotated(review, style)),
-        );
+        records.splice(self.chosen.clone(), reviews.iter().map(|review| review.annotated(style)));
         records
     }
 }

@@ -69,22 +69,24 @@ pub fn is_engine_output(comment: &str) -> bool {
     }
 }
 
-/// The record of `review`, with the analysis after its own comments.
-pub fn annotated(review: &Review, style: Style) -> Record {
-    let mut record = review.record.clone();
-    let engine = free_number(&mut record);
-    record.notes.comments.push(format!("{DECLARATION}{engine} {NAME}"));
-    for (plies, notes) in all_notes(&mut record).enumerate() {
-        let remarks = match plies.checked_sub(1) {
-            Some(ply) => remarks(review, ply, style),
-            None => summaries(review, style),
-        };
-        notes.comments.extend(remarks.iter().map(|remark| format!("{NAME}: {remark}")));
-        if plies < review.assessments.len() {
-            notes.comments.extend(analysis(review, plies, engine));
+impl Review {
+    /// The record, with the analysis after its own comments.
+    pub fn annotated(&self, style: Style) -> Record {
+        let mut record = self.record.clone();
+        let engine = free_number(&mut record);
+        record.notes.comments.push(format!("{DECLARATION}{engine} {NAME}"));
+        for (plies, notes) in all_notes(&mut record).enumerate() {
+            let remarks = match plies.checked_sub(1) {
+                Some(ply) => remarks(self, ply, style),
+                None => summaries(self, style),
+            };
+            notes.comments.extend(remarks.iter().map(|remark| format!("{NAME}: {remark}")));
+            if plies < self.assessments.len() {
+                notes.comments.extend(analysis(self, plies, engine));
+            }
         }
+        record
     }
-    record
 }
 
 fn summaries(review: &Review, Style { language, .. }: Style) -> Vec<String> {

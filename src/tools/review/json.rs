@@ -4,7 +4,6 @@ use serde_json::{Value as Json, json};
 
 use super::Review;
 use super::assessment::Assessment;
-use super::formation::{castle, opening};
 use super::judgement::Mark;
 use super::value::Value;
 use crate::board::{Color, Move};
@@ -22,21 +21,23 @@ fn color_name(color: Color) -> &'static str {
     ["black", "white"][color.index()]
 }
 
-/// One line.
-pub fn line(review: &Review) -> String {
-    let record = &review.record;
-    let whole = json!({
-        "file": review.source.0.to_string_lossy(),
-        "game": review.source.1,
-        "sfen": record.start.to_string(),
-        "result": record.result(),
-        "winner": record.winner().map(color_name),
-        "black": side(review, Color::Black),
-        "white": side(review, Color::White),
-        "moves": Vec::from_iter((0..review.judgements.len()).map(|ply| played(review, ply))),
-        "positions": Vec::from_iter(review.assessments.iter().map(position)),
-    });
-    format!("{whole}\n")
+impl Review {
+    /// The line that `hisshi review --json` prints.
+    pub fn to_json(&self) -> String {
+        let (record, source) = (&self.record, self.source.as_ref());
+        let whole = json!({
+            "file": source.map(|(path, _)| path.to_string_lossy()),
+            "game": source.map(|(_, number)| number),
+            "sfen": record.start.to_string(),
+            "result": record.result(),
+            "winner": record.winner().map(color_name),
+            "black": side(self, Color::Black),
+            "white": side(self, Color::White),
+            "moves": Vec::from_iter((0..self.judgements.len()).map(|ply| played(self, ply))),
+            "positions": Vec::from_iter(self.assessments.iter().map(position)),
+        });
+        format!("{whole}\n")
+    }
 }
 
 fn side(review: &Review, color: Color) -> Json {
@@ -44,8 +45,8 @@ fn side(review: &Review, color: Color) -> Json {
     let marks = Mark::ALL.into_iter().map(Mark::key).zip(summary.marks);
     json!({
         "name": review.record.names[color.index()],
-        "opening": opening(&review.game, color),
-        "castle": castle(&review.game, color),
+        "opening": review.opening(color),
+        "castle": review.castle(color),
         "accuracy": summary.accuracy.map(rounded),
         "moves": summary.moves,
         "best_moves": summary.best_moves,
@@ -55,7 +56,6 @@ fn side(review: &Review, color: Color) -> Json {
 
 fn played(review: &Review, ply: usize) -> Json {
     let judgement = &review.judgements[ply];
-    let better = review.better(ply).filter(|_| judgement.mark().is_some());
     json!({
         "number": review.move_number(ply),
         "side": color_name(judgement.mover),
@@ -63,7 +63,7 @@ fn played(review: &Review, ply: usize) -> Json {
         "value": value(review.value_after(ply)),
         "loss": rounded(judgement.loss()),
         "mark": judgement.mark().map(Mark::key),
-        "better": better.map(|index| usi(&review.assessments[ply].candidates[index].line)),
+        "better": review.better_move(ply).map(|better| usi(&better.line)),
     })
 }
 

@@ -12,23 +12,31 @@ const HALVING_LOSS: f64 = 0.1;
 /// What a move weighs in a game that is already decided, against 1 in an even one.
 const LEAST_WEIGHT: f64 = 0.01;
 
+/// What was wrong with a move.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Mark {
+    /// It lost 5 points of the chance of winning, or more.
     Inaccuracy,
+    /// It lost 10 or more.
     Mistake,
+    /// It lost 20 or more.
     Blunder,
+    /// There was a mate, and now there is none.
     MissedMate,
+    /// The same for a brinkmate (必至).
     MissedBrinkmate,
+    /// A threat of mate (詰めろ) was not met.
     IgnoredThreat,
 }
 
 use Mark::*;
 
 impl Mark {
-    pub const ALL: [Self; 6] =
+    pub(super) const ALL: [Self; 6] =
         [Inaccuracy, Mistake, Blunder, MissedMate, MissedBrinkmate, IgnoredThreat];
 
-    /// Its name in JSON, and in the ids of its messages.
+    /// Its name in JSON, such as `missed_mate`.
     pub fn key(self) -> &'static str {
         match self {
             Inaccuracy => "inaccuracy",
@@ -40,6 +48,7 @@ impl Mark {
         }
     }
 
+    /// As it is printed after the move, such as `??`.
     pub fn symbol(self) -> &'static str {
         match self {
             Inaccuracy => "?!",
@@ -55,19 +64,23 @@ impl Mark {
     }
 }
 
+/// How good one move was.
 #[derive(Clone, Copy, Debug)]
 pub struct Judgement {
+    /// Who played it.
     pub mover: Color,
-    /// The mover's chance of winning.
+    /// The mover's chance of winning before it, from 0 to 1.
     pub before: f64,
+    /// The same after it.
     pub after: f64,
+    /// Whether the engine would have played it.
     pub is_best: bool,
     /// A mark that the solver gives, which says more than the size of the loss.
     oversight: Option<Mark>,
 }
 
 impl Judgement {
-    pub fn of(mv: Move, before: &Assessment, after: &Assessment) -> Self {
+    pub(super) fn of(mv: Move, before: &Assessment, after: &Assessment) -> Self {
         let mover = before.turn;
         let chances = [before, after].map(|assessment| assessment.value.chance(mover));
         let is_costly = chances[0] - chances[1] >= INACCURACY;
@@ -88,19 +101,21 @@ impl Judgement {
     }
 
     /// Of losing on the spot.
-    pub fn forfeit(before: &Assessment) -> Self {
+    pub(super) fn forfeit(before: &Assessment) -> Self {
         let (mover, oversight) = (before.turn, before.mate.as_ref().map(|_| MissedMate));
         Self { mover, before: before.value.chance(mover), after: 0.0, is_best: false, oversight }
     }
 
+    /// The chance of winning that it cost. The best move costs none.
     pub fn loss(&self) -> f64 {
         if self.is_best { 0.0 } else { (self.before - self.after).max(0.0) }
     }
 
-    pub fn is_turning_point(&self) -> bool {
+    pub(super) fn is_turning_point(&self) -> bool {
         self.loss() >= INACCURACY
     }
 
+    /// What was wrong with it, if anything.
     pub fn mark(&self) -> Option<Mark> {
         let thresholds = [(BLUNDER, Blunder), (MISTAKE, Mistake), (INACCURACY, Inaccuracy)];
         let by_loss = thresholds.into_iter().find(|&(least, _)| self.loss() >= least);
@@ -119,18 +134,25 @@ impl Judgement {
 }
 
 /// One side's play.
-#[derive(Default)]
+#[derive(Clone, Copy, Debug, Default)]
 pub struct Summary {
     /// From 0 to 1, or `None` with no moves.
     pub accuracy: Option<f64>,
+    /// How many were judged.
     pub moves: usize,
+    /// How many of those the engine would have played.
     pub best_moves: usize,
     /// In the order of [`Mark::ALL`].
-    pub marks: [usize; Mark::ALL.len()],
+    pub(super) marks: [usize; Mark::ALL.len()],
 }
 
 impl Summary {
-    pub fn of<'a>(judgements: impl Iterator<Item = &'a Judgement>) -> Self {
+    /// How many of its moves have `mark`.
+    pub fn count(&self, mark: Mark) -> usize {
+        self.marks[mark as usize]
+    }
+
+    pub(super) fn of<'a>(judgements: impl Iterator<Item = &'a Judgement>) -> Self {
         let mut summary = Self::default();
         let (mut earned, mut staked) = (0.0, 0.0);
         for judgement in judgements {

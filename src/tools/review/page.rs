@@ -12,12 +12,11 @@ use crate::board::{Color, Move, Piece, PieceKind};
 use crate::formats::record::Notes;
 use crate::formats::record::notation::{Notation, one_kanji};
 use crate::tools::language::{Language, say};
-use crate::util::output::Kind;
 
-pub const KIND: Kind = Kind {
-    name: "a review's page",
-    recognises: |_, head| String::from_utf8_lossy(head).contains("<title>Hisshi review</title>"),
-};
+/// Whether a file that starts with `head` is such a page.
+pub fn is_page(head: &[u8]) -> bool {
+    String::from_utf8_lossy(head).contains("<title>Hisshi review</title>")
+}
 
 const TEMPLATE: &str = include_str!("page/page.html");
 const STYLES: [&str; 3] = [
@@ -38,8 +37,8 @@ const MODULES: [&str; 8] = [
 ];
 const NOTATIONS: [Notation; 2] = [Notation::Western, Notation::Japanese];
 
-/// The page holds both languages and notations, and starts in `style`. It lists each side's `top`
-/// worst moves.
+/// One web page that needs no other file. It holds both languages and notations, starts in `style`,
+/// and lists each side's `top` worst moves.
 pub fn html(reviews: &[Review], style: Style, top: usize) -> String {
     let letters = |kind| Piece::new(Color::Black, kind).to_string();
     let message = |id: &'static str| Some((id.strip_prefix("page-")?, translations(id)));

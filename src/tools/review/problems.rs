@@ -13,14 +13,13 @@ use super::value::{CENTIPAWN_SCALE, Value};
 use crate::board::{Color, Position};
 use crate::formats::record::Record;
 use crate::tools::language::{Language, say};
-use crate::util::output::Kind;
 
 const FORMAT: &str = "shogihome-next-move";
 
-pub const KIND: Kind = Kind {
-    name: "a set of next-move problems",
-    recognises: |_, head| String::from_utf8_lossy(head).contains(FORMAT),
-};
+/// Whether a file that starts with `head` is such a set.
+pub fn is_collection(head: &[u8]) -> bool {
+    String::from_utf8_lossy(head).contains(FORMAT)
+}
 
 /// Whether `player`, which is a name in the record or a word for a side, plays `color`.
 pub fn is_player(player: &str, record: &Record, color: Color) -> bool {
@@ -32,8 +31,13 @@ pub fn is_player(player: &str, record: &Record, color: Color) -> bool {
     }
 }
 
-/// The file's text, and how many problems it has. Without a `player`, both sides' are taken.
-pub fn collection(reviews: &[Review], player: Option<&str>, language: Language) -> (String, usize) {
+/// The mistakes as ShogiHome's next-move problems: the file's text, and how many it has. `player` is
+/// a name in the records, `black` or `white`. Without one, both sides' mistakes are taken.
+pub fn next_move_problems(
+    reviews: &[Review],
+    player: Option<&str>,
+    language: Language,
+) -> (String, usize) {
     let (mut problems, mut seen) = (Vec::new(), HashSet::new());
     for review in reviews {
         for (ply, judgement) in review.judgements.iter().enumerate().take(review.game.moves().len())
@@ -102,7 +106,11 @@ fn problem(review: &Review, ply: usize, better: usize) -> Json {
         let (mv, position) = (game.moves()[before], &game.positions()[before]);
         problem["previousMove"] = json!({ "usi": mv.to_string(), "sfen": sfen(position) });
     }
-    let path = std::path::absolute(&review.source.0).unwrap_or_default();
+    let path = review
+        .source
+        .as_ref()
+        .and_then(|(path, _)| std::path::absolute(path).ok())
+        .unwrap_or_default();
     let date = review.record.headers.iter().find(|(key, _)| key == "開始日時" || key == "対局日");
     let [black, white] = &review.record.names;
     for (key, text) in [

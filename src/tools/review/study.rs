@@ -1,6 +1,6 @@
 //! Sharing a game's positions among the analysers, and making sure of each mark.
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 
 use super::Review;
 use super::analyser::Analyser;
@@ -9,19 +9,47 @@ use super::judgement::Judgement;
 use super::propagation::propagate;
 use crate::board::{Game, Move};
 use crate::formats::record::Record;
-use crate::util::workers::share_out;
+use crate::util::workers::share_out_watched;
 
 /// How many times the nodes a re-search gets.
 const RESEARCH_FACTOR: u64 = 3;
 
-/// Work, in which the first search of a position counts as 1.
-pub enum Progress {
-    /// Beyond the first searches.
-    Added(u64),
-    Done(u64),
+/// A review's work, in which the first search of a position counts as 1.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Progress {
+    /// So far.
+    pub done: u64,
+    /// At first one for each position. It grows as doubtful moves are searched again.
+    pub total: u64,
 }
 
-/// Reviews the main line of `record`, with a first search of `nodes` in each position.
+/// The analysers, and whoever watches them. An error of `watch` ends the work.
+struct Team<'a, F> {
+    analysers: &'a mut [Analyser],
+    progress: Progress,
+    watch: F,
+}
+
+impl<F: FnMut(Progress) -> Result<()>> Team<'_, F> {
+    /// Does `work` on each of `jobs`, which counts as `cost`.
+    fn share<J: Sync, R: Send>(
+        &mut self,
+        jobs: &[J],
+        cost: u64,
+        work: impl Fn(&mut Analyser, &J) -> Result<R> + Sync,
+    ) -> Result<Vec<R>> {
+        self.progress.total += cost * jobs.len() as u64;
+        (self.watch)(self.progress)?;
+        share_out_watched(self.analysers, jobs, work, || {
+            self.progress.done += cost;
+            (self.watch)(self.progress)
+        })
+    }
+}
+
+/// Reviews the main line of `record`, with a first search of `nodes` in each position. There
+/// must be an analyser.
 ///
 /// A mark stands only after the positions on both sides of its move have been re-searched, and the
 /// better move has been played and searched as deeply. Each result can put another move in doubt,
@@ -30,19 +58,18 @@ pub fn study(
     record: Record,
     analysers: &mut [Analyser],
     nodes: u64,
-    progress: &(dyn Fn(Progress) + Sync),
+    watch: impl FnMut(Progress) -> Result<()>,
 ) -> Result<Review> {
     let mut game = record.game();
-    game.rules = analysers.first().context("there is no thread to analyse with")?.rules();
-    let search = |analysers: &mut [Analyser], plies: &[usize], factor: u64| {
-        share_out(analysers, plies, |analyser, &ply| {
-            let assessment = assess(&game, ply, analyser, nodes.saturating_mul(factor));
-            progress(Progress::Done(factor));
-            assessment
+    game.rules = analysers[0].rules();
+    let mut team = Team { analysers, progress: Progress { done: 0, total: 0 }, watch };
+    let search = |team: &mut Team<_>, plies: &[usize], factor: u64| {
+        team.share(plies, factor, |analyser, &ply| {
+            assess(&game, ply, analyser, nodes.saturating_mul(factor))
         })
     };
     let mut searched_once: Vec<_> = (0..game.positions().len()).collect();
-    let mut searched = search(analysers, &searched_once, 1)?;
+    let mut searched = search(&mut team, &searched_once, 1)?;
     loop {
         let assessments = propagate(&game, searched.clone());
         let is_marked = |ply: usize| {
@@ -53,8 +80,7 @@ pub fn study(
             |&mut ply: &mut usize| is_marked(ply) || ply > 0 && is_marked(ply - 1);
         let plies: Vec<_> = searched_once.extract_if(.., is_next_to_mark).collect();
         if !plies.is_empty() {
-            progress(Progress::Added(plies.len() as u64 * RESEARCH_FACTOR));
-            for (&ply, assessment) in plies.iter().zip(search(analysers, &plies, RESEARCH_FACTOR)?)
+            for (&ply, assessment) in plies.iter().zip(search(&mut team, &plies, RESEARCH_FACTOR)?)
             {
                 searched[ply] = assessment;
             }
@@ -66,11 +92,8 @@ pub fn study(
         if better.is_empty() {
             return Ok(Review::new(record, game, assessments));
         }
-        progress(Progress::Added(better.len() as u64));
-        let verified = share_out(analysers, &better, |analyser, &(ply, mv)| {
-            let candidate = verify(&game, ply, mv, analyser, nodes.saturating_mul(RESEARCH_FACTOR));
-            progress(Progress::Done(1));
-            candidate
+        let verified = team.share(&better, 1, |analyser, &(ply, mv)| {
+            verify(&game, ply, mv, analyser, nodes.saturating_mul(RESEARCH_FACTOR))
         })?;
         for (&(ply, _), candidate) in better.iter().zip(verified) {
             searched[ply].verified.push(candidate);

@@ -9,19 +9,25 @@ pub const CENTIPAWN_SCALE: f64 = 600.0;
 /// What GUIs take for a won game.
 const WON: i32 = 30_000;
 
+/// What a position is worth.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Value {
     /// An estimate, from Black's side.
     Centipawns(i32),
     /// A win of unknown length, as after a brinkmate.
     Winning(Color),
-    /// Forced in `plies`. With 0 the game is over, or the winner has only to declare.
-    Win { winner: Color, plies: usize },
+    /// A forced win.
+    Win {
+        /// Whose it is.
+        winner: Color,
+        /// Its length. With 0 the game is over, or the winner has only to declare.
+        plies: usize,
+    },
 }
 
 impl Value {
     /// The value of `line`, which was searched for `turn`.
-    pub fn of(line: &PvLine, turn: Color) -> Self {
+    pub(crate) fn of(line: &PvLine, turn: Color) -> Self {
         let centipawns = line.score.centipawns().clamp(-WON, WON);
         match line.score.mate_plies() {
             Some(plies) => Self::Win {
@@ -32,7 +38,8 @@ impl Value {
         }
     }
 
-    pub(super) fn winner(self) -> Option<Color> {
+    /// Who is proved to win.
+    pub fn winner(self) -> Option<Color> {
         match self {
             Self::Centipawns(_) => None,
             Self::Winning(winner) | Self::Win { winner, .. } => Some(winner),
@@ -47,8 +54,8 @@ impl Value {
         }
     }
 
-    /// From Black's side.
-    pub(super) fn centipawns(self) -> i32 {
+    /// From Black's side, with 30,000 for a win.
+    pub fn centipawns(self) -> i32 {
         match self {
             Self::Centipawns(black) => black,
             Self::Winning(winner) | Self::Win { winner, .. } => [WON, -WON][winner.index()],
@@ -56,7 +63,7 @@ impl Value {
     }
 
     /// The plies to mate, positive if Black mates.
-    pub(super) fn mate(self) -> Option<i64> {
+    pub fn mate(self) -> Option<i64> {
         let Self::Win { winner, plies: plies @ 1.. } = self else { return None };
         Some([1, -1][winner.index()] * plies as i64)
     }
@@ -71,7 +78,7 @@ impl Value {
         [1, -1][color.index()] * weight * i64::from(self.centipawns())
     }
 
-    /// From 0 to 1.
+    /// The chance that `color` wins, from 0 to 1.
     pub fn chance(self, color: Color) -> f64 {
         let lead = [1.0, -1.0][color.index()] * f64::from(self.centipawns());
         let estimate = 1.0 / (1.0 + (-lead / CENTIPAWN_SCALE).exp());

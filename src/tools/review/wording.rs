@@ -10,9 +10,12 @@ use crate::formats::record::notation::Notation;
 use crate::tools::language::{Language, say};
 use crate::util::text::one_line;
 
-#[derive(Clone, Copy)]
+/// How a review is worded.
+#[derive(Clone, Copy, Debug)]
 pub struct Style {
+    /// Of the sentences.
     pub language: Language,
+    /// Of the moves.
     pub notation: Notation,
 }
 
@@ -130,7 +133,7 @@ impl Review {
             summaries.map(|s| say!(language, "figure-share", best = s.best_moves, all = s.moves));
         rows.extend([row("figure-accuracy", accuracy), row("figure-best", best)]);
         for mark in Mark::ALL {
-            let counts = summaries.map(|summary| summary.marks[mark as usize].to_string());
+            let counts = summaries.map(|summary| summary.count(mark).to_string());
             rows.push(row(&format!("figure-{}", mark.key()), counts));
         }
         rows
