@@ -132,6 +132,13 @@ pub fn line(
     })
 }
 
+impl<K> Alternative<K> {
+    /// `line` leaves the solution after `plies` moves.
+    fn new(plies: usize, kind: K, line: &[Move]) -> Self {
+        Self { ply: plies + 1, kind, moves: names(line) }
+    }
+}
+
 impl CheckReport {
     fn new(start: &Position, check: &Check) -> Self {
         let left = check.left_in_hand(start).map(|(kind, count)| (kind.to_string(), count.into()));
@@ -142,18 +149,10 @@ impl CheckReport {
                 &check.first_moves(|kind| kind == OtherMateKind::Undecided),
             ),
             other_mates: (check.other_mates.iter())
-                .map(|other| Alternative {
-                    ply: other.ply + 1,
-                    kind: other.kind,
-                    moves: names(&other.line),
-                })
+                .map(|other| Alternative::new(other.ply, other.kind, &other.line))
                 .collect(),
             better_defences: (check.better_defences.iter())
-                .map(|other| Alternative {
-                    ply: other.ply + 1,
-                    kind: other.kind,
-                    moves: names(&other.line),
-                })
+                .map(|other| Alternative::new(other.ply, other.kind, &other.line))
                 .collect(),
             left_in_hand: left.collect(),
         }

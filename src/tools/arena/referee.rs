@@ -10,7 +10,7 @@ use super::player::{Forfeit, Player};
 use super::result::{Cause, Effort, GameResult, Winner};
 use super::schedule::Schedule;
 use super::spsa::PairOptions;
-use super::{Adjudication, Match};
+use super::{Adjudication, Openings};
 use crate::board::{Color, Game, Move, Outcome, excerpt};
 use crate::formats::record::{
     EVENT, Ending, Evaluation, MATE_SCORE, Record, RecordedMove, Variation, csa,
@@ -22,7 +22,9 @@ use crate::util::text::one_line;
 pub struct Referee<'a> {
     /// The options that a tuner gives each engine for the pair with this number.
     pub tuned_options: &'a (dyn Fn(u64) -> Option<PairOptions> + Sync),
-    pub plan: &'a Match,
+    pub openings: &'a Openings,
+    pub adjudication: Adjudication,
+    pub event: Option<&'a str>,
     pub schedule: &'a Schedule,
     /// Once set, games in progress are abandoned.
     pub stop: &'a AtomicBool,
@@ -48,11 +50,8 @@ impl Referee<'_> {
             }
         }
 
-        let mut game = GameInProgress::new(
-            self.plan.openings.game(slot.round)?,
-            players,
-            self.plan.settings.adjudication,
-        );
+        let mut game =
+            GameInProgress::new(self.openings.game(slot.round)?, players, self.adjudication);
         let mut progress = game.begin();
         let verdict = loop {
             match progress {
@@ -61,7 +60,7 @@ impl Referee<'_> {
                 Err(verdict) => break verdict,
             }
         };
-        Ok(Some(game.finish(number, &verdict, self.plan.event.clone())))
+        Ok(Some(game.finish(number, &verdict, self.event.map(str::to_owned))))
     }
 }
 

@@ -85,8 +85,14 @@ impl Match {
             self.settings.spsa.as_ref()?;
             Some(lock_standings().tuner.as_mut()?.options(pair))
         };
-        let referee =
-            Referee { tuned_options: &tuned_options, plan: self, schedule: &schedule, stop: &stop };
+        let referee = Referee {
+            tuned_options: &tuned_options,
+            openings: &self.openings,
+            adjudication: self.settings.adjudication,
+            event: self.event.as_deref(),
+            schedule: &schedule,
+            stop: &stop,
+        };
         let play = |players: &mut Vec<Player>, game| referee.play(game, players).inspect_err(abort);
         let receive = |result: Option<GameResult>| {
             let standings = &mut *lock_standings();
