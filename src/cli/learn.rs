@@ -57,7 +57,8 @@ pub struct Arguments {
 
 pub fn run(arguments: &Arguments) -> Result<ExitCode> {
     let &Arguments { ref game_options, games, epochs, .. } = arguments;
-    let (shard, threads) = (game_options.shard(), super::threads::thread_count(game_options.threads));
+    let (shard, threads) =
+        (game_options.shard(), super::threads::thread_count(game_options.threads));
     let openings = &game_options.read_openings(arguments.input)?;
     let trial = Trial {
         program: std::env::current_exe().context("cannot find this program")?,

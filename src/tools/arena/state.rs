@@ -9,7 +9,6 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
 use serde::{Deserialize, Serialize};
-use serde_json::value::RawValue;
 
 use super::result::GameResult;
 use super::{Entrant, Settings};
@@ -59,8 +58,8 @@ impl State {
     /// Also gives the length of `bytes` without a last line that a kill cut short.
     fn parse(bytes: &[u8]) -> Result<(Self, usize)> {
         let last_line = bytes.iter().rposition(|&byte| byte == b'\n').map_or(0, |end| end + 1);
-        let is_whole = |line| serde_json::from_str::<GameResult>(line).is_ok();
-        let is_torn = last_line > 0 && !str::from_utf8(&bytes[last_line..]).is_ok_and(is_whole);
+        let is_torn =
+            last_line > 0 && serde_json::from_slice::<GameResult>(&bytes[last_line..]).is_err();
         let whole = if is_torn { &bytes[..last_line] } else { bytes };
 
         let mut lines = (1..)
@@ -82,7 +81,7 @@ impl State {
 }
 
 fn parse_header(line: &str) -> Result<Header<Settings>> {
-    match serde_json::from_str::<Header<&RawValue>>(line) {
+    match serde_json::from_str::<Header<serde_json::Value>>(line) {
         Ok(Header { format, version, .. }) if format == FORMAT => {
             ensure!(
                 version == VERSION,
