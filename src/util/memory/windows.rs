@@ -3,7 +3,6 @@
 use std::io;
 use std::ptr::{NonNull, null, null_mut};
 
-use memmap2::MmapRaw;
 use once_cell::sync::Lazy;
 use windows_sys::Win32::Foundation::CloseHandle;
 use windows_sys::Win32::Security::{
@@ -20,11 +19,13 @@ use windows_sys::Win32::System::Threading::{
     OpenProcessToken, SetThreadGroupAffinity,
 };
 
-/// Zeroed memory that starts on a multiple of [`super::LARGE_PAGE`].
+use super::mapped;
+
+/// Zeroed memory, on large pages if they can be had.
 pub struct Pages {
     start: NonNull<u8>,
     /// `None` if the pages are large ones, which are ours to free.
-    small: Option<MmapRaw>,
+    small: Option<mapped::Pages>,
 }
 
 // SAFETY: the pointer is to memory that this value owns.
@@ -37,9 +38,9 @@ impl Pages {
         match allocate_large(bytes) {
             Some(start) => Ok(Self { start, small: None }),
             None => {
-                let (map, offset) = super::map_aligned(bytes)?;
-                let start = NonNull::new(map.as_mut_ptr().wrapping_add(offset));
-                Ok(Self { start: start.ok_or(io::ErrorKind::OutOfMemory)?, small: Some(map) })
+                let small = mapped::Pages::zeroed(bytes)?;
+                let start = NonNull::new(small.start()).ok_or(io::ErrorKind::OutOfMemory)?;
+                Ok(Self { start, small: Some(small) })
             }
         }
     }
