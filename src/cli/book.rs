@@ -12,6 +12,7 @@ use indicatif::{ProgressBar, ProgressStyle};
 use super::engine_options::EngineOptions;
 use super::inputs::InputOptions;
 use super::outputs::OutputOptions;
+use super::threads::SearchThreads;
 use crate::board::{Game, Position};
 use crate::formats::book::{Book, BookOutput, Faults, Written};
 use crate::formats::record::read_games;
@@ -82,9 +83,8 @@ pub struct BuildArguments {
     /// Game records whose lines the book must have [default: only the start position]
     #[arg(long, value_name = "FILE")]
     seeds: Option<PathBuf>,
-    /// How many positions are searched at once [default: one for each core]
-    #[arg(long, value_name = "N", value_parser = value_parser!(u16).range(1..=1024))]
-    threads: Option<u16>,
+    #[command(flatten)]
+    threads: SearchThreads,
     #[command(flatten)]
     replacing: OutputOptions,
     #[command(flatten)]
@@ -147,9 +147,7 @@ fn build(arguments: &BuildArguments) -> Result<()> {
         engine.load()?;
         Ok(engine)
     };
-    let mut engines = (0..super::threads::thread_count(arguments.threads))
-        .map(new_engine)
-        .collect::<Result<Vec<_>>>()?;
+    let mut engines = (0..arguments.threads.count()).map(new_engine).collect::<Result<Vec<_>>>()?;
     let so_far = merge((!output.is_new()).then_some(file).as_slice(), &output, warn)?;
     let mut builder = BookBuilder::new(so_far, seeds, nodes, plies);
     let style =

@@ -5,9 +5,9 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use anyhow::Result;
-use clap::value_parser;
 
 use super::engine_options::EngineOptions;
+use super::threads::SearchThreads;
 use crate::tools::train::judge;
 
 #[derive(clap::Args)]
@@ -17,17 +17,15 @@ pub struct Arguments {
     /// The nodes of each search, or 0 for the evaluation alone
     #[arg(long, value_name = "N", default_value_t = 1000)]
     nodes: u64,
-    /// How many positions are searched at once [default: one for each core]
-    #[arg(long, value_name = "N", value_parser = value_parser!(u16).range(1..=1024))]
-    threads: Option<u16>,
+    #[command(flatten)]
+    threads: SearchThreads,
     #[command(flatten)]
     options: EngineOptions,
 }
 
 pub fn run(arguments: &Arguments) -> Result<ExitCode> {
     let judged = judge::read(&arguments.file)?;
-    let mut engines =
-        arguments.options.for_short_searches(super::threads::thread_count(arguments.threads))?;
+    let mut engines = arguments.options.for_short_searches(arguments.threads.count())?;
     let mut scores = judge::scores(&mut engines, &judged, arguments.nodes)?;
     scores.sort_unstable();
     let (count, median) = (scores.len(), scores[scores.len() / 2]);

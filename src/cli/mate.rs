@@ -84,7 +84,7 @@ pub struct Arguments {
     #[arg(value_parser = within::<u32>(1..=MAX_MEGABYTES))]
     hash: u32,
     /// The threads, shared among the problems [default: one for each core]
-    #[arg(long, value_name = "N", value_parser = within::<u16>(1..=1024))]
+    #[arg(long, value_name = "N", value_parser = super::threads::parse)]
     threads: Option<u16>,
     /// Stop at the first solution found, which may not be the shortest
     #[arg(long)]

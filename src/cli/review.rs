@@ -10,6 +10,7 @@ use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use super::engine_options::EngineOptions;
 use super::inputs::InputOptions;
 use super::outputs::{OutputOptions, Report};
+use super::threads::SearchThreads;
 use super::values::within;
 use crate::formats::record::notation::Notation;
 use crate::formats::record::{Format, RecordOutput};
@@ -62,9 +63,8 @@ pub struct Arguments {
     /// Review only this game, counting from 1
     #[arg(long, value_name = "N", value_parser = within::<u32>(1..))]
     game: Option<u32>,
-    /// How many positions are searched at once [default: one for each core]
-    #[arg(long, value_name = "N", value_parser = within::<u16>(1..=1024))]
-    threads: Option<u16>,
+    #[command(flatten)]
+    threads: SearchThreads,
     #[command(flatten)]
     replacing: OutputOptions,
     #[command(flatten)]
@@ -163,8 +163,7 @@ fn print_reviews(
     style: Style,
     stdout: &mut Report,
 ) -> Result<Vec<Review>> {
-    let threads =
-        super::threads::thread_count(arguments.threads).min(batch.lengths().max().unwrap_or(1));
+    let threads = arguments.threads.count().min(batch.lengths().max().unwrap_or(1));
     let engines = (0..threads).map(|_| arguments.options.engine_with(&Reviewer::OPTIONS));
     let settings = Settings { nodes: arguments.nodes, candidates: arguments.lines() };
     let mut reviewer = Reviewer::load(engines.collect::<Result<Vec<_>>>()?, settings)?;

@@ -47,7 +47,7 @@ pub struct GameOptions {
     #[arg(long, value_name = "FILE")]
     openings: Vec<PathBuf>,
     /// How many games are played at once [default: one for each core]
-    #[arg(long, value_name = "N", value_parser = value_parser!(u16).range(1..=1024))]
+    #[arg(long, value_name = "N", value_parser = super::threads::parse)]
     pub threads: Option<u16>,
     /// Play only the Kth of N equal parts of the self-play
     #[arg(long, value_name = "K/N")]
