@@ -36,3 +36,8 @@ mod util;
 
 #[cfg(feature = "review")]
 pub use tools::review;
+
+/// Runs the manual's example.
+#[cfg(all(doctest, feature = "engine"))]
+#[doc = include_str!("../docs/library.md")]
+struct Manual;
