@@ -5,7 +5,6 @@ use std::ops::{
     BitAnd, BitAndAssign, BitOr, BitOrAssign, BitXor, BitXorAssign, Not, Sub, SubAssign,
 };
 
-#[cfg(feature = "engine")]
 use super::cpu::Lanes;
 use super::{Color, Square};
 
