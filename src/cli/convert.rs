@@ -1,25 +1,32 @@
-//! `hisshi convert`: writes the games of a file in another format.
+//! `hisshi convert`: writes games or training data in another format.
+
+mod data;
+mod target;
 
 use std::io::{self, Seek, Write};
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 
 use super::inputs::InputOptions;
 use super::outputs::OutputOptions;
-use crate::formats::record::{self, Encoding, Format, Record, RecordFile, RecordOutput};
+use crate::formats::record::{self, Encoding, Format, ReadError, Record, RecordFile, RecordOutput};
+use crate::tools::data::{is_training_data, records_of};
+use data::DataOptions;
+use target::Target;
 
 /// Standard output waits in memory up to this size, and beyond it in a file with no name.
 const SPOOL_BYTES: usize = 8 << 20;
 
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// Games or positions in KIF, KI2, CSA, JKF, USI or SFEN, or board diagrams
-    file: PathBuf,
+    /// Games or positions in KIF, KI2, CSA, JKF, USI or SFEN, board diagrams, or training data
+    #[arg(required = true, value_name = "FILE")]
+    files: Vec<PathBuf>,
     /// The format to write [default: that of --output's extension]
     #[arg(long, value_name = "FORMAT", ignore_case = true, required_unless_present = "output")]
-    to: Option<Format>,
+    to: Option<Target>,
     /// Write this file instead of standard output
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
@@ -30,26 +37,59 @@ pub struct Arguments {
     replacing: OutputOptions,
     #[command(flatten)]
     input: InputOptions,
+    #[command(flatten, next_help_heading = "Training data")]
+    data: DataOptions,
 }
 
 pub fn run(arguments: &Arguments) -> Result<ExitCode> {
-    let Arguments { file, to, output, encoding, replacing, input } = arguments;
-    let format = to.or_else(|| Format::of_path(output.as_ref()?));
-    let format = format.context("--output names no format, so --to must")?;
-    let consent = replacing.consent(std::slice::from_ref(file));
+    let target = arguments.to.or_else(|| Target::of_path(arguments.output.as_ref()?));
+    match target.context("--output names no format, so --to must")? {
+        Target::Data(format) => data::write(arguments, format)?,
+        Target::Records(format) => write_records(arguments, format)?,
+    }
+    Ok(ExitCode::SUCCESS)
+}
+
+fn write_records(arguments: &Arguments, format: Format) -> Result<()> {
+    let Arguments { files, output, encoding, replacing, input, data, .. } = arguments;
+    let has_data = files.iter().any(|file| is_training_data(file));
+    // Only the main line and its scores would be left of a record that went that way.
+    let consent = replacing.consent(if has_data { &[] } else { files });
     let claim = |path| RecordOutput::claim(path, format, consent, Record::keeps);
     let output = output.as_deref().map(claim).transpose()?;
-    let file = RecordFile::read(file, input.encoding)?;
+    if has_data {
+        let (games, path) = (data::to_games(arguments)?, &files[0]);
+        return save(output, format, *encoding, || {
+            let failure = (&games).rewind().err().map(Err);
+            let records = failure.into_iter().chain(records_of(io::BufReader::new(&games)));
+            records.map(|read| read.map_err(|cause| ReadError::Io { path: path.clone(), cause }))
+        });
+    }
+    ensure!(
+        !data.changes_anything(),
+        "filters, --rescore, --shuffle and --unique are for training data"
+    );
+    let read = |file| RecordFile::read(file, input.encoding);
+    let files = files.iter().map(read).collect::<Result<Vec<_>, _>>()?;
+    save(output, format, *encoding, || files.iter().flat_map(RecordFile::records))
+}
+
+fn save<I: Iterator<Item = Result<Record, ReadError>>>(
+    output: Option<RecordOutput>,
+    format: Format,
+    encoding: Option<Encoding>,
+    records: impl Fn() -> I,
+) -> Result<()> {
     if let Some(mut output) = output {
-        if let Some(warning) = output.save_from(*encoding, || file.records())? {
+        if let Some(warning) = output.save_from(encoding, records)? {
             let _ = writeln!(io::stderr(), "warning: {warning}");
         }
     } else {
         // Nothing is printed until all has been read, so that a fault leaves no half of a file.
         let mut spool = tempfile::spooled_tempfile(SPOOL_BYTES);
-        record::write_all(&mut spool, format, encoding.unwrap_or_default(), file.records())?;
+        record::write_all(&mut spool, format, encoding.unwrap_or_default(), records())?;
         spool.rewind()?;
         io::copy(&mut spool, &mut io::stdout())?;
     }
-    Ok(ExitCode::SUCCESS)
+    Ok(())
 }

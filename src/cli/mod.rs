@@ -66,8 +66,8 @@ enum Command {
     Perft(Box<perft::Arguments>),
     #[command(flatten)]
     Solve(mate::Command),
-    /// Convert game records between KIF, KI2, CSA, JKF, USI and SFEN
-    Convert(convert::Arguments),
+    /// Convert game records and training data between formats
+    Convert(Box<convert::Arguments>),
     /// Build, import, merge and probe opening books
     #[command(subcommand)]
     Book(book::Command),

@@ -8,7 +8,7 @@ use crate::util::output::Consent;
 // A doc comment here would become a command's help.
 #[derive(Clone, Copy, clap::Args)]
 pub struct OutputOptions {
-    /// Replace the output even if games or book moves in it would be lost
+    /// Replace the output even if games, positions or book moves in it would be lost
     #[arg(long)]
     force: bool,
 }

@@ -23,7 +23,7 @@ const RESUMED_RATE: f32 = 0.0003;
 
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// Files of `hisshi selfplay`, or of PackedSfenValue
+    /// Files of `hisshi selfplay`, or of PackedSfenValue, HCPE or HCPE3
     #[arg(required = true, value_name = "DATA")]
     files: Vec<PathBuf>,
     /// Write the network here after each epoch, and a checkpoint to FILE.checkpoint; the same command goes on from there

@@ -7,6 +7,8 @@ pub mod arena;
 pub mod book_builder;
 #[cfg(feature = "cli")]
 pub mod csa;
+#[cfg(feature = "cli")]
+pub mod data;
 pub mod language;
 #[cfg(feature = "cli")]
 pub mod perft;

@@ -80,7 +80,7 @@ fn a_fault_in_the_other_formats_names_its_line_and_cause() {
         assert_refused(text, TO_USI, &format!("game, {cause}"));
     }
     let games = std::fs::read(format!("{}/games-v1.bin", crate::program::DATA)).unwrap();
-    assert_refused(games, TO_USI, "cannot read game: it holds self-play games for training");
+    assert_refused(games, "review game", "cannot read game: it holds training data");
     assert_refused("", TO_USI, "game has no position and no game");
     assert_refused(b"PI\n+\n\0", TO_USI, "line 3 is not text in UTF-8");
 }

@@ -64,10 +64,8 @@ pub struct Fault {
 /// The faults that players meet, and so read in their own language.
 #[derive(Debug, thiserror::Error)]
 pub enum RecordError {
-    #[error(
-        "it holds self-play games for training, which only `hisshi train` and `hisshi selfplay` read"
-    )]
-    SelfPlay,
+    #[error("it holds training data, which `hisshi convert` can turn into game records")]
+    TrainingData,
     #[error("{0:?} starts no record in KIF, KI2, CSA, JKF, USI or SFEN")]
     NoRecord(String),
     #[error("these moves are of a game in another format")]

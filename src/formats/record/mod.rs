@@ -90,6 +90,7 @@ mod output;
 pub(crate) mod picture;
 mod read;
 mod result;
+mod score;
 mod source;
 mod starts;
 mod steps;
@@ -99,6 +100,7 @@ mod usi;
 mod verdict;
 mod write;
 
+pub(crate) use detect::is_record;
 pub use error::ReadError;
 pub(crate) use error::{AtLine, Fault, RecordError};
 pub use line::{Line, LineError, LineMut, Ply};

@@ -8,7 +8,8 @@ use super::detect::{Family, is_record};
 use super::error::ReadError;
 use super::model::Record;
 use super::read::RecordFile;
-use super::write::{Encoding, Format, WriteError, extension, write_all};
+use super::write::{Encoding, Format, WriteError, write_all};
+use crate::formats::extension;
 use crate::util::output::{Consent, Kind, OutputFile};
 use crate::util::text::head;
 

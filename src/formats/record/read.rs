@@ -10,7 +10,7 @@ use super::error::{AtLine, Fault, ReadError, RecordError};
 use super::model::Record;
 use super::source::Source;
 use super::{csa, jkf, kif, usi};
-use crate::formats::training;
+use crate::formats::training::DataFormat;
 use crate::util::text::{InputEncoding, check_size, decode, head, read_bytes};
 
 pub const MAX_FILE_BYTES: u64 = 512 << 20;
@@ -73,7 +73,7 @@ impl RecordFile {
     ) -> Result<Self, ReadError> {
         // Such a file may be past the limit, and its kind is the better reason to give.
         let bytes = read_bytes(path, max_bytes).or_else(|error| match path.is_file() {
-            true => refuse_self_play(&head(path)?).and(Err(error)),
+            true => refuse_training_data(&head(path)?).and(Err(error)),
             false => Err(error),
         });
         Self::decode(path, bytes, encoding)
@@ -88,7 +88,7 @@ impl RecordFile {
         let is_guessed =
             |bytes: &[u8]| !matches!(Family::of(bytes), Some(Family::Csa | Family::Usi));
         let decoded = bytes.and_then(|bytes| {
-            refuse_self_play(&bytes)?;
+            refuse_training_data(&bytes)?;
             decode(bytes, encoding, is_guessed)
         });
         let (text, used) =
@@ -102,20 +102,32 @@ impl RecordFile {
         matches!(detect(&mut Source::new(&self.text, holds_moves)), Ok(Some(Family::Usi)))
     }
 
+    pub(crate) fn lines(&self) -> usize {
+        1 + line_breaks(&self.text)
+    }
+
     /// As [`read_games`], with the number of the line where each game starts.
     pub(crate) fn for_each(
         &self,
         mut visit: impl FnMut(usize, Record) -> Result<()>,
     ) -> Result<()> {
-        for read in self.numbered_records::<Error>() {
+        self.unbroken_records().try_for_each(|read| {
             let (line, record) = read?;
-            record.refuse_pass().and_then(|()| visit(line, record)).map_err(|source| AtLine {
-                path: self.path.clone(),
-                line,
-                source,
-            })?;
-        }
-        Ok(())
+            visit(line, record).map_err(|source| self.at_line(line, source))
+        })
+    }
+
+    /// Each game, with the line where it starts. A pass in a main line is an error.
+    pub(crate) fn unbroken_records(&self) -> impl Iterator<Item = Result<(usize, Record)>> {
+        self.numbered_records::<Error>().map(|read| {
+            let (line, record) = read?;
+            record.refuse_pass().map_err(|source| self.at_line(line, source))?;
+            Ok((line, record))
+        })
+    }
+
+    fn at_line(&self, line: usize, source: Error) -> Error {
+        AtLine { path: self.path.clone(), line, source }.into()
     }
 
     fn numbered_records<E: From<AtLine> + From<ReadError>>(
@@ -159,9 +171,9 @@ impl RecordFile {
     }
 }
 
-fn refuse_self_play(head: &[u8]) -> io::Result<()> {
-    match head.starts_with(training::MAGIC) {
-        true => Err(io::Error::new(io::ErrorKind::InvalidData, RecordError::SelfPlay)),
+fn refuse_training_data(head: &[u8]) -> io::Result<()> {
+    match DataFormat::detect(Path::new(""), head).is_some() {
+        true => Err(io::Error::new(io::ErrorKind::InvalidData, RecordError::TrainingData)),
         false => Ok(()),
     }
 }

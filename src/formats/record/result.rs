@@ -1,7 +1,7 @@
 //! Who won, and how to say so.
 
 use super::model::{Ending, Record};
-use crate::board::{Color, Game, Outcome};
+use crate::board::{Color, Outcome};
 
 impl From<Outcome> for Ending {
     fn from(outcome: Outcome) -> Self {
@@ -66,17 +66,23 @@ impl Record {
     pub fn winner(&self) -> Option<Color> {
         let turn = self.start.turn();
         let turn = if self.main.plies().is_multiple_of(2) { turn } else { !turn };
-        self.decisive_ending(&self.game())?.winner(turn)
+        self.decisive_ending()?.winner(turn)
     }
 
-    fn decisive_ending(&self, game: &Game) -> Option<Ending> {
-        self.ending().filter(|ending| !ending.is_pause()).or(game.outcome().map(Ending::from))
+    /// Whether the game has a result, by the record's ending or else by the rules.
+    pub fn is_finished(&self) -> bool {
+        self.decisive_ending().is_some()
+    }
+
+    fn decisive_ending(&self) -> Option<Ending> {
+        let by_rules = || self.game().outcome().map(Ending::from);
+        self.ending().filter(|ending| !ending.is_pause()).or_else(by_rules)
     }
 
     /// How the game stands, as in "Black wins by resignation after 57 moves".
     pub(crate) fn result(&self) -> String {
         let game = self.game();
-        let verdict = match self.decisive_ending(&game) {
+        let verdict = match self.decisive_ending() {
             None => "Unfinished".to_owned(),
             Some(Ending::NoMate) => "No mate".to_owned(),
             Some(ending) => match ending.winner(game.position().turn()) {

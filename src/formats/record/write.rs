@@ -10,6 +10,7 @@ use super::error::ReadError;
 use super::model::Record;
 use super::steps::{after, plies};
 use super::{csa, jkf, kif, usi};
+use crate::formats::extension;
 use crate::util::text::to_shift_jis;
 
 /// A format to write. Reading tells the format from the content.
@@ -73,10 +74,6 @@ impl Format {
     pub(crate) fn has_notes(self) -> bool {
         !matches!(self, Self::Usi | Self::Sfen | Self::Bod)
     }
-}
-
-pub fn extension(path: &Path) -> String {
-    path.extension().unwrap_or_default().to_string_lossy().to_lowercase()
 }
 
 /// An encoding to write.

@@ -4,13 +4,16 @@ use std::fs::File;
 use std::io::{self, BufReader, Read, Write};
 use std::path::Path;
 
+use super::entry::result_for;
 use crate::board::{Color, IllegalMove, Move, Position};
 use crate::util::container;
 
 pub const MAGIC: &[u8; 8] = b"HISSHIGM";
 const VERSION: u32 = 1;
+/// As many as fit in a game's body, beside the longest SFEN.
+pub const MAX_MOVES: usize = 16_000;
 /// The winner's code is its index here.
-const WINNERS: [Option<Color>; 3] = [None, Some(Color::Black), Some(Color::White)];
+pub const WINNERS: [Option<Color>; 3] = [None, Some(Color::Black), Some(Color::White)];
 
 /// Why self-play games could not be read or written.
 #[derive(Debug, thiserror::Error)]
@@ -68,14 +71,12 @@ impl PlayedGame {
             next = position
                 .play(mv)
                 .map_err(|rule| GamesError::Illegal(mv, position.to_string(), rule))?;
-            let result =
-                self.winner.map_or(0, |winner| if winner == position.turn() { 1 } else { -1 });
-            Ok(Labelled { position, mv, score, result })
+            Ok(Labelled { position, mv, score, result: result_for(position.turn(), self.winner) })
         };
         self.moves.iter().map(label).collect()
     }
 
-    pub(super) fn encode(&self) -> Result<Vec<u8>, GamesError> {
+    pub(crate) fn encode(&self) -> Result<Vec<u8>, GamesError> {
         let sfen = self.start.to_string();
         let mut body = self.id.map(u64::to_le_bytes).concat();
         let sfen_length = u8::try_from(sfen.len()).expect("no SFEN is that long");

@@ -1,5 +1,5 @@
-//! Training data: YaneuraOu's [`PackedSfen`] and [`PackedSfenValue`], and the games of
-//! `hisshi selfplay`.
+//! Training data: YaneuraOu's [`PackedSfen`] and [`PackedSfenValue`], dlshogi's [`HuffmanCodedPos`],
+//! [`Hcpe`] and HCPE3, and the games of `hisshi selfplay`. A [`DataReader`] reads a file of any of them.
 //!
 //! A position in 32 bytes:
 //!
@@ -37,17 +37,27 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod entry;
 mod game_file;
+mod hcpe;
+mod hcpe3;
 #[cfg(feature = "cli")]
 mod output;
 mod packed_sfen_value;
+mod reader;
 
-pub(crate) use game_file::MAGIC;
+pub use entry::{DataError, DataFormat, Entry};
+pub(crate) use entry::{WON, stored_score};
+pub(crate) use game_file::MAX_MOVES;
 pub use game_file::{GameReader, GamesError, Labelled, PlayedGame, write_games};
+pub use hcpe::{Hcpe, HuffmanCodedPos, pack_apery_move, unpack_apery_move};
 #[cfg(all(feature = "cli", any(test, fuzzing)))]
 pub(crate) use output::export;
 #[cfg(feature = "cli")]
 pub(crate) use output::{GameWriter, export_file};
 pub use packed_sfen_value::PackedSfenValue;
+pub(crate) use packed_sfen_value::rescale;
+pub use reader::{DataReader, Run};
 
-pub use super::packed_sfen::{PackedSfen, UnpackError, pack_move, unpack_move};
+pub use super::huffman::UnpackError;
+pub use super::packed_sfen::{PackedSfen, pack_move, unpack_move};

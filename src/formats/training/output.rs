@@ -7,6 +7,7 @@ use std::path::Path;
 
 use anyhow::{Context, Result};
 
+use super::entry::DataFormat;
 use super::game_file::{GameReader, PlayedGame, write_games};
 use super::packed_sfen_value::PackedSfenValue;
 use crate::util::output::{self, Kind, OutputFile};
@@ -29,12 +30,7 @@ pub fn export(mut games: GameReader<impl Read>, output: &mut impl Write) -> Resu
 pub fn export_file(source: &Path, target: &Path) -> Result<u64> {
     const PACKED: Kind = Kind {
         name: "a file of PackedSfenValue",
-        recognises: |_, head| {
-            !head.starts_with(b"HISSHI")
-                && head
-                    .first_chunk()
-                    .is_some_and(|bytes| PackedSfenValue::from_bytes(bytes).unpack().is_ok())
-        },
+        recognises: |path, head| DataFormat::detect(path, head) == Some(DataFormat::Psv),
     };
     let games =
         GameReader::open(source).with_context(|| format!("cannot read {}", source.display()))?;

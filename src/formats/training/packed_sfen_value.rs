@@ -1,10 +1,11 @@
 //! PackedSfenValue, the format that YaneuraOu's trainers read.
 
+use super::entry::{DataFormat, Entry};
 use super::game_file::Labelled;
-use crate::formats::packed_sfen::{PackedSfen, UnpackError, pack_move, unpack_move};
+use crate::formats::huffman::UnpackError;
+use crate::formats::packed_sfen::{PackedSfen, pack_move, unpack_move};
 
-/// On YaneuraOu's scale.
-const PAWN: i32 = 90;
+const PAWN: i32 = DataFormat::Psv.pawn();
 /// From here on a score is a mate, which is not rescaled.
 const MATE: i32 = 31_000;
 
@@ -52,30 +53,39 @@ impl PackedSfenValue {
 
     /// `None` if a king is missing, which the format cannot hold.
     pub fn pack(labelled: &Labelled) -> Option<Self> {
-        Some(Self {
-            sfen: PackedSfen::pack(&labelled.position)?,
-            score: rescale(labelled.score, 100, PAWN),
-            move16: pack_move(labelled.mv),
-            game_ply: labelled.position.move_number().try_into().unwrap_or(u16::MAX),
-            game_result: labelled.result,
-        })
+        Self::of(&Entry { score: rescale(labelled.score, 100, PAWN), ..(*labelled).into() })
     }
 
     /// `None` for a position with no move, as the last of a game may be. The move need not be legal.
     pub fn unpack(&self) -> Result<Option<Labelled>, UnpackError> {
+        Ok(self.entry()?.labelled(DataFormat::Psv))
+    }
+
+    pub(super) fn of(entry: &Entry) -> Option<Self> {
+        Some(Self {
+            sfen: PackedSfen::pack(&entry.position)?,
+            score: entry.score,
+            move16: entry.mv.map_or(0, pack_move),
+            game_ply: entry.position.move_number().try_into().unwrap_or(u16::MAX),
+            game_result: entry.result,
+        })
+    }
+
+    pub(super) fn entry(&self) -> Result<Entry, UnpackError> {
         let (position, result) = (self.sfen.unpack(self.game_ply)?, self.game_result);
         if !(-1..=1).contains(&result) {
             return Err(UnpackError::GameResult(result));
         }
-        let score = rescale(self.score, PAWN, 100);
-        Ok(unpack_move(self.move16).map(|mv| Labelled { position, mv, score, result }))
+        Ok(Entry { position, mv: unpack_move(self.move16), score: self.score, result })
     }
 }
 
-fn rescale(score: i16, old_pawn: i32, new_pawn: i32) -> i16 {
-    let score = i32::from(score);
-    let score = if score.abs() >= MATE { score } else { score * new_pawn / old_pawn };
-    score.clamp(i16::MIN.into(), i16::MAX.into()) as i16
+/// A mate stays as it is, and no other score becomes one.
+pub fn rescale(score: i16, old_pawn: i32, new_pawn: i32) -> i16 {
+    if i32::from(score).abs() >= MATE {
+        return score;
+    }
+    (i32::from(score) * new_pawn / old_pawn).clamp(1 - MATE, MATE - 1) as i16
 }
 
 #[cfg(test)]

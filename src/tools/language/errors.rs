@@ -214,7 +214,7 @@ impl Japanese for MoveError {
 impl Japanese for RecordError {
     fn japanese(&self) -> String {
         match self {
-            Self::SelfPlay => ja!("self-play"),
+            Self::TrainingData => ja!("training-data"),
             Self::NoRecord(text) => ja!("no-record", text = quoted(text)),
             Self::OtherFormat => ja!("other-format"),
             Self::ReadAs(cause, encoding) => ja!("read-as", cause, encoding),

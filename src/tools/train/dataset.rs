@@ -1,7 +1,5 @@
 //! Reading training files a buffer at a time, so that they may be larger than memory.
 
-use std::fs::File;
-use std::io::{BufRead, BufReader, Read};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
@@ -10,98 +8,22 @@ use fastrand::Rng;
 use super::loss::Sample;
 use super::quiescence::leaf_after;
 use super::target::Blend;
-use crate::formats::training::{self, GameReader, Labelled, PackedSfenValue, PlayedGame};
+use crate::formats::training::{DataReader, Labelled, Run};
 
 /// One run in this many is held out.
 const HELD_OUT_EVERY: u64 = 50;
 const MAX_HELD_OUT: usize = 200_000;
-const RECORD_BYTES: usize = PackedSfenValue::BYTES;
-/// PackedSfenValue does not mark games, so this many records in a row stand for one.
-const RECORDS_PER_RUN: usize = 512;
 
-/// Positions that are held out together or not at all, as neighbours give each other away.
-enum Run {
-    Game(Box<PlayedGame>),
-    Records { offset: u64, bytes: Vec<u8> },
-}
-
-impl Run {
-    fn key(&self) -> u64 {
-        let key = match self {
-            Self::Game(game) => game.id[0].rotate_left(32) ^ game.id[1],
-            Self::Records { offset, .. } => *offset,
-        };
-        Rng::with_seed(key).u64(..)
-    }
-
-    fn positions(&self) -> Result<Vec<Labelled>> {
-        match self {
-            Self::Game(game) => Ok(game.positions()?),
-            Self::Records { offset, bytes } => {
-                let unpack = |(record, at)| {
-                    let place = || {
-                        format!(
-                            "it is not a Hisshi game file, and the PackedSfenValue at byte {at} is bad"
-                        )
-                    };
-                    PackedSfenValue::from_bytes(record).unpack().with_context(place).transpose()
-                };
-                bytes
-                    .as_chunks()
-                    .0
-                    .iter()
-                    .zip((*offset..).step_by(RECORD_BYTES))
-                    .filter_map(unpack)
-                    .collect()
-            }
-        }
-    }
-}
-
-enum Source {
-    Games(GameReader),
-    Packed { input: BufReader<File>, offset: u64 },
-}
-
-impl Source {
-    fn open(path: &Path) -> Result<Self> {
-        let mut input = BufReader::new(File::open(path)?);
-        if input.fill_buf()?.starts_with(training::MAGIC) {
-            return Ok(Self::Games(GameReader::open(path)?));
-        }
-        let size = input.get_ref().metadata()?.len();
-        ensure!(
-            size.is_multiple_of(RECORD_BYTES as u64),
-            "it is not a Hisshi game file, and its {size} bytes are not PackedSfenValue records of {RECORD_BYTES}"
-        );
-        Ok(Self::Packed { input, offset: 0 })
-    }
-
-    fn offset(&self) -> u64 {
-        match self {
-            Self::Games(games) => games.offset,
-            Self::Packed { offset, .. } => *offset,
-        }
-    }
-
-    fn read(&mut self) -> Result<Option<Run>> {
-        match self {
-            Self::Games(games) => Ok(games.read()?.map(|game| Run::Game(Box::new(game)))),
-            Self::Packed { input, offset } => {
-                let (start, mut bytes) = (*offset, Vec::new());
-                *offset += input
-                    .take((RECORDS_PER_RUN * RECORD_BYTES) as u64)
-                    .read_to_end(&mut bytes)? as u64;
-                Ok((!bytes.is_empty()).then_some(Run::Records { offset: start, bytes }))
-            }
-        }
-    }
+/// A run is held out whole or not at all, as neighbours give each other away.
+fn is_held_out(run: &Run) -> bool {
+    let [seed, number] = run.id();
+    Rng::with_seed(seed.rotate_left(32) ^ number).u64(..).is_multiple_of(HELD_OUT_EVERY)
 }
 
 /// An open file, and its size.
 struct Input<'a> {
     path: &'a Path,
-    source: Source,
+    source: DataReader,
     bytes: u64,
 }
 
@@ -160,12 +82,12 @@ impl Reader<'_> {
     }
 
     fn decode(&mut self, run: &Run, buffer: &mut Vec<Sample>) -> Result<()> {
-        let is_held_out = run.key().is_multiple_of(HELD_OUT_EVERY);
+        let is_held_out = is_held_out(run);
         if is_held_out && self.held_out.targets.len() >= MAX_HELD_OUT {
             return Ok(());
         }
         let positions = run.positions()?;
-        let targets = self.blend.targets(&positions, matches!(run, Run::Game(_)));
+        let targets = self.blend.targets(&positions, run.is_game());
         for (labelled, target) in positions.iter().zip(targets) {
             match target.and_then(|target| sample_of(labelled, target)) {
                 Some(sample) if is_held_out => {
@@ -198,7 +120,7 @@ impl Dataset {
     /// `buffer_size` positions are shuffled together.
     pub fn new(files: Vec<PathBuf>, blend: Blend, buffer_size: usize) -> Result<Self> {
         let with_size = |path: PathBuf| {
-            let check = || Source::open(&path).and_then(|_| Ok(path.metadata()?.len()));
+            let check = || DataReader::open(&path).and_then(|_| Ok(path.metadata()?.len()));
             check().with_context(|| unreadable(&path)).map(|bytes| (path, bytes))
         };
         let files = files.into_iter().map(with_size).collect::<Result<_>>()?;
@@ -208,7 +130,7 @@ impl Dataset {
     /// Takes the first positions of `path`, with their results, as the validation set.
     pub fn validate_on(&mut self, path: &Path) -> Result<()> {
         let read = || {
-            let (mut source, mut samples) = (Source::open(path)?, Vec::new());
+            let (mut source, mut samples) = (DataReader::open(path)?, Vec::new());
             while samples.len() < MAX_HELD_OUT
                 && let Some(run) = source.read()?
             {
@@ -234,7 +156,7 @@ impl Dataset {
     ) -> Result<HeldOut> {
         let mut inputs = Vec::new();
         for &(ref path, bytes) in &self.files {
-            let source = Source::open(path).with_context(|| unreadable(path))?;
+            let source = DataReader::open(path).with_context(|| unreadable(path))?;
             inputs.push(Input { path, source, bytes });
         }
         let bytes = inputs.iter().map(|input| input.bytes).sum::<u64>().max(1);

@@ -1,11 +1,13 @@
-//! The fuzz target for games, PackedSfenValue, checkpoints and judged positions.
+//! The fuzz target for training data, checkpoints and judged positions.
 
 use super::checkpoint::{Checkpoint, VERSION};
 use super::dataset::sample_of;
 use super::loss::Loss;
 use super::target::Blend;
 use crate::engine::eval::own::{Architecture, Weights};
-use crate::formats::training::{GameReader, Labelled, PackedSfenValue, PlayedGame, export};
+use crate::formats::training::{
+    DataFormat, DataReader, Entry, GameReader, Labelled, PackedSfenValue, PlayedGame, export,
+};
 
 /// The first byte picks the format. A game's body and a checkpoint's come without their checksums,
 /// which no fuzzer would get past.
@@ -22,10 +24,29 @@ pub fn training(bytes: &[u8]) -> bool {
                 .filter_map(|one| PackedSfenValue::from_bytes(one).unpack().ok()?);
             learn_from(&Vec::from_iter(unpacked))
         }
+        [b'd', file @ ..] => read_data(file),
         [b'c', body @ ..] => resume_from(body),
         [b'j', text @ ..] => super::judge::parse(&String::from_utf8_lossy(text)).is_ok(),
         _ => GameReader::new(bytes).is_ok_and(|games| export(games, &mut Vec::new()).is_ok()),
     }
+}
+
+/// The bytes as a file of whichever format they show. What is read survives either packed form.
+fn read_data(file: &[u8]) -> bool {
+    let Ok(mut reader) = DataReader::new(file, "".as_ref()) else { return false };
+    while let Some(run) = reader.read().transpose() {
+        let Ok((entries, positions)) = run.and_then(|run| Ok((run.entries()?, run.positions()?)))
+        else {
+            return false;
+        };
+        learn_from(&positions);
+        for format in [DataFormat::Hcpe, DataFormat::Psv] {
+            for (entry, bytes) in entries.iter().filter_map(|one| Some((one, one.pack(format)?))) {
+                assert_eq!(Entry::unpack(format, &bytes).as_ref(), Ok(entry));
+            }
+        }
+    }
+    true
 }
 
 /// Any weights round to a network that loads. A short body is also tried at the smallest full size.

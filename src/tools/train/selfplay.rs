@@ -7,7 +7,7 @@ use anyhow::{Context, Result};
 use super::starts::{self, Kind, Openings};
 use crate::board::{Color, Game};
 use crate::engine::{Engine, Limits};
-use crate::formats::training::{GameWriter, PlayedGame};
+use crate::formats::training::{GameWriter, PlayedGame, stored_score};
 use crate::tools::arena::Shard;
 use crate::util::workers::run_queue;
 
@@ -17,8 +17,6 @@ const DECISIVE_CENTIPAWNS: i32 = 2400;
 const DECISIVE_PLIES: i32 = 4;
 /// The games that are played to the end anyway, so that mating attacks are learned.
 const PLAYED_OUT_PERCENT: u8 = 15;
-/// What a file records for a win that the search has proved.
-const WON: i32 = 32_000;
 
 #[derive(Clone, Copy)]
 pub struct Selfplay<'a> {
@@ -52,10 +50,11 @@ impl Selfplay<'_> {
             }
             let lines = engine.analyse(&game, Limits::soft(self.nodes))?;
             let line = lines.first().context("the search could judge no move")?;
-            let score = line.score.centipawns().clamp(-WON, WON);
-            let leader = score / DECISIVE_CENTIPAWNS * if us == Color::Black { 1 } else { -1 };
+            let score = stored_score(line.score.centipawns());
+            let leader =
+                i32::from(score) / DECISIVE_CENTIPAWNS * if us == Color::Black { 1 } else { -1 };
             streak = leader.signum() + if leader * streak > 0 { streak } else { 0 };
-            moves.push((line.pv[0], score as i16));
+            moves.push((line.pv[0], score));
             game.play(line.pv[0])?;
         };
         Ok(PlayedGame { id: [self.seed, number], start, moves, winner })
