@@ -4,6 +4,12 @@ use crate::engine::tunable::tunables;
 
 /// How many of a node's moves that fail low get a malus.
 pub const MAX_FAILED_MOVES: usize = 32;
+/// How many losing captures a node keeps for after its quiet moves.
+pub const MAX_BAD_CAPTURES: usize = 32;
+/// Before each search the butterfly history loses this fraction.
+pub const BUTTERFLY_FADE_DIVISOR: i16 = 4;
+/// One update moves a correction by at most this fraction of its range.
+pub const CORRECTION_STEP_DIVISOR: i32 = 4;
 
 tunables! {
     /// The first iteration with a narrow window.

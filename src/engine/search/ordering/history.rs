@@ -140,7 +140,7 @@ impl History {
     /// Lets the butterfly history fade, as the next search is of another position.
     pub fn age(&mut self) {
         for entry in &mut self.butterfly {
-            *entry -= *entry / 4;
+            *entry -= *entry / BUTTERFLY_FADE_DIVISOR;
         }
     }
 

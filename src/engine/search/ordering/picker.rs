@@ -14,6 +14,11 @@ use crate::board::{Bitboard, CheckSquares, Move, MoveList, PieceKind, Position, 
 use crate::engine::search::params::*;
 use crate::engine::search::score::Value;
 
+/// Captures and quiet evasions share the 16 bits of a queue's scores. Each kind is scaled down to a
+/// range of its own around these, so that captures come first.
+const CAPTURES_SCORE: i32 = 0x2000;
+const QUIET_EVASIONS_SCORE: i32 = -0x4000;
+
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Step {
     TtMove,
@@ -77,7 +82,7 @@ pub struct Picker<'a> {
     most_loss: Value,
     step: Step,
     queue: MoveQueue,
-    bad_captures: ArrayVec<Move, 32>,
+    bad_captures: ArrayVec<Move, MAX_BAD_CAPTURES>,
     bad_captures_given: usize,
     quiets_given: i32,
 }
@@ -306,9 +311,9 @@ impl<'a> Picker<'a> {
                     Some(victim) => {
                         let worth = victim_weight() * see::gain(position, mv)
                             + history.capture(index, victim);
-                        0x2000 + worth / 4
+                        CAPTURES_SCORE + worth / 4
                     }
-                    None => history.quiets(continuations).get(index) / 2 - 0x4000,
+                    None => history.quiets(continuations).get(index) / 2 + QUIET_EVASIONS_SCORE,
                 };
                 Some((mv, score, 0))
             },

@@ -70,7 +70,8 @@ impl CorrectionHistory {
         error: Value,
         depth: i32,
     ) {
-        let bonus = (error * depth * correction_rate() / 1024).clamp(-LIMIT / 4, LIMIT / 4);
+        let most = LIMIT / CORRECTION_STEP_DIVISOR;
+        let bonus = (error * depth * correction_rate() / 1024).clamp(-most, most);
         for (feature, table) in self.0[us.index()].iter_mut().enumerate() {
             apply_gravity(&mut table[usize::from(slots[feature]) % (1 << SLOT_BITS)], bonus, LIMIT);
         }
