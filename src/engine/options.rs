@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use super::OptionError;
 use super::book::{BookFilter, BookName};
-use super::network::NetworkName;
+use super::network_name::NetworkName;
 use crate::board::{Color, EnteringKingRule, Game, Position, Rules, excerpt};
 use crate::engine::search::{ClockSettings, Level, OpeningStyle, Plan, Score, Settings};
 

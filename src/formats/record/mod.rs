@@ -74,6 +74,7 @@
 // from the flat list of `steps`.
 mod builder;
 pub(crate) mod csa;
+mod csa_move;
 mod detect;
 mod error;
 #[cfg(any(test, fuzzing))]

@@ -2,8 +2,10 @@
 
 use std::time::Duration;
 
+use super::csa_move::evaluation_text;
 use super::model::{Ending, Evaluation, Notes, Variation};
 use crate::board::{Color, Move, Position, Square};
+use crate::util::text::plain_lines;
 
 #[derive(Clone, Copy)]
 pub struct GameState {
@@ -52,6 +54,17 @@ impl Step<'_> {
         let used = self.before.time_used[self.before.turn.index()];
         self.notes.time.map(|time| (time, used.saturating_add(time)))
     }
+}
+
+/// The comments on `step`, after its evaluation in floodgate's form, which GUIs read in any format.
+pub fn comment_lines<'a>(step: &Step<'a>) -> impl Iterator<Item = String> + use<'a> {
+    let evaluation = match (step.action, step.evaluation) {
+        (Action::Move(mv), Some(evaluation)) => {
+            evaluation_text(&step.before.position, mv, evaluation)
+        }
+        _ => None,
+    };
+    evaluation.map(|text| format!("* {text}")).into_iter().chain(plain_lines(&step.notes.comments))
 }
 
 pub fn steps(line: &Variation, mut state: GameState) -> Vec<Step<'_>> {

@@ -2,8 +2,8 @@
 
 use anyhow::{Context, Result, ensure};
 
-use super::moves::{IN_HAND, code, parse_code, parse_sign, parse_square, sign};
 use crate::board::{Color, Piece, PieceKind, Position, Setup, Square, excerpt};
+use crate::formats::record::csa_move::{IN_HAND, code, parse_code, parse_sign, parse_square, sign};
 use crate::formats::record::error::RecordError;
 use crate::formats::record::starts::hold_the_rest;
 use crate::util::text::narrow;

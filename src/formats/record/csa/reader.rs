@@ -4,11 +4,11 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, bail, ensure};
 
-use super::moves::{parse_sign, read_move};
 use super::position::parse_position;
 use super::words::{ILLEGAL_MOVE, NOTE, kif_key, read_ending, unescape_note};
 use crate::board::{Color, Move, Position, excerpt};
 use crate::formats::record::builder::Builder;
+use crate::formats::record::csa_move::{parse_sign, read_move};
 use crate::formats::record::error::RecordError;
 use crate::formats::record::kif::has_moves_after_words;
 use crate::formats::record::model::{Ending, Record};

@@ -2,12 +2,12 @@
 
 use std::fmt::Write;
 
-use super::moves::{evaluation_text, move_text, sign};
 use super::position::position_text;
 use super::words::{ILLEGAL_MOVE, NOTE, csa_key, ending_word, escape_note, lost_word};
 use crate::board::Color;
+use crate::formats::record::csa_move::{move_text, sign};
 use crate::formats::record::model::Record;
-use crate::formats::record::steps::{Action, GameState, Step, steps};
+use crate::formats::record::steps::{Action, GameState, Step, comment_lines, steps};
 use crate::util::text::{one_line, plain_lines};
 
 /// What stands between two records in one file.
@@ -65,17 +65,6 @@ pub fn text_in(record: &Record, encoding: &str, keeps_millis: bool) -> String {
         text.extend(lost_word(step.word).into_iter().chain(comment_lines(step)).map(comment));
     }
     text
-}
-
-/// The comments on `step`, after its evaluation in floodgate's form, which GUIs read in any format.
-pub fn comment_lines<'a>(step: &Step<'a>) -> impl Iterator<Item = String> + use<'a> {
-    let evaluation = match (step.action, step.evaluation) {
-        (Action::Move(mv), Some(evaluation)) => {
-            evaluation_text(&step.before.position, mv, evaluation)
-        }
-        _ => None,
-    };
-    evaluation.map(|text| format!("* {text}")).into_iter().chain(plain_lines(&step.notes.comments))
 }
 
 #[cfg(test)]

@@ -9,12 +9,12 @@ use super::schema::{
 };
 use super::unknown::{ENTRY, Fields, GAME, INITIAL, MOVE, TIME};
 use crate::board::{Color, Move, PieceKind, Position, Square};
-use crate::formats::record::csa::{code, comment_lines, ending_word, lost_word};
+use crate::formats::record::csa::{code, ending_word, lost_word};
 use crate::formats::record::kif::safe_key;
 use crate::formats::record::model::{Record, Variation};
 use crate::formats::record::notation::Description;
 use crate::formats::record::starts::{named, sides};
-use crate::formats::record::steps::{Action, GameState, Step, steps};
+use crate::formats::record::steps::{Action, GameState, Step, comment_lines, steps};
 use crate::util::text::plain_lines;
 
 #[derive(Serialize)]

@@ -7,11 +7,10 @@ use super::endings::{CLOSING_COMMENT, summary, word};
 use super::prose::split_names;
 use super::token::{PASS, remark_line, safe_key};
 use crate::board::Color;
-use crate::formats::record::csa::comment_lines;
 use crate::formats::record::model::{Ending, Notes, Record, Variation};
 use crate::formats::record::notation::japanese;
 use crate::formats::record::starts::{named, sides};
-use crate::formats::record::steps::{Action, GameState, Step, steps};
+use crate::formats::record::steps::{Action, GameState, Step, comment_lines, steps};
 use crate::util::text::{one_line, plain_lines};
 
 const HEADING: &str = "手数----指手---------消費時間--\n";

@@ -1,4 +1,5 @@
-//! Moves, such as `+7776FU`: the player, the two squares, and the piece as it arrives.
+//! CSA's moves, such as `+7776FU`: the player, the two squares, and the piece as it arrives. An
+//! evaluation's line is written so in every format.
 
 use anyhow::{Result, bail, ensure};
 
@@ -106,7 +107,7 @@ pub fn evaluation_text(before: &Position, mv: Move, evaluation: &Evaluation) -> 
 mod tests {
     use super::*;
     use crate::board::Game;
-    use crate::formats::record::csa::position::{parse_position, position_text};
+    use crate::formats::record::csa::{parse_position, position_text};
 
     #[test]
     fn moves_and_positions_of_random_games_read_back() {

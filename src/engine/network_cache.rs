@@ -4,7 +4,7 @@ use std::path::Path;
 
 use anyhow::{Context, Result};
 
-use super::name::NetworkName;
+use super::network_name::NetworkName;
 use crate::engine::eval::{Model, Network};
 use crate::engine::files::Stamp;
 use crate::engine::host::Host;
