@@ -192,6 +192,8 @@ impl OutputFile {
 
 /// Claims a file that is appended to, until it is closed.
 pub fn lock(file: &File) -> Result<()> {
+    // The superuser can open it all the same.
+    ensure!(!file.metadata()?.permissions().readonly(), OutputError::ReadOnly);
     until_free(|| Ok((!cfg!(unix) || try_lock(file)).then_some(())))
 }
 
@@ -393,6 +395,7 @@ mod tests {
         permissions.set_readonly(true);
         fs::set_permissions(&path, permissions).unwrap();
         assert_refused(write_note(&path, b"note 2"), "it is read-only");
+        assert_refused(lock(&File::open(&path).unwrap()), "it is read-only");
         assert_eq!(fs::read(&path).unwrap(), b"note 1");
     }
 
