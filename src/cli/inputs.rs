@@ -33,10 +33,10 @@ impl InputOptions {
     }
 
     /// The one game of a file. A second is refused at its line, with `refusal`.
-    pub fn read_only_game(self, path: &Path, refusal: &'static str) -> Result<Record> {
+    pub fn read_only_game(self, path: &Path, refusal: &str) -> Result<Record> {
         let mut game = None;
         read_games(path, self.encoding, |record| {
-            ensure!(game.replace(record).is_none(), refusal);
+            ensure!(game.replace(record).is_none(), "{refusal}");
             Ok(())
         })?;
         game.context("the file has no game")

@@ -155,12 +155,12 @@ fn run(arguments: &Arguments, question: Question) -> Result<ExitCode> {
 fn claim(path: &Path, arguments: &Arguments) -> Result<RecordOutput> {
     ensure!(
         !is_same_file(path, arguments.problems.as_ref()),
-        "--output would replace the problems"
+        say!(Language::current(), "mate-same-file")
     );
     let format = Format::of_path(path).unwrap_or(Format::Kif);
     ensure!(
         matches!(format, Format::Kif | Format::Ki2 | Format::Jkf),
-        "only KIF, KI2 and JKF hold variations"
+        say!(Language::current(), "mate-format")
     );
     RecordOutput::claim(path, format, arguments.replacing.consent(&[]), record::keeps)
 }

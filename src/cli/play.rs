@@ -14,7 +14,7 @@ use crate::engine::Level;
 use crate::engine::search::OpeningStyle;
 use crate::formats::record::picture::Script;
 use crate::formats::record::{Record, parse_handicap};
-use crate::tools::language::Language;
+use crate::tools::language::{Language, say};
 use crate::tools::play::{
     Autosave, Choices, Opponent, Pairing, Session, Side, Terminal, parse_level,
 };
@@ -88,9 +88,7 @@ enum Style {
 pub fn run(arguments: &Arguments) -> Result<ExitCode> {
     let language = Language::current();
     let record = match &arguments.resume {
-        Some(path) => arguments
-            .input
-            .read_only_game(path, "a second game starts here; only one can be resumed")?,
+        Some(path) => arguments.input.read_only_game(path, &say!(language, "play-second-game"))?,
         None => Record::new(arguments.handicap.unwrap_or(Position::start())),
     };
     // A record from elsewhere is only read.
@@ -124,7 +122,10 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode> {
 
 fn opponent(arguments: &Arguments) -> Result<Opponent> {
     let sets_level = |(name, _): &(String, _)| name.eq_ignore_ascii_case("SkillLevel");
-    ensure!(!arguments.options.pairs.iter().any(sets_level), "SkillLevel is set by --level");
+    ensure!(
+        !arguments.options.pairs.iter().any(sets_level),
+        say!(Language::current(), "play-skill-level")
+    );
     let seed = arguments.seed.unwrap_or(0).to_string();
     let style = OpeningStyle::NAMES[arguments.style as usize];
     let defaults =

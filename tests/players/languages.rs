@@ -47,6 +47,9 @@ fn the_programs_help_is_translated_and_every_command_keeps_its_own() {
 fn the_commonest_errors_come_in_japanese() {
     let folder = Folder::with("手合割：平手\n1 ７六歩(77)\n2 ３五歩(33)\n3 ２六歩(27)\n");
     folder.write("letter", "拝啓\n");
+    folder.write("two", "startpos\nstartpos\n");
+    folder.write("problem", "4k4/9/4P4/9/9/9/9/9/9 b G 1");
+    folder.write("kingless", "9/9/9/9/9/9/9/9/4K4 b G 1");
     for (arguments, parts) in [
         ("review game", &["エラー: game の 3 行目", "2手目", "歩はそのようには動けません"][..]),
         ("review letter", &["letter の 1 行目", "どの棋譜としても読めません"]),
@@ -64,6 +67,14 @@ fn the_commonest_errors_come_in_japanese() {
         ("review game -o absent/a.kif", &["absent/a.kif に書き込めません"]),
         ("mate game --check --any", &["'--check' と '--any' は同時に指定できません"]),
         ("mate game --timeout 0", &["0 より大きく 1000000000 以下の秒数"]),
+        ("mate problem -o problem", &["問題のファイルと同じものは指定できません"]),
+        ("mate problem -o a.csa", &["変化を保存できる形式は"]),
+        ("play --option SkillLevel=1", &["--level で指定してください"]),
+        ("play --time 0", &["両方を 0 にはできません"]),
+        ("play --save a.usi", &["a.usi に保存できません: 保存できる形式は"]),
+        ("play --save game", &["game に保存できません: この対局のものではない"]),
+        ("play --resume two", &["ここから2局目が始まります"]),
+        ("mate kingless", &["手番の先手が攻方になりますが、後手に玉がありません"]),
         ("play --handicap queen", &["「二枚落ち」などの手合割"]),
     ] {
         assert_says(&printed(&folder, "ja", arguments), parts);

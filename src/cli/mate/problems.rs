@@ -7,7 +7,7 @@ use anyhow::{Result, ensure};
 
 use crate::board::Game;
 use crate::cli::inputs::{InputOptions, written_position};
-use crate::engine::mate::batch::{Problem, Question, TakenFrom};
+use crate::engine::mate::batch::{NoKing, Problem, Question, TakenFrom};
 use crate::engine::mate::is_defenders_turn;
 use crate::formats::record::{Record, named, parse_usi};
 use crate::util::text::one_line;
@@ -47,7 +47,7 @@ fn problem(
     let is_for_mate = matches!(question, Question::Mate { .. });
     ensure!(
         position.king(defender).is_some() || (is_for_mate && is_defenders_turn(&position)),
-        "{attacker} is to move and so attacks, but {defender} has no king to mate"
+        NoKing(attacker)
     );
     let composers_line = matches!(taken_from, Some(TakenFrom::Start)).then(|| {
         // A solution ends with a check.

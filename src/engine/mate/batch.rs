@@ -8,7 +8,7 @@ use anyhow::Result;
 
 use super::{Answer, BrinkmateAnswer, DefenceKind, Limits, OtherDefence, OtherMate, OtherMateKind};
 use super::{Progress, Refutation, Solver};
-use crate::board::{Move, PieceKind, Position};
+use crate::board::{Color, Move, PieceKind, Position};
 use crate::engine::host::Stopwatch;
 use crate::util::memory::within_reach;
 use crate::util::workers::run_queue;
@@ -27,6 +27,11 @@ pub struct Problem {
     /// What follows the position's `;`, or the record's title.
     pub note: Option<String>,
 }
+
+/// Why a position is no problem for this attacker.
+#[derive(Debug, thiserror::Error)]
+#[error("{0} is to move and so attacks, but {defender} has no king to mate", defender = !*.0)]
+pub struct NoKing(pub Color);
 
 #[derive(Clone, Copy)]
 pub enum TakenFrom {

@@ -17,7 +17,7 @@ use crate::engine::host::{Host, Native, Stopwatch};
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("cannot allocate {megabytes} MB for the mate solver")]
 pub struct OutOfMemory {
-    megabytes: usize,
+    pub(crate) megabytes: usize,
 }
 
 /// Solves one problem at a time. Each search starts from an empty table, so on one thread and

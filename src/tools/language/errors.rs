@@ -12,6 +12,8 @@ use crate::board::{
     Color, DeclarationError, IllegalMove, Move, ParseGameError, ParseMoveError, PieceKind,
     Position, SetupError, SfenError, Square,
 };
+use crate::engine::mate::OutOfMemory;
+use crate::engine::mate::batch::NoKing;
 use crate::engine::{EngineError, OptionError};
 use crate::formats::record::notation::{MoveError, Unresolved, square_symbols};
 use crate::formats::record::{
@@ -51,7 +53,7 @@ fn translate(cause: &Cause) -> String {
         };
     }
     let translation = by_type! {
-        IllegalMove, DeclarationError, SetupError, SfenError, ParseGameError,
+        IllegalMove, DeclarationError, SetupError, SfenError, ParseGameError, NoKing, OutOfMemory,
         Unresolved, MoveError, RecordError, Fault, AtLine, ReadError, WriteError, SavedInUtf8,
         UnknownHandicap, UnknownEncoding, EngineError, OptionError,
         io::Error, CannotRead, TextError, LineError, OutputError,
@@ -267,6 +269,9 @@ japanese!(SavedInUtf8: SavedInUtf8 { path, cause } => ja!("in-utf8", path, cause
 japanese!(UnknownHandicap: UnknownHandicap { names } => ja!("handicap", names));
 japanese!(UnknownEncoding: _ => ja!("encoding"));
 japanese!(CannotRead: CannotRead { path, .. } => ja!("cannot-read", path));
+
+japanese!(NoKing: &NoKing(attacker) => ja!("no-king", attacker, defender = (!attacker)));
+japanese!(OutOfMemory: error => ja!("solver-memory", number = error.megabytes));
 
 impl Japanese for EngineError {
     fn japanese(&self) -> String {

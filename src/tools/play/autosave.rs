@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 
 use crate::formats::record::{Format, Record, RecordOutput};
+use crate::tools::language::{Language, say};
 use crate::util::output::{Consent, is_same_file};
 
 #[derive(Default)]
@@ -62,7 +63,7 @@ impl Autosave {
     /// A game that was to be saved is not lost because its file could not be written.
     pub fn finish(&mut self, record: &Record) -> Result<()> {
         if self.has_unsaved_moves && (self.file.is_none() || self.save(record, None).is_err()) {
-            let lost = || format!("the game, position {}, is not saved", record.game());
+            let lost = || say!(Language::current(), "play-lost", game = record.game().to_string());
             self.save(record, Some(&unused_name())).with_context(lost)?;
         }
         Ok(())
@@ -75,14 +76,15 @@ fn format_of(path: &Path) -> Format {
 
 /// Not even an earlier game is replaced.
 fn claim_new(path: &Path) -> Result<RecordOutput> {
-    let format = format_of(path);
+    let (format, language) = (format_of(path), Language::current());
     let check = || {
-        ensure!(format.has_notes(), "a game is saved as .kif, .kifu, .ki2, .csa or .jkf");
+        ensure!(format.has_notes(), say!(language, "play-format"));
         let has_content = path.metadata().is_ok_and(|found| found.is_file() && found.len() > 0);
-        ensure!(!has_content, "it already exists, and is not this game's file");
+        ensure!(!has_content, say!(language, "play-exists"));
         Ok(())
     };
-    check().with_context(|| format!("cannot save to {}", path.display()))?;
+    check()
+        .with_context(|| say!(language, "play-cannot-save", path = path.display().to_string()))?;
     RecordOutput::claim(path, format, Consent::default(), Record::keeps)
 }
 

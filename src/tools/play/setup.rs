@@ -62,7 +62,7 @@ impl Choices {
             return Ok(None);
         }
         let [main_seconds, byoyomi_seconds] = times.map(Option::unwrap_or_default);
-        ensure!(main_seconds > 0 || byoyomi_seconds > 0, "a clock needs some --time or --byoyomi");
+        ensure!(main_seconds > 0 || byoyomi_seconds > 0, say!(self.language, "play-no-time"));
         Ok(Some(TimeControl { main_seconds, byoyomi_seconds, first_ply: record.main.moves.len() }))
     }
 

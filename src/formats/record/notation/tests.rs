@@ -100,7 +100,8 @@ fn an_unclear_move_is_refused() {
         ("startpos", "", "is not a move"),
         ("4k4/9/9/9/9/9/9/9/4K4 b P 1", "P-5e", "no pawn can move to 5e"),
     ] {
-        let error = format!("{:#}", parse_move(&position(sfen), text, None).unwrap_err());
+        let error = anyhow::Error::from(parse_move(&position(sfen), text, None).unwrap_err());
+        let error = format!("{error:#}");
         assert!(error.contains(cause), "{text}: {error}");
     }
 }

@@ -62,7 +62,5 @@ brinkmate-totals = Problems: { $all }, brinkmate: { $brinkmates }, mate: { $mate
 
 ## Errors
 
-error-mate-no-king = { $side1 } is to move and so attacks, but { $side2 } has no king to mate
-error-mate-same-file = --output would replace the problems
-error-mate-format = only KIF, KI2 and JKF hold variations
-error-mate-memory = cannot allocate { $number } MB for the mate solver
+mate-same-file = --output would replace the problems
+mate-format = only KIF, KI2 and JKF hold variations

@@ -40,14 +40,13 @@ play-unsaved = The game is not saved. Type save, or quit again.
 play-save-failed = warning: { $error }; type save with another name
 play-bad-level = a level is 1 to { $levels }, or a rank from 15 kyu to { $top }: 5k, 3dan, 5級, 三段
 
-error-play-second-game = a second game starts here; only one can be resumed
-error-play-skill-level = SkillLevel is set by --level
-error-play-minutes = expected a number of minutes from 0 to { $number }
-error-play-no-time = a clock needs some --time or --byoyomi
-error-play-cannot-save = cannot save to { $path }
-error-play-format = a game is saved as .kif, .kifu, .ki2, .csa or .jkf
-error-play-exists = it already exists, and is not this game's file
-error-play-lost = the game, position { $game }, is not saved
+play-second-game = a second game starts here; only one can be resumed
+play-skill-level = SkillLevel is set by --level
+play-no-time = a clock needs some --time or --byoyomi
+play-cannot-save = cannot save to { $path }
+play-format = a game is saved as .kif, .kifu, .ki2, .csa or .jkf
+play-exists = it already exists, and is not this game's file
+play-lost = the game, position { $game }, is not saved
 
 play-commands =
     Moves:  7g7f    P-7f    ７六歩

@@ -62,8 +62,6 @@ review-no-such-player = --player: no game has a player named { $name }; give a n
 review-output-format = --output must end in .kif, .kifu, .ki2, .csa or .jkf, which can hold comments
 review-output-is-input = --output { $path } is one of several files to review, and would get the games of them all
 review-page-is-record = --html { $path } names a record, not a page
-error-review-not-page = { $path } would be replaced, and is not a review's page
-error-review-not-problems = { $path } would be replaced, and is not a set of next-move problems
 
 opening-static_rook = Static Rook
 opening-yagura = Yagura

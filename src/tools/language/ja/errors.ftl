@@ -107,6 +107,8 @@ error-shift-jis = Shift_JIS では { $text } を表せません
 
 error-network = 評価関数を読み込めません
 error-resources = メモリーかスレッドを確保できません
+error-solver-memory = 詰み探索用のメモリ { $number } MB を確保できません
+error-no-king = 手番の{ $attacker }が攻方になりますが、{ $defender }に玉がありません
 error-unknown-option = { $name } というオプションはありません
 
 ## The system, on Unix. Windows speaks the user's language.

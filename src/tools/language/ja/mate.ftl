@@ -56,10 +56,8 @@ brinkmate-totals = 全{ $all }問: 必至{ $brinkmates }、即詰み{ $mates }�
 
 ## Errors
 
-error-mate-no-king = 手番の{ $side1 }が攻方になりますが、{ $side2 }に玉がありません
-error-mate-same-file = --output に問題のファイルと同じものは指定できません
-error-mate-format = 変化を保存できる形式は KIF・KI2・JKF だけです
-error-mate-memory = 詰み探索用のメモリ { $number } MB を確保できません
+mate-same-file = --output に問題のファイルと同じものは指定できません
+mate-format = 変化を保存できる形式は KIF・KI2・JKF だけです
 
 ## Help
 

@@ -40,14 +40,13 @@ play-unsaved = 棋譜を保存していません。「保存」するか、も�
 play-save-failed = 警告: { $error }。別の名前で「保存」してください
 play-bad-level = 棋力は 1〜{ $levels } のレベルか、15級〜{ $top }の段級位（5級、三段、5k、3dan など）で指定します
 
-error-play-second-game = ここから2局目が始まります。再開できるのは1局だけの棋譜です
-error-play-skill-level = SkillLevel は --level で指定してください
-error-play-minutes = 0〜{ $number } の分数を指定してください
-error-play-no-time = --time と --byoyomi の両方を 0 にはできません
-error-play-cannot-save = { $path } に保存できません
-error-play-format = 保存できる形式は .kif、.kifu、.ki2、.csa、.jkf です
-error-play-exists = この対局のものではないファイルがすでにあります
-error-play-lost = 棋譜を保存できませんでした（position { $game }）
+play-second-game = ここから2局目が始まります。再開できるのは1局だけの棋譜です
+play-skill-level = SkillLevel は --level で指定してください
+play-no-time = --time と --byoyomi の両方を 0 にはできません
+play-cannot-save = { $path } に保存できません
+play-format = 保存できる形式は .kif、.kifu、.ki2、.csa、.jkf です
+play-exists = この対局のものではないファイルがすでにあります
+play-lost = 棋譜を保存できませんでした（position { $game }）
 
 play-commands =
     指し手：７六歩、76歩、同歩    7g7f     P-7f

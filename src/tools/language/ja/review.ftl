@@ -59,8 +59,6 @@ review-no-such-player = --player: 「{ $name }」という対局者はいませ�
 review-output-format = --output の拡張子は、コメントを書ける .kif、.kifu、.ki2、.csa、.jkf のいずれかにしてください
 review-output-is-input = --output の { $path } は解析するファイルの一つで、全部の対局がそこに書き込まれてしまいます
 review-page-is-record = --html に指定した { $path } は棋譜ファイルの名前です
-error-review-not-page = { $path } は棋譜解析のページではないので、上書きしません
-error-review-not-problems = { $path } は次の一手問題集ではないので、上書きしません
 
 opening-static_rook = 居飛車
 opening-yagura = 矢倉
