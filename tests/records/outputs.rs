@@ -124,6 +124,19 @@ fn a_file_that_is_rewritten_in_place_keeps_what_is_not_understood() {
 }
 
 #[test]
+fn a_file_is_not_rewritten_in_a_form_that_has_no_room_for_its_times() {
+    let csa = "V3.0\nPI\n+\n+7776FU\nT1.5\n";
+    let folder = folder(&[("misnamed.ki2", KIF), ("a.csa", csa), ("a.ki2", "a title\n▲７六歩")]);
+    for command in ["convert", REVIEW] {
+        let run = run_in(&folder, &format!("{command} misnamed.ki2 -o misnamed.ki2"));
+        assert!(run.status == 1 && run.stderr.contains("would be lost"), "{run:?}");
+        succeed(&folder, &format!("{command} a.ki2 -o a.ki2"));
+    }
+    run_in(&folder, "convert a.csa --to csa2.2 -o a.csa").assert_refused("would be lost");
+    assert_eq!([read(&folder, "misnamed.ki2"), read(&folder, "a.csa")], [KIF, csa]);
+}
+
+#[test]
 fn a_read_only_output_is_refused_even_by_force() {
     let folder = folder(&[("mine.kifu", ""), ("other.kif", DIAGRAM)]);
     let path = folder.path().join("mine.kifu");

@@ -1,6 +1,7 @@
 //! A file of games that a command writes.
 
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 use anyhow::Result;
 
@@ -46,7 +47,10 @@ impl RecordOutput {
             Format::Jkf => Some(Family::Jkf),
             Format::Usi | Format::Sfen | Format::Bod => None,
         };
-        let holds_all = is_input && family.is_some() && family == Family::of(&head(path)?);
+        let holds_all = is_input
+            && family.is_some()
+            && family == Family::of(&head(path)?)
+            && !loses_times(path, format);
         let inputs = if holds_all { consent.inputs } else { &[] };
         file.protect(Consent { inputs, ..consent }, move |old, new| {
             RecordFile::from_bytes(new, None)
@@ -100,6 +104,19 @@ impl RecordOutput {
     pub fn save(&mut self, records: &[Record]) -> Result<Option<SavedInUtf8>> {
         self.save_from(None, || records.iter().cloned().map(Ok))
     }
+}
+
+/// KI2 and CSA 2.2 share their readers with formats that hold more of a move's time.
+fn loses_times(path: &Path, format: Format) -> bool {
+    let is_lost: fn(Duration) -> bool = match format {
+        Format::Ki2 => |_| true,
+        Format::Csa22 => |time| time.subsec_nanos() > 0,
+        _ => return false,
+    };
+    RecordFile::read(path, None).is_ok_and(|file| {
+        let mut moves = file.records().map_while(Result::ok).flat_map(|record| record.main.moves);
+        moves.any(|played| played.notes.time.is_some_and(is_lost))
+    })
 }
 
 /// Whether each game of the file `old` is among `new`, in the same order.
