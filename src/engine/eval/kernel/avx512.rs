@@ -34,6 +34,7 @@ impl Kernel for Avx512 {
     type Totals = __m512i;
     type Partial = __m512i;
     const CHAINS: usize = 4;
+    const OUTRUNS_CACHE: bool = true;
 
     #[inline(always)]
     fn enter<R>(self, work: impl FnOnce() -> R) -> R {

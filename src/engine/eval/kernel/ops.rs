@@ -44,6 +44,9 @@ pub trait Kernel: Copy {
     /// Whether [`Kernel::dot_four`] gains by summing in 16 bits.
     const SUMS_16_BITS: bool = false;
 
+    /// Whether adding rows up again is quicker than storing a sum that the first cache has no room for.
+    const OUTRUNS_CACHE: bool = false;
+
     /// Calls `work`, which should be `#[inline(always)]`, with the instructions enabled.
     fn enter<R>(self, work: impl FnOnce() -> R) -> R;
 

@@ -2,6 +2,9 @@
 //!
 //! Making a move only notes its rows, and starts to load them. They are added up when a position is
 //! evaluated, which many are not: the side to move is in check, or the table has the value.
+//!
+//! Most positions that are evaluated are leaves. So a wide network's last update is fused with its
+//! first layer, and is stored only once a position beyond it is evaluated.
 
 use std::sync::Arc;
 
@@ -11,13 +14,17 @@ use super::features::FeatureSet;
 use super::layers::Scratch;
 use super::network::Network;
 use super::refresh::RefreshCache;
-use super::transformer::{Exchange, Tile};
+use super::stack::{Stack, Totals};
+use super::transformer::{ByteRows, Exchange, Rows, Tile};
 use crate::board::{Color, Move, Position};
 use crate::engine::eval::kernel::{Kernel, with_kernel};
 use crate::engine::eval::piece_index::{self, MISSING, Placed, king_square};
 
 /// One more than the most moves that may be pushed.
 const PLIES: usize = 256;
+
+/// From this many tiles on, storing every accumulator would crowd the first cache.
+const FUSED_TILES: usize = 16;
 
 /// What an accumulator needs.
 #[derive(Clone, Copy)]
@@ -107,6 +114,7 @@ impl Accumulators {
         // In HalfKPE9 nearly every move changes what is attacked.
         if bucket != transformer.bucket(old_king) || transformer.features == FeatureSet::HalfKpe9 {
             state.update = Update::Refresh;
+            self.refresh_cache.prefetch(side, bucket);
             return;
         }
         for piece in 0..N {
@@ -144,20 +152,64 @@ impl Accumulators {
     #[inline(always)]
     pub fn output(&mut self, position: &Position) -> i32 {
         with_kernel!(self.network.kernel, |kernel| {
-            for side in Color::ALL {
-                self.catch_up(kernel, position, side);
-            }
-            let (bucket, len) = (self.bucket(position), self.network.transformer.bias.len());
-            let us = position.turn().index();
-            let ours = &self.sums[us][self.ply * len..][..len];
-            let theirs = &self.sums[1 - us][self.ply * len..][..len];
-            self.network.stacks[bucket].output(kernel, [ours, theirs], &mut self.scratch)
+            let (bucket, us) = (self.bucket(position), position.turn().index());
+            let totals = match self.feed_fused(kernel, position, bucket) {
+                Some(totals) => totals,
+                None => {
+                    for side in Color::ALL {
+                        self.catch_up(kernel, position, side, self.ply);
+                    }
+                    let len = self.network.transformer.bias.len();
+                    let sums = [
+                        &self.sums[us][self.ply * len..][..len],
+                        &self.sums[1 - us][self.ply * len..][..len],
+                    ];
+                    let tiles = (
+                        len,
+                        #[inline(always)]
+                        |side: usize, index: usize| sums[side][index],
+                    );
+                    self.network.stacks[bucket].feed(kernel, tiles, &mut self.scratch)
+                }
+            };
+            self.network.stacks[bucket].output(kernel, totals, &self.scratch)
         })
     }
 
-    /// Brings the accumulator of `side` up to `position`, and with it those of the plies between.
+    /// Feeds the stack without storing the last update, where that is possible and quicker.
     #[inline(always)]
-    fn catch_up(&mut self, kernel: impl Kernel, position: &Position, side: Color) {
+    fn feed_fused<K: Kernel>(
+        &mut self,
+        kernel: K,
+        position: &Position,
+        bucket: usize,
+    ) -> Option<Totals<K>> {
+        let len = self.network.transformer.bias.len();
+        if !K::OUTRUNS_CACHE || len < FUSED_TILES {
+            return None;
+        }
+        let (us, parent) = (position.turn().index(), self.ply.checked_sub(1)?);
+        for side in Color::ALL {
+            self.catch_up(kernel, position, side, parent);
+        }
+        let Rows::Bytes(rows) = &self.network.transformer.rows else { return None };
+        let [ours, theirs] = self.sums.get_disjoint_mut([us, 1 - us]).ok()?;
+        let sums = [&mut ours[parent * len..][..len], &mut theirs[parent * len..][..len]];
+        let (states, stack) =
+            (&self.states[self.ply], (&self.network.stacks[bucket], &mut *self.scratch));
+        match [states[us].update, states[1 - us].update] {
+            [Update::Move(a), Update::Move(b)] => Some(fuse(kernel, rows, [a, b], sums, stack)),
+            [Update::Capture(a), Update::Capture(b)] => {
+                Some(fuse(kernel, rows, [a, b], sums, stack))
+            }
+            _ => None,
+        }
+    }
+
+    /// Brings the accumulators of `side` up to ply `last`. If one on the way to `position` needs a
+    /// refresh, it refreshes that of `position` instead.
+    #[inline(always)]
+    fn catch_up(&mut self, kernel: impl Kernel, position: &Position, side: Color, last: usize) {
         let (transformer, sums) = (&self.network.transformer, &mut self.sums[side.index()]);
         let (len, states, mut start) = (transformer.bias.len(), &mut self.states, self.ply);
         while matches!(states[start][side.index()].update, Update::Move(_) | Update::Capture(_)) {
@@ -169,7 +221,7 @@ impl Accumulators {
             states[self.ply][side.index()].update = Update::None;
             return;
         }
-        for ply in start..self.ply {
+        for ply in start..last {
             let (old, new) = sums[ply * len..][..2 * len].split_at_mut(len);
             let update = &mut states[ply + 1][side.index()].update;
             match update {
@@ -197,4 +249,32 @@ impl Accumulators {
         }
         self.network.buckets.of(position, progress)
     }
+}
+
+/// Feeds `stack` with what the `exchanges` make of `sums`, which end up as they were.
+#[inline(always)]
+fn fuse<K: Kernel, const N: usize>(
+    kernel: K,
+    rows: &ByteRows,
+    exchanges: [[Exchange; N]; 2],
+    [ours, theirs]: [&mut [Tile]; 2],
+    (stack, scratch): (&Stack, &mut Scratch),
+) -> Totals<K> {
+    let len = ours.len();
+    rows.exchange_outliers(&exchanges[0], ours);
+    rows.exchange_outliers(&exchanges[1], theirs);
+    let changes = [rows.change(&exchanges[0], len), rows.change(&exchanges[1], len)];
+    let sums = [&*ours, &theirs[..len]];
+    let tiles = (
+        len,
+        #[inline(always)]
+        |side: usize, index: usize| changes[side].apply(kernel, index, sums[side][index]),
+    );
+    let totals = stack.feed(kernel, tiles, scratch);
+    for piece in 0..N {
+        let ([a, b], [c, d]) = (exchanges[0][piece], exchanges[1][piece]);
+        rows.exchange_outliers(&[[b, a]], ours);
+        rows.exchange_outliers(&[[d, c]], theirs);
+    }
+    totals
 }

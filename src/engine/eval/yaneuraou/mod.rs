@@ -6,7 +6,7 @@
 //!
 //! Each module uses only those before it. What a network is: `features`, `shape`, `scheme`,
 //! `architecture`, `known`, `progress`, `weights`. Reading one: `nn_bin`. Running it: `permutation`,
-//! `transformer`, `refresh`, `layers`, `plain_layers`, `stack`, `network`, `accumulator`.
+//! `outliers`, `transformer`, `refresh`, `layers`, `plain_layers`, `stack`, `network`, `accumulator`.
 
 // Loops over indices unroll and vectorise where iterator adapters may stay calls.
 #![allow(clippy::needless_range_loop)]
@@ -20,6 +20,7 @@ mod known;
 mod layers;
 mod network;
 mod nn_bin;
+mod outliers;
 mod permutation;
 mod plain_layers;
 mod progress;

@@ -5,9 +5,9 @@ use std::io::Read;
 use anyhow::{Result, ensure};
 
 use super::known::sha256;
-use crate::board::{Color, Hand, Piece, Position, Square};
+use crate::board::{Bitboard, Color, Piece, PieceKind, Position, Square};
 use crate::engine::eval::piece_index::{
-    MISSING, NON_KING_INDICES, PIECES_IN_SET, Placed, king_square,
+    FIRST_ON_BOARD, MISSING, NON_KING_INDICES, PIECES_IN_SET, Placed, king_square,
 };
 
 /// What stands for 1.0 in the sums.
@@ -20,6 +20,9 @@ pub struct Progress {
     /// Only a `progress.bin` has one.
     pub(super) sha256: Option<String>,
     weights: Vec<i32>,
+    /// For each square of the king, what so many of a kind in hand add over missing pieces. That of
+    /// none is at the spare index before the first, so a hand needs no loop of unforeseeable length.
+    hands: Vec<[i64; FIRST_ON_BOARD]>,
     /// The sum at which each bucket but the first begins.
     thresholds: Vec<i64>,
 }
@@ -41,11 +44,30 @@ impl Progress {
             Ok((weight * ONE).round() as i32)
         };
         let weights = bytes.as_chunks().0.iter().enumerate().map(weight).collect::<Result<_>>()?;
-        Ok(Self { bias: None, sha256: Some(sha256(&bytes)), weights, thresholds: Vec::new() })
+        Ok(Self { sha256: Some(sha256(&bytes)), ..Self::new(weights) })
     }
 
     pub(super) fn inside(bias: i32, weights: Vec<i32>) -> Self {
-        Self { bias: Some(bias), sha256: None, weights, thresholds: Vec::new() }
+        Self { bias: Some(bias), ..Self::new(weights) }
+    }
+
+    fn new(weights: Vec<i32>) -> Self {
+        let hand_sums = |weights: &[i32]| {
+            let mut sums = [0; FIRST_ON_BOARD];
+            for (color, kind) in Color::ALL
+                .into_iter()
+                .flat_map(|color| PieceKind::IN_HAND.map(|kind| (color, kind)))
+            {
+                let first = Placed::in_hand(Piece::new(color, kind), 0).index(Color::Black, false);
+                for index in first..first + usize::from(kind.count_in_set()) {
+                    sums[index] =
+                        sums[index - 1] + i64::from(weights[index]) - i64::from(weights[MISSING]);
+                }
+            }
+            sums
+        };
+        let hands = weights.chunks(NON_KING_INDICES).map(hand_sums).collect();
+        Self { bias: None, sha256: None, weights, hands, thresholds: Vec::new() }
     }
 
     /// Cuts the probability into so many equal parts.
@@ -72,26 +94,25 @@ impl Progress {
 
     /// What `perspective` adds to the sum. Each king move needs it, so it makes no list of indices.
     pub(super) fn sum(&self, perspective: Color, position: &Position) -> i64 {
-        let (king, mut missing, mut sum) = (king_square(perspective, position), PIECES_IN_SET, 0);
+        let king = king_square(perspective, position);
         let weights = &self.weights[king * NON_KING_INDICES..][..NON_KING_INDICES];
-        for square in position.placement.occupied() {
+        let (missing, hands) = (i64::from(weights[MISSING]), &self.hands[king]);
+        let mut sum = PIECES_IN_SET as i64 * missing;
+        let king_of = |color| position.king(color).map_or(Bitboard::EMPTY, Bitboard::from);
+        for square in position.occupied() & !(king_of(Color::Black) | king_of(Color::White)) {
             let Some(piece) = position.piece_on(square) else { continue };
-            if let Some(&weight) =
-                weights.get(Placed::on_board(piece, square).index(perspective, false))
-            {
-                (sum, missing) = (sum + i64::from(weight), missing - 1);
-            }
+            sum += i64::from(weights[Placed::on_board(piece, square).index(perspective, false)])
+                - missing;
         }
         for color in Color::ALL {
-            let hand = position.hand(color);
-            for kind in hand.differences(Hand::default()) {
-                let first = Placed::in_hand(Piece::new(color, kind), 0).index(perspective, false);
-                for &weight in &weights[first..][..hand.count(kind).into()] {
-                    (sum, missing) = (sum + i64::from(weight), missing - 1);
-                }
+            for kind in &PieceKind::IN_HAND {
+                let count = position.hand(color).count(*kind);
+                sum += hands[Placed::in_hand(Piece::new(color, *kind), count)
+                    .index(perspective, false)
+                    - 1];
             }
         }
-        sum + missing as i64 * i64::from(weights[MISSING])
+        sum
     }
 
     /// The bucket of both perspectives' `sum`.

@@ -8,6 +8,7 @@ use crate::board::cpu::Portable;
 use crate::board::{Bitboard, Color, Hand, Piece, Placement, Position, Square};
 use crate::engine::eval::kernel::{AnyKernel, Kernel, with_kernel};
 use crate::engine::eval::piece_index::{PIECES_IN_SET, Placed, king_square};
+use crate::util::memory::{prefetch, prefetch_all};
 
 const REMOVED: usize = 0;
 const ADDED: usize = 1;
@@ -24,9 +25,9 @@ struct ExchangeList<'a> {
 impl ExchangeList<'_> {
     /// `end` is [`REMOVED`] or [`ADDED`].
     #[inline(always)]
-    fn push(&mut self, end: usize, placed: Placed, plane: usize) {
+    fn push<const IS_PLAIN: bool>(&mut self, end: usize, placed: Placed, plane: usize) {
         let (perspective, bucket) = self.view;
-        let index = placed.index(perspective, bucket.is_mirrored);
+        let index = placed.index(perspective, !IS_PLAIN && bucket.is_mirrored);
         self.exchanges[self.lens[end]][end] = self.transformer.row_of(bucket, index, plane);
         self.lens[end] += 1;
     }
@@ -65,6 +66,13 @@ impl RefreshCache {
         Self { entries: vec![[both.clone(), both]; transformer.features.buckets()], missing: 0 }
     }
 
+    /// Starts to load what a refresh reads first.
+    #[inline(always)]
+    pub fn prefetch(&self, perspective: Color, bucket: KingBucket) {
+        let entries = &self.entries[usize::from(bucket.number)][perspective.index()];
+        prefetch_all(&entries[usize::from(bucket.is_mirrored)]);
+    }
+
     /// Sets `accumulator` to that of `position` from `perspective`.
     pub fn refresh(
         &mut self,
@@ -82,7 +90,13 @@ impl RefreshCache {
             transformer,
             view: (perspective, bucket),
         };
-        entry.follow(position, self.missing, list);
+        prefetch(&entry.accumulator[0]);
+        // The usual case is compiled apart, with neither mirroring nor attacks to compute.
+        if bucket.is_mirrored || transformer.features == FeatureSet::HalfKpe9 {
+            entry.follow::<false>(position, self.missing, list);
+        } else {
+            entry.follow::<true>(position, self.missing, list);
+        }
         let exchanges = &list.exchanges[..list.lens[REMOVED].max(list.lens[ADDED])];
         transformer.prefetch(exchanges);
         let cached = &mut entry.accumulator[..];
@@ -108,10 +122,15 @@ struct Entry {
 impl Entry {
     /// Takes on the pieces of `position`, and lists the rows that this changes.
     #[inline(always)]
-    fn follow(&mut self, position: &Position, missing: usize, list: &mut ExchangeList) {
+    fn follow<const IS_PLAIN: bool>(
+        &mut self,
+        position: &Position,
+        missing: usize,
+        list: &mut ExchangeList,
+    ) {
         let (transformer, perspective) = (list.transformer, list.view.0);
         let (mut changed, old) = (self.placement.differences(&position.placement), self.attacks);
-        if transformer.features == FeatureSet::HalfKpe9 {
+        if !IS_PLAIN && transformer.features == FeatureSet::HalfKpe9 {
             let [ours, theirs] =
                 [perspective, !perspective].map(|side| position.attack_map(Portable, side).all);
             self.attacks = Attacks([ours.once, ours.twice, theirs.once, theirs.twice]);
@@ -119,14 +138,15 @@ impl Entry {
                 changed |= (old.0[set] ^ self.attacks.0[set]) & position.placement.occupied();
             }
         }
-        for square in changed {
-            let contents = [self.board[square.index()], position.piece_on(square)];
-            if let Some(piece) = contents[0] {
-                list.push(REMOVED, Placed::on_board(piece, square), old.plane(square));
-            }
-            if let Some(piece) = contents[1] {
-                list.push(ADDED, Placed::on_board(piece, square), self.attacks.plane(square));
-            }
+        for square in changed & self.placement.occupied() {
+            let Some(piece) = self.board[square.index()] else { continue };
+            let plane = if IS_PLAIN { 0 } else { old.plane(square) };
+            list.push::<IS_PLAIN>(REMOVED, Placed::on_board(piece, square), plane);
+        }
+        for square in changed & position.placement.occupied() {
+            let Some(piece) = position.piece_on(square) else { continue };
+            let plane = if IS_PLAIN { 0 } else { self.attacks.plane(square) };
+            list.push::<IS_PLAIN>(ADDED, Placed::on_board(piece, square), plane);
         }
         for color in Color::ALL {
             let (old, new) = (self.hands[color.index()], position.hand(color));
@@ -134,14 +154,14 @@ impl Entry {
                 let (old, new) = (old.count(kind), new.count(kind));
                 let end = if new < old { REMOVED } else { ADDED };
                 for others in old.min(new)..old.max(new) {
-                    list.push(end, Placed::in_hand(Piece::new(color, kind), others), 0);
+                    list.push::<IS_PLAIN>(end, Placed::in_hand(Piece::new(color, kind), others), 0);
                 }
             }
             self.hands[color.index()] = new;
         }
         let end = if missing < self.missing { REMOVED } else { ADDED };
         for _ in 0..missing.abs_diff(self.missing) {
-            list.push(end, Placed::MISSING, 0);
+            list.push::<IS_PLAIN>(end, Placed::MISSING, 0);
         }
         (self.board, self.placement, self.missing) =
             (*position.board(), position.placement, missing);

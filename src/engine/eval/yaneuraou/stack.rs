@@ -10,6 +10,9 @@ use super::transformer::Tile;
 use super::weights::FileLayers;
 use crate::engine::eval::kernel::{Bytes, CHUNK, Kernel};
 
+/// The sums of a dense first layer.
+pub type Totals<K> = [<K as Kernel>::Partial; DENSE_OUTPUTS];
+
 enum AnyLayers {
     Vector(Layers),
     Plain(PlainLayers),
@@ -41,75 +44,94 @@ impl Stack {
         Self { kind: shape.kind, layers }
     }
 
-    /// The network's output for the accumulators of the side to move and of the other side.
+    /// Makes the first layer's inputs from accumulators of `len` tiles. A dense layer multiplies
+    /// them at once, and this gives its totals. For any other they go to `scratch`.
+    ///
+    /// `tile` takes 0 for the side to move or 1 for the other, and an index.
     #[inline(always)]
-    pub fn output<K: Kernel>(&self, kernel: K, sums: [&[Tile]; 2], scratch: &mut Scratch) -> i32 {
-        let totals = match self.kind {
-            Kind::Classic => self.feed(
+    pub fn feed<K: Kernel>(
+        &self,
+        kernel: K,
+        sums: (usize, impl Fn(usize, usize) -> Tile),
+        scratch: &mut Scratch,
+    ) -> Totals<K> {
+        match self.kind {
+            Kind::Classic => self.feed_by(
                 kernel,
                 sums,
                 scratch,
                 #[inline(always)]
                 |[a, b]| [kernel.clip_chunk(a), kernel.clip_chunk(b)],
             ),
-            Kind::Screlu => self.feed(
+            Kind::Screlu => self.feed_by(
                 kernel,
                 sums,
                 scratch,
                 #[inline(always)]
                 |[a, b]| [kernel.multiply_chunks(a, a, 255), kernel.multiply_chunks(b, b, 255)],
             ),
-            _ => self.feed(
+            _ => self.feed_by(
                 kernel,
                 sums,
                 scratch,
                 #[inline(always)]
                 |[a, b]| [kernel.multiply_chunks(a, b, 2 * 127)],
             ),
-        };
+        }
+    }
+
+    /// The network's output, from what [`Self::feed`] has made.
+    #[inline(always)]
+    pub fn output<K: Kernel>(&self, kernel: K, totals: Totals<K>, scratch: &Scratch) -> i32 {
         match &self.layers {
             AnyLayers::Vector(layers) => layers.output(kernel, totals, scratch),
             AnyLayers::Plain(layers) => layers.output(scratch),
         }
     }
 
-    /// Makes the first layer's inputs. A dense layer multiplies them at once, and this gives its
-    /// totals. For any other they go to `scratch`.
     #[inline(always)]
-    fn feed<K: Kernel, const N: usize>(
+    fn feed_by<K: Kernel, const N: usize>(
         &self,
         kernel: K,
-        sums: [&[Tile]; 2],
+        (len, tile): (usize, impl Fn(usize, usize) -> Tile),
         scratch: &mut Scratch,
         activate: impl Fn(&Tile) -> [Bytes; N],
-    ) -> [K::Partial; DENSE_OUTPUTS] {
-        let (mut totals, len) = ([K::Partial::zeroed(); DENSE_OUTPUTS], sums[0].len());
-        let sums = [sums[0], &sums[1][..len]];
+    ) -> Totals<K> {
+        let mut totals = [K::Partial::zeroed(); DENSE_OUTPUTS];
         if let AnyLayers::Vector(layers) = &self.layers
             && let Some(weights) = layers.dense_weights()
         {
             let weights = &weights.as_chunks::<N>().0[..len];
             for index in 0..len {
-                for side in 0..2 {
-                    let inputs = activate(&sums[side][index]);
-                    for part in 0..N {
-                        let weights = &weights[index][part][side];
-                        for output in 0..DENSE_OUTPUTS {
-                            totals[output] =
-                                kernel.dot_all(totals[output], &inputs[part], &weights[output]);
-                        }
-                    }
-                }
+                // The sides are spelt out, as a loop over them would be too long to unroll.
+                add_products(kernel, &mut totals, &activate(&tile(0, index)), &weights[index], 0);
+                add_products(kernel, &mut totals, &activate(&tile(1, index)), &weights[index], 1);
             }
             return totals;
         }
         let turns = &mut scratch.inputs.as_chunks_mut::<2>().0.as_chunks_mut::<N>().0[..len];
         for index in 0..len {
-            let (ours, theirs) = (activate(&sums[0][index]), activate(&sums[1][index]));
+            let (ours, theirs) = (activate(&tile(0, index)), activate(&tile(1, index)));
             for part in 0..N {
                 turns[index][part] = [ours[part], theirs[part]];
             }
         }
         totals
+    }
+}
+
+#[inline(always)]
+fn add_products<K: Kernel, const N: usize>(
+    kernel: K,
+    totals: &mut Totals<K>,
+    inputs: &[Bytes; N],
+    weights: &[[[Bytes; DENSE_OUTPUTS]; 2]; N],
+    side: usize,
+) {
+    for part in 0..N {
+        for output in 0..DENSE_OUTPUTS {
+            let weights = &weights[part][side][output];
+            totals[output] = kernel.dot_all(totals[output], &inputs[part], weights);
+        }
     }
 }

@@ -7,6 +7,7 @@ use anyhow::Result;
 use bytemuck::{Zeroable, cast_slice_mut};
 
 use super::features::{FeatureSet, KingBucket};
+use super::outliers::{Outlier, Outliers};
 use super::permutation::InputOrder;
 use super::shape::Shape;
 use super::weights::FileRows;
@@ -25,23 +26,12 @@ pub type Exchange = [u32; 2];
 /// The rows stay in 16 bits if more than one weight in so many does not fit a byte.
 const WEIGHTS_PER_OUTLIER: usize = 128;
 
-/// What a weight has beyond its byte.
-#[derive(Clone, Copy)]
-struct Outlier {
-    place: u16,
-    excess: i16,
-}
-
 pub struct ByteRows {
     /// Each weight plus 128.
     bytes: LargeArray<[Bytes; 2]>,
     /// What each weight is multiplied by.
     factor: i8,
-    /// A bit for each row that has outliers, as `starts` is too large for the cache.
-    has_outliers: Vec<u64>,
-    /// Where each row's outliers start.
-    starts: Vec<u32>,
-    outliers: Vec<Outlier>,
+    outliers: Outliers,
 }
 
 pub enum Rows {
@@ -125,16 +115,18 @@ impl Transformer {
     #[inline(always)]
     pub fn prefetch(&self, exchanges: &[Exchange]) {
         let len = self.bias.len();
-        for &number in exchanges.as_flattened() {
-            let start = number as usize * len;
-            match &self.rows {
-                Rows::Bytes(ByteRows { bytes, .. }) => {
-                    for [low, high] in [&bytes[start], &bytes[start + len.min(2) - 1]] {
-                        prefetch(low);
-                        prefetch(high);
-                    }
+        match &self.rows {
+            Rows::Bytes(rows) => {
+                for &[removed, added] in exchanges {
+                    rows.prefetch(removed, len);
+                    rows.prefetch(added, len);
                 }
-                Rows::Words(words) => prefetch(&words[start]),
+            }
+            Rows::Words(words) => {
+                for &[removed, added] in exchanges {
+                    prefetch(&row(words, removed, len)[0]);
+                    prefetch(&row(words, added, len)[0]);
+                }
             }
         }
     }
@@ -149,24 +141,33 @@ impl Transformer {
         copy: &mut [Tile],
     ) {
         let len = sums.len();
-        if let Rows::Bytes(rows) = &self.rows {
-            rows.exchange_outliers(exchanges, sums);
-        }
-        for index in 0..len {
-            let mut tile = sums[index];
-            for &[removed, added] in exchanges {
-                let (removed, added) =
-                    (removed as usize * len + index, added as usize * len + index);
-                tile = match &self.rows {
-                    Rows::Bytes(ByteRows { bytes, factor, .. }) => {
-                        exchange_bytes(kernel, tile, [&bytes[removed], &bytes[added]], *factor)
+        let copy = &mut copy[..len];
+        match &self.rows {
+            Rows::Bytes(rows) => {
+                rows.exchange_outliers(exchanges, sums);
+                for index in 0..len {
+                    let mut tile = sums[index];
+                    for &[removed, added] in exchanges {
+                        let bytes = [
+                            &rows.bytes[removed as usize * len + index],
+                            &rows.bytes[added as usize * len + index],
+                        ];
+                        tile = exchange_bytes(kernel, tile, bytes, rows.factor);
                     }
-                    Rows::Words(words) => {
-                        exchange_words(kernel, tile, [&words[removed], &words[added]])
-                    }
-                };
+                    (sums[index], copy[index]) = (tile, tile);
+                }
             }
-            (sums[index], copy[index]) = (tile, tile);
+            Rows::Words(words) => {
+                for index in 0..len {
+                    let mut tile = sums[index];
+                    for &[removed, added] in exchanges {
+                        let words =
+                            [&row(words, removed, len)[index], &row(words, added, len)[index]];
+                        tile = exchange_words(kernel, tile, words);
+                    }
+                    (sums[index], copy[index]) = (tile, tile);
+                }
+            }
         }
     }
 
@@ -183,14 +184,9 @@ impl Transformer {
         let old = &old[..len];
         match &self.rows {
             Rows::Bytes(rows) => {
-                let (bytes, factor) = (rows_of(&rows.bytes, exchanges, len), rows.factor);
+                let change = rows.change(exchanges, len);
                 for index in 0..len {
-                    let mut tile = old[index];
-                    for [removed, added] in &bytes {
-                        tile =
-                            exchange_bytes(kernel, tile, [&removed[index], &added[index]], factor);
-                    }
-                    new[index] = tile;
+                    new[index] = change.apply(kernel, index, old[index]);
                 }
                 rows.exchange_outliers(exchanges, new);
             }
@@ -212,8 +208,7 @@ impl ByteRows {
     /// `columns` has the place in the file of each number of a row, and past its end for padding.
     fn new(file: &FileRows, count: usize, columns: &[usize], factor: i16) -> Result<Self> {
         let mut bytes = LargeArray::zeroed((count + 1) * columns.len() / TILE)?;
-        let (mut starts, mut outliers) = (vec![0], Vec::new());
-        let mut has_outliers = vec![0; count / 64 + 1];
+        let mut outliers = vec![Vec::new(); count + 1];
         for (number, bytes) in cast_slice_mut(&mut bytes).chunks_mut(columns.len()).enumerate() {
             let row = if number < count { file.row(number) } else { &[] };
             for (index, (byte, &column)) in bytes.iter_mut().zip(columns).enumerate() {
@@ -221,32 +216,54 @@ impl ByteRows {
                 *byte = weight as u8 ^ 0x80;
                 if i8::try_from(weight).is_err() {
                     let excess = weight.wrapping_sub((weight as i8).into()).wrapping_mul(factor);
-                    outliers.push(Outlier { place: place(index) as u16, excess });
-                    has_outliers[number / 64] |= 1 << (number % 64);
+                    outliers[number].push(Outlier { place: place(index) as u16, excess });
                 }
             }
-            starts.push(outliers.len() as u32);
         }
-        Ok(Self { bytes, factor: factor as i8, has_outliers, starts, outliers })
+        Ok(Self { bytes, factor: factor as i8, outliers: Outliers::new(&outliers) })
+    }
+
+    #[inline(always)]
+    fn prefetch(&self, number: u32, len: usize) {
+        let row = row(&self.bytes, number, len);
+        for [low, high] in [&row[0], &row[len.min(2) - 1]] {
+            prefetch(low);
+            prefetch(high);
+        }
+        self.outliers.prefetch(number as usize);
+    }
+
+    /// The bytes of the `exchanges`, for an accumulator of `len` tiles.
+    #[inline(always)]
+    pub fn change<const N: usize>(&self, exchanges: &[Exchange; N], len: usize) -> Change<'_, N> {
+        Change { rows: rows_of(&self.bytes, exchanges, len), factor: self.factor }
     }
 
     /// Adds to `sums` what the bytes of the `exchanges` leave out.
     #[inline(always)]
-    fn exchange_outliers(&self, exchanges: &[Exchange], sums: &mut [Tile]) {
+    pub fn exchange_outliers(&self, exchanges: &[Exchange], sums: &mut [Tile]) {
         let sums: &mut [i16] = cast_slice_mut(sums);
-        for exchange in exchanges {
-            for end in 0..2 {
-                let (row, sign) = (exchange[end] as usize, if end == 0 { -1 } else { 1 });
-                if self.has_outliers[row / 64] >> (row % 64) & 1 == 0 {
-                    continue;
-                }
-                let (start, end) = (self.starts[row] as usize, self.starts[row + 1] as usize);
-                for &Outlier { place, excess } in &self.outliers[start..end] {
-                    let sum = &mut sums[usize::from(place)];
-                    *sum = sum.wrapping_add(excess.wrapping_mul(sign));
-                }
-            }
+        for &[removed, added] in exchanges {
+            self.outliers.add(removed as usize, -1, sums);
+            self.outliers.add(added as usize, 1, sums);
         }
+    }
+}
+
+/// What a move does to an accumulator, but for the outliers.
+pub struct Change<'a, const N: usize> {
+    rows: [[&'a [[Bytes; 2]]; 2]; N],
+    factor: i8,
+}
+
+impl<const N: usize> Change<'_, N> {
+    /// What becomes of `tile`, which is at `index`.
+    #[inline(always)]
+    pub fn apply(&self, kernel: impl Kernel, index: usize, mut tile: Tile) -> Tile {
+        for [removed, added] in &self.rows {
+            tile = exchange_bytes(kernel, tile, [&removed[index], &added[index]], self.factor);
+        }
+        tile
     }
 }
 

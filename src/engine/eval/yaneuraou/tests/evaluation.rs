@@ -7,6 +7,7 @@ use crate::board::{Handicap, Position};
 use crate::engine::eval::kernel::AnyKernel;
 use crate::engine::eval::yaneuraou::features::FeatureSet::*;
 use crate::engine::eval::yaneuraou::shape::Kind::*;
+use crate::engine::eval::yaneuraou::shape::Shape;
 use crate::engine::eval::yaneuraou::transformer::Rows;
 use crate::engine::eval::yaneuraou::{Accumulators, Network};
 
@@ -61,11 +62,20 @@ fn check(plain: &Plain, network: Network) {
     });
 }
 
+/// Checks that a file loads with no setting as `name`, and runs exactly.
+fn check_named(shape: Shape, stacks: usize, name: &str) {
+    let plain = Plain::new(shape, stacks);
+    let plain = if name.contains("progress") { plain.with_progress_bin() } else { plain };
+    let network = plain.load("").unwrap_or_else(|error| panic!("{name}: {error}"));
+    assert_eq!(network.description(), format!("{name}, {}", network.kernel));
+    assert_eq!(network.warning, None);
+    check(&plain, network);
+}
+
 #[test]
 fn every_kernel_follows_a_search_exactly() {
     let nn16 = |fraction_bits| Sfnn16 { fraction_bits };
     for (kind, features, sizes, stacks, name) in [
-        (Classic, Kp, [256, 32, 32], 1, "K-P 256x2-32-32"),
         (Classic, Kp, [768, 16, 64], 1, "K-P 768x2-16-64"),
         (Classic, Kp, [1024, 8, 96], 1, "K-P 1024x2-8-96"),
         (Classic, Ka2, [64, 24, 16], 1, "K-A2 64x2-24-16"),
@@ -83,19 +93,36 @@ fn every_kernel_follows_a_search_exactly() {
         (Sfnn, Kp, [512, 32, 32], 1, "SFNN K-P 512-32-32"),
         (Sfnn, Ka2, [160, 23, 16], 4, "SFNN K-A2 160-23-16 progress4"),
         (Sfnn, Kp, [128, 127, 256], 1, "SFNN K-P 128-127-256"),
-        (Sfnn, Ka2, [2048, 8, 64], 8, "SFNN K-A2 2048-8-64 progress8"),
-        (Sfnn, Ka2, [4096, 8, 64], 8, "SFNN K-A2 4096-8-64 progress8"),
+        (Classic, Kp, [2048, 16, 32], 1, "K-P 2048x2-16-32"),
+        (Sfnn, HalfKaHm2, [2048, 7, 32], 1, "SFNN HalfKA_hm2 2048-7-32"),
         (Sfnn, Kp, [8192, 7, 64], 1, "SFNN K-P 8192-7-64"),
         (nn16(12), Kp, [1024, 7, 64], 9, "SFNN K-P 1024-7-64 nn16 k3k3"),
         (nn16(14), Ka2, [128, 16, 32], 3, "SFNN K-A2 128-16-32 nn16 progress3"),
     ] {
-        let plain = Plain::new(shape(kind, features, sizes), stacks);
-        let plain = if name.contains("progress") { plain.with_progress_bin() } else { plain };
-        let network = plain.load("").unwrap_or_else(|error| panic!("{name}: {error}"));
-        assert_eq!(network.description(), format!("{name}, {}", network.kernel));
-        assert_eq!(network.warning, None);
-        check(&plain, network);
+        check_named(shape(kind, features, sizes), stacks, name);
     }
+}
+
+#[test]
+fn the_shapes_of_published_networks_run_exactly() {
+    for (kind, features, sizes, stacks, name) in [
+        (Sfnn, Ka2, [2048, 8, 64], 8, "SFNN K-A2 2048-8-64 progress8"),
+        (Sfnn, Ka2, [4096, 8, 64], 8, "SFNN K-A2 4096-8-64 progress8"),
+        (Classic, Kp, [256, 32, 32], 1, "K-P 256x2-32-32"),
+        (Classic, HalfKp, [256, 32, 32], 1, "HalfKP 256x2-32-32"),
+        (Classic, HalfKp, [768, 16, 64], 1, "HalfKP 768x2-16-64"),
+        (Sfnn, HalfKa2, [1024, 7, 64], 9, "SFNN HalfKA2 1024-7-64 k3k3"),
+    ] {
+        check_named(shape(kind, features, sizes), stacks, name);
+    }
+}
+
+#[test]
+fn nagisas_shape_runs_on_eight_of_its_nine_stacks() {
+    let mut plain = Plain::new(shape(Sfnn, HalfKaHm2, [1024, 15, 64]), 9).with_progress_bin();
+    let network = plain.load("progress8kpabs").unwrap();
+    plain.stacks.pop();
+    check(&plain, network);
 }
 
 #[test]
@@ -120,7 +147,10 @@ fn an_output_reads_only_the_common_inputs_and_its_shard() {
 
 #[test]
 fn sorted_inputs_and_weights_beyond_a_byte_change_no_evaluation() {
-    for (shape, spacing) in [(KP, 500), (KP, 20), (SFNN, 500), (SFNN, 20)] {
+    let (narrow, wide) = (Shape { width: 32, ..KP }, Shape { width: 2048, ..SFNN });
+    let cases = [KP, SFNN, wide].into_iter().flat_map(|shape| [(shape, 500), (shape, 20)]);
+    // In the last, too few rows have outliers to be given slots for them.
+    for (shape, spacing) in cases.chain([(narrow, 2000)]) {
         let mut plain = Plain::new(shape, 1);
         // Half of the inputs are seldom active, so that there is a dense word and a sparse one.
         plain.rows[0].iter_mut().step_by(2).for_each(|bias| *bias = -300);
@@ -129,7 +159,7 @@ fn sorted_inputs_and_weights_beyond_a_byte_change_no_evaluation() {
         let weights = plain.rows[1..].iter_mut().flatten().step_by(spacing + 1);
         weights.zip(outliers).for_each(|(weight, outlier)| *weight = outlier);
         let network = plain.load("").unwrap();
-        assert_eq!(matches!(network.transformer.rows, Rows::Bytes(_)), spacing == 500);
+        assert_eq!(matches!(network.transformer.rows, Rows::Bytes(_)), spacing >= 500);
         check(&plain, network);
     }
 }
