@@ -56,14 +56,24 @@ impl Compressed {
         Ok(Self { start, bytes, numbers })
     }
 
-    fn decode(&self, input: &mut (impl BufRead + Seek), numbers: &mut [i16]) -> Result<()> {
+    fn decode(&self, input: &mut (impl BufRead + Seek), mut numbers: &mut [i16]) -> Result<()> {
         input.seek(SeekFrom::Start(self.start))?;
         let mut block = input.take(self.bytes);
-        for number in numbers {
+        loop {
+            // Nearly all take one byte, and a run of those is widened at once.
+            let buffer = block.fill_buf()?;
+            let run = buffer.iter().position(|&byte| byte >= 0x80).unwrap_or(buffer.len());
+            let (short, rest) = numbers.split_at_mut(run.min(numbers.len()));
+            for (number, &byte) in short.iter_mut().zip(buffer) {
+                *number = ((byte << 1) as i8 >> 1).into();
+            }
+            block.consume(short.len());
+            let Some((number, rest)) = rest.split_first_mut() else { break };
             let read = leb128::read::signed(&mut block).ok().and_then(|wide| wide.try_into().ok());
             let end = self.start + self.bytes - block.limit();
             *number = read
                 .with_context(|| format!("the weight before byte {end} does not fit in 16 bits"))?;
+            numbers = rest;
         }
         Ok(())
     }

@@ -1,10 +1,12 @@
 //! A file is run as what it is, or refused.
 
+use std::io::{BufReader, Cursor};
+
 use super::plain::{KP, Plain, SFNN, read, shape};
 use crate::board::{Color, Position};
 use crate::engine::eval::yaneuraou::features::FeatureSet;
 use crate::engine::eval::yaneuraou::shape::{Kind, Shape};
-use crate::engine::eval::yaneuraou::{Network, Progress};
+use crate::engine::eval::yaneuraou::{Architecture, Network, Progress, nn_bin};
 
 const TINY: Shape = shape(Kind::Sfnn, FeatureSet::Kp, [32, 7, 32]);
 
@@ -247,6 +249,19 @@ fn stacks_that_are_cut_short_are_never_taken_for_other_layers() {
     let stack = TINY.stack_bytes() as usize;
     for cut in (4..stack).step_by(4) {
         assert!(read(&file[..file.len() - 6 * stack - cut], &[], "").is_err(), "{cut}");
+    }
+}
+
+#[test]
+fn compressed_weights_may_straddle_the_readers_buffer() {
+    let mut plain = Plain::new(TINY, 1);
+    plain.rows[1][..8].copy_from_slice(&[63, 64, -64, -65, i16::MAX, i16::MIN, 0, -1]);
+    let rows = plain.rows.iter().cycle().take(1 + TINY.features.count());
+    let (file, expected) = (plain.file(), Vec::from_iter(rows.flatten().copied()));
+    for capacity in [1, 2, 7, 64] {
+        let input = BufReader::with_capacity(capacity, Cursor::new(&file));
+        let contents = nn_bin::read(input, None, &Architecture::default()).unwrap();
+        assert!(contents.rows.numbers[..] == expected, "{capacity}");
     }
 }
 
