@@ -1,5 +1,6 @@
 //! `hisshi convert` and `hisshi train` on training data. The files `data-v1.*` hold one game, which
 //! cshogi 1.1 packed.
+#![cfg(feature = "cli")]
 
 mod program;
 
