@@ -152,6 +152,17 @@ fn an_ending_keeps_its_winner() {
 }
 
 #[test]
+fn a_header_that_starts_as_csa_does_leaves_the_format_to_the_lines_below() {
+    assert_eq!(
+        convert("N+1：甲\n手合割：平手\n1 ２六歩(27)\n", "usi"),
+        "position startpos moves 2g2f\n"
+    );
+    assert!(
+        convert("N+先手：甲\nPI\n+\n+2726FU\n", "csa").contains("N+先手：甲\nPI\n+\n+2726FU\n")
+    );
+}
+
+#[test]
 fn a_header_that_quotes_moves_starts_no_usi() {
     let kif = "表題：the moves 7g7f and 3c3d\n手合割：平手\n1 ２六歩(27)\n";
     assert_eq!(convert(kif, "usi"), "position startpos moves 2g2f\n");

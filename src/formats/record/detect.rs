@@ -66,7 +66,9 @@ pub fn detect(source: &mut Source) -> Result<Option<Family>> {
         }
         let here = source.clone();
         let Some(line) = source.next_line()? else { break };
-        let is_header = || line.split(['#', ';']).next().is_some_and(|head| head.contains('：'));
+        // After a game, `#` or `;` starts a title, which may have a colon too.
+        let head = line.split(['#', ';']).next().unwrap_or(line);
+        let is_header = || head.contains('：') || line.contains('：') && !usi::is_usi(head);
         let (family, start) =
             if (is_link(line) && link.is_none()) || (usi::is_usi(line) && is_header()) {
                 // Above a record, a link only says where that came from, and a header may quote moves.
@@ -75,6 +77,10 @@ pub fn detect(source: &mut Source) -> Result<Option<Family>> {
             } else if usi::is_game_line(line) {
                 (Family::Usi, link.unwrap_or(here))
             } else if csa::is_csa(line) {
+                // A KIF header may start as CSA does. A later line decides.
+                if line.contains('：') {
+                    continue;
+                }
                 (Family::Csa, top)
             } else if kif::is_kif(line) {
                 (Family::Kif, top)

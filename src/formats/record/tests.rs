@@ -14,10 +14,11 @@ use crate::board::{Move, Position, Square};
 const WHOLE_FORMATS: [Format; 4] = [Format::Kif, Format::Ki2, Format::Csa, Format::Jkf];
 /// Text that would be something else if it started a line.
 #[rustfmt::skip]
-const TRAPS: [&str; 25] = [
+const TRAPS: [&str; 27] = [
     "   1 ７六歩(77)", "▲２六歩", "変化：1手", "まで0手で中断", "手合割：香落ち", "手合割", "先手：別人", "後手番",
     "先手の持駒", "手数----指手", "#KIF version=2.0", "|v玉|", "*", "&a", "%TORYO", "+7776FU,T1", "/", "V2.2",
     "summary:toryo:a win:b lose", "\"}]", "startpos", "𠮷", "a / 後手: c", "手数＝5", "後手番です",
+    "P+55FU", "a;b moves 7g7f",
 ];
 
 fn trap(rng: &mut Rng) -> String {
