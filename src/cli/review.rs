@@ -46,9 +46,9 @@ pub struct Arguments {
     /// Print a line of JSON for each game instead of the report
     #[arg(long)]
     json: bool,
-    /// How moves are written
-    #[arg(long, default_value = "japanese", ignore_case = true)]
-    notation: Notation,
+    /// How moves are written [default: japanese, but western on a page in English]
+    #[arg(long, ignore_case = true)]
+    notation: Option<Notation>,
     /// The nodes for each position; those around a mistake get three times as many again
     #[arg(long, value_name = "N", default_value_t = Settings::default().nodes)]
     #[arg(value_parser = within(Settings::MIN_NODES..))]
@@ -88,7 +88,8 @@ impl Arguments {
 
 pub fn run(arguments: &Arguments) -> Result<ExitCode> {
     let language = Language::current();
-    let style = Style { language, notation: arguments.notation };
+    let style = Style { language, notation: arguments.notation.unwrap_or(Notation::Japanese) };
+    let page_style = arguments.notation.map_or(Style::of(language), |_| style);
     let format =
         arguments.output.as_deref().map(|path| record_format(path, language)).transpose()?;
     // A slip in a name should be heard of before the work is done.
@@ -123,7 +124,7 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode> {
         written.push(wrote(file.path()));
     }
     if let Some(mut file) = page_file {
-        file.write(page::html(&reviews, style, arguments.top.into()).as_bytes())?;
+        file.write(page::html(&reviews, page_style, arguments.top.into()).as_bytes())?;
         written.push(wrote(file.path()));
     }
     if let Some(mut file) = problems_file {

@@ -77,13 +77,29 @@ fn games_that_are_not_picked_are_written_as_they_were() {
 
 #[test]
 fn the_page_keeps_an_engines_output_apart_from_peoples_comments() {
-    let people = ["うっかり", "#1 の変化", "* a star"];
-    let engines = ["* -480 #80", "* 30 +7776FU", "*解析 0 評価値 77", "#評価値=-480"];
+    let people = ["うっかり", "#1 の変化", "* a star", "互角", "* 評価値が高い", "【研究】"];
+    let shogihome = ["【悪手】", "後手有利", "*評価値=-480", "*読み筋=▲７六歩", "#詰み=先手勝ち"];
+    let others = ["* -480 #80", "* 30 +7776FU", "*解析 0 評価値 77", "#形勢[3]", "* 棋神 評価値 5"];
+    let engines = [shogihome, others].concat();
     let moves = json!([{ "comments": ([&people[..], &engines].concat()) }]);
     let folder = Folder::with(&json!({ "header": {}, "moves": moves }).to_string());
     folder.review("game --html page.html").unwrap();
     let start = &folder.page_data("page.html")["games"][0]["frames"][0];
     assert_eq!([&start["comments"], &start["engineComments"]], [&json!(people), &json!(engines)]);
+}
+
+#[test]
+fn the_page_starts_in_the_script_of_its_language_and_has_english_headers() {
+    let folder = Folder::with("対局日：1\n後手段級：2\n先手の囲い：3\n天気：4\n手合割：平手\n");
+    for (arguments, script) in
+        [("en", 0), ("ja", 1), ("en --notation japanese", 1), ("ja --notation western", 0)]
+    {
+        folder.review(&format!("game --html page.html --lang {arguments}")).unwrap();
+        assert_eq!(folder.page_data("page.html")["script"], script, "{arguments}");
+    }
+    let headers = &folder.page_data("page.html")["games"][0]["headers"];
+    let labels = [0, 1, 2, 3].map(|index| &headers[index][0][0]);
+    assert_eq!(labels, ["Date", "Rank (White)", "Castle (Black)", "天気"]);
 }
 
 #[test]

@@ -1,4 +1,4 @@
-// Tries a review's page in headless Chromium, at the sizes of a desktop and a phone.
+// Tries a review's page in headless Chromium, on a desktop and on a phone, upright and sideways.
 // Usage: node page.cjs HISSHI CHROMIUM [FOLDER FOR SCREENSHOTS], with playwright-core on NODE_PATH.
 
 const assert = require("node:assert/strict");
@@ -37,13 +37,24 @@ ${[..."二三四五六"].map((rank) => `|${" ・".repeat(9)}|${rank}`).join("\n"
 1 ５二玉(51)
 #KIF version=2.0
 手合割：二枚落ち
+#KIF version=2.0
+後手の持駒：なし
++---------------------------+
+| ・ ・ ・v香v玉v香 ・ ・ ・|一
+| ・ ・ ・ ・ ・ ・ ・ ・ ・|二
+| ・ ・ ・ ・ 歩 ・ ・ ・ ・|三
+| ・ ・ ・ ・ 香 ・ ・ ・ ・|四
+${[..."五六七八九"].map((rank) => `|${" ・".repeat(9)}|${rank}`).join("\n")}
++---------------------------+
+1 ５二歩(53)
 `;
 
 function writePage(folder) {
   const [record, page] = ["games.kifu", "page.html"].map((name) => path.join(folder, name));
   fs.writeFileSync(record, GAMES);
-  const quickly = ["--lang", "en", "--nodes", "3000", "--option", "EvalFile=<material>"];
-  execFileSync(hisshi, ["review", record, "--html", page, ...quickly], { stdio: "pipe" });
+  const quickly = ["--nodes", "3000", "--option", "EvalFile=<material>"];
+  const style = ["--lang", "en", "--notation", "japanese"];
+  execFileSync(hisshi, ["review", record, "--html", page, ...style, ...quickly], { stdio: "pipe" });
   return pathToFileURL(page).href;
 }
 
@@ -56,7 +67,7 @@ async function open(browser, url, options) {
   page.on("request", (request) => request.url().startsWith(url) || faults.push(request.url()));
   await page.goto(url);
   const text = (selector) => page.textContent(selector);
-  const { width, height } = options.viewport;
+  const { width } = options.viewport;
   return {
     page,
     faults,
@@ -67,10 +78,15 @@ async function open(browser, url, options) {
     expectMove: async (move) => assert.match(await text("#moves [aria-current]"), move),
     shoot: (name) =>
       screenshots && page.screenshot({ path: `${screenshots}/${width}-${name}.png` }),
+    /** Each is wholly in sight, with nothing over it. */
     async expectOnScreen(...selectors) {
+      const isInSight = (element) => {
+        const { left, right, top, bottom } = element.getBoundingClientRect();
+        const at = (y) => document.elementFromPoint((left + right) / 2, y);
+        return [top + 2, bottom - 2].every((y) => element.contains(at(y)));
+      };
       for (const selector of selectors) {
-        const box = await page.locator(selector).boundingBox();
-        assert.ok(box.y >= 0 && box.y + box.height <= height, `${selector} at ${width}`);
+        assert.ok(await page.$eval(selector, isInSight), `${selector} at ${width}`);
       }
       assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), width);
     },
@@ -86,19 +102,32 @@ async function checkText({ page, text, key, count, expectMove }) {
   assert.equal(await count("img"), 0);
 }
 
-async function checkMistake({ page, text, key, count, press, expectMove, expectOnScreen, shoot }) {
-  assert.match(await text("#worst [data-side='0'] button"), /３三角成 \?\?−\d+%/);
-  await press("#worst [data-side='0'] button");
+async function chooseWorst({ page, press, expectOnScreen, shoot }) {
+  if (await page.isVisible("#tabs")) {
+    await expectOnScreen("[data-tab=worst]");
+    await press("[data-tab=worst]");
+  }
+  await expectOnScreen("#worst button");
+  await shoot("worst");
+  await press("#worst button");
+}
+
+async function checkMistake(session) {
+  const { page, text, key, count, press, expectMove, expectOnScreen, shoot } = session;
+  await chooseWorst(session);
+  const [before, after] = (await text(".verdict")).match(/\d+/g);
+  assert.ok((await text("#worst button")).endsWith(`３三角成 ??−${before - after}%`));
   await expectMove(/３三角成 \?\?/);
   await expectOnScreen("#board", ".verdict", ".line.better");
   await shoot("mistake");
   assert.deepEqual([await text("[data-square='8h']"), await count(".arrow")], ["角", 2]);
   const origin = (await page.getAttribute(".arrow.better", "data-move")).slice(0, 2);
   assert.equal(await count(`[data-square='${origin}']`), 1);
-  assert.ok(await page.$eval("#note", (note) => note.scrollHeight <= note.clientHeight));
   assert.ok(!(await page.innerText("#note")).includes("#80"));
   assert.match(await text("#note details"), /\* -480 #80/);
+  await page.locator("#note details").scrollIntoViewIfNeeded();
   await press("#next");
+  if (await page.isVisible("#tabs")) await expectOnScreen("#board", ".verdict");
   assert.deepEqual([await text("[data-square='3c']"), await count(".arrow")], ["馬", 0]);
   await press("#next");
   assert.equal(await text("[data-hand='1'] .held"), "角");
@@ -125,10 +154,49 @@ async function checkVariation({ page, key, count, press, expectMove, expectOnScr
   assert.equal(await count(".arrow"), 2);
 }
 
+async function checkFocus({ page, key }) {
+  const focused = () => page.evaluate(() => document.activeElement.id);
+  await page.focus(".better button");
+  const line = await focused();
+  for (const name of ["Enter", "p", "p", "Escape"]) {
+    await key(name);
+    assert.equal(await focused(), line, name);
+  }
+  await key("Enter");
+  await page.focus("#back");
+  await key("Enter");
+  assert.equal(await focused(), "note");
+  await key("End");
+  await page.focus("#previous-mark");
+  await key("Enter");
+  assert.equal(await page.getAttribute("#previous-mark", "aria-disabled"), "true");
+  assert.equal(await focused(), "previous-mark");
+}
+
+async function checkHistory(session) {
+  const { page, key, press, expectMove } = session;
+  await key("Home");
+  await chooseWorst(session);
+  await chooseWorst(session);
+  await press(".better button");
+  await key("Escape");
+  await page.evaluate(() => history.back());
+  await page.waitForSelector("#move-0[aria-current]");
+
+  const [start, { x, y, width }] = [page.url(), await page.locator("#graph").boundingBox()];
+  await page.mouse.move(x + 9, y + 9);
+  await page.mouse.down();
+  await page.mouse.move(x + 0.6 * width, y + 9, { steps: 6 });
+  await expectMove(/３三角成/);
+  assert.equal(await page.evaluate(() => location.href), start);
+  await page.mouse.up();
+  await page.waitForURL(/move=3/);
+}
+
 async function checkSettings({ page, text, press, expectMove, shoot }) {
   const top = async (square) => (await page.locator(`[data-square='${square}']`).boundingBox()).y;
   assert.ok((await top("5i")) > (await top("5a")));
-  for (const button of ["#flip", "#script", "#language"]) await press(button);
+  for (const button of ["#flip", "#language", "#script"]) await press(button);
   await page.reload();
   assert.ok((await top("5i")) < (await top("5a")));
   assert.equal(await text("[data-square='8h']"), "B");
@@ -136,7 +204,9 @@ async function checkSettings({ page, text, press, expectMove, shoot }) {
   await expectMove(/B-3c\+/);
   await shoot("settings");
   for (const button of ["#flip", "#script", "#language"]) await press(button);
-  await press("#graph", { position: { x: 9, y: 40 } });
+  assert.equal(await text("[data-square='8h']"), "B");
+  await press("#script");
+  await press("#graph", { position: { x: 9, y: 20 } });
   await expectMove(/Start/);
 }
 
@@ -160,11 +230,39 @@ async function checkGames({ page, text, key, count, press, expectMove }) {
   await expectMove(/Start/);
 }
 
+async function checkPromotion({ page, text, key, count, shoot }) {
+  await page.selectOption("#games", { index: 3 });
+  await key("ArrowRight");
+  await shoot("promotion");
+  assert.deepEqual(
+    [await text(".promotion.better"), await text(".promotion.played")],
+    ["成", "不成"],
+  );
+  const [one, other] = await page.$$eval(".arrow", (arrows) =>
+    arrows.map((arrow) => arrow.getBoundingClientRect().toJSON()),
+  );
+  assert.ok(Math.abs(one.x - other.x) > one.width / 2);
+  await key("Home");
+  await key("End");
+  assert.deepEqual([await text("[data-square='5b']"), await count(".arrow")], ["歩", 0]);
+}
+
+const CHECKS = [
+  checkText,
+  checkMistake,
+  checkVariation,
+  checkFocus,
+  checkHistory,
+  checkSettings,
+  checkGames,
+  checkPromotion,
+];
+const phone = (width, height) => ({ viewport: { width, height }, isMobile: true, hasTouch: true });
+const SCREENS = [{ viewport: { width: 1200, height: 750 } }, phone(375, 630), phone(740, 340)];
+
 async function check(browser, url, options) {
   const session = await open(browser, url, options);
-  for (const part of [checkText, checkMistake, checkVariation, checkSettings, checkGames]) {
-    await part(session);
-  }
+  for (const part of CHECKS) await part(session);
   assert.deepEqual(session.faults, []);
 }
 
@@ -173,13 +271,8 @@ async function main() {
   const browser = await chromium.launch({ executablePath, args: ["--disable-gpu"] });
   try {
     const url = writePage(folder);
-    await check(browser, url, { viewport: { width: 1200, height: 750 } });
-    await check(browser, url, {
-      viewport: { width: 390, height: 720 },
-      isMobile: true,
-      hasTouch: true,
-    });
-    console.log("The page works at both widths.");
+    for (const screen of SCREENS) await check(browser, url, screen);
+    console.log("The page works on every screen.");
   } finally {
     await browser.close();
     fs.rmSync(folder, { recursive: true });

@@ -42,7 +42,7 @@ fn turning_points_come_worst_first() {
         Some(before.parse::<i32>().unwrap() - after.parse::<i32>().unwrap())
     });
     let losses: Vec<_> = losses.collect();
-    assert!(losses.len() >= 2 && losses.is_sorted_by(|one, next| one + 1 >= *next), "{all}");
+    assert!(losses.len() >= 2 && losses.is_sorted_by(|one, next| one >= next), "{all}");
     let worst = folder.review("game --top 1").unwrap();
     assert!(worst.contains("(the worst 1 of") && worst.matches("Better").count() == 1, "{worst}");
 }

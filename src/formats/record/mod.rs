@@ -105,7 +105,7 @@ pub(crate) use detect::is_record;
 pub use error::ReadError;
 pub(crate) use error::{AtLine, Fault, RecordError};
 pub use line::{Line, LineError, LineMut, Ply};
-pub(crate) use model::{EVENT, End, Evaluation, MATE_SCORE, RecordedMove, Variation};
+pub(crate) use model::{EVENT, End, Evaluation, MATE_SCORE, RecordedMove, Variation, parse_side};
 pub use model::{Ending, Notes, Record};
 #[cfg(feature = "cli")]
 pub(crate) use output::{RECORDS, RecordOutput, SavedInUtf8};

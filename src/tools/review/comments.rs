@@ -54,21 +54,6 @@ pub fn keeps(new: &Record, old: &Record) -> bool {
     new.keeps(&old)
 }
 
-/// Whether a program wrote `comment` for other programs: a GUI's analysis, or a CSA client's
-/// value and line, such as `* -480 +7776FU #80`.
-pub fn is_engine_output(comment: &str) -> bool {
-    const WORDS: [&str; 4] = ["解析", "対局", "検討", "Engines"];
-    match (comment.strip_prefix('*'), comment.strip_prefix('#')) {
-        (Some(rest), _) => {
-            let word = rest.split_whitespace().next().unwrap_or_default();
-            WORDS.contains(&word) || word.parse::<f64>().is_ok()
-        }
-        // ShogiHome's `#評価値=-480`.
-        (_, Some(rest)) => rest.split_once('=').is_some_and(|(key, _)| !key.contains(' ')),
-        _ => false,
-    }
-}
-
 impl Review {
     /// The record, with the analysis after its own comments.
     pub fn annotated(&self, style: Style) -> Record {

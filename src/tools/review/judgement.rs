@@ -1,6 +1,7 @@
 //! How good each move was, and how well each side played.
 
 use super::assessment::Assessment;
+use super::value::points;
 use crate::board::{Color, Move};
 
 /// The least losses of winning chance that get each mark.
@@ -111,6 +112,11 @@ impl Judgement {
         if self.is_best { 0.0 } else { (self.before - self.after).max(0.0) }
     }
 
+    /// The loss as a reader works it out from the two chances that are shown.
+    pub(super) fn points_lost(&self) -> i32 {
+        points(self.before) - points(self.after)
+    }
+
     pub(super) fn is_turning_point(&self) -> bool {
         self.loss() >= INACCURACY
     }
@@ -193,6 +199,13 @@ mod tests {
         let marks = [0.9, 0.46, 0.44, 0.39, 0.29].map(|after| judged(0.5, after).mark());
         assert_eq!(marks, [None, None, Some(Inaccuracy), Some(Mistake), Some(Blunder)]);
         assert_eq!(Judgement { is_best: true, ..judged(0.5, 0.0) }.mark(), None);
+    }
+
+    #[test]
+    fn the_loss_that_is_shown_is_the_difference_of_the_chances_that_are() {
+        let judgement = judged(0.856, 0.474);
+        assert_eq!([judgement.before, judgement.after].map(percent), ["86%", "47%"]);
+        assert_eq!(judgement.points_lost(), 39);
     }
 
     #[test]

@@ -40,6 +40,7 @@ mod assessment;
 #[cfg(feature = "cli")]
 mod batch;
 pub(crate) mod comments;
+mod engine_output;
 mod formation;
 mod json;
 mod judgement;

@@ -99,6 +99,7 @@ impl Review {
         let all = &self.judgements;
         let mut plies: Vec<_> = (0..all.len()).filter(|&ply| all[ply].is_turning_point()).collect();
         plies.sort_by(|&one, &other| all[other].loss().total_cmp(&all[one].loss()));
+        plies.sort_by_key(|&ply| -all[ply].points_lost());
         plies
     }
 

@@ -5,12 +5,12 @@ use std::collections::BTreeMap;
 use serde_json::{Value as Json, json};
 
 use super::assessment::Candidate;
-use super::comments::is_engine_output;
+use super::engine_output::separate;
 use super::json::rounded;
 use super::{Review, Style};
 use crate::board::{Color, Move, Piece, PieceKind};
-use crate::formats::record::Notes;
 use crate::formats::record::notation::{Notation, one_kanji};
+use crate::formats::record::{Notes, parse_side};
 use crate::tools::language::{Language, say};
 
 /// Whether a file that starts with `head` is such a page.
@@ -67,11 +67,17 @@ fn translations(id: &str) -> [String; 2] {
     Language::ALL.map(|language| say!(language, id))
 }
 
-/// KIF's headers are Japanese. The common ones have an English name too.
+/// KIF's headers are Japanese. The known ones have an English name too, also after a side's.
 fn header_names(key: &str) -> [String; 2] {
-    let ids = Language::Japanese.ids().filter(|id| id.starts_with("header-"));
-    let known = ids.map(translations).find(|[_, japanese]| japanese == key);
-    known.unwrap_or_else(|| [key.to_owned(), key.to_owned()])
+    let english = |key: &str| {
+        let ids = Language::Japanese.ids().filter(|id| id.starts_with("header-"));
+        ids.map(translations).find(|[_, japanese]| japanese == key).map(|[english, _]| english)
+    };
+    let of_side = || {
+        let (side, rest) = key.split_at_checked("先手".len())?;
+        Some(format!("{} ({})", english(rest.trim_start_matches('の'))?, parse_side(side)?))
+    };
+    [english(key).or_else(of_side).unwrap_or_else(|| key.to_owned()), key.to_owned()]
 }
 
 fn game(review: &Review, top: usize) -> Json {
@@ -108,9 +114,8 @@ fn frame(review: &Review, index: usize) -> Json {
         }
         (None, _) => vec![&review.record.notes],
     };
-    let comments = notes.iter().flat_map(|notes| &notes.comments);
-    let (engine_comments, comments): (Vec<_>, Vec<_>) =
-        comments.partition(|line| is_engine_output(line));
+    let comments = Vec::from_iter(notes.iter().flat_map(|notes| &notes.comments).cloned());
+    let [comments, engine_comments] = separate(&comments);
     let value = ply.map_or(review.assessments[0].value, |ply| review.value_after(ply));
     let candidates = review.assessments.get(index).map_or(&[][..], |after| &after.candidates);
     let mv = ply.and_then(|ply| Some((ply, review.played_move(ply)?)));
@@ -161,7 +166,7 @@ fn criticism(review: &Review, ply: usize) -> Option<Json> {
         "mark": mark.key(),
         "symbol": mark.symbol(),
         "cause": Language::ALL.map(|language| review.criticism(ply, language)),
-        "loss": (100.0 * judgement.loss()).round(),
+        "loss": judgement.points_lost(),
         "better": review.better(ply),
     }))
 }

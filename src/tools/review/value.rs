@@ -102,6 +102,11 @@ impl Value {
     }
 }
 
+/// `share` in whole hundredths.
+pub fn points(share: f64) -> i32 {
+    (100.0 * share).round() as i32
+}
+
 pub fn percent(share: f64) -> String {
-    format!("{:.0}%", 100.0 * share)
+    format!("{}%", points(share))
 }

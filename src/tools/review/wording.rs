@@ -19,6 +19,17 @@ pub struct Style {
     pub notation: Notation,
 }
 
+impl Style {
+    /// With the notation that any reader of `language` can follow.
+    pub fn of(language: Language) -> Self {
+        let is_japanese = language == Language::Japanese;
+        Self {
+            language,
+            notation: if is_japanese { Notation::Japanese } else { Notation::Western },
+        }
+    }
+}
+
 impl Review {
     pub(super) fn side(&self, color: Color, language: Language) -> String {
         language.side(color, &self.record.start)

@@ -96,9 +96,14 @@ function handShapes(scene, side) {
   return svg("g", { "data-hand": side }, ...name, ...shapes);
 }
 
-/** @type {(scene: Scene, usi: string, classes: string) => SVGElement} */
-function arrowShape({ position, bottom }, usi, classes) {
-  const { from, to, dropped } = parseMove(usi);
+/**
+ * The arrow, and a tag if the move promotes. Two that differ only in that run side by side.
+ * @type {(scene: Scene, usi: string, classes: string) => SVGElement[]}
+ */
+function arrowShapes({ position, bottom, script, arrows }, usi, classes) {
+  const { from, to, dropped, promotes } = parseMove(usi);
+  const hasTwin = Object.values(arrows).includes(promotes ? from + to : `${usi}+`);
+  const aside = hasTwin ? (promotes ? 1 : -1) : 0;
   const [x, y] = dropped
     ? handCentre(HAND_KINDS.indexOf(dropped), position.turn, bottom)
     : squareCentre(from, bottom);
@@ -106,12 +111,22 @@ function arrowShape({ position, bottom }, usi, classes) {
   const tip = Math.hypot(toX - x, toY - y);
   const neck = tip - 16;
   const angle = (Math.atan2(toY - y, toX - x) * 180) / Math.PI;
-  return svg("path", {
+  const along = `translate(${x} ${y}) rotate(${angle})`;
+  const arrow = svg("path", {
     class: `arrow ${classes}`,
     "data-move": usi,
     d: `M8-4H${neck}V-11L${tip} 0 ${neck} 11V4H8Z`,
-    transform: `translate(${x} ${y}) rotate(${angle})`,
+    transform: `${along} translate(0 ${10 * aside})`,
   });
+  if (!promotes && !hasTwin) return [arrow];
+  const text = (promotes ? ["+", "成"] : ["=", "不成"])[script];
+  const width = 6 + 11 * text.length;
+  const transform = `${along} translate(${neck - 10} ${24 * aside}) rotate(${-angle})`;
+  const plate = svg("rect", { x: -width / 2, y: -8, width, height: 16, rx: 8 });
+  return [
+    arrow,
+    svg("g", { class: `promotion ${classes}`, transform }, plate, label(text, [0, 0])),
+  ];
 }
 
 /** @type {(element: Element, scene: Scene) => void} */
@@ -129,7 +144,7 @@ export function drawBoard(element, scene) {
   });
   const hands = [0, 1].map((side) => handShapes(scene, side));
   const arrows = Object.entries(scene.arrows).flatMap(([classes, usi]) =>
-    usi ? [arrowShape(scene, usi, classes)] : [],
+    usi ? arrowShapes(scene, usi, classes) : [],
   );
   element.setAttribute("viewBox", `0 0 ${WIDTH} ${HEIGHT}`);
   element.replaceChildren(...emptyBoard(scene), ...touched, ...pieces, ...hands, ...arrows);

@@ -37,3 +37,31 @@ export function byId(id) {
   if (!element) throw new Error(`the page has no #${id}`);
   return element;
 }
+
+/**
+ * Fills in the words that the page's own elements name.
+ * @type {(language: number, message: (name: string) => string) => void}
+ */
+export function translatePage(language, message) {
+  document.documentElement.lang = ["en", "ja"][language];
+  for (const element of document.querySelectorAll("[data-text]")) {
+    element.textContent = message(element.getAttribute("data-text") ?? "");
+  }
+  for (const element of document.querySelectorAll("[data-label]")) {
+    const label = message(element.getAttribute("data-label") ?? "");
+    for (const name of ["aria-label", "title"]) element.setAttribute(name, label);
+  }
+}
+
+/**
+ * If `draw` replaces or hides the element that has the focus, its successor of the same id gets
+ * it, or else `fallback`.
+ * @type {(fallback: HTMLElement, draw: () => void) => void}
+ */
+export function keepingFocus(fallback, draw) {
+  const focused = document.activeElement;
+  draw();
+  if (!focused || focused.getClientRects().length > 0) return;
+  const successor = document.getElementById(focused.id);
+  (successor?.getClientRects().length ? successor : fallback).focus({ preventScroll: true });
+}

@@ -35,8 +35,8 @@ export function drawGraph(element, { frames, sides }, current) {
   element.replaceChildren(
     svg("path", { class: "share", d: `M${INSET} ${y(0.5)}${curve}V${y(0.5)}Z` }),
     svg("path", { class: "axis", d: `M0 ${y(0.5)}H${element.clientWidth}` }),
-    svg("text", { x: INSET + 4, y: 16 }, `▲ ${translated(sides[0])}`),
-    svg("text", { x: INSET + 4, y: height - 8 }, `△ ${translated(sides[1])}`),
+    svg("text", { x: INSET + 4, y: 13 }, `▲ ${translated(sides[0])}`),
+    svg("text", { x: INSET + 4, y: height - 5 }, `△ ${translated(sides[1])}`),
     svg("path", { class: "cursor", d: `M${x(current)} 0V${height}` }),
     ...dots,
   );

@@ -1,7 +1,7 @@
 // Drawing the current place, and the keys and clicks that change it.
 
 import { drawBoard } from "./board.js";
-import { byId, html } from "./dom.js";
+import { byId, html, keepingFocus, translatePage } from "./dom.js";
 import { drawGraph, frameAt } from "./graph.js";
 import { note } from "./note.js";
 import { gameTitle, moveList, summary, worstMoves } from "./panels.js";
@@ -10,6 +10,7 @@ import {
   currentGame,
   message,
   movesOf,
+  onTravel,
   place,
   readPlace,
   readSettings,
@@ -32,14 +33,7 @@ function drawGame() {
     position = usi ? after(position, usi) : position;
     return position;
   });
-  document.documentElement.lang = ["en", "ja"][settings.language];
-  for (const element of document.querySelectorAll("[data-text]")) {
-    element.textContent = message(element.getAttribute("data-text") ?? "");
-  }
-  for (const element of document.querySelectorAll("[data-label]")) {
-    const label = message(element.getAttribute("data-label") ?? "");
-    for (const name of ["aria-label", "title"]) element.setAttribute(name, label);
-  }
+  translatePage(settings.language, message);
   byId("script").textContent = ["歩", "P"][settings.script];
   document.title = gameTitle(game);
   byId("title").textContent = gameTitle(game);
@@ -77,6 +71,7 @@ function drawPlace() {
   document.body.classList.toggle("in-variation", place.variation !== null);
   drawGraph(graph, currentGame(), place.index);
   byId("note").replaceChildren(...note(showVariation));
+  if (!place.variation) byId("note").scrollTop = 0;
   const list = byId("moves");
   const chosen = /** @type {HTMLElement} */ (list.children[place.index]);
   list.querySelector("[aria-current]")?.removeAttribute("aria-current");
@@ -86,22 +81,52 @@ function drawPlace() {
   const highest = chosen.offsetTop - chosen.offsetHeight;
   list.scrollTop = Math.min(Math.max(list.scrollTop, lowest), highest);
   list.scrollLeft = chosen.offsetLeft + (chosen.offsetWidth - list.clientWidth) / 2;
-  byId("previous-mark").toggleAttribute("disabled", nearestMark(-1) === undefined);
-  byId("next-mark").toggleAttribute("disabled", nearestMark(1) === undefined);
+  // A button that is really disabled would lose the focus.
+  byId("previous-mark").ariaDisabled = String(nearestMark(-1) === undefined);
+  byId("next-mark").ariaDisabled = String(nearestMark(1) === undefined);
+}
+
+/**
+ * Chooses the one panel that a phone has room for.
+ * @param {string | null} chosen
+ */
+function showTab(chosen) {
+  for (const tab of byId("tabs").children) {
+    const name = tab.getAttribute("data-tab") ?? "";
+    tab.ariaCurrent = String(name === chosen);
+    byId(name).classList.toggle("shown", name === chosen);
+  }
+}
+
+/** @param {Partial<import("./view.js").Place>} change */
+function draw(change) {
+  Object.assign(place, change);
+  keepingFocus(byId("note"), () => {
+    showTab("note");
+    drawPlace();
+  });
 }
 
 /** @type {(change: Partial<import("./view.js").Place>, isJump?: boolean) => void} */
 function show(change, isJump = false) {
-  Object.assign(place, change);
-  drawPlace();
+  draw(change);
   writeAddress(isJump);
 }
 
-/** @type {(wanted: number, isJump?: boolean) => void} */
-function goTo(wanted, isJump = false) {
+/** @param {number} wanted */
+function framePlace(wanted) {
   const { frames } = currentGame();
   const index = Math.max(0, Math.min(wanted, frames.length - 1));
-  show({ index, isBefore: frames[index].criticism !== null, variation: null }, isJump);
+  return { index, isBefore: frames[index].criticism !== null, variation: null };
+}
+
+/** @type {(index: number, isJump?: boolean) => void} */
+const goTo = (index, isJump) => show(framePlace(index), isJump);
+
+/** The last move is played, even if it has a mark. */
+function goToEnd() {
+  const end = framePlace(Infinity);
+  show({ ...end, isBefore: end.isBefore && !currentGame().frames[end.index].usi });
 }
 
 /** @param {number} index */
@@ -147,8 +172,13 @@ function stepBy(direction) {
 /** @param {keyof typeof settings} name */
 function toggle(name) {
   settings[name] = 1 - settings[name];
-  drawGame();
-  show({});
+  // Whoever asks for English may not read kanji.
+  if (name === "language") settings.script = settings.language;
+  keepingFocus(byId("note"), () => {
+    drawGame();
+    drawPlace();
+  });
+  writeAddress(false);
 }
 
 /** @type {[id: string, key: string | null, act: () => void][]} */
@@ -158,7 +188,7 @@ const CONTROLS = [
   ["previous", "arrowleft", () => stepBy(-1)],
   ["next", "arrowright", () => stepBy(1)],
   ["next-mark", "arrowdown", () => goTo(nearestMark(1) ?? place.index)],
-  ["last", "end", () => goTo(Infinity)],
+  ["last", "end", goToEnd],
   ["back", "escape", () => show({ variation: null })],
   ["flip", "f", () => toggle("bottom")],
   ["script", "p", () => toggle("script")],
@@ -166,6 +196,9 @@ const CONTROLS = [
 ];
 
 for (const [id, , act] of CONTROLS) byId(id).addEventListener("click", act);
+for (const tab of byId("tabs").children) {
+  tab.addEventListener("click", () => showTab(tab.getAttribute("data-tab")));
+}
 
 // The keys are taken even from the menu of games, which Space or a click still opens.
 document.addEventListener("keydown", (event) => {
@@ -176,18 +209,23 @@ document.addEventListener("keydown", (event) => {
   control[2]();
 });
 
-/** @param {MouseEvent} event */
-const seek = (event) => goTo(frameAt(graph, currentGame().frames, event.clientX));
+/** @param {PointerEvent} event */
+function seek(event) {
+  if (!graph.hasPointerCapture(event.pointerId)) return;
+  draw(framePlace(frameAt(graph, currentGame().frames, event.clientX)));
+}
+
 graph.addEventListener("pointerdown", (event) => {
   graph.setPointerCapture(event.pointerId);
   // A finger may only be starting to scroll the page.
   if (event.pointerType === "mouse") seek(event);
 });
 graph.addEventListener("pointermove", (event) => {
-  const isSideways = Math.abs(event.movementX) > Math.abs(event.movementY);
-  if (graph.hasPointerCapture(event.pointerId) && isSideways) seek(event);
+  if (Math.abs(event.movementX) > Math.abs(event.movementY)) seek(event);
 });
 graph.addEventListener("pointerup", seek);
+// Browsers list every address in their history, so only the last place of a drag gets one.
+graph.addEventListener("lostpointercapture", () => writeAddress(false));
 new ResizeObserver(() => drawGraph(graph, currentGame(), place.index)).observe(graph);
 
 document.body.classList.toggle("many-games", reviews.games.length > 1);
@@ -199,10 +237,10 @@ menu.addEventListener("change", () => {
 
 function restore() {
   readPlace();
-  drawGame();
+  keepingFocus(byId("note"), drawGame);
   show({});
 }
 
-addEventListener("popstate", restore);
+onTravel(restore);
 readSettings();
 restore();

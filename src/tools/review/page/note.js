@@ -16,8 +16,9 @@ function lineButtons(origin, candidate, onVariation) {
     const steps = ply + 1;
     const isShown =
       shown?.origin === origin && shown.candidate === candidate && shown.steps === steps;
+    const id = `line-${origin}-${candidate}-${steps}`;
     const onClick = () => onVariation({ origin, candidate, steps });
-    return button({ "aria-current": String(isShown) }, onClick, written(text));
+    return button({ id, "aria-current": String(isShown) }, onClick, written(text));
   });
 }
 
@@ -72,7 +73,7 @@ export function note(onVariation) {
       : candidateList("candidates", index, null, onVariation)),
   );
   if (engineComments.length) {
-    const heading = html("summary", {}, message("engine-notes"));
+    const heading = html("summary", { id: "engine-notes" }, message("engine-notes"));
     parts.push(html("details", { class: "faint" }, heading, engineComments.join("\n")));
   }
   return parts;

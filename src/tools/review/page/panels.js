@@ -29,6 +29,7 @@ const moveNumber = ({ number }) => html("span", { class: "number" }, String(numb
 export function moveList(game, firstMover, onChoice) {
   return game.frames.map((frame, index) => {
     const attributes = {
+      id: `move-${index}`,
       class: index === 0 ? "start" : ["white", "black"][(index + firstMover) % 2],
       "data-mark": frame.criticism?.mark,
       title: frame.criticism ? translated(frame.criticism.cause) : undefined,
@@ -50,7 +51,7 @@ export function worstMoves(game, onChoice) {
       const frame = game.frames[index];
       const loss = html("span", { class: "loss" }, `−${frame.criticism?.loss}%`);
       const name = html("span", {}, frameName(frame));
-      const attributes = { "data-mark": frame.criticism?.mark };
+      const attributes = { id: `worst-${index}`, "data-mark": frame.criticism?.mark };
       return button(attributes, () => onChoice(index), moveNumber(frame), name, loss);
     });
     const body = entries.length ? entries : [html("p", { class: "faint" }, message("none"))];

@@ -65,15 +65,43 @@ export function readPlace() {
   place.variation = steps > 0 && steps <= movesOf(variation).length ? variation : null;
 }
 
-/** @param {boolean} isJump Whether Back should return to where the reader was. */
-export function writeAddress(isJump) {
+/** The fields of the address that say where the reader is. */
+function placeFields() {
   const { game, index, isBefore, variation } = place;
-  const fields = Object.entries({ game, move: index, ...settings }).map((pair) => pair.join("="));
+  const fields = [`game=${game}`, `move=${index}`];
   if (currentGame().frames[index].criticism && !isBefore) fields.push("after");
   if (variation) fields.push(`line=${variation.origin}.${variation.candidate}.${variation.steps}`);
+  return fields.join("&");
+}
+
+/** The history's current entry: how many of this page's come before it, and its place. */
+let entry = { depth: history.state?.depth ?? 0, fields: "" };
+
+/** @param {boolean} isJump Whether Back should return to where the reader was. */
+export function writeAddress(isJump) {
+  const fields = placeFields();
+  const isNew = isJump && fields !== entry.fields;
+  entry = { depth: entry.depth + Number(isNew), fields };
+  const hash = [`#${fields}`, ...Object.entries(settings).map((pair) => pair.join("="))].join("&");
+  if (hash === location.hash && history.state) return;
   try {
-    history[isJump ? "pushState" : "replaceState"](null, "", `#${fields.join("&")}`);
+    history[isNew ? "pushState" : "replaceState"](entry, "", hash);
   } catch {
     // Safari refuses when a key is held down, and previews refuse always. The page still works.
   }
+}
+
+/**
+ * Has `restore` called on Back and Forward. They pass over an entry that would change nothing,
+ * as that before a line does once the reader has left the line.
+ * @param {() => void} restore
+ */
+export function onTravel(restore) {
+  addEventListener("popstate", ({ state }) => {
+    const left = entry;
+    // An address that was typed has no state.
+    entry = state ?? { depth: left.depth + 1, fields: "" };
+    restore();
+    if (state && entry.fields === left.fields) history.go(entry.depth < left.depth ? -1 : 1);
+  });
 }
