@@ -69,6 +69,24 @@ impl Setup {
         *held = held.saturating_add(count);
     }
 
+    /// Takes a piece of `kind` from `color`'s hand, if it has one.
+    #[cfg(feature = "cli")]
+    pub(crate) fn release(&mut self, color: Color, kind: PieceKind) {
+        let held = &mut self.held[color.index()][kind.index()];
+        *held = held.saturating_sub(1);
+    }
+
+    /// Gives `color` every piece that is nowhere else, as the defender of a mating problem has.
+    #[cfg(feature = "cli")]
+    pub(crate) fn hold_rest_of_set(&mut self, color: Color) {
+        for kind in PieceKind::IN_HAND {
+            let placed =
+                self.pieces().filter(|(_, piece)| piece.kind().unpromoted() == kind).count();
+            let used = placed as u32 + self.held[0][kind.index()] + self.held[1][kind.index()];
+            self.hold(color, kind, u32::from(kind.count_in_set()).saturating_sub(used));
+        }
+    }
+
     fn pieces(&self) -> impl Iterator<Item = (Square, Piece)> {
         Square::all().filter_map(|square| Some((square, self.board[square.index()]?)))
     }

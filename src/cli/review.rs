@@ -1,5 +1,7 @@
 //! `hisshi review`: analyses the games of files and folders.
 
+mod tsume;
+
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
@@ -19,6 +21,7 @@ use crate::tools::review::{
     Batch, Progress, Review, Reviewer, Settings, Style, comments, page, problems, report,
 };
 use crate::util::output::{Kind, OutputFile, is_same_file};
+use tsume::TsumeFolder;
 
 const PAGE: Kind = Kind { name: "a review's page", recognises: |_, head| page::is_page(head) };
 const PROBLEMS: Kind = Kind {
@@ -27,6 +30,7 @@ const PROBLEMS: Kind = Kind {
 };
 
 #[derive(clap::Args)]
+#[command(group(clap::ArgGroup::new("exercises").multiple(true)))]
 pub struct Arguments {
     /// Games in KIF, KI2, CSA, JKF or USI, or folders of them
     #[arg(value_name = "FILE", required = true)]
@@ -38,10 +42,13 @@ pub struct Arguments {
     #[arg(long, value_name = "PAGE")]
     html: Option<PathBuf>,
     /// Write the mistakes as next-move problems for ShogiHome
-    #[arg(long, value_name = "FILE.json")]
+    #[arg(long, value_name = "FILE.json", group = "exercises")]
     problems: Option<PathBuf>,
-    /// Whose mistakes become problems: a name in the records, black or white [default: both]
-    #[arg(long, value_name = "NAME", requires = "problems")]
+    /// Write the mates that were on the board as tsume: KIF files, and a page to solve them on
+    #[arg(long, value_name = "FOLDER", group = "exercises")]
+    tsume: Option<PathBuf>,
+    /// Whose mistakes and mates become problems: a name in the records, black or white [default: both]
+    #[arg(long, value_name = "NAME", requires = "exercises")]
     player: Option<String>,
     /// Print a line of JSON for each game instead of the report
     #[arg(long)]
@@ -75,7 +82,7 @@ pub struct Arguments {
 
 impl Arguments {
     fn destinations(&self) -> impl Iterator<Item = &PathBuf> {
-        [&self.output, &self.html, &self.problems].into_iter().flatten()
+        [&self.output, &self.html, &self.problems, &self.tsume].into_iter().flatten()
     }
 
     /// `--option MultiPV=N` says the same as `--multipv N`.
@@ -110,6 +117,7 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode> {
     if let Some(file) = &record_file {
         file.foresee(batch.records(), |new, old| new.goes_on_from(old))?;
     }
+    let tsume_folder = arguments.tsume.as_deref().map(TsumeFolder::claim).transpose()?;
     for error in &batch.unread {
         let text = say!(language, "review-unread", error = language.error(error));
         let _ = writeln!(io::stderr(), "{text}");
@@ -133,6 +141,10 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode> {
         file.write(text.as_bytes())?;
         let path = file.path().display().to_string();
         written.push(say!(language, "review-wrote-problems", path = path, count = count));
+    }
+    if let Some(folder) = tsume_folder {
+        let (player, threads) = (arguments.player.as_deref(), arguments.threads.count());
+        written.extend(folder.fill(&reviews, player, threads, page_style)?);
     }
     written.iter().try_for_each(|line| writeln!(io::stderr(), "{line}"))?;
     stdout.finish()?;

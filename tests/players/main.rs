@@ -11,6 +11,7 @@ mod program;
 mod reviewing;
 mod saving;
 mod teaching;
+mod tsume;
 
 use std::io::Write;
 use std::process::{Command, Output, Stdio};

@@ -1,4 +1,4 @@
-// Tries a review's page in headless Chromium, on a desktop and on a phone, upright and sideways.
+// Tries the pages of a review and of its tsume in headless Chromium, on a desktop and on a phone.
 // Usage: node page.cjs HISSHI CHROMIUM [FOLDER FOR SCREENSHOTS], with playwright-core on NODE_PATH.
 
 const assert = require("node:assert/strict");
@@ -49,13 +49,24 @@ ${[..."五六七八九"].map((rank) => `|${" ・".repeat(9)}|${rank}`).join("\n"
 1 ５二歩(53)
 `;
 
-function writePage(folder) {
-  const [record, page] = ["games.kifu", "page.html"].map((name) => path.join(folder, name));
-  fs.writeFileSync(record, GAMES);
-  const quickly = ["--nodes", "3000", "--option", "EvalFile=<material>"];
-  const style = ["--lang", "en", "--notation", "japanese"];
-  execFileSync(hisshi, ["review", record, "--html", page, ...style, ...quickly], { stdio: "pipe" });
-  return pathToFileURL(page).href;
+const MATES = `\
+sfen 3sks3/9/4S4/9/9/B8/9/9/9 b S 1
+sfen 4k4/9/4P4/9/9/9/9/9/4K4 b G 1
+`;
+
+/** Gives the addresses of the two pages. */
+function writePages(folder) {
+  const review = (games, ...outputs) => {
+    fs.writeFileSync(path.join(folder, "games"), games);
+    const quickly = ["--lang", "en", "--nodes", "3000", "--option", "EvalFile=<material>"];
+    execFileSync(path.resolve(hisshi), ["review", "games", ...outputs, ...quickly], {
+      cwd: folder,
+      stdio: "pipe",
+    });
+  };
+  review(GAMES, "--html", "page.html", "--notation", "japanese");
+  review(MATES, "--tsume", ".");
+  return ["page.html", "index.html"].map((name) => pathToFileURL(path.join(folder, name)).href);
 }
 
 /** The page, with the helpers that the checks share. */
@@ -247,7 +258,47 @@ async function checkPromotion({ page, text, key, count, shoot }) {
   assert.deepEqual([await text("[data-square='5b']"), await count(".arrow")], ["歩", 0]);
 }
 
-const CHECKS = [
+async function checkTsume({ page, text, count, press, expectOnScreen, shoot }) {
+  const tap = async (spot) => {
+    if (spot[1] === "*") return press(`[data-hand='0'] [data-kind=${spot[0]}]`);
+    const [board, grid] = await Promise.all(
+      ["#board", ".grid"].map((part) => page.locator(part).boundingBox()),
+    );
+    const x = grid.x - board.x + (grid.width * (9.5 - Number(spot[0]))) / 9;
+    const y = grid.y - board.y + (grid.height * ("abcdefghi".indexOf(spot[1]) + 0.5)) / 9;
+    return press("#board", { position: { x, y } });
+  };
+  const play = async (usi, status) => {
+    for (const spot of [usi.slice(0, 2), usi.slice(2)]) await tap(spot);
+    await page.waitForSelector(`#status.${status}`);
+  };
+  await expectOnScreen("#board", "#status", "#controls");
+  await play("G*9i", "not-check");
+  await play("5c5e", "illegal");
+  await play("G*4b", "escapes");
+  assert.equal(await text("[data-square='4b']"), "K");
+  await tap("9i");
+  await play("G*5b", "solved");
+  await page.reload();
+  assert.equal(await text("#problems"), "1. Mate in 1 ✓2. Mate in 3");
+  await press("#hint");
+  assert.equal(await count(".chosen"), 1);
+  await tap("5b");
+  await shoot("tsume");
+  await press("#promote");
+  await page.waitForSelector("#status.go-on");
+  await press("#undo");
+  assert.equal(await text("[data-square='9f']"), "B");
+  await press("#language");
+  for (const status of ["go-on", "solved"]) {
+    await press("#answer");
+    await page.waitForSelector(`#status.${status}`);
+  }
+  assert.match(await text("#line"), /^▲５二角成△同.*▲/);
+  assert.equal(await text("#problems"), "1. 1手詰 ✓2. 3手詰");
+}
+
+const REVIEW_CHECKS = [
   checkText,
   checkMistake,
   checkVariation,
@@ -260,9 +311,9 @@ const CHECKS = [
 const phone = (width, height) => ({ viewport: { width, height }, isMobile: true, hasTouch: true });
 const SCREENS = [{ viewport: { width: 1200, height: 750 } }, phone(375, 630), phone(740, 340)];
 
-async function check(browser, url, options) {
+async function check(browser, url, options, parts) {
   const session = await open(browser, url, options);
-  for (const part of CHECKS) await part(session);
+  for (const part of parts) await part(session);
   assert.deepEqual(session.faults, []);
 }
 
@@ -270,9 +321,12 @@ async function main() {
   const folder = fs.mkdtempSync(path.join(os.tmpdir(), "hisshi-page-"));
   const browser = await chromium.launch({ executablePath, args: ["--disable-gpu"] });
   try {
-    const url = writePage(folder);
-    for (const screen of SCREENS) await check(browser, url, screen);
-    console.log("The page works on every screen.");
+    const [review, tsume] = writePages(folder);
+    for (const screen of SCREENS) {
+      await check(browser, review, screen, REVIEW_CHECKS);
+      await check(browser, tsume, screen, [checkTsume]);
+    }
+    console.log("The pages work on every screen.");
   } finally {
     await browser.close();
     fs.rmSync(folder, { recursive: true });

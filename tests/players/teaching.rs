@@ -119,3 +119,14 @@ fn mistakes_become_problems_for_one_player_or_both() {
     let mut candidates = ignored["candidates"].as_array().unwrap().iter();
     assert!(candidates.all(|each| each["usi"] != "R*1i" || each["accepted"] == false));
 }
+
+#[test]
+fn a_move_that_is_missed_turn_after_turn_is_one_problem() {
+    let dawdling = "5i4i 1a1b 4i3i 1b1c 3i2i 1c1d 2i2h 1d1e";
+    let game = format!("sfen 4k3l/9/4P4/9/9/9/9/9/4K4 b G 1 moves {dawdling}");
+    let folder = Folder::with(&game);
+    let report = folder.review("game --problems set.json --player black").unwrap();
+    let set: Value = serde_json::from_str(&folder.read("set.json")).unwrap();
+    assert_says(&report, &["Missed mates:", "1. ", "3. ", "5. ", "7. "]);
+    assert_eq!(set["problems"].as_array().unwrap().len(), 1, "{set}");
+}

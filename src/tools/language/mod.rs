@@ -26,8 +26,8 @@ macro_rules! message_files {
 
 /// Each language's files, in the order of [`Language::ALL`].
 const FILES: [&[&str]; 2] = [
-    message_files!("en": "common", "mate", "page", "play", "review"),
-    message_files!("ja": "common", "mate", "page", "play", "review", "errors", "usage"),
+    message_files!("en": "common", "mate", "page", "play", "review", "tsume"),
+    message_files!("ja": "common", "mate", "page", "play", "review", "tsume", "errors", "usage"),
 ];
 
 /// Besides its code.

@@ -34,7 +34,8 @@
 // An `analyser` makes the `assessment` of one position, and `study` has them all made.
 // `propagation` makes them agree, and a `judgement` compares those on each side of a move.
 // `report`, `comments` and `page` present the result in the sentences of `wording`; `json` and
-// `problems` are for programs. A `batch` is the games of the user's files.
+// `problems` are for programs, and `tsume` makes mating problems. A `batch` is the games of the
+// user's files.
 mod analyser;
 mod assessment;
 #[cfg(feature = "cli")]
@@ -52,6 +53,8 @@ mod propagation;
 pub(crate) mod report;
 mod reviewer;
 mod study;
+#[cfg(feature = "cli")]
+pub(crate) mod tsume;
 mod value;
 mod wording;
 

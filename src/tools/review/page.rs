@@ -18,45 +18,61 @@ pub fn is_page(head: &[u8]) -> bool {
     String::from_utf8_lossy(head).contains("<title>Hisshi review</title>")
 }
 
-const TEMPLATE: &str = include_str!("page/page.html");
-const STYLES: [&str; 3] = [
-    include_str!("page/page.css"),
-    include_str!("page/layout.css"),
-    include_str!("page/pictures.css"),
-];
-/// Each after those that it imports. They are joined into one module, so no two may share a name.
-const MODULES: [&str; 8] = [
-    include_str!("page/dom.js"),
-    include_str!("page/position.js"),
-    include_str!("page/view.js"),
-    include_str!("page/board.js"),
-    include_str!("page/graph.js"),
-    include_str!("page/panels.js"),
-    include_str!("page/note.js"),
-    include_str!("page/main.js"),
-];
-const NOTATIONS: [Notation; 2] = [Notation::Western, Notation::Japanese];
+const REVIEWS: Page = Page {
+    template: include_str!("page/page.html"),
+    layout: include_str!("page/layout.css"),
+    modules: &[
+        include_str!("page/view.js"),
+        include_str!("page/graph.js"),
+        include_str!("page/panels.js"),
+        include_str!("page/note.js"),
+        include_str!("page/main.js"),
+    ],
+};
+const SHARED_STYLES: [&str; 2] = [include_str!("page/page.css"), include_str!("page/pictures.css")];
+const SHARED_MODULES: [&str; 3] =
+    [include_str!("page/dom.js"), include_str!("page/position.js"), include_str!("page/board.js")];
+pub(super) const NOTATIONS: [Notation; 2] = [Notation::Western, Notation::Japanese];
+
+/// What a page with a board has of its own.
+pub(super) struct Page {
+    pub template: &'static str,
+    pub layout: &'static str,
+    /// Each after those that it imports. They are joined into one module, so no two may share a name.
+    pub modules: &'static [&'static str],
+}
+
+impl Page {
+    /// `data` is an object, to which the words and the first `style` are added.
+    pub fn fill(&self, style: Style, mut data: Json) -> String {
+        let message = |id: &'static str| Some((id.strip_prefix("page-")?, translations(id)));
+        data["language"] = json!(style.language as usize);
+        data["script"] = json!(usize::from(style.notation != Notation::Western));
+        data["messages"] = json!(BTreeMap::from_iter(Language::English.ids().filter_map(message)));
+        data["kanji"] = kanji();
+        // Without a `<`, no text of a record can end the script element or start a comment in it.
+        let data = data.to_string().replace('<', "\\u003c");
+        let data = data.replace('\u{2028}', "\\u2028").replace('\u{2029}', "\\u2029");
+        let modules = SHARED_MODULES.iter().chain(self.modules).copied().map(without_imports);
+        // The data goes in last, so that it is never searched for a placeholder.
+        self.template
+            .replace("/* style */", &(SHARED_STYLES.concat() + self.layout))
+            .replace("/* script */", &String::from_iter(modules))
+            .replace("\"data here\"", &data)
+    }
+}
 
 /// One web page that needs no other file. It holds both languages and notations, starts in `style`,
 /// and lists each side's `top` worst moves.
 pub fn html(reviews: &[Review], style: Style, top: usize) -> String {
+    let games = Vec::from_iter(reviews.iter().map(|review| game(review, top)));
+    REVIEWS.fill(style, json!({ "games": games }))
+}
+
+/// What the board's picture shows on each kind of piece, by its letters in SFEN.
+pub fn kanji() -> Json {
     let letters = |kind| Piece::new(Color::Black, kind).to_string();
-    let message = |id: &'static str| Some((id.strip_prefix("page-")?, translations(id)));
-    let data = json!({
-        "language": style.language as usize,
-        "script": usize::from(style.notation != Notation::Western),
-        "messages": BTreeMap::from_iter(Language::English.ids().filter_map(message)),
-        "kanji": BTreeMap::from(PieceKind::ALL.map(|kind| (letters(kind), one_kanji(kind)))),
-        "games": Vec::from_iter(reviews.iter().map(|review| game(review, top))),
-    });
-    // Without a `<`, no text of a record can end the script element or start a comment in it.
-    let data = data.to_string().replace('<', "\\u003c");
-    let data = data.replace('\u{2028}', "\\u2028").replace('\u{2029}', "\\u2029");
-    // The data goes in last, so that it is never searched for a placeholder.
-    TEMPLATE
-        .replace("/* style */", &STYLES.concat())
-        .replace("/* script */", &MODULES.map(without_imports).concat())
-        .replace("\"data here\"", &data)
+    json!(BTreeMap::from(PieceKind::ALL.map(|kind| (letters(kind), one_kanji(kind)))))
 }
 
 fn without_imports(module: &str) -> &str {
@@ -138,7 +154,7 @@ fn frame(review: &Review, index: usize) -> Json {
     })
 }
 
-fn line_moves(moves: &[Move], [western, japanese]: [Vec<String>; 2]) -> Json {
+pub(super) fn line_moves(moves: &[Move], [western, japanese]: [Vec<String>; 2]) -> Json {
     let texts = western.into_iter().zip(japanese);
     moves.iter().zip(texts).map(|(mv, texts)| json!([mv.to_string(), texts])).collect()
 }

@@ -1,7 +1,7 @@
 //! The positions where a player went wrong, as a set of next-move problems (次の一手) in
 //! ShogiHome's format `shogihome-next-move`, version 1.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 use serde_json::{Value as Json, json};
 
@@ -10,11 +10,13 @@ use super::assessment::Candidate;
 use super::json::usi;
 use super::judgement::{INACCURACY, MISTAKE};
 use super::value::{CENTIPAWN_SCALE, Value};
-use crate::board::{Color, Position};
+use crate::board::{Color, Move, Position, Square};
 use crate::formats::record::Record;
 use crate::tools::language::{Language, say};
 
 const FORMAT: &str = "shogihome-next-move";
+/// As many as two moves of each side change.
+const NEAR_SQUARES: usize = 8;
 
 /// Whether a file that starts with `head` is such a set.
 pub fn is_collection(head: &[u8]) -> bool {
@@ -38,7 +40,7 @@ pub fn next_move_problems(
     player: Option<&str>,
     language: Language,
 ) -> (String, usize) {
-    let (mut problems, mut seen) = (Vec::new(), HashSet::new());
+    let (mut problems, mut seen) = (Vec::new(), Seen::default());
     for review in reviews {
         for (ply, judgement) in review.judgements.iter().enumerate().take(review.game.moves().len())
         {
@@ -46,7 +48,7 @@ pub fn next_move_problems(
             if (is_missed_win || judgement.loss() >= MISTAKE)
                 && player.is_none_or(|player| is_player(player, &review.record, judgement.mover))
                 && let Some(better) = review.better(ply)
-                && seen.insert(sfen(&review.game.positions()[ply]))
+                && seen.is_new(&review.game.positions()[ply], &answers(review, ply, better))
             {
                 problems.push(problem(review, ply, better));
             }
@@ -69,6 +71,45 @@ pub fn next_move_problems(
     (format!("{collection:#}\n"), problems.len())
 }
 
+/// The positions of the problems so far, with those that were dropped, so that a move which is missed
+/// for many turns still counts once.
+#[derive(Default)]
+struct Seen<'a> {
+    keys: HashSet<u64>,
+    by_answer: HashMap<(Color, Move), Vec<&'a Position>>,
+}
+
+impl<'a> Seen<'a> {
+    /// It is not, if one of its answers also solves a problem with nearly the same board.
+    fn is_new(&mut self, position: &'a Position, answers: &[Move]) -> bool {
+        let is_near = |other: &&Position| {
+            let differs = |&square: &Square| position.piece_on(square) != other.piece_on(square);
+            Square::all().filter(differs).nth(NEAR_SQUARES).is_none()
+        };
+        let mut is_new = self.keys.insert(position.key());
+        for &answer in answers {
+            let solved = self.by_answer.entry((position.turn(), answer)).or_default();
+            is_new = is_new && !solved.iter().any(is_near);
+            solved.push(position);
+        }
+        is_new
+    }
+}
+
+/// The moves that count as right, where the candidate `better` should have been played.
+fn answers(review: &Review, ply: usize, better: usize) -> Vec<Move> {
+    let (played, assessment) = (review.game.moves()[ply], &review.assessments[ply]);
+    let (turn, best) = (assessment.turn, assessment.candidates[better].value);
+    let is_right = |&(index, Candidate { value, line }): &(usize, &Candidate)| {
+        // Where there is a forced win, a move that only keeps a large lead is not an answer.
+        let is_as_good = best.chance(turn) - value.chance(turn) < INACCURACY
+            && (best.winner() != Some(turn) || value.winner() == Some(turn));
+        index == 0 || is_as_good && line[0] != played
+    };
+    let right = assessment.candidates.iter().enumerate().filter(is_right);
+    right.map(|(_, candidate)| candidate.line[0]).collect()
+}
+
 /// The format wants every move number to be 1.
 fn sfen(position: &Position) -> String {
     let text = position.to_string();
@@ -86,19 +127,16 @@ fn with_value(mut object: Json, value: Value) -> Json {
 
 fn problem(review: &Review, ply: usize, better: usize) -> Json {
     let (game, assessment) = (&review.game, &review.assessments[ply]);
-    let (played, turn, best) = (game.moves()[ply], assessment.turn, &assessment.candidates[better]);
-    let candidate = |(index, Candidate { value, line }): (usize, &Candidate)| {
-        // Where there is a forced win, a move that only keeps a large lead is not an answer.
-        let is_as_good = best.value.chance(turn) - value.chance(turn) < INACCURACY
-            && (best.value.winner() != Some(turn) || value.winner() == Some(turn));
-        let accepted = index == 0 || is_as_good && line[0] != played;
+    let (played, answers) = (game.moves()[ply], answers(review, ply, better));
+    let candidate = |Candidate { value, line }: &Candidate| {
+        let accepted = answers.contains(&line[0]);
         let object = json!({ "usi": line[0].to_string(), "accepted": accepted, "pv": usi(line) });
         with_value(object, *value)
     };
     let actual = json!({ "usi": played.to_string(), "scoreSource": "research" });
     let mut problem = json!({
         "sfen": sfen(&game.positions()[ply]),
-        "candidates": Vec::from_iter(assessment.candidates.iter().enumerate().map(candidate)),
+        "candidates": Vec::from_iter(assessment.candidates.iter().map(candidate)),
         "actualMove": with_value(actual, review.value_after(ply).one_ply_earlier()),
         "source": { "ply": ply + 1 },
     });

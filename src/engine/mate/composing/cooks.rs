@@ -104,6 +104,28 @@ impl Solver {
         others.sort_by_cached_key(|other| (other.ply, other.line[0].to_string()));
         others
     }
+
+    /// Whether it is proved that no other check mates, at any turn of `line` but the last of
+    /// several. It gives up at the first that does, and so is far quicker than [`Self::other_mates`].
+    #[cfg(feature = "cli")]
+    pub(crate) fn is_only_mate(&mut self, start: &Position, line: &[Move], limits: Limits) -> bool {
+        let nodes = Node::root(start, Counting::EveryMove).along(line);
+        let turns = nodes.iter().zip(line).take(line.len().saturating_sub(1).max(1)).step_by(2);
+        let others = Vec::from_iter(turns.flat_map(|(node, &mv)| {
+            let checks = node.position.moves(Stage::Checks).into_iter();
+            checks.filter(move |&check| check != mv).map(|check| node.after(check))
+        }));
+        let (mut open, mut is_cooked) = (others.len(), false);
+        self.run(limits, |search| {
+            take_turns(others, |other, effort| {
+                let mates = if is_cooked { Some(true) } else { decide(search, other, effort)? };
+                is_cooked = mates == Some(true);
+                open -= usize::from(mates == Some(false));
+                Ok(mates.is_some())
+            });
+        });
+        open == 0
+    }
 }
 
 /// Gives each of `open` turns of growing effort until `finish` says that it is done, so that one

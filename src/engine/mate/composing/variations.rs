@@ -73,6 +73,25 @@ impl Solver {
         others.sort_by_cached_key(|other| (other.ply, other.line[0].to_string()));
         others
     }
+
+    /// Whether it is proved that `line` mates, and that no other defence lasts longer. It reads no
+    /// lines, and so is far quicker than [`Self::other_defences`].
+    #[cfg(feature = "cli")]
+    pub(crate) fn mates_in_time(
+        &mut self,
+        start: &Position,
+        line: &[Move],
+        limits: Limits,
+    ) -> bool {
+        let nodes = Node::root(start, Counting::Book).along(line);
+        self.run(limits, |search| {
+            nodes.iter().rev().step_by(2).zip(0..).all(|(node, checks_left)| {
+                search.unwind(0);
+                let value = search.solve(node, checks_left, u64::MAX, Scope::Own);
+                matches!(value, Ok(Value::Proven { .. }))
+            })
+        })
+    }
 }
 
 /// What becomes of `evasion` in place of `line[ply]`, and the mate after it. `None` if it is futile.

@@ -8,6 +8,7 @@ import { parseMove, RANKS } from "./position.js";
  * @property {import("./position.js").Position} position
  * @property {string | null} last The move that led here.
  * @property {Record<string, string | null | undefined>} arrows Moves of the side to move, by class.
+ * @property {string | null} [chosen] A square, or a piece in hand as `G*`, that has been picked up.
  * @property {number} bottom The side that is drawn at the bottom.
  * @property {number} script 0 for Latin letters and 1 for kanji.
  * @property {Record<string, string>} kanji
@@ -129,12 +130,38 @@ function arrowShapes({ position, bottom, script, arrows }, usi, classes) {
   ];
 }
 
+/**
+ * Where a move can start or end, as in USI, with the centre of each.
+ * @type {(scene: Scene) => Map<string, number[]>}
+ */
+function spots({ position, bottom }) {
+  const squares = [...RANKS].flatMap((rank) => [..."123456789"].map((file) => file + rank));
+  const centres = new Map(squares.map((square) => [square, squareCentre(square, bottom)]));
+  for (const [slot, kind] of HAND_KINDS.entries()) {
+    centres.set(`${kind}*`, handCentre(slot, position.turn, bottom));
+  }
+  return centres;
+}
+
+/**
+ * The square, or the place in the mover's hand, that is under a pointer.
+ * @type {(element: SVGGraphicsElement, scene: Scene, event: MouseEvent) => string | undefined}
+ */
+export function spotAt(element, scene, { clientX, clientY }) {
+  const point = new DOMPoint(clientX, clientY).matrixTransform(element.getScreenCTM()?.inverse());
+  /** @param {number[]} centre */
+  const isNear = ([x, y]) => Math.max(Math.abs(x - point.x), Math.abs(y - point.y)) <= CELL / 2;
+  return [...spots(scene)].find(([, centre]) => isNear(centre))?.[0];
+}
+
 /** @type {(element: Element, scene: Scene) => void} */
 export function drawBoard(element, scene) {
-  const { position, last, bottom } = scene;
-  const touched = (last?.match(/\d[a-i]/g) ?? []).map((square) => {
-    const [x, y] = squareCentre(square, bottom).map((middle) => middle - CELL / 2);
-    return svg("rect", { class: "touched", x, y, width: CELL, height: CELL });
+  const { position, last, chosen, bottom } = scene;
+  const touched = [...spots(scene)].flatMap(([spot, centre]) => {
+    if (spot !== chosen && !last?.match(/\d[a-i]/g)?.includes(spot)) return [];
+    const [x, y] = centre.map((middle) => middle - CELL / 2);
+    const classes = spot === chosen ? "chosen" : "touched";
+    return [svg("rect", { class: classes, x, y, width: CELL, height: CELL })];
   });
   const pieces = [...position.board].map(([square, piece]) => {
     const classes = piece.kind.startsWith("+") ? "promoted" : "";

@@ -1,4 +1,4 @@
-// What `page.rs` writes into the page.
+// What `page.rs` and `tsume/page.rs` write into their pages.
 
 /** In English, then in Japanese. */
 type Translated = [string, string];
@@ -6,7 +6,7 @@ type Translated = [string, string];
 /** In Western notation, then in Japanese. */
 type Written = [string, string];
 
-interface Reviews {
+interface PageData {
   /** The first view's language and script, as indices of those pairs. */
   language: number;
   script: number;
@@ -14,6 +14,9 @@ interface Reviews {
   messages: Record<string, Translated>;
   /** By SFEN's capital letters, such as `+R`. */
   kanji: Record<string, string>;
+}
+
+interface Reviews extends PageData {
   games: Game[];
 }
 
@@ -71,3 +74,25 @@ interface Criticism {
 }
 
 type LineMove = [usi: string, text: Written];
+
+interface Problems extends PageData {
+  sides: Translated[];
+  problems: Problem[];
+}
+
+interface Problem {
+  title: Translated;
+  source: Translated;
+  sfen: string;
+  line: LineMove[];
+  /** One for each of the attacker's moves in the line. */
+  turns: Turn[];
+}
+
+interface Turn {
+  /** Every move, with spaces between them. */
+  legal: string;
+  right: string[];
+  /** The other checks, each with the defence that escapes, or null if it only mates too slowly. */
+  wrong: Record<string, string | null>;
+}
