@@ -80,6 +80,9 @@ use option_files::OptionFiles;
 use options::Options;
 use turn::{Search, Turn};
 
+/// For guessing the reply to a book move that names none. It takes a few milliseconds.
+const REPLY_NODES: u64 = 3000;
+
 /// A network, with its architecture and its scale.
 type NetworkSettings = (NetworkName, String, Option<i32>);
 
@@ -324,6 +327,15 @@ impl Engine {
         let is_free = !limits.infinite && limits.moves.is_empty() && self.options.lines() == 1;
         let plan = if is_free { self.options.plan(game) } else { Plan::default() };
         match self.book_move(game, &limits, plan) {
+            // Pondering fills the table for the moves after the book, and needs a reply to start from.
+            Some(book_move @ Decision::Move { best, ponder: reply })
+                if limits.ponder || (reply.is_none() && self.options.ponders()) =>
+            {
+                let (ponder, moves) = (limits.ponder, vec![best]);
+                let nodes = (!ponder).then_some(REPLY_NODES);
+                let limits = Limits { ponder, moves, nodes, ..Limits::default() };
+                self.begin_search(pool, (game, limits), Plan::default(), stopwatch).after(book_move)
+            }
             Some(decision) => {
                 self.pool = Some(pool);
                 Turn::known(decision, &limits)
@@ -368,7 +380,7 @@ impl Engine {
         let task = Task { game, limits, settings };
         let control = Control::new(&task, stopwatch);
         self.has_searched = true;
-        Turn::Search(Box::new(Search { pool, task, control, time_spent: None }))
+        Turn::Search(Box::new(Search { pool, task, control, book_move: None, time_spent: None }))
     }
 
     /// Answers a `go` that cannot be searched: with `reason` now, and by resigning when a

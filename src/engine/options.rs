@@ -277,6 +277,10 @@ impl Options {
         self.threads as usize
     }
 
+    pub fn ponders(&self) -> bool {
+        self.ponder
+    }
+
     pub fn table_megabytes(&self) -> usize {
         (if self.hash > 0 { self.hash } else { self.usi_hash }) as usize
     }

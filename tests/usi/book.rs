@@ -75,7 +75,7 @@ fn the_options_decide_whether_and_how_the_book_answers() {
 }
 
 #[test]
-fn analysis_searches_and_a_pondered_answer_waits() {
+fn analysis_searches_and_pondering_reads_on_from_the_book_move() {
     let folder = tempfile::tempdir().unwrap();
     let mut gui = gui_with(&folder.path().join("book.db"), BOOK);
     assert!(gui.answer("")[0].contains("opened the book"));
@@ -83,10 +83,24 @@ fn analysis_searches_and_a_pondered_answer_waits() {
     assert!(gui.read_to("info depth").last().unwrap().contains("seldepth"));
     gui.send("stop");
     gui.read_to("bestmove");
-    for release in ["ponderhit", "stop"] {
-        let lines = gui.answer("go ponder byoyomi 1000");
-        assert!(lines.len() == 2 && lines[1].ends_with("pv 1g1f 1c1d"), "{lines:?}");
-        assert_eq!(gui.answer(release), ["bestmove 1g1f ponder 1c1d"]);
+    for release in ["ponderhit", "ponderhit byoyomi 9999999", "stop"] {
+        gui.send("go ponder byoyomi 9999999");
+        while !gui.read_to("info depth").pop().unwrap().contains("seldepth") {}
+        assert!(gui.answer("").iter().all(|line| line.contains(" pv 1g1f")));
+        gui.send(release);
+        assert_eq!(gui.read_to("bestmove").pop().unwrap(), "bestmove 1g1f ponder 1c1d");
+    }
+}
+
+#[test]
+fn a_book_move_without_a_reply_gets_one_to_ponder_on() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut gui = gui_with(&folder.path().join("book.db"), &BOOK.replace("1c1d", "none"));
+    for (ponders, words) in [("false", 2), ("true", 4)] {
+        gui.set("USI_Ponder", ponders);
+        gui.send("go byoyomi 9999999");
+        let answer = gui.read_to("bestmove").pop().unwrap();
+        assert!(answer.starts_with("bestmove 1g1f") && answer.split(' ').count() == words);
     }
 }
 
