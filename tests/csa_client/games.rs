@@ -139,11 +139,40 @@ fn the_operator_sees_each_move_with_the_clocks_the_score_and_the_board() {
         for part in [
             "\nMove 1: -2322KI in 1:05 | Black 10:00 | White 8:55\n",
             "\nMove 2: +1122OU in 0:02 | score ",
-            " for Black | Black 9:58 | White 8:55\n",
+            " for Black | depth ",
+            " | Black 9:58 | White 8:55\nExpecting -59",
             "\n|  .  .  .  .  .  .  .  K  . | b\n",
         ] {
             assert_eq!(log.contains(part), is_shown, "{part:?} in:\n{log}");
         }
+    }
+}
+
+#[test]
+fn a_stop_file_ends_the_run_after_the_game_unless_it_is_from_an_earlier_run() {
+    let site = Site::new();
+    let stop = site.folder.path().join("games/stop");
+    std::fs::create_dir(site.folder.path().join("games")).unwrap();
+    std::fs::File::create(&stop).unwrap().set_modified(std::time::UNIX_EPOCH).unwrap();
+    let client = site.client("--games 9");
+    let mut link = site.start(&summary('+', QUICK, FORCED));
+    std::fs::write(&stop, "now").unwrap();
+    link.expect(FORCED_MOVE);
+    link.finish("+1122OU,T0\n#RESIGN\n#WIN");
+    assert_all(&client.exits_with(0), &["create or touch games", "Asked to stop", "Black wins"]);
+}
+
+#[test]
+fn a_stop_file_ends_the_wait_for_a_game_or_for_a_retry() {
+    for hangs_up in [false, true] {
+        let site = Site::new();
+        let client = site.client("--games 9 --retry-delay 9999");
+        let link = Some(site.offer("")).filter(|_| !hangs_up);
+        let log = || std::fs::read_to_string(site.folder.path().join("log")).unwrap();
+        wait_for("the wait", || log().find(if hangs_up { "Trying again" } else { "waiting" }));
+        std::fs::write(site.folder.path().join("games/stop"), "").unwrap();
+        link.into_iter().for_each(|link| link.finish(""));
+        assert_all(&client.exits_with(0), &["Asked to stop"]);
     }
 }
 

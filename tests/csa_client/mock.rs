@@ -29,8 +29,9 @@ impl Site {
 
     pub fn command(&self, flags: &str) -> Command {
         let port = self.listener.local_addr().unwrap().port();
+        let delay = if flags.contains("--retry-delay") { "" } else { "--retry-delay 0.001" };
         let usual = format!(
-            "csa --host 127.0.0.1 --port {port} --name me --records games --retry-delay 0.001 \
+            "csa --host 127.0.0.1 --port {port} --name me --records games {delay} \
              --option USI_Hash=1 --verbose"
         );
         let mut command = Command::new(env!("CARGO_BIN_EXE_hisshi"));

@@ -88,17 +88,20 @@ pub fn read_move(position: &Position, text: &str) -> Result<Move> {
     Ok(mv)
 }
 
+/// The moves of `line` from `position`, as far as they are legal.
+pub fn line_texts(mut position: Position, line: &[Move]) -> impl Iterator<Item = String> {
+    line.iter().map_while(move |&mv| {
+        let next = position.play(mv).ok()?;
+        Some(move_text(&std::mem::replace(&mut position, next), mv))
+    })
+}
+
 /// The score from Black's side, the expected moves and the nodes, as floodgate's comments have them.
 pub fn evaluation_text(before: &Position, mv: Move, evaluation: &Evaluation) -> Option<String> {
-    let Evaluation { score, line, nodes } = evaluation;
+    let Evaluation { score, line, nodes, .. } = evaluation;
     let is_black = before.turn() == Color::Black;
     let mut text = if is_black { *score } else { score.saturating_neg() }.to_string();
-    let mut position = before.play(mv).ok()?;
-    for &mv in line {
-        let Ok(next) = position.play(mv) else { break };
-        text += &format!(" {}", move_text(&position, mv));
-        position = next;
-    }
+    text.extend(line_texts(before.play(mv).ok()?, line).map(|mv| format!(" {mv}")));
     text.extend(nodes.map(|nodes| format!(" #{nodes}")));
     Some(text)
 }

@@ -208,6 +208,8 @@ pub struct Evaluation {
     /// The moves expected after this one.
     pub line: Vec<Move>,
     pub nodes: Option<u64>,
+    /// Of the search. No format holds it.
+    pub depth: Option<u32>,
 }
 
 #[derive(Clone, Debug, PartialEq)]

@@ -169,8 +169,12 @@ impl<'a, 'b> GameInProgress<'a, 'b> {
         if self.adjudication.is_lost(&self.scores) && self.game.outcome().is_none() {
             return Err(Verdict::new(Some(!mover), Cause::Adjudication));
         }
-        let evaluation =
-            score.map(|score| Evaluation { score, line: Vec::new(), nodes: best.info.nodes });
+        let evaluation = score.map(|score| Evaluation {
+            score,
+            line: Vec::new(),
+            nodes: best.info.nodes,
+            depth: None,
+        });
         self.moves.push(RecordedMove { evaluation, ..RecordedMove::new(mv, Some(used)) });
         self.position += if self.game.moves().len() == 1 { " moves " } else { " " };
         self.position += &mv.to_string();

@@ -1,14 +1,14 @@
 //! Playing games in a row: logging in, agreeing to a game, and trying again when that fails.
 
 use std::path::PathBuf;
-use std::thread;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Error, Result, anyhow, bail};
 
-use super::connection::Connection;
+use super::connection::{Connection, Input};
 use super::game::GameContext;
 use super::recorder::{Recorder, record};
+use super::stop::StopFile;
 use super::summary::{self, ServerGame};
 use super::verdict::Reason;
 use super::{Log, Player, Server};
@@ -60,22 +60,23 @@ pub struct Client<'a> {
 }
 
 impl Client<'_> {
-    /// Plays until `games` games have a result.
+    /// Plays until `games` games have a result, or the operator asks for no more.
     pub fn run(mut self, games: u32) -> Result<()> {
         Recorder::check(&self.records)?;
-        let mut is_known = false;
-        for _ in 0..games {
-            let played = self.play_with_retries(&mut is_known);
+        let (mut is_known, log) = (false, self.log);
+        let stop = StopFile::in_folder(&self.records, log);
+        for _ in (0..games).take_while(|_| !stop.is_set(log)) {
+            let played = self.play_with_retries(&mut is_known, &stop);
             played.map_err(|error| anyhow!(self.log.clean(&format!("{error:#}"))))?;
         }
         Ok(())
     }
 
-    fn play_with_retries(&mut self, is_known: &mut bool) -> Result<()> {
+    fn play_with_retries(&mut self, is_known: &mut bool, stop: &StopFile) -> Result<()> {
         let mut retries = 0;
-        loop {
+        while !stop.is_set(self.log) {
             let began = Instant::now();
-            let error = match self.attempt(is_known) {
+            let error = match self.attempt(is_known, stop) {
                 Ok(()) => return Ok(()),
                 Err(Failure::Permanent(error)) => return Err(error),
                 Err(Failure::Temporary(error)) => error,
@@ -88,14 +89,15 @@ impl Client<'_> {
                 return Err(error.context(format!("giving up after {retries} retries")));
             };
             self.log.say(&format!("Trying again in {} s: {error:#}", delay.as_secs_f64()));
-            thread::sleep(delay);
+            stop.sleep(delay, self.log);
             retries += 1;
         }
+        Ok(())
     }
 
     /// Each game has a connection of its own, as shogi-server pairs a login only once.
     /// `is_known` is whether the server has ever accepted our login.
-    fn attempt(&mut self, is_known: &mut bool) -> Result<(), Failure> {
+    fn attempt(&mut self, is_known: &mut bool, stop: &StopFile) -> Result<(), Failure> {
         let mut connection = Connection::open(self.server, self.log)?;
         if !self.log_in(&mut connection)? {
             // A known player is refused for as long as the server thinks it is still in a game.
@@ -103,9 +105,10 @@ impl Client<'_> {
             return Err(failure(anyhow!("the server refused the name or the password")));
         }
         *is_known = true;
-        let mut game = self.await_offer(&mut connection)?;
-        let early_line = await_start(&mut connection)?;
-        self.play(&mut connection, &mut game, early_line)?;
+        if let Some(mut game) = self.await_offer(&mut connection, stop)? {
+            let early_line = await_start(&mut connection)?;
+            self.play(&mut connection, &mut game, early_line, stop)?;
+        }
         log_out(&mut connection);
         Ok(())
     }
@@ -122,11 +125,20 @@ impl Client<'_> {
         }
     }
 
-    /// Waits for a summary, and agrees to it if we can play it.
-    fn await_offer(&mut self, connection: &mut Connection) -> Result<ServerGame> {
+    /// Waits for a summary, unless the operator ends the wait, and agrees to it if we can play it.
+    fn await_offer(
+        &mut self,
+        connection: &mut Connection,
+        stop: &StopFile,
+    ) -> Result<Option<ServerGame>> {
         self.log.say(&format!("Logged in as {}; waiting for a game", self.log.login.name()));
         loop {
-            match connection.line(None, "a game")?.as_str() {
+            let input = connection.receive(Some(Instant::now() + StopFile::INTERVAL));
+            if stop.is_set(self.log) {
+                return Ok(None);
+            }
+            let Input::Line(line) = input.context("waiting for a game")? else { continue };
+            match line.as_str() {
                 summary::BEGIN => break,
                 summary::END => bail!("a game summary came without its first line"),
                 // This is how shogi-server explains why no game will come.
@@ -141,7 +153,7 @@ impl Client<'_> {
         });
         let answered = connection.send(if offer.is_ok() { "AGREE" } else { "REJECT" });
         let game = offer.context("rejected a game summary")?;
-        answered.map(|()| game)
+        answered.map(|()| Some(game))
     }
 
     fn play(
@@ -149,6 +161,7 @@ impl Client<'_> {
         connection: &mut Connection,
         state: &mut ServerGame,
         early_line: Option<String>,
+        stop: &StopFile,
     ) -> Result<(), Failure> {
         let [black, white] = &state.names;
         self.log.say(&format!("Playing {} in {} ({black} vs {white})", state.us, state.id));
@@ -159,6 +172,7 @@ impl Client<'_> {
             connection,
             player,
             recorder: &recorder,
+            stop,
             log: *log,
             comments: *comments,
         };

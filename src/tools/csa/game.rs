@@ -6,6 +6,7 @@ use anyhow::{Error, Result, anyhow, bail};
 
 use super::connection::{Connection, Input};
 use super::recorder::Recorder;
+use super::stop::StopFile;
 use super::summary::{self, ServerGame};
 use super::verdict::{Reason, Verdict};
 use super::{Log, Player};
@@ -37,6 +38,7 @@ pub struct GameContext<'a, 'b> {
     pub connection: &'a mut Connection<'b>,
     pub player: &'a mut Player,
     pub recorder: &'a Recorder,
+    pub stop: &'a StopFile,
     pub log: Log<'a>,
     /// Whether moves carry floodgate's evaluation comments.
     pub comments: bool,
@@ -97,7 +99,7 @@ impl GameInProgress<'_, '_> {
     }
 
     fn begin_turn(&mut self) {
-        let GameContext { state, connection, player, recorder, log, .. } = &mut self.context;
+        let GameContext { state, connection, player, recorder, stop, log, .. } = &mut self.context;
         let turn = state.game.position().turn();
         let clock = &state.clocks[turn.index()];
         self.turn_began = Instant::now();
@@ -109,6 +111,8 @@ impl GameInProgress<'_, '_> {
         }
         recorder.save(state, Ending::Interrupted, "Unfinished");
         log.show(state);
+        // Only so that the operator sees that the request has been noticed.
+        stop.is_set(*log);
     }
 
     /// Lines that we do not know are passed over, as servers add their own.

@@ -11,6 +11,7 @@ mod log;
 mod login;
 mod player;
 mod recorder;
+mod stop;
 mod summary;
 mod verdict;
 

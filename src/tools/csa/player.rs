@@ -39,7 +39,8 @@ impl Mailbox {
             Event::Line(line) if line.rank == 1 => self.best = Some((line.pv[0], evaluation(line))),
             Event::Candidate(Candidate { rank: 1, centipawns, pv, .. }) => {
                 let (line, nodes) = (pv[1..].to_vec(), Some(0));
-                self.best = Some((pv[0], Evaluation { score: centipawns, line, nodes }));
+                self.best =
+                    Some((pv[0], Evaluation { score: centipawns, line, nodes, depth: None }));
             }
             Event::Line(_) | Event::Candidate(_) => {}
             Event::Message(text) => self.messages.push(text),
@@ -149,5 +150,6 @@ fn evaluation(line: PvLine) -> Evaluation {
         score: if is_mate { MATE_SCORE * centipawns.signum() } else { centipawns },
         line: line.pv.into_iter().skip(1).collect(),
         nodes: Some(line.nodes),
+        depth: Some(line.depth),
     }
 }

@@ -40,7 +40,7 @@ fn record_of(played: &PlayedGame) -> Result<Record, GamesError> {
     let mut record = Record::from_game(&game, Some(ending(&game, played.winner)));
     for (recorded, &(_, score)) in record.main.moves.iter_mut().zip(&played.moves) {
         recorded.evaluation =
-            Some(Evaluation { score: score.into(), line: Vec::new(), nodes: None });
+            Some(Evaluation { score: score.into(), line: Vec::new(), nodes: None, depth: None });
     }
     Ok(record)
 }

@@ -14,4 +14,4 @@ pub(super) use writer::text_in;
 pub use writer::{GAME_SEPARATOR, record_text};
 
 pub(super) use super::csa_move::{code, parse_code};
-pub use super::csa_move::{evaluation_text, move_text, parse_move, parse_sign};
+pub use super::csa_move::{evaluation_text, line_texts, move_text, parse_move, parse_sign};

@@ -81,7 +81,7 @@ mod tests {
         let mut moves = RecordedMove::all_of(&game);
         moves[1].notes.time = Some(Duration::from_millis(1012));
         let line = ["8h2b+", "3a2b", "1a1i"].map(|mv| mv.parse().unwrap()).to_vec();
-        moves[1].evaluation = Some(Evaluation { score: 30, line, nodes: Some(9) });
+        moves[1].evaluation = Some(Evaluation { score: 30, line, nodes: Some(9), depth: None });
         let record = Record {
             names: ["a\n%TORYO".to_owned(), "b,+7776FU".to_owned()],
             headers: vec![(EVENT.to_owned(), "杯".to_owned())],
