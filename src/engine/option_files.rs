@@ -7,7 +7,7 @@ use anyhow::{Context, Error, Result, bail};
 
 use super::files::{exists, locate, read_text};
 use super::host::Host;
-use super::options::{self, Kind, Options, PROFILE};
+use super::options::{self, Kind, LOG_FILE, Options, PROFILE};
 use super::{Event, Listener};
 use crate::board::excerpt;
 use crate::util::text::content_lines;
@@ -64,7 +64,12 @@ impl OptionFiles {
             && let path = network.with_file_name("eval_options.txt")
             && exists(host, &path)
         {
-            self.eval = Some(OptionFile::read(host, path, old_eval, requested, &tell, Err)?);
+            let file = OptionFile::read(host, path, old_eval, requested, &tell, Err)?;
+            // It comes with someone else's network, so it must not choose a file to write.
+            if file.values.iter().any(|&(name, _)| name == LOG_FILE) {
+                bail!("{} may not set {LOG_FILE}", file.path.display());
+            }
+            self.eval = Some(file);
         }
         Ok(())
     }

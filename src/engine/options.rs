@@ -15,6 +15,7 @@ pub const EMPTY: &str = "<empty>";
 const INTERNAL: &str = "<internal>";
 /// The file in which YaneuraOu chooses among sets of options.
 pub const PROFILE: &str = "engine_option_profile.txt";
+pub const LOG_FILE: &str = "DebugLogFile";
 const MAX_SCORE: i64 = 99_999;
 const MAX_HASH: i64 = 1 << 25;
 const MAX_DELAY: i64 = 10_000;
@@ -72,6 +73,7 @@ pub struct Options {
     book_seed: i64,
     opening_style: usize,
     brinkmate: bool,
+    log_file: String,
 }
 
 /// An option's type, with its default and the field that holds it.
@@ -143,6 +145,7 @@ pub const OPTIONS: &[(&str, Kind)] = &[
     ("PvInterval", spin(100, 0, 100_000_000, |options| &mut options.pv_interval)),
     ("GenerateAllLegalMoves", Kind::Check(false, |options| &mut options.generate_all_legal_moves)),
     ("Brinkmate", Kind::Check(false, |options| &mut options.brinkmate)),
+    (LOG_FILE, Kind::File(|options| &mut options.log_file)),
 ];
 
 /// Each option that `BOOK_OPTIONS=V2` replaces, with those for Black and White that replace it.
@@ -346,6 +349,11 @@ impl Options {
             OpeningStyle::Any if self.book() != BookName::BuiltIn => Plan::default(),
             style => style.plan(game, self.seed(game.position())),
         }
+    }
+
+    /// Empty for none.
+    pub fn log_file(&self) -> &str {
+        &self.log_file
     }
 
     /// Whether `go mate` looks for a brinkmate too.

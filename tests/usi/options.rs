@@ -93,3 +93,48 @@ fn a_value_that_is_not_utf_8_is_shift_jis() {
     gui.send(b"setoption name BookDir value C:\\\xbd\xbd\xde\xb7\\book");
     assert_eq!(value(&mut gui, "BookDir"), "C:\\ｽｽﾞｷ\\book");
 }
+
+#[test]
+fn the_traffic_is_logged_with_times_but_never_into_another_kind_of_file() {
+    let folder = tempfile::tempdir().unwrap();
+    let read = |name| fs::read_to_string(folder.path().join(name)).unwrap();
+    fs::write(folder.path().join("game.kif"), "my game").unwrap();
+    for _ in 0..2 {
+        let mut gui = Gui::running(Command::new(HISSHI).current_dir(&folder));
+        for name in ["game.kif", "absent/usi.log", "."] {
+            let said = gui.answer(format!("setoption name DebugLogFile value {name}"));
+            assert!(
+                said.len() == 1 && said[0].contains(&format!("cannot log to {name}: ")),
+                "{said:?}"
+            );
+        }
+        gui.set("DebugLogFile", "usi.log");
+        gui.send("position sfen 4k4/9/4P4/9/9/9/9/9/9 b G 1\ngo infinite\nstop");
+        gui.answer("setoption name DebugLogFile value <empty>");
+    }
+    let log = read("usi.log");
+    let entries = log.lines().map(|line| {
+        let [time, process, entry] = line.splitn(3, ' ').collect::<Vec<_>>()[..] else {
+            panic!("{line}")
+        };
+        assert!(
+            time.len() == 24 && time.ends_with('Z') && process.parse::<u32>().is_ok(),
+            "{line}"
+        );
+        entry.split(' ').take(2).collect::<String>()
+    });
+    let entries = Vec::from_iter(entries.filter(|entry| entry != "<info"));
+    assert_eq!(entries, [[">position", ">go", ">stop", "<bestmove", ">setoption"]; 2].concat());
+    assert_eq!(read("game.kif"), "my game");
+}
+
+#[test]
+fn a_networks_options_cannot_start_a_log() {
+    let folder = tempfile::tempdir().unwrap();
+    fs::write(folder.path().join("nn.bin"), "").unwrap();
+    fs::write(folder.path().join("eval_options.txt"), "DebugLogFile usi.log").unwrap();
+    let mut gui = Gui::running(Command::new(HISSHI).current_dir(&folder));
+    let said = gui.answer("setoption name EvalDir value .");
+    assert!(said.concat().contains("may not set DebugLogFile"), "{said:?}");
+    assert!(!folder.path().join("usi.log").exists());
+}

@@ -8,6 +8,7 @@ mod diagram;
 pub(crate) mod fuzz;
 mod go;
 mod input;
+mod log;
 mod output;
 mod position;
 mod session;

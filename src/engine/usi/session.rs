@@ -8,6 +8,7 @@ use anyhow::{Context, Result};
 
 use super::command::{self, Command, split_word};
 use super::input::Input;
+use super::log::TrafficLog;
 use super::output::{self, Output};
 use super::{diagram, go, position};
 use crate::board::{Game, Perft, Position, excerpt};
@@ -16,6 +17,7 @@ use crate::engine::mate::{self, Answer, MAX_BRINKMATE_PLIES, is_defenders_turn};
 use crate::engine::search::{Owner, Signal};
 use crate::engine::{BENCH_DEPTH, Clock, Engine, Event, Limits, OptionError, bench, options};
 use crate::util::text::one_line;
+use crate::util::workers::lock;
 
 const NO_POSITION: &str = "the last position was refused";
 /// More faults in one `go` than this are not worth a line each.
@@ -43,7 +45,7 @@ pub fn serve(
     mut receive: impl FnMut(Duration) -> Option<Input> + Send,
     send: impl Fn(&str) + Send + Sync + 'static,
 ) {
-    let mut session = Session::new(host, &mut receive, Output(Arc::new(send)));
+    let mut session = Session::new(host, &mut receive, send);
     with_deep_stack(|| {
         while !session.has_ended {
             if let Some(line) = session.deferred.take().or_else(|| session.receive(Duration::MAX)) {
@@ -57,6 +59,7 @@ struct Session<'a> {
     engine: Engine,
     input: &'a mut (dyn FnMut(Duration) -> Option<Input> + Send),
     output: Output,
+    log: Arc<Mutex<TrafficLog>>,
     /// `None` after a refused `position`, so that no move is given for an older one.
     game: Option<Game>,
     /// A command that came during a `go`, and waits for its answer. No other is read meanwhile.
@@ -72,8 +75,14 @@ impl<'a> Session<'a> {
     fn new(
         host: Arc<dyn Host>,
         input: &'a mut (dyn FnMut(Duration) -> Option<Input> + Send),
-        output: Output,
+        send: impl Fn(&str) + Send + Sync + 'static,
     ) -> Self {
+        let log = Arc::<Mutex<TrafficLog>>::default();
+        let for_output = log.clone();
+        let output = Output(Arc::new(move |line| {
+            send(line);
+            lock(&for_output).write('<', line);
+        }));
         let for_engine = output.clone();
         let mut engine = Engine::on(host, move |event| for_engine.event(event));
         engine.read_option_profile().unwrap_or_else(|error| output.message(error));
@@ -82,6 +91,7 @@ impl<'a> Session<'a> {
             engine,
             input,
             output,
+            log,
             game: Some(Game::new(Position::start())),
             deferred: None,
             is_searching: false,
@@ -93,7 +103,11 @@ impl<'a> Session<'a> {
 
     /// The next line to obey, if one comes within `patience`.
     fn receive(&mut self, patience: Duration) -> Option<String> {
-        match (self.input)(patience)? {
+        let input = (self.input)(patience)?;
+        if let Input::Line(text) | Input::Unreadable { text, .. } = &input {
+            lock(&self.log).write('>', text);
+        }
+        match input {
             Input::Line(line) => return Some(line),
             Input::Unreadable { cause, text } => {
                 self.output.message(cause);
@@ -114,6 +128,13 @@ impl<'a> Session<'a> {
         {
             self.output.message(error);
         }
+        self.update_log();
+    }
+
+    /// A command or an option file may have named another file.
+    fn update_log(&self) {
+        let outcome = lock(&self.log).follow(self.engine.options.log_file());
+        outcome.unwrap_or_else(|error| self.output.message(error));
     }
 
     /// Does `work`, which asks for signals. The commands that are none are obeyed meanwhile.
@@ -184,6 +205,7 @@ impl<'a> Session<'a> {
             self.engine.load().unwrap_or_else(|error| self.output.message(error));
             self.engine.prepare_book();
         }
+        self.update_log();
         self.output.say("readyok");
     }
 
