@@ -58,6 +58,7 @@ pub struct Options {
     eval_architecture: String,
     fv_scale: i64,
     skill_level: i64,
+    skill_resigns: bool,
     own_book: bool,
     book_dir: String,
     book_file: String,
@@ -111,6 +112,7 @@ pub const OPTIONS: &[(&str, Kind)] = &[
     ("USI_Ponder", Kind::Check(false, |options| &mut options.ponder)),
     ("MultiPV", spin(1, 1, 600, |options| &mut options.multi_pv)),
     ("SkillLevel", spin(FULL_LEVEL, 1, FULL_LEVEL, |options| &mut options.skill_level)),
+    ("SkillResigns", Kind::Check(true, |options| &mut options.skill_resigns)),
     ("OpeningStyle", Kind::Choice(&OpeningStyle::NAMES, |options| &mut options.opening_style)),
     ("USI_OwnBook", Kind::Check(true, |options| &mut options.own_book)),
     ("BookDir", Kind::Text(|options| &mut options.book_dir)),
@@ -409,6 +411,7 @@ impl Options {
             report_interval: time(self.pv_interval),
             all_moves: self.generate_all_legal_moves,
             level: self.level(),
+            level_resigns: self.skill_resigns,
             seed: self.seed(position),
             plan: Plan::default(),
         }

@@ -16,9 +16,8 @@ fn wins(level: u8, other: Option<u8>) -> usize {
             let mv = match if is_ours { Some(level) } else { other } {
                 Some(level) => {
                     gui.set("SkillLevel", &level.to_string());
-                    let Ok(mv) = gui.search(&game.to_string(), "nodes 9999").best.parse() else {
-                        return is_ours;
-                    };
+                    let best = gui.search(&game.to_string(), "nodes 9999").best;
+                    let Ok(mv) = best.parse() else { return is_ours == (best == "win") };
                     mv
                 }
                 None => random.choice(game.position().legal_moves().to_vec()).unwrap(),
@@ -89,4 +88,16 @@ fn a_level_that_overlooks_the_defence_claims_no_loss() {
         overlooked += usize::from(outcome.last().score == "mate -2 lowerbound");
     }
     assert!(overlooked > 0);
+}
+
+#[test]
+fn a_level_resigns_a_plain_mate_unless_it_is_told_to_play_on() {
+    let mut gui = Gui::new();
+    for (level, resigns, best) in
+        [("5", "true", "resign"), ("5", "false", "1a2a"), ("23", "true", "1a2a")]
+    {
+        gui.set("SkillLevel", level);
+        gui.set("SkillResigns", resigns);
+        assert_eq!(gui.search("sfen 8k/9/7G1/9/9/9/9/9/K8 w G 1", "depth 5").best, best);
+    }
 }

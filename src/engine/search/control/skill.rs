@@ -6,12 +6,24 @@
 use std::cmp::Reverse;
 use std::fmt;
 
-use crate::board::{Move, Position};
+use crate::board::{Game, Move, Position};
 use crate::engine::eval::Evaluator;
-use crate::engine::search::score::INFINITE;
+use crate::engine::eval::material::{self, PAWN};
+use crate::engine::search::score::{INFINITE, Value, is_loss, mate_distance};
 
 const KYU_LEVELS: u8 = 15;
 const ALL: usize = usize::MAX;
+
+/// The longest mate that a player trusts the opponent to see.
+const PLAIN_MATE_PLIES: usize = 6;
+/// The material that the highest level gives up at: a piece counts for both sides, so this is a
+/// rook and a silver. Each level down bears a step more, as its opponents give more back.
+const HOPELESS_DEFICIT: Value = 32 * PAWN;
+const DEFICIT_STEP: Value = 3 * PAWN / 2;
+/// For how many of its turns it must have been so, which an exchange does not last.
+const HOPELESS_TURNS: usize = 4;
+/// The search must see no compensation either.
+const HOPELESS_VALUE: Value = -20 * PAWN;
 
 /// For each level below the top: how many moves come to mind, how far the glance typically
 /// misjudges one, and the nodes that are read.
@@ -69,6 +81,23 @@ impl Level {
         self.settings().map_or(u32::MAX, |_| 1 + u32::from(self.0))
     }
 
+    /// Whether the player gives up, whose best move has `value`. `is_sure` is false if that is a
+    /// loss only for the moves that came to mind.
+    pub fn resigns(self, game: &Game, value: Value, is_sure: bool) -> bool {
+        let is_mated =
+            is_loss(value) && mate_distance(value).is_some_and(|plies| plies <= PLAIN_MATE_PLIES);
+        let (positions, steps) =
+            (game.positions(), Value::from(Self::FULL.0 - 1) - Value::from(self.0));
+        // Whoever gives a handicap starts behind.
+        let sign = if positions[0].turn() == game.position().turn() { 1 } else { -1 };
+        let handicap = (sign * material::balance(&positions[0])).min(0);
+        let limit = handicap - HOPELESS_DEFICIT - steps * DEFICIT_STEP;
+        let turns = positions.iter().rev().step_by(2).take(HOPELESS_TURNS);
+        let is_routed =
+            turns.filter(|&turn| material::balance(turn) <= limit).count() == HOPELESS_TURNS;
+        self != Self::FULL && (is_mated && is_sure || is_routed && value <= HOPELESS_VALUE)
+    }
+
     /// Keeps those of `moves` that the player thinks of.
     pub fn shortlist(
         self,
@@ -114,5 +143,20 @@ mod tests {
     fn the_levels_are_named_from_15_kyu_to_8_dan() {
         let name = |number| Level::new(number).map(|level| level.to_string()).unwrap_or_default();
         assert_eq!([0, 1, 15, 16, 23, 24].map(name), ["", "15 kyu", "1 kyu", "1 dan", "8 dan", ""]);
+    }
+
+    #[test]
+    fn a_lasting_rout_is_resigned_sooner_by_a_better_player_and_a_handicap_is_no_rout() {
+        // Black loses a bishop, a rook and two pawns, and then waits.
+        let rout = "startpos moves 7g7f 3c3d 2h7h 2b8h+ 1g1f 8h7h 1f1e 7h8g 1e1d 1c1d";
+        let resigning = |start: &str, turns: usize, value| {
+            let game: Game =
+                format!("{start}{}", " 5i4h 5a4b 4h5i 4b5a".repeat(turns / 2)).parse().unwrap();
+            Vec::from_iter((1..=23).filter(|&number| Level(number).resigns(&game, value, true)))
+        };
+        assert_eq!(resigning(rout, 4, -3000), Vec::from_iter(13..=22));
+        assert_eq!([resigning(rout, 0, -3000), resigning(rout, 4, -500)], [[0; 0]; 2]);
+        let handicap = "sfen lnsgkgsnl/1r5b1/ppppppppp/9/9/9/PPPPPPPPP/9/4K4 b - 1 moves";
+        assert_eq!(resigning(handicap, 4, -9000), [0; 0]);
     }
 }

@@ -69,6 +69,8 @@ pub struct Settings {
     /// Search even the declined promotions that seem pointless.
     pub all_moves: bool,
     pub level: Level,
+    /// Whether a level below the top gives up a hopeless game.
+    pub level_resigns: bool,
     /// Seeds the mistakes of a level below the top.
     pub seed: u64,
     pub plan: Plan,

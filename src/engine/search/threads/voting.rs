@@ -2,7 +2,7 @@
 
 use crate::engine::search::control::report::Decision;
 use crate::engine::search::control::style::{Plan, Step};
-use crate::engine::search::control::task::Task;
+use crate::engine::search::control::task::{Settings, Task};
 use crate::engine::search::score::{Bound, Score, is_decisive, is_loss, is_win};
 use crate::engine::search::tables::transposition::TranspositionTable;
 use crate::engine::search::tree::root_move::RootMove;
@@ -56,7 +56,10 @@ pub fn decide(task: &Task, table: &TranspositionTable, best: Option<&RootMove>) 
     }
     let Some(best) = best else { return Decision::Resign };
     let is_unproved_loss = is_loss(best.value) && best.bound == Bound::Lower;
-    if best.depth > 0 && !is_unproved_loss && Score(best.value) <= task.settings.resign {
+    let Settings { resign, level, level_resigns, .. } = task.settings;
+    let is_past_limit = !is_unproved_loss && Score(best.value) <= resign;
+    let is_hopeless = level_resigns && level.resigns(&task.game, best.value, !is_unproved_loss);
+    if best.depth > 0 && (is_past_limit || is_hopeless) {
         return Decision::Resign;
     }
     let from_table = || table.line_from(position.after(best.mv)).next();

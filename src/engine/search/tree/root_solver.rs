@@ -198,6 +198,7 @@ mod tests {
             report_interval: Duration::ZERO,
             all_moves: false,
             level: Level::FULL,
+            level_resigns: false,
             seed: 0,
             plan: Default::default(),
         };
