@@ -70,6 +70,112 @@ fn a_build_backs_up_scores_keeps_its_seeds_and_resumes() {
     }
 }
 
+const GAMES: &str = "startpos moves 1g1f 9c9d 1f1e 9d9e 5i5h
+startpos moves 1g1f 9c9d 1f1e 9d9e 5i4h
+startpos moves 1g1f 9c9d 1f1e 5a5b 5i5h
+startpos moves 9g9f 1c1d 1g1f 5a5b 1f1e
+startpos moves 1g1f 1c1d 9g9f 5a5b 9f9e
+";
+
+#[test]
+fn a_build_takes_the_most_played_positions_with_their_counts_and_scores_every_move() {
+    let folder = tempfile::tempdir().unwrap();
+    fs::write(folder.path().join("games"), GAMES).unwrap();
+    let run = |arguments: &str| run(&folder, &format!("book {arguments}")).unwrap();
+    let at = |moves| *format!("startpos moves {moves}").parse::<Game>().unwrap().position();
+    run("build book --games games --positions 5 --nodes 1000");
+    let book = scores(&folder.path().join("book"));
+    let main = ["", "1g1f", "1g1f 9c9d", "1g1f 9c9d 1f1e", "1g1f 9c9d 1f1e 9d9e"].map(at);
+    assert_eq!(HashSet::<_>::from_iter(book.keys()), HashSet::from_iter(&main));
+    assert_minimax(&book);
+    assert!(
+        run("probe --book book").lines().any(|one| one.starts_with("1g1f") && one.ends_with(" 4"))
+    );
+
+    // The last two games meet again after leaving the book.
+    run("build all --games games --min-games 1 --positions 11 --nodes 1000");
+    fs::write(folder.path().join("other"), "startpos moves 1g1f 5a5b 9g9f 1c1d 4i4h 5b5a").unwrap();
+    let plies =
+        |text: String| Vec::from_iter(text.lines().skip(1).map(|line| line[..3].trim().to_owned()));
+    assert_eq!(plies(run("coverage other --book all")), ["5", "1", "2"]);
+}
+
+#[test]
+fn shards_merge_into_the_book_that_one_build_makes() {
+    let folder = tempfile::tempdir().unwrap();
+    fs::write(folder.path().join("games"), GAMES).unwrap();
+    let read = |name: &str| fs::read_to_string(folder.path().join(name)).unwrap();
+    let build = |name: &str| {
+        format!("book build {name} --games games --min-games 1 --positions 11 --nodes 1000")
+    };
+    run(&folder, &build("whole")).unwrap();
+    for shard in [1, 2, 3, 3] {
+        run(&folder, &build(&format!("part{shard} --shard {shard}/3"))).unwrap();
+    }
+    assert_eq!(
+        ["part1", "part2", "part3"].map(|name| read(name).matches("sfen").count()),
+        [4, 4, 3]
+    );
+    run(&folder, "book merge part3 part1 part2 --output merged").unwrap();
+    assert_eq!(read("merged"), read("whole"));
+
+    let partial = run_in(&folder, "book merge part1 part2 --output partial");
+    assert!(partial.stderr.contains("a shard is missing"), "{partial:?}");
+    assert_eq!(scores(&folder.path().join("partial")).len(), 8);
+    run(&folder, &build("partial")).unwrap();
+    assert_minimax(&scores(&folder.path().join("partial")));
+    assert_eq!(read("partial").lines().count(), read("whole").lines().count());
+    run_in(&folder, &build("part.ybb --shard 1/3")).assert_refused("must be a .db book");
+}
+
+#[test]
+fn a_compact_book_keeps_all_but_comments_and_is_refused_if_damaged() {
+    let folder = tempfile::tempdir().unwrap();
+    let (mut random, mut text) = (fastrand::Rng::with_seed(1), String::new());
+    for _ in 0..20 {
+        let mut position = Position::start();
+        for _ in 0..30 {
+            let mv = *random.choice(position.legal_moves().iter()).unwrap();
+            let after = position.play(mv).unwrap();
+            let reply = random.choice(after.legal_moves().iter()).map(ToString::to_string).unwrap();
+            let score = (random.i32(..) >> random.u32(..32)).to_string();
+            let [depth, count] = [(); 2].map(|()| (random.u32(..) >> random.u32(..32)).to_string());
+            let columns = [reply, score, depth, count]
+                .map(|one| if random.u8(..4) > 0 { one } else { "none".into() });
+            // Gaps leave positions that no move leads to.
+            if random.u8(..8) > 0 {
+                text += &format!("sfen {position}\n{mv} {}\n", columns.join(" "));
+            }
+            position = after;
+        }
+    }
+    let path = |name| folder.path().join(name);
+    fs::write(path("given"), text).unwrap();
+    for step in ["given --output a.db", "a.db --output a.hbk", "a.hbk --output b.db"] {
+        run(&folder, &format!("book merge {step}")).unwrap();
+    }
+    assert_eq!(
+        fs::read_to_string(path("b.db")).unwrap(),
+        fs::read_to_string(path("a.db")).unwrap()
+    );
+
+    let bytes = fs::read(format!("{DATA}/book-v1.hbk")).unwrap();
+    let open = |bytes: &[u8]| {
+        hisshi::formats::book::Book::from_bytes(bytes).map_err(|error| error.to_string())
+    };
+    let (moves, _) = open(&bytes).unwrap().0.probe(&Position::start()).unwrap();
+    assert_eq!(
+        Vec::from_iter(moves.iter().map(ToString::to_string)),
+        ["7g7f 8c8d 40 18 none", "2g2f 8c8d 35 18 none"]
+    );
+    assert!(
+        (12..bytes.len())
+            .all(|size| open(&bytes[..size]).is_err_and(|error| error.contains("cut short")))
+    );
+    let newer = [&bytes[..12], &[2], &bytes[13..]].concat();
+    assert!(open(&newer).is_err_and(|error| error.contains("version is 2")));
+}
+
 #[test]
 fn a_build_keeps_deeper_scores_and_claims_only_the_depth_that_it_searched() {
     let folder = tempfile::tempdir().unwrap();
@@ -156,7 +262,8 @@ fn every_format_merges_and_ybb_is_written() {
     assert_eq!(probe("new.ybb"), probe("book-v1.ybb"));
     run(&folder, "book merge new.ybb seed-sbk seed-apery --output all.db").unwrap();
     assert_eq!(probe("all.db"), "7g7f none 40 18 12\n2g2f none 35 18 none\n5g5f none -20 none 1\n");
-    run_in(&folder, "book merge all.db --output seed-sbk").assert_refused("only .db and .ybb");
+    run_in(&folder, "book merge all.db --output seed-sbk")
+        .assert_refused("only .db, .ybb and .hbk");
 }
 
 /// ShogiHome's test books are in the folder that `SHOGIHOME_BOOKS` names. Without it this is skipped.
@@ -218,9 +325,12 @@ fn faults_are_named_and_no_file_is_lost() {
 
 #[test]
 fn the_default_book_is_large_sound_and_answers_every_first_move() {
-    let path = Path::new(SHIPPED).join("default.db");
-    let book = scores(&path);
-    assert!(book.len() >= 20_000 && path.metadata().unwrap().len() <= 4_000_000);
+    let (folder, path) = (tempfile::tempdir().unwrap(), Path::new(SHIPPED).join("default.hbk"));
+    fs::copy(&path, folder.path().join("default.hbk")).unwrap();
+    run(&folder, "book merge default.hbk --output default.db").unwrap();
+    let book = scores(&folder.path().join("default.db"));
+    // The browser's build has no room for more.
+    assert!(book.len() >= 20_000 && path.metadata().unwrap().len() <= 900_000);
     assert_minimax(&book);
     let start = Position::start();
     assert!(start.legal_moves().iter().all(|&mv| book.contains_key(&start.play(mv).unwrap())));

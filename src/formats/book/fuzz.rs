@@ -9,8 +9,8 @@ use crate::util::output::Consent;
 /// A book gives only legal moves, and what is written from it has the same ones and no fault.
 pub fn book(bytes: &[u8]) -> bool {
     let folder = tempfile::tempdir().unwrap();
-    let [given, text, binary] =
-        ["given", "copy.db", "copy.ybb"].map(|name| folder.path().join(name));
+    let [given, text, binary, compact] =
+        ["given", "copy.db", "copy.ybb", "copy.hbk"].map(|name| folder.path().join(name));
     std::fs::write(&given, bytes).unwrap();
     let Ok((mut book, _)) = Book::open(&given) else { return false };
     let mut positions = vec![Position::start()];
@@ -30,6 +30,7 @@ pub fn book(bytes: &[u8]) -> bool {
     let mut copy = Book::new(copy_to(&text).unwrap().source, Box::new(db::Sorted));
     // It fails on a position that lacks a king.
     let mut packed = copy_to(&binary).ok();
+    let mut compact = copy_to(&compact).unwrap();
     for position in positions.iter().take(8) {
         let moves = |book: &mut Book| {
             let (moves, _) = book.probe(position).unwrap();
@@ -42,6 +43,7 @@ pub fn book(bytes: &[u8]) -> bool {
         assert!(original == copied || book.source.format() != Format::Db, "{position}");
         let listed = copy.probe(position).unwrap().0;
         let has_marks = listed.iter().any(|one| one.is_marked_bad());
+        assert!(has_marks || moves(&mut compact).len() == copied.len(), "{position}");
         assert!(
             has_marks || packed.as_mut().is_none_or(|packed| moves(packed).len() == copied.len())
         );

@@ -10,7 +10,7 @@ use super::entry::Entry;
 use super::faults::Faults;
 use super::lookup::Lookup;
 use super::source::{Format, Source};
-use super::{apery, db, sbk, ybb};
+use super::{apery, compact, db, sbk, ybb};
 use crate::board::Position;
 use crate::util::text::{check_size, decode, decode_line, head};
 
@@ -18,7 +18,7 @@ use crate::util::text::{check_size, decode, decode_line, head};
 const MAX_SMALL_BYTES: u64 = 4 << 20;
 /// UTF-16 has to be converted, and so cannot stay on disk.
 const MAX_UTF16_BYTES: u64 = 256 << 20;
-/// Of an `.sbk` book, and of any that is merged.
+/// Of an `.sbk` or `.hbk` book, and of any that is merged.
 pub const MAX_WHOLE_BYTES: u64 = 1 << 30;
 /// How much of a book tells its format.
 const TELLING_BYTES: usize = 4096;
@@ -30,6 +30,7 @@ pub fn format_of(name: &Path, head: &[u8]) -> Result<Format> {
     let is_binary = head.iter().any(|byte| matches!(byte, ..b'\t' | 0x0e..0x1a));
     let format = match () {
         () if head.starts_with(ybb::SIGNATURE) => Some(Format::Ybb),
+        () if head.starts_with(compact::SIGNATURE) => Some(Format::Hbk),
         () if !is_binary => Some(Format::Db),
         () if apery::starts(head) && !has_extension(name, "sbk") => Some(Format::Apery),
         () if is_utf16(head) => Some(Format::Db),
@@ -53,7 +54,7 @@ pub fn from_path(path: &Path) -> Result<Source> {
     let (head, size) = (head(path)?, metadata.len());
     match format_of(path, &head)? {
         Format::Db if is_utf16(&head) => check_size(size, MAX_UTF16_BYTES)?,
-        Format::Sbk => check_size(size, MAX_WHOLE_BYTES)?,
+        Format::Sbk | Format::Hbk => check_size(size, MAX_WHOLE_BYTES)?,
         _ if size <= MAX_SMALL_BYTES => {}
         format => return Ok(Source::new(path, format, None)),
     }
@@ -84,6 +85,7 @@ pub fn lookup(source: &Source) -> Result<(Box<dyn Lookup>, Faults)> {
         Format::Ybb => Box::new(ybb::Ybb::open(source)?),
         Format::Apery => Box::new(apery::Apery::open(source)?),
         Format::Sbk => Box::new(sbk::Sbk::open(source, &mut faults)?),
+        Format::Hbk => Box::new(compact::Compact::open(source, |_, _| {})?),
     };
     Ok((lookup, faults))
 }
@@ -101,6 +103,7 @@ pub fn read_all(source: &Source, mut keep: impl FnMut(&Position, Entry)) -> Resu
     match source.format() {
         Format::Db => db::Reader::new(source)?.read_all(|_, position, entry| keep(position, entry)),
         Format::Ybb => ybb::Ybb::open(source)?.read_all(source, keep),
+        Format::Hbk => compact::Compact::open(source, keep).map(|_| Faults::new(source)),
         Format::Apery => apery::read_all(source, keep),
         Format::Sbk => sbk::walk(source, |_, position, entry| keep(position, entry)),
     }

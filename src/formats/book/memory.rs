@@ -16,7 +16,7 @@ use crate::util::text::{check_size, has_all};
 #[derive(Debug, Default, PartialEq, Eq)]
 pub struct MemoryBook {
     /// The comments on the whole book.
-    pub(super) preface: Vec<String>,
+    pub preface: Vec<String>,
     pub(super) entries: BTreeMap<String, Entry>,
 }
 
@@ -37,6 +37,12 @@ impl MemoryBook {
 
     pub fn get(&self, position: &Position) -> Option<&Entry> {
         self.entries.get(&key(position))
+    }
+
+    pub fn positions(&self) -> impl Iterator<Item = Position> {
+        self.entries
+            .iter()
+            .filter_map(|(key, entry)| format!("{key} {}", entry.move_number).parse().ok())
     }
 
     /// The entry of `position`, which is made if there is none.

@@ -1,4 +1,4 @@
-//! Opening books: YaneuraOu's `.db` and `.ybb`, ShogiGUI's `.sbk` and Apery's `.bin`.
+//! Opening books: YaneuraOu's `.db` and `.ybb`, ShogiGUI's `.sbk`, Apery's `.bin`, and our `.hbk`.
 //!
 //! ```
 //! use hisshi::board::Position;
@@ -22,6 +22,7 @@
 mod apery;
 #[cfg(feature = "engine")]
 mod choice;
+mod compact;
 mod db;
 mod entry;
 mod error;
@@ -72,7 +73,9 @@ pub struct Book {
 impl Book {
     /// The book that Hisshi plays from by default.
     pub fn built_in() -> Self {
-        Self::new(Source::built_in(), Box::new(db::Sorted))
+        let source = Source::built_in();
+        let (lookup, _) = load::lookup(&source).expect("the built-in book is sound");
+        Self::new(source, lookup)
     }
 
     fn new(source: Source, lookup: Box<dyn Lookup>) -> Self {

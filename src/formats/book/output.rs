@@ -1,4 +1,4 @@
-//! A book that a command writes, as `.db` or `.ybb`.
+//! A book that a command writes, as `.db`, `.ybb` or `.hbk`.
 
 use std::borrow::Borrow;
 use std::fs::File;
@@ -11,7 +11,7 @@ use super::entry::Entry;
 use super::load::{self, has_extension};
 use super::memory::MemoryBook;
 use super::source::Format;
-use super::{db, ybb};
+use super::{compact, db, ybb};
 use crate::util::output::{Consent, Kind, OutputFile};
 use crate::util::text::{decode_line, head};
 
@@ -24,7 +24,7 @@ const YANEURAOU_DEPTH_LIMIT: u32 = 16;
 
 pub struct BookOutput {
     file: OutputFile,
-    is_ybb: bool,
+    format: Format,
     is_new: bool,
 }
 
@@ -40,19 +40,30 @@ impl BookOutput {
         let format = load::format_of(path, &head(path)?).ok();
         ensure!(
             !matches!(format, Some(Format::Sbk | Format::Apery)),
-            "{} would be replaced, and only .db and .ybb books can be written",
+            "{} would be replaced, and only .db, .ybb and .hbk books can be written",
             path.display()
         );
         if format == Some(Format::Db) && !consent.force && consent.is_input(path) {
             check_text(path)?;
         }
         file.protect(consent, |old, new| is_kept(old, new).unwrap_or(false));
-        let is_ybb = format.map_or(has_extension(path, "ybb"), |format| format == Format::Ybb);
-        Ok(Self { file, is_ybb, is_new: format.is_none() })
+        let named = [("ybb", Format::Ybb), ("hbk", Format::Hbk)];
+        let named = named.into_iter().find(|(extension, _)| has_extension(path, extension));
+        let is_new = format.is_none();
+        Ok(Self {
+            file,
+            format: format.or(named.map(|(_, named)| named)).unwrap_or(Format::Db),
+            is_new,
+        })
     }
 
     pub fn path(&self) -> &Path {
         self.file.path()
+    }
+
+    /// Whether it is a `.db` book, the one kind that holds everything.
+    pub fn is_text(&self) -> bool {
+        self.format == Format::Db
     }
 
     /// Whether the file had nothing in it when it was claimed.
@@ -74,22 +85,28 @@ impl BookOutput {
         let (mut positions, mut shallow) = (0, 0);
         let entries = entries.inspect(|(_, entry)| {
             positions += 1;
-            shallow += usize::from(is_too_shallow(entry.borrow(), self.is_ybb));
+            shallow += usize::from(is_too_shallow(entry.borrow(), self.format == Format::Ybb));
         });
         let loses = self.file.replace(|file| {
             let mut output = BufWriter::new(file);
-            let loses = match self.is_ybb {
-                true => ybb::write(&mut output, entries)? || !preface.is_empty(),
-                false => db::write(&mut output, preface, entries).map(|()| false)?,
+            let loses = match self.format {
+                Format::Ybb => ybb::write(&mut output, entries)? || !preface.is_empty(),
+                Format::Hbk => compact::write(&mut output, entries)? || !preface.is_empty(),
+                _ => db::write(&mut output, preface, entries).map(|()| false)?,
             };
             Ok(output.flush().map(|()| loses)?)
         })?;
         let (name, mut warnings) = (self.path().display(), Vec::new());
+        if self.format == Format::Hbk {
+            warnings
+                .extend(loses.then(|| format!("{name} has no comments, which .hbk cannot hold")));
+            return Ok(Written { positions, warnings });
+        }
         if loses {
             warnings
                 .push(format!("{name} has no counts, replies or comments, which .ybb cannot hold"));
         }
-        if !self.is_ybb && ["sbk", "bin"].iter().any(|other| has_extension(self.path(), other)) {
+        if self.is_text() && ["sbk", "bin"].iter().any(|other| has_extension(self.path(), other)) {
             warnings.push(format!("{name} is a .db book, whatever its name"));
         }
         if shallow > 0 {

@@ -18,6 +18,7 @@ pub enum Format {
     Ybb,
     Sbk,
     Apery,
+    Hbk,
 }
 
 /// Clones share their data.
@@ -31,8 +32,8 @@ pub struct Source {
 
 impl Source {
     pub fn built_in() -> Self {
-        let bytes = Some(Arc::new(include_bytes!("../../../book/default.db")[..].into()));
-        Self { name: "default.db".into(), format: Format::Db, bytes }
+        let bytes = Some(Arc::new(include_bytes!("../../../book/default.hbk")[..].into()));
+        Self { name: "default.hbk".into(), format: Format::Hbk, bytes }
     }
 
     /// Without `bytes`, they stay in the file `name`.
@@ -52,7 +53,7 @@ impl Source {
         self.bytes.is_none()
     }
 
-    /// Empty if it stays on disk, which an `.sbk` book never does.
+    /// Empty if it stays on disk, which an `.sbk` or `.hbk` book never does.
     pub fn in_memory(&self) -> &[u8] {
         self.bytes.as_ref().map_or(&[], |bytes| bytes)
     }

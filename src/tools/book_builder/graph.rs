@@ -46,11 +46,37 @@ enum Step {
 pub struct Graph {
     pub nodes: Vec<Node>,
     numbers: HashMap<u64, usize>,
+    /// The node and the index of each move whose given score is not a search's own.
+    backed_up: HashSet<(usize, usize)>,
 }
 
 impl Graph {
     pub fn contains(&self, position: &Position) -> bool {
         self.numbers.contains_key(&position.key())
+    }
+
+    pub fn moves(&self, position: &Position) -> Option<&[BookMove]> {
+        Some(&self.nodes[*self.numbers.get(&position.key())?].moves)
+    }
+
+    pub fn store(&self, book: &mut MemoryBook) {
+        for node in &self.nodes {
+            book.entry(&node.position).moves.clone_from(&node.moves);
+        }
+    }
+
+    /// Notes the scores that an earlier build backed up. They must follow the positions that they
+    /// came from, even where a move that was searched less deeply becomes the best there.
+    pub fn find_backed_up_scores(&mut self) {
+        for (number, node) in self.nodes.iter().enumerate() {
+            for (index, (given, child)) in node.given.iter().zip(&node.children).enumerate() {
+                let new =
+                    self.numbers.get(child).and_then(|&child| self.backed_up(number, given, child));
+                if new.is_some_and(|new| (new.score, new.depth) == (given.score, given.depth)) {
+                    self.backed_up.insert((number, index));
+                }
+            }
+        }
     }
 
     /// Adds all that `book` has from `root` on.
@@ -112,7 +138,12 @@ impl Graph {
                         continue;
                     };
                     let given = &self.nodes[number].given[index];
-                    let backed_up = self.backed_up(number, given, child);
+                    let mut backed_up = self.backed_up(number, given, child);
+                    if let Some(new) = backed_up.as_mut().filter(|new| new.score != given.score)
+                        && self.backed_up.contains(&(number, index))
+                    {
+                        new.depth = new.depth.max(given.depth.map(one_deeper));
+                    }
                     let deeper = backed_up.as_ref().filter(|new| new.is_deeper_than(given));
                     let BookMove { score, depth, reply, .. } = *deeper.unwrap_or(given);
                     let one = &mut self.nodes[number].moves[index];
@@ -145,12 +176,14 @@ impl Graph {
         Some(BookMove { score, depth, reply: Some(best.mv), ..bare })
     }
 
-    /// The `count` searches at the ends of the likeliest lines from `roots`, within `max_plies`.
+    /// The `count` searches at the ends of the likeliest lines from `roots`, within `max_plies`. Of
+    /// equally good moves, one is as likely as its `weight`.
     pub fn likeliest_expansions(
         &self,
         roots: &[Position],
         max_plies: u32,
         count: usize,
+        weight: impl Fn(&Position, &BookMove) -> u64 + Copy,
     ) -> Vec<Expansion> {
         let start = |root: &Position| Some(Step::Enter(*self.numbers.get(&root.key())?));
         let mut queue: BinaryHeap<_> =
@@ -161,7 +194,7 @@ impl Graph {
                 _ if expansions.len() == count => break,
                 _ if plies >= max_plies => {}
                 Step::Enter(number) if seen.insert(self.nodes[number].position.key()) => {
-                    queue.extend(self.steps(number).map(|(more, step)| {
+                    queue.extend(self.steps(number, weight).map(|(more, step)| {
                         let plies = plies + u32::from(step != Step::AddMove(number));
                         Reverse((more.saturating_add(cost), plies, step))
                     }));
@@ -187,11 +220,16 @@ impl Graph {
     }
 
     /// The ways on from a node, each with how unlikely it is: -ln(chance), in thousandths.
-    fn steps(&self, number: usize) -> impl Iterator<Item = (u32, Step)> {
-        let Node { moves, children, .. } = &self.nodes[number];
+    fn steps(
+        &self,
+        number: usize,
+        weight: impl Fn(&Position, &BookMove) -> u64 + Copy,
+    ) -> impl Iterator<Item = (u32, Step)> {
+        let Node { position, moves, children, .. } = &self.nodes[number];
         let best = self.best(number).map_or(0, BookMove::value);
         let odds = move |one: &BookMove| {
-            one.weight() as f64 * (-f64::from(best.abs_diff(one.value())) / TEMPERATURE).exp()
+            weight(position, one) as f64
+                * (-f64::from(best.abs_diff(one.value())) / TEMPERATURE).exp()
         };
         let total: f64 = moves.iter().map(odds).sum();
         let cost = move |odds: f64| (1000.0 * (total / odds).ln()) as u32;
@@ -257,13 +295,13 @@ mod tests {
             ("7g7f 3c3d 2g2f", &[("8c8d", -40), ("4c4d", -70)]),
         ]);
         assert_eq!(scores(&graph), [40, 20, -90]);
-        let expansions = graph.likeliest_expansions(&[Position::start()], 99, 3);
+        let expansions = graph.likeliest_expansions(&[Position::start()], 99, 3, |_, _| 1);
         let expected = ["7g7f 8c8d", "2g2f 8c8d", "7g7f 3c3d 2g2f 8c8d"].map(at);
         assert_eq!(
             expansions.iter().map(|expansion| expansion.position).collect::<Vec<_>>(),
             expected
         );
-        assert_eq!(graph.likeliest_expansions(&[Position::start()], 2, 9).len(), 1);
+        assert_eq!(graph.likeliest_expansions(&[Position::start()], 2, 9, |_, _| 1).len(), 1);
     }
 
     #[test]
@@ -279,6 +317,22 @@ mod tests {
     }
 
     #[test]
+    fn a_score_that_was_backed_up_before_follows_a_shallower_move_that_becomes_the_best() {
+        let mut graph = Graph::default();
+        let scored = |mv: &str, score, depth| BookMove {
+            score: Some(score),
+            depth: Some(depth),
+            ..BookMove::new(mv.parse().unwrap())
+        };
+        graph.add(at(""), vec![scored("7g7f", 40, 31)]);
+        graph.add(at("7g7f"), vec![scored("3c3d", -40, 30)]);
+        graph.find_backed_up_scores();
+        graph.add(at("7g7f"), vec![scored("8c8d", -5, 10)]);
+        graph.propagate_scores();
+        assert_eq!(scores(&graph), [5]);
+    }
+
+    #[test]
     fn a_cycle_is_a_draw_and_asks_for_other_moves() {
         let graph = graph(&[
             ("", &[("5i5h", 70), ("1g1f", -9)]),
@@ -288,7 +342,7 @@ mod tests {
         ]);
         assert_eq!(scores(&graph), [0, -9]);
         assert_eq!(graph.nodes[0].moves[0].depth, Some(14));
-        let expansions = graph.likeliest_expansions(&[Position::start()], 99, 2);
+        let expansions = graph.likeliest_expansions(&[Position::start()], 99, 2, |_, _| 1);
         assert_eq!((expansions[1].position, expansions[1].moves.len()), (at("5i5h"), 29));
     }
 }

@@ -1,38 +1,59 @@
-//! Growing a book by search, the likeliest lines first.
+//! Growing a book by search: the lines that are given, and then the likeliest.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::VecDeque;
 use std::time::{Duration, Instant};
 
 use anyhow::{Result, ensure};
 
 use super::graph::{Expansion, Graph, unlisted};
-use crate::board::Game;
+use super::lines::{Counts, Lines};
+use super::merge::SHARD_MARK;
+use crate::board::{Game, Position};
 use crate::engine::{Engine, Limits, PvLine};
 use crate::formats::book::{BookMove, BookOutput, MemoryBook, Written};
+use crate::tools::arena::Shard;
 use crate::util::workers::share_out;
 
 /// What an interrupted build can lose.
 const SAVE_INTERVAL: Duration = Duration::from_secs(20);
 /// The searches between two minimax passes. It is fixed so that the threads do not change the book.
 const BATCH: usize = 64;
-/// What each seed adds to the count of its moves, so that play follows them but now and then strays.
-const SEED_COUNT: u64 = 100;
+
+pub struct Plan {
+    pub positions: usize,
+    pub nodes: u64,
+    pub max_plies: u32,
+    /// A shard has only its share of the given lines: what else is likely depends on all their scores.
+    pub shard: Option<Shard>,
+}
 
 pub struct BookBuilder {
     /// The book as it was last saved, with any positions that no line reaches.
     book: MemoryBook,
     graph: Graph,
-    seeds: Vec<Game>,
-    nodes: u64,
-    max_plies: u32,
+    lines: Lines,
+    /// Of the lines' positions.
+    unsearched: VecDeque<Position>,
+    plan: Plan,
 }
 
 impl BookBuilder {
-    /// Every move of `seeds` will be in the book, and lines grow from where they start.
-    pub fn new(book: MemoryBook, seeds: Vec<Game>, nodes: u64, max_plies: u32) -> Self {
+    pub fn new(mut book: MemoryBook, lines: Lines, plan: Plan) -> Self {
         let mut graph = Graph::default();
-        seeds.iter().flat_map(Game::positions).for_each(|&position| graph.load(&book, position));
-        Self { book, graph, seeds, nodes, max_plies }
+        lines.positions.iter().for_each(|&position| graph.load(&book, position));
+        graph.find_backed_up_scores();
+        let share = plan.shard.unwrap_or(Shard::WHOLE).numbers(lines.positions.len() as u64);
+        let share = share.map(|index| lines.positions[index as usize]);
+        let unsearched = share.filter(|position| !graph.contains(position)).collect();
+        book.preface.retain(|line| line != SHARD_MARK);
+        book.preface.extend(plan.shard.map(|_| SHARD_MARK.to_owned()));
+        Self { book, graph, lines, unsearched, plan }
+    }
+
+    /// How many positions it is to have.
+    pub fn goal(&self) -> usize {
+        let given = self.len() + self.unsearched.len();
+        if self.plan.shard.is_some() { given } else { given.max(self.plan.positions) }
     }
 
     /// The positions that the lines reach.
@@ -40,18 +61,17 @@ impl BookBuilder {
         self.graph.nodes.len()
     }
 
-    /// Grows the book to `positions`, saving it now and then, and tells `progress` how many it has.
+    /// Grows the book, saving it now and then, and tells `progress` how many positions it has.
     pub fn build(
         &mut self,
         engines: &mut [Engine],
-        positions: usize,
         output: &mut BookOutput,
         progress: impl Fn(usize),
     ) -> Result<Written> {
         // A file that cannot be written should be heard of before the work is done.
         output.write_book(self.book())?;
         let mut saved = Instant::now();
-        while self.grow(engines, positions)? {
+        while self.grow(engines)? {
             progress(self.len());
             if saved.elapsed() >= SAVE_INTERVAL {
                 output.write_book(self.book())?;
@@ -61,18 +81,24 @@ impl BookBuilder {
         output.write_book(self.book())
     }
 
-    /// Makes some searches, one on each of `engines` at a time. False once the book holds the seeds
-    /// and `positions`, or nothing is left to add.
-    fn grow(&mut self, engines: &mut [Engine], positions: usize) -> Result<bool> {
-        let mut expansions = self.unsearched_seeds();
-        if expansions.is_empty() {
-            self.join_seeds();
+    /// Makes some searches, one on each of `engines` at a time. False once the goal is reached, or
+    /// nothing is left to add.
+    fn grow(&mut self, engines: &mut [Engine]) -> Result<bool> {
+        let given = self.unsearched.drain(..BATCH.min(self.unsearched.len()));
+        let expansion = |position| Expansion { position, moves: unlisted(&position, &[]) };
+        let mut expansions = Vec::from_iter(given.map(expansion));
+        if expansions.is_empty() && self.plan.shard.is_none() {
+            self.join_lines();
             self.graph.propagate_scores();
-            let roots: Vec<_> = self.seeds.iter().map(|game| game.positions()[0]).collect();
-            let count = BATCH.min(positions.saturating_sub(self.len()));
-            expansions = self.graph.likeliest_expansions(&roots, self.max_plies, count);
+            let count = BATCH.min(self.plan.positions.saturating_sub(self.len()));
+            // The games' lines are there already. By their counts, the seeds' would never grow.
+            let weight = |position: &Position, one: &BookMove| {
+                one.weight().saturating_sub(self.lines.games(position, one.mv)).max(1)
+            };
+            let (roots, max_plies) = (&self.lines.roots, self.plan.max_plies);
+            expansions = self.graph.likeliest_expansions(roots, max_plies, count, weight);
         }
-        let nodes = self.nodes;
+        let nodes = self.plan.nodes;
         let found =
             share_out(engines, &expansions, |engine, expansion| search(engine, expansion, nodes))?;
         for (Expansion { position, .. }, moves) in expansions.iter().zip(found) {
@@ -83,36 +109,32 @@ impl BookBuilder {
         Ok(!expansions.is_empty())
     }
 
-    fn unsearched_seeds(&self) -> Vec<Expansion> {
-        let mut seen = HashSet::new();
-        let positions = self.seeds.iter().flat_map(Game::positions);
-        let new =
-            positions.filter(|&position| !self.graph.contains(position) && seen.insert(position));
-        new.take(BATCH)
-            .map(|&position| Expansion { position, moves: unlisted(&position, &[]) })
-            .collect()
-    }
-
-    /// Their scores come from the positions that they lead to. A seed's last move is there only to
-    /// be answered, so it earns no count.
-    fn join_seeds(&mut self) {
-        let mut counts = HashMap::new();
-        for game in &self.seeds {
-            for (ply, (&position, &mv)) in (1..).zip(game.positions().iter().zip(game.moves())) {
-                let count = counts.entry((position.key(), mv)).or_insert(0);
-                *count += if ply < game.moves().len() { SEED_COUNT } else { 0 };
-                let count = (*count > 0).then_some(*count);
-                self.graph.add(position, vec![BookMove { count, ..BookMove::new(mv) }]);
-            }
+    /// Counts the lines' moves, and adds those that lead to one of their positions, which gives the
+    /// score. Any other would have none.
+    fn join_lines(&mut self) {
+        for position in &self.lines.positions {
+            let Some(known) = self.graph.moves(position) else { continue };
+            let counted = self.lines.moves(position).filter_map(|(mv, Counts { seeds, games })| {
+                let has_score = known.iter().any(|one| one.mv == mv)
+                    || self.lines.contains(&position.after(mv));
+                let count = Some(seeds + games).filter(|&count| count > 0);
+                has_score.then_some(BookMove { count, ..BookMove::new(mv) })
+            });
+            let counted = counted.collect();
+            self.graph.add(*position, counted);
         }
     }
 
-    /// The book so far.
+    /// The book so far. No score is backed up from lines that are only partly searched, so that
+    /// neither shards nor interruptions change them.
     fn book(&mut self) -> &mut MemoryBook {
-        self.graph.propagate_scores();
-        for node in &self.graph.nodes {
-            self.book.entry(&node.position).moves.clone_from(&node.moves);
+        if self.plan.shard.is_some() {
+            self.join_lines();
+        } else if self.unsearched.is_empty() {
+            self.join_lines();
+            self.graph.propagate_scores();
         }
+        self.graph.store(&mut self.book);
         &mut self.book
     }
 }

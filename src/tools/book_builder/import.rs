@@ -5,13 +5,16 @@ use std::collections::{BTreeMap, HashSet};
 use anyhow::Result;
 use smallvec::SmallVec;
 
-use crate::board::Move;
+use crate::board::{Move, Position};
 use crate::formats::book::{BookMove, BookOutput, Entry, Written, key};
 use crate::formats::record::Record;
 
 /// Most positions come in one game only, so each is kept far smaller than a book's `Entry`.
 #[derive(Default)]
-pub struct MoveCounts(BTreeMap<Box<str>, SmallVec<[Played; 1]>>);
+pub struct MoveCounts {
+    moves: BTreeMap<Box<str>, SmallVec<[Played; 1]>>,
+    starts: BTreeMap<u64, Position>,
+}
 
 struct Played {
     mv: Move,
@@ -25,12 +28,13 @@ impl MoveCounts {
     /// Counts the first `plies` moves of a game, each once however often the game repeats it.
     pub fn add(&mut self, record: &Record, plies: usize) {
         let (mut position, mut seen) = (record.start, HashSet::new());
+        self.starts.entry(position.key()).or_insert(position);
         let moves = &record.main.moves;
         for (ply, mv) in moves.iter().map(|played| played.mv).enumerate().take(plies) {
             if seen.insert((position.key(), mv)) {
                 let (reply, move_number) =
                     (moves.get(ply + 1).map(|next| next.mv), position.move_number());
-                let known = self.0.entry(key(&position).as_str().into()).or_default();
+                let known = self.moves.entry(key(&position).as_str().into()).or_default();
                 match known.iter_mut().find(|known| known.mv == mv) {
                     Some(known) => {
                         known.games = known.games.saturating_add(1);
@@ -44,6 +48,17 @@ impl MoveCounts {
         }
     }
 
+    /// Where the games start.
+    pub(super) fn starts(&self) -> impl Iterator<Item = Position> {
+        self.starts.values().copied()
+    }
+
+    /// The moves that were played in `position`, each with its games.
+    pub(super) fn played(&self, position: &Position) -> Vec<(Move, u64)> {
+        let known = self.moves.get(key(position).as_str()).into_iter().flatten();
+        known.map(|played| (played.mv, played.games.into())).collect()
+    }
+
     /// Writes the moves that at least `min_games` played.
     pub fn write(&self, output: &mut BookOutput, min_games: u64) -> Result<Written> {
         let book_move = |played: &Played| {
@@ -52,7 +67,7 @@ impl MoveCounts {
         };
         output.write(
             &[],
-            self.0.iter().filter_map(|(key, all)| {
+            self.moves.iter().filter_map(|(key, all)| {
                 let moves = all.iter().filter(|played| u64::from(played.games) >= min_games);
                 let move_number = all.iter().map(|played| played.move_number).min()?;
                 let mut entry = Entry {
