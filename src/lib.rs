@@ -20,6 +20,7 @@
 
 pub mod board;
 
+mod bindings;
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod cli;

@@ -37,3 +37,23 @@ jobs:
         with:
           name: ${{ matrix.target }}
           path: target/dist/hisshi-*
+
+  wheel:
+    strategy:
+      fail-fast: false
+      matrix:
+        os: [ubuntu-22.04, windows-latest, macos-latest]
+    runs-on: ${{ matrix.os }}
+    steps:
+      - uses: actions/checkout@v4
+      - uses: actions/setup-python@v5
+        with:
+          python-version: "3.11"
+      - run: rustup update stable --no-self-update
+      - run: pip wheel --no-deps --wheel-dir dist --config-settings build-args=--compatibility=pypi .
+      - run: pip install dist/*.whl pytest
+      - run: pytest
+      - uses: actions/upload-artifact@v4
+        with:
+          name: wheel-${{ matrix.os }}
+          path: dist/*.whl

@@ -142,6 +142,15 @@ impl Bitboard {
         Self::from_dense((on_file | beside << 9 | beside >> 9) & (DENSE_RANK * DENSE_FILE))
     }
 
+    /// The squares that follow another of the set on their file.
+    #[inline(always)]
+    pub(super) fn without_first_of_each_file(self) -> Self {
+        let [first_rank, last_rank] =
+            const { [Self::from_dense(DENSE_RANK), Self::from_dense(DENSE_RANK << 8)] };
+        // With its last square set, no file borrows from the next.
+        self & Self((self | last_rank).0.wrapping_sub(first_rank.0))
+    }
+
     /// The whole files that have no square of this set, which has at most one on each.
     #[inline(always)]
     pub(super) fn files_without(self) -> Self {

@@ -1,6 +1,6 @@
 //! Turning the board round and swapping the colours, which leaves the same game.
 
-use super::{Color, Move, Origin, Piece, Position, Square};
+use super::{Bitboard, Color, Move, Origin, Piece, Position, Square};
 
 impl Square {
     #[inline(always)]
@@ -25,6 +25,10 @@ impl Position {
             self.board().map(|content| Some(Piece::new(!content?.color(), content?.kind())));
         board.reverse();
         let hands = Color::ALL.map(|color| self.hand(!color));
-        Self::assemble(board, hands, !self.turn(), self.move_number())
+        let occupied = self
+            .occupied()
+            .into_iter()
+            .fold(Bitboard::EMPTY, |set, one| set | one.flipped().into());
+        Self::assemble(&board, occupied, hands, !self.turn(), self.move_number())
     }
 }

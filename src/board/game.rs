@@ -3,6 +3,7 @@
 use std::fmt;
 use std::str::FromStr;
 
+use super::repetition::{OCCURRENCES, repetition};
 use super::{Color, IllegalMove, Move, ParseMoveError, Position, Rules, SfenError, excerpt};
 
 /// A start position and the legal moves played from it.
@@ -121,7 +122,7 @@ impl Game {
         let winner = !position.turn();
         if self.rules.is_try(position) {
             Some(Outcome::Try { winner })
-        } else if let Some(repetition) = self.repetition() {
+        } else if let Some(repetition) = repetition(&self.positions, OCCURRENCES) {
             Some(repetition)
         } else if self.rules.is_past_limit(position) {
             Some(Outcome::MoveLimit)
@@ -132,21 +133,6 @@ impl Game {
         } else {
             Some(Outcome::NoLegalMove { winner })
         }
-    }
-
-    fn repetition(&self) -> Option<Outcome> {
-        let current = self.position();
-        let plies = (0..self.positions.len()).rev().step_by(2);
-        let first = plies.filter(|&ply| self.positions[ply] == *current).nth(3)?;
-        let was_always_checked = |&color: &Color| {
-            let mut turns =
-                self.positions[first + 1..].iter().filter(|position| position.turn() == color);
-            turns.all(Position::is_in_check)
-        };
-        Some(match [current.turn(), !current.turn()].into_iter().find(was_always_checked) {
-            Some(winner) => Outcome::PerpetualCheck { winner },
-            None => Outcome::Repetition,
-        })
     }
 }
 

@@ -65,13 +65,29 @@ impl Position {
         Ok(self.after(mv))
     }
 
+    /// As [`Position::play`], into `next`, which saves a loop its copies. An illegal move leaves it alone.
+    #[cfg(feature = "formats")]
+    #[inline]
+    pub(crate) fn play_into(&self, mv: Move, next: &mut Self) -> Result<(), IllegalMove> {
+        up_to_avx2!(self.code_path(), |cpu| {
+            self.test_move_on(cpu, mv, &self.threats())?;
+            self.write_after(cpu, mv, next);
+            Ok(())
+        })
+    }
+
     /// Tests any move at all, such as one that a hash collision brought from another position.
     #[inline(always)]
     pub(crate) fn test_move(&self, mv: Move, threats: &Threats) -> Result<(), IllegalMove> {
-        up_to_avx2!(self.code_path(), |cpu| match mv.origin() {
+        up_to_avx2!(self.code_path(), |cpu| self.test_move_on(cpu, mv, threats))
+    }
+
+    #[inline(always)]
+    fn test_move_on(&self, cpu: impl Cpu, mv: Move, threats: &Threats) -> Result<(), IllegalMove> {
+        match mv.origin() {
             Origin::Board(from) => self.test_board_move(cpu, from, mv, threats),
             Origin::Hand(kind) => self.test_drop(cpu, kind, mv.to(), threats),
-        })
+        }
     }
 
     #[inline(always)]

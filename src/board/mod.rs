@@ -64,9 +64,12 @@ mod perft;
 mod piece;
 mod placement;
 mod position;
+pub(crate) mod repetition;
 mod rules;
 mod setup;
 mod sfen;
+#[cfg(feature = "python")]
+mod short_mate;
 mod square;
 mod threats;
 

@@ -5,6 +5,8 @@ use std::hint::select_unpredictable;
 use std::num::NonZeroU16;
 use std::str::FromStr;
 
+use arrayvec::ArrayString;
+
 use super::{Color, Piece, PieceKind, Square, excerpt};
 
 /// A move on the board or a drop. It may be illegal: only a position can tell.
@@ -196,13 +198,25 @@ impl FromStr for Move {
     }
 }
 
+impl Move {
+    /// Its text, off the heap.
+    pub(crate) fn usi(self) -> ArrayString<5> {
+        let origin = match self.origin() {
+            Origin::Board(from) => from.symbols(),
+            Origin::Hand(kind) => [kind.letter(), '*'],
+        };
+        let mut text = ArrayString::new();
+        origin.into_iter().chain(self.to().symbols()).for_each(|symbol| text.push(symbol));
+        if self.is_promotion() {
+            text.push('+');
+        }
+        text
+    }
+}
+
 impl fmt::Display for Move {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let promotion = if self.is_promotion() { "+" } else { "" };
-        match self.origin() {
-            Origin::Board(from) => write!(f, "{from}{}{promotion}", self.to()),
-            Origin::Hand(kind) => write!(f, "{}*{}", kind.letter(), self.to()),
-        }
+        f.write_str(&self.usi())
     }
 }
 

@@ -102,12 +102,21 @@ impl PieceKind {
     }
 
     /// The capital letter of the unpromoted kind in SFEN and USI.
-    pub(crate) fn letter(self) -> char {
-        char::from(b" PLNSBRGK"[self.unpromoted().index()])
+    pub(crate) const fn letter(self) -> char {
+        b" PLNSBRGK"[self.unpromoted().index()] as char
     }
 
+    #[inline]
     pub(crate) fn from_letter(letter: char) -> Option<Self> {
-        Self::ALL.into_iter().find(|kind| kind.letter() == letter)
+        static KINDS: [Option<PieceKind>; 128] = {
+            let (mut kinds, mut index) = ([None; 128], 0);
+            while index < King as usize {
+                kinds[PieceKind::ALL[index].letter() as usize] = Some(PieceKind::ALL[index]);
+                index += 1;
+            }
+            kinds
+        };
+        *KINDS.get(letter as usize)?
     }
 }
 
@@ -176,13 +185,21 @@ impl Piece {
         usize::from(content.map_or(0, |piece| piece.0.get())) % Self::SLOTS
     }
 
-    /// The inverse of [`Piece::slot`], for building tables.
-    pub(super) const fn in_slot(slot: usize) -> Option<Self> {
+    /// The inverse of [`Piece::slot`].
+    pub(crate) const fn in_slot(slot: usize) -> Option<Self> {
         match slot as u8 & KIND_BITS {
             kind @ 1..=14 => {
                 Some(Self::new(Color::ALL[slot >> COLOR_SHIFT], PieceKind::from_index(kind)))
             }
             _ => None,
+        }
+    }
+
+    /// As in SFEN: a capital for Black.
+    pub(super) const fn letter(self) -> char {
+        match self.color() {
+            Color::Black => self.kind().letter(),
+            Color::White => self.kind().letter().to_ascii_lowercase(),
         }
     }
 
@@ -204,11 +221,7 @@ impl Piece {
 impl fmt::Display for Piece {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let promotion = if self.kind().is_promoted() { "+" } else { "" };
-        let letter = match self.color() {
-            Color::Black => self.kind().letter(),
-            Color::White => self.kind().letter().to_ascii_lowercase(),
-        };
-        f.pad(&format!("{promotion}{letter}"))
+        f.pad(&format!("{promotion}{}", self.letter()))
     }
 }
 

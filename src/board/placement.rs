@@ -63,6 +63,22 @@ impl Placement {
         self.0[set / 2].0[set % 2] = Bitboard::FULL.0;
     }
 
+    /// From the squares of each piece, by its index.
+    #[inline(always)]
+    pub(super) fn of(squares: &[Bitboard; Piece::SLOTS]) -> Self {
+        let mut sets = [Bitboard::EMPTY; 2 * PAIRS];
+        for kind in PieceKind::ALL {
+            let [black, white] = Color::ALL.map(|color| squares[Piece::new(color, kind).index()]);
+            sets[Color::Black.index()] |= black;
+            sets[Color::White.index()] |= white;
+            for &group in groups_of(kind) {
+                sets[group as usize] |= black | white;
+            }
+        }
+        sets[Group::All as usize] = sets[0] | sets[1];
+        Self(std::array::from_fn(|pair| LanePair([sets[2 * pair].0, sets[2 * pair + 1].0])))
+    }
+
     /// This placement with the squares of `cleared` emptied, and then `piece` put on `to`.
     ///
     /// Every set gets the same treatment, so moves, captures and promotions take no branch.

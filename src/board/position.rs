@@ -2,7 +2,8 @@
 
 use std::hash::{Hash, Hasher};
 
-use super::cpu::{Cpu, Portable, on_path};
+use super::bitboard::for_squares;
+use super::cpu::{Cpu, on_path};
 use super::{Bitboard, CodePath, Color, Hand, Move, Origin, Piece, PieceKind, Placement, Square};
 use super::{attacks, keys};
 
@@ -37,7 +38,8 @@ struct State {
 impl Position {
     /// Builds a position without checking that it is possible.
     pub(super) fn assemble(
-        board: [Option<Piece>; Square::COUNT],
+        board: &[Option<Piece>; Square::COUNT],
+        occupied: Bitboard,
         hands: [Hand; 2],
         turn: Color,
         move_number: u32,
@@ -45,22 +47,22 @@ impl Position {
         let board_key = if turn == Color::White { keys::TURN } else { 0 };
         let path = CodePath::active();
         let mut origins = [None; Move::ORIGINS];
-        origins[..Square::COUNT].copy_from_slice(&board);
+        origins[..Square::COUNT].copy_from_slice(board);
         for kind in PieceKind::IN_HAND {
             origins[Move::drop_origin(kind)] = Some(Piece::new(Color::Black, kind));
         }
         let mut state =
             State { origins, path, kings: [None; 2], turn, move_number, hands, board_key };
-        let mut placement = Placement::EMPTY;
-        for square in Square::all() {
-            let Some(piece) = board[square.index()] else { continue };
-            placement = placement.with(Portable, Bitboard::EMPTY, piece, square);
-            state.board_key ^= keys::content(Some(piece), square);
-            if piece.kind() == PieceKind::King {
-                state.kings[piece.color().index()] = Some(square);
-            }
-        }
-        Self { placement, state }
+        let (mut squares, mut key) = ([Bitboard::EMPTY; Piece::SLOTS], 0);
+        for_squares!(square in occupied => {
+            let content = board[square.index()];
+            squares[Piece::slot(content)] |= square.into();
+            key ^= keys::content(content, square);
+        });
+        state.board_key ^= key;
+        state.kings =
+            Color::ALL.map(|color| squares[Piece::new(color, PieceKind::King).index()].first());
+        Self { placement: Placement::of(&squares), state }
     }
 
     /// The side to move.

@@ -59,6 +59,16 @@ fn points(kind: PieceKind) -> u32 {
     }
 }
 
+impl EnteringKingRule {
+    fn points_needed(self, color: Color) -> u32 {
+        match (self, color) {
+            (Self::Points24 | Self::Points24Handicap, _) => 31,
+            (_, Color::Black) => 28,
+            (_, Color::White) => 27,
+        }
+    }
+}
+
 impl Rules {
     /// Whether the move limit has ended the game by the time that `position` is reached.
     #[inline]
@@ -87,46 +97,59 @@ impl Position {
     /// The first condition of `rule` that does not hold.
     #[inline(always)]
     pub fn declaration(&self, rule: EnteringKingRule) -> Result<(), DeclarationError> {
-        use EnteringKingRule::*;
-        let us = self.turn();
-        let needed = match (rule, us) {
-            (None | Try, _) => return Err(DeclarationError::NotInRules),
-            (Points24 | Points24Handicap, _) => 31,
-            (Points27 | Points27Handicap, Color::Black) => 28,
-            (Points27 | Points27Handicap, Color::White) => 27,
-        };
-        if !self.king(us).is_some_and(|king| Bitboard::promotion_zone(us).contains(king)) {
+        if matches!(rule, EnteringKingRule::None | EnteringKingRule::Try) {
+            return Err(DeclarationError::NotInRules);
+        }
+        if !self.has_entered(self.turn()) {
             return Err(DeclarationError::KingOutsideCamp);
         }
-        let credits_missing =
-            us == Color::White && matches!(rule, Points24Handicap | Points27Handicap);
-        self.count_declaration(needed, credits_missing)
+        self.count_declaration(rule)
     }
 
-    fn count_declaration(
-        &self,
-        needed: u32,
-        credits_missing: bool,
-    ) -> Result<(), DeclarationError> {
+    /// Whether `color`'s king is in the enemy camp.
+    #[inline(always)]
+    pub(crate) fn has_entered(&self, color: Color) -> bool {
+        self.king(color).is_some_and(|king| Bitboard::promotion_zone(color).contains(king))
+    }
+
+    fn count_declaration(&self, rule: EnteringKingRule) -> Result<(), DeclarationError> {
         let us = self.turn();
-        let in_camp = self.placement.side(us) & Bitboard::promotion_zone(us);
-        let pieces = in_camp.len() as u32 - 1;
+        let pieces = self.entered_pieces(us).len() as u32;
         if pieces < PIECES_TO_DECLARE {
             return Err(DeclarationError::TooFewPieces(pieces));
         }
         if self.is_in_check() {
             return Err(DeclarationError::InCheck);
         }
-        let mut points = self.points_on(in_camp) + self.points_held(us);
-        if credits_missing {
-            let held = self.points_held(us) + self.points_held(!us);
-            points += POINTS_IN_SET - held - self.points_on(self.placement.occupied());
-        }
+        let (points, needed) = (self.declared_points(us, rule), rule.points_needed(us));
         if points < needed {
             Err(DeclarationError::TooFewPoints { points, needed })
         } else {
             Ok(())
         }
+    }
+
+    /// The pieces and the points that `color` still needs. A surplus is negative.
+    #[cfg(feature = "formats")]
+    pub(crate) fn lacks_to_declare(&self, color: Color, rule: EnteringKingRule) -> [i32; 2] {
+        let pieces = PIECES_TO_DECLARE as i32 - self.entered_pieces(color).len() as i32;
+        [pieces, rule.points_needed(color) as i32 - self.declared_points(color, rule) as i32]
+    }
+
+    /// Those in the enemy camp, but for the king.
+    fn entered_pieces(&self, color: Color) -> Bitboard {
+        let king = self.king(color).map_or(Bitboard::EMPTY, Bitboard::from);
+        (self.placement.side(color) & Bitboard::promotion_zone(color)) - king
+    }
+
+    fn declared_points(&self, color: Color, rule: EnteringKingRule) -> u32 {
+        use EnteringKingRule::*;
+        let mut points = self.points_on(self.entered_pieces(color)) + self.points_held(color);
+        if color == Color::White && matches!(rule, Points24Handicap | Points27Handicap) {
+            let held = self.points_held(color) + self.points_held(!color);
+            points += POINTS_IN_SET - held - self.points_on(self.placement.occupied());
+        }
+        points
     }
 
     fn points_on(&self, squares: Bitboard) -> u32 {

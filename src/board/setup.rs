@@ -1,6 +1,7 @@
 //! Arranging pieces freely, and checking that the result is a position.
 
-use super::{Color, Hand, Piece, PieceKind, Position, Square};
+use super::bitboard::for_squares;
+use super::{Bitboard, Color, Hand, Piece, PieceKind, Position, Square};
 
 /// The highest move number that a position may start from.
 pub(super) const MAX_MOVE_NUMBER: u32 = 1_000_000_000;
@@ -19,6 +20,8 @@ pub(super) const MAX_MOVE_NUMBER: u32 = 1_000_000_000;
 #[derive(Clone, Debug)]
 pub struct Setup {
     board: [Option<Piece>; Square::COUNT],
+    /// So that the checks need not ask at every square.
+    occupied: Bitboard,
     held: [[u32; PieceKind::SLOTS]; 2],
     /// The side to move.
     pub turn: Color,
@@ -52,6 +55,7 @@ impl Setup {
     pub fn new(turn: Color) -> Self {
         Self {
             board: [None; Square::COUNT],
+            occupied: Bitboard::EMPTY,
             held: [[0; PieceKind::SLOTS]; 2],
             turn,
             move_number: 1,
@@ -59,11 +63,17 @@ impl Setup {
     }
 
     /// Puts a piece on `square`, or empties it, and returns what was there.
+    #[inline]
     pub fn place(&mut self, square: Square, content: Option<Piece>) -> Option<Piece> {
+        self.occupied = match content {
+            Some(_) => self.occupied | square.into(),
+            None => self.occupied - square.into(),
+        };
         std::mem::replace(&mut self.board[square.index()], content)
     }
 
     /// Adds `count` pieces of `kind` to `color`'s hand.
+    #[inline]
     pub fn hold(&mut self, color: Color, kind: PieceKind, count: u32) {
         let held = &mut self.held[color.index()][kind.index()];
         *held = held.saturating_add(count);
@@ -80,54 +90,58 @@ impl Setup {
     #[cfg(feature = "cli")]
     pub(crate) fn hold_rest_of_set(&mut self, color: Color) {
         for kind in PieceKind::IN_HAND {
-            let placed =
-                self.pieces().filter(|(_, piece)| piece.kind().unpromoted() == kind).count();
+            let placed = self
+                .board
+                .iter()
+                .flatten()
+                .filter(|piece| piece.kind().unpromoted() == kind)
+                .count();
             let used = placed as u32 + self.held[0][kind.index()] + self.held[1][kind.index()];
             self.hold(color, kind, u32::from(kind.count_in_set()).saturating_sub(used));
         }
     }
 
-    fn pieces(&self) -> impl Iterator<Item = (Square, Piece)> {
-        Square::all().filter_map(|square| Some((square, self.board[square.index()]?)))
-    }
-
     fn check_counts(&self) -> Result<(), SetupError> {
-        let mut placed = [[0; PieceKind::SLOTS]; 2];
-        for piece in self.board.iter().flatten() {
-            placed[piece.color().index()][piece.kind().unpromoted().index()] += 1;
+        let mut placed = [0; Piece::SLOTS];
+        for_squares!(square in self.occupied => placed[Piece::slot(self.board[square.index()])] += 1);
+        let placed = |color, kind| placed[Piece::new(color, kind).index()];
+        let held =
+            |kind: PieceKind| self.held[0][kind.index()].saturating_add(self.held[1][kind.index()]);
+        if let Some(color) =
+            Color::ALL.into_iter().find(|&color| placed(color, PieceKind::King) > 1)
+        {
+            return Err(SetupError::TwoKings(color));
         }
-        for color in Color::ALL {
-            if placed[color.index()][PieceKind::King.index()] > 1 {
-                return Err(SetupError::TwoKings(color));
-            }
-        }
-        for kind in PieceKind::ALL {
-            let held = self.held[0][kind.index()].saturating_add(self.held[1][kind.index()]);
-            if held > 0 && !PieceKind::IN_HAND.contains(&kind) {
-                return Err(SetupError::CannotBeHeld(kind));
-            }
-            let count = held.saturating_add(placed[0][kind.index()] + placed[1][kind.index()]);
+        let (holdable, others) = PieceKind::ALL.split_at(PieceKind::IN_HAND.len());
+        for &kind in holdable {
+            let both = |kind| placed(Color::Black, kind) + placed(Color::White, kind);
+            let count = held(kind).saturating_add(both(kind) + kind.promoted().map_or(0, both));
             if count > kind.count_in_set().into() {
                 return Err(SetupError::TooMany { kind, count });
             }
         }
-        Ok(())
+        others
+            .iter()
+            .find(|&&kind| held(kind) > 0)
+            .map_or(Ok(()), |&kind| Err(SetupError::CannotBeHeld(kind)))
     }
+}
 
-    fn check_squares(&self) -> Result<(), SetupError> {
-        let mut has_pawn = [[false; 10]; 2];
-        for (square, piece) in self.pieces() {
-            let (color, kind, file) = (piece.color(), piece.kind(), square.file());
-            if square.relative_rank(color) <= kind.dead_ranks() {
+fn check_squares(position: &Position) -> Result<(), SetupError> {
+    for color in Color::ALL {
+        let squares = |kind| position.placement.moving_like(Piece::new(color, kind));
+        for kind in [PieceKind::Pawn, PieceKind::Lance, PieceKind::Knight] {
+            if let Some(square) =
+                (squares(kind) & Bitboard::far_ranks(color, kind.dead_ranks())).first()
+            {
                 return Err(SetupError::DeadPiece { kind, square });
             }
-            let has_pawn = &mut has_pawn[color.index()][usize::from(file)];
-            if kind == PieceKind::Pawn && std::mem::replace(has_pawn, true) {
-                return Err(SetupError::TwoPawns { color, file });
-            }
         }
-        Ok(())
+        if let Some(square) = squares(PieceKind::Pawn).without_first_of_each_file().first() {
+            return Err(SetupError::TwoPawns { color, file: square.file() });
+        }
     }
+    Ok(())
 }
 
 impl TryFrom<&Setup> for Position {
@@ -136,7 +150,6 @@ impl TryFrom<&Setup> for Position {
     /// Either king, and any other piece, may be missing.
     fn try_from(setup: &Setup) -> Result<Self, SetupError> {
         setup.check_counts()?;
-        setup.check_squares()?;
         if setup.move_number > MAX_MOVE_NUMBER {
             return Err(SetupError::MoveNumberTooLarge);
         }
@@ -147,7 +160,9 @@ impl TryFrom<&Setup> for Position {
             }
             hand
         });
-        let position = Self::assemble(setup.board, hands, setup.turn, setup.move_number);
+        let position =
+            Self::assemble(&setup.board, setup.occupied, hands, setup.turn, setup.move_number);
+        check_squares(&position)?;
         if position.threats_to(!setup.turn).in_check() {
             return Err(SetupError::WaitingSideInCheck(!setup.turn));
         }

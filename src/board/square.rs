@@ -34,6 +34,12 @@ impl Square {
         (0..Self::COUNT as u8).map(Self)
     }
 
+    /// The square with this [index](Self::index), if there is one.
+    #[inline(always)]
+    pub(crate) fn at(index: usize) -> Option<Self> {
+        (index < Self::COUNT).then_some(Self(index as u8))
+    }
+
     /// The square numbered `index`. Panics unless that is below 81.
     #[inline(always)]
     pub(super) const fn from_index(index: u8) -> Self {
@@ -82,6 +88,12 @@ impl Square {
         self.0 % 9 + 1
     }
 
+    /// As in `7g`.
+    #[inline]
+    pub(super) fn symbols(self) -> [char; 2] {
+        [b'0' + self.file(), b'a' + self.rank() - 1].map(char::from)
+    }
+
     /// The rank as `color` sees it: 1 is the farthest.
     #[inline(always)]
     pub(crate) const fn relative_rank(self, color: Color) -> u8 {
@@ -112,7 +124,8 @@ impl FromStr for Square {
 
 impl fmt::Display for Square {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}{}", self.file(), char::from(b'a' + self.rank() - 1))
+        let [file, rank] = self.symbols();
+        write!(f, "{file}{rank}")
     }
 }
 

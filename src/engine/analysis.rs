@@ -23,8 +23,19 @@ impl Engine {
         if limits.infinite || limits.ponder || !(limits.is_fixed() || limits.clock.is_some()) {
             return Err(EngineError::NoLimit);
         }
+        self.analyse_for_a_line(game, limits, |_| {}, || false)
+    }
+
+    /// As [`Engine::analyse_with`], followed by a search of one ply if that found no line.
+    pub(crate) fn analyse_for_a_line(
+        &mut self,
+        game: &Game,
+        limits: Limits,
+        report: impl FnMut(&PvLine),
+        stop: impl FnMut() -> bool,
+    ) -> Result<Vec<PvLine>, EngineError> {
         let one_ply = Limits { depth: Some(1), moves: limits.moves.clone(), ..Limits::default() };
-        let lines = self.analyse_with(game, limits, |_| {}, || false)?;
+        let lines = self.analyse_with(game, limits, report, stop)?;
         if lines.is_empty() {
             self.analyse_with(game, one_ply, |_| {}, || false)
         } else {

@@ -160,11 +160,10 @@ impl Huffman {
         // At least 57 bits, with zeros past the end.
         let peek =
             |at: usize| Some(u64::from_le_bytes(*padded.get(at / 8..)?.first_chunk()?) >> (at % 8));
-        let square = |index: usize| Square::all().nth(index);
         let head = peek(0)? as usize;
         let kings = [head >> 1 & 127, head >> 8 & 127];
         for (color, king) in Color::ALL.into_iter().zip(kings) {
-            if setup.place(square(king)?, Some(Piece::new(color, King))).is_some() {
+            if setup.place(Square::at(king)?, Some(Piece::new(color, King))).is_some() {
                 return None;
             }
         }
@@ -182,7 +181,7 @@ impl Huffman {
             (at, passed) = (at + empty + usize::from(length), passed + empty);
             if let Some(piece) = piece {
                 let index = passed + usize::from(passed >= first_king);
-                setup.place(square(index + usize::from(index >= second_king))?, Some(piece));
+                setup.place(Square::at(index + usize::from(index >= second_king))?, Some(piece));
                 met[piece.index() % 8] += 1;
                 passed += 1;
             }

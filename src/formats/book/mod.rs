@@ -47,6 +47,8 @@ use std::path::Path;
 
 use anyhow::Result;
 
+#[cfg(feature = "python")]
+pub(crate) use apery::key as apery_key;
 #[cfg(feature = "engine")]
 pub(crate) use choice::choose;
 pub use entry::BookMove;

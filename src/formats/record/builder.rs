@@ -7,6 +7,7 @@ use anyhow::{Context, Result, bail, ensure};
 
 use super::error::{Fault, RecordError};
 use super::model::{End, Ending, Notes, Record, RecordedMove, Variation};
+use super::steps;
 use super::verdict::{parse_sentence, takes_king};
 use crate::board::{Color, Move, Position, Square};
 
@@ -26,19 +27,41 @@ struct OpenLine {
     line: Variation,
     /// How many plies come before it, and where they lead. The main line starts at the record's start.
     first: usize,
-    origin: Option<Node>,
-    /// After each of its moves and passes.
+    origin: Option<Box<Node>>,
+    /// Where it leads. Each move is played from one of the two into the other, the first at an even ply.
+    tips: Option<Box<[Node; 2]>>,
+    /// After each of its moves and passes, once a variation has asked for one.
     path: Vec<Node>,
 }
 
 impl OpenLine {
-    fn node_after(&self, steps: usize) -> Option<&Node> {
-        self.path[..steps].last().or(self.origin.as_ref())
+    #[inline]
+    fn tip(&self) -> Option<&Node> {
+        self.tips.as_ref().map(|tips| &tips[self.line.plies() % 2]).or(self.origin.as_deref())
+    }
+
+    /// The tip, and the place for the node after it.
+    #[inline]
+    fn tip_and_next(&mut self, start: &Position) -> (&Node, &mut Node) {
+        let origin = || Box::new([self.origin.as_deref().copied().unwrap_or((*start, None)); 2]);
+        let [even, odd] = &mut **self.tips.get_or_insert_with(origin);
+        if self.line.plies().is_multiple_of(2) { (even, odd) } else { (odd, even) }
+    }
+
+    fn node_after(&mut self, steps: usize, start: &Position) -> Node {
+        let origin = self.origin.as_deref().copied().unwrap_or((*start, None));
+        if self.path.len() < steps {
+            for ply in steps::plies(&self.line).skip(self.path.len()) {
+                let (position, _) = self.path.last().unwrap_or(&origin);
+                self.path.push((steps::after(position, ply), ply.map(Move::to)));
+            }
+        }
+        self.path[..steps].last().copied().unwrap_or(origin)
     }
 
     /// Whether a move or an ending of its own follows the game's first `plies`.
     fn has_step_after(&self, plies: usize) -> bool {
-        let steps = self.path.len() + usize::from(self.line.end.is_some());
+        let steps = self.line.plies() + usize::from(self.line.end.is_some());
         (self.first..self.first + steps).contains(&plies)
     }
 }
@@ -62,17 +85,14 @@ impl Builder {
         Self { record, current, parents, early_notes, illegal_move_fault: None, moves: 0 }
     }
 
-    fn node(&self) -> Option<&Node> {
-        self.current.node_after(self.current.path.len())
-    }
-
+    #[inline]
     pub fn position(&self) -> &Position {
-        self.node().map_or(&self.record.start, |(position, _)| position)
+        self.current.tip().map_or(&self.record.start, |(position, _)| position)
     }
 
     /// Where the last move went.
     pub fn previous(&self) -> Option<Square> {
-        self.node().and_then(|&(_, square)| square)
+        self.current.tip().and_then(|&(_, square)| square)
     }
 
     fn has_illegal_move(&self) -> bool {
@@ -81,7 +101,7 @@ impl Builder {
 
     /// How many moves lead here, an illegal one included.
     pub fn plies(&self) -> usize {
-        self.current.first + self.current.path.len() + usize::from(self.has_illegal_move())
+        self.current.first + self.current.line.plies() + usize::from(self.has_illegal_move())
     }
 
     /// An illegal move passes the turn, though it changes no position.
@@ -99,9 +119,10 @@ impl Builder {
     }
 
     /// Those of whatever came last.
+    #[inline]
     pub fn notes(&mut self) -> &mut Notes {
-        let OpenLine { line, path, .. } = &mut self.current;
-        let pass = line.passes.get_mut(&path.len().wrapping_sub(1));
+        let line = &mut self.current.line;
+        let pass = line.passes.get_mut(&line.plies().wrapping_sub(1));
         match (&mut line.end, pass, line.moves.last_mut()) {
             (Some(End { illegal_move: Some(played), .. }), ..)
                 if self.illegal_move_fault.is_some() =>
@@ -118,6 +139,7 @@ impl Builder {
 
     /// Adds the move that `read` makes of the position and the last destination. The record has it
     /// as `text`, at `offset`.
+    #[inline]
     pub fn play(
         &mut self,
         text: impl Fn() -> String,
@@ -135,13 +157,14 @@ impl Builder {
         let number = self.next_number(&text)?;
         let mv = read(self.position(), self.previous())
             .map_err(|error| RecordError::WrittenMove(number, text(), error))?;
-        let played = RecordedMove { mv, notes: self.first_notes()?, evaluation: None };
-        match self.position().play(mv) {
-            Ok(next) => {
-                self.current.path.push((next, Some(mv.to())));
-                self.current.line.moves.push(played);
-            }
+        self.count_step()?;
+        let ((position, _), next) = self.current.tip_and_next(&self.record.start);
+        next.1 = Some(mv.to());
+        match position.play_into(mv, &mut next.0) {
+            Ok(()) => self.add_move(mv),
             Err(rule) => {
+                let played =
+                    RecordedMove { mv, notes: take(&mut self.early_notes), evaluation: None };
                 let cause = RecordError::Illegal(number, text(), rule).into();
                 self.illegal_move_fault = Some(Fault { offset, cause });
                 self.current.line.end =
@@ -151,18 +174,33 @@ impl Builder {
         Ok(())
     }
 
+    #[inline]
+    fn add_move(&mut self, mv: Move) {
+        /// The room that the main line gets in one step, once it is more than a position or two.
+        const USUAL_MOVES: usize = 128;
+        let moves = &mut self.current.line.moves;
+        if moves.len() == 4 && self.parents.is_empty() {
+            moves.reserve(USUAL_MOVES);
+        }
+        moves.push(RecordedMove::new(mv, None));
+        if let [first] = &mut moves[..] {
+            first.notes = take(&mut self.early_notes);
+        }
+    }
+
     pub fn pass(&mut self) -> Result<()> {
         let number = self.next_number(|| "a pass".to_owned())?;
         let next = self.position().pass();
         let next =
             next.with_context(|| format!("move {number} is a pass, but the king is in check"))?;
         let notes = self.first_notes()?;
-        self.current.line.passes.insert(self.current.path.len(), notes);
-        self.current.path.push((next, None));
+        *self.current.tip_and_next(&self.record.start).1 = (next, None);
+        self.current.line.passes.insert(self.current.line.plies(), notes);
         Ok(())
     }
 
     /// The number of the move that the record has as `text`, if the line can go on.
+    #[inline]
     fn next_number(&mut self, text: impl Fn() -> String) -> Result<usize> {
         if let Some(fault) = self.illegal_move_fault.take() {
             bail!(fault);
@@ -226,7 +264,8 @@ impl Builder {
             self.close_variation();
         }
         check_nesting(depth + 1)?;
-        let origin = self.current.node_after(plies - self.current.first).copied();
+        let origin =
+            Some(Box::new(self.current.node_after(plies - self.current.first, &self.record.start)));
         let variation = OpenLine { first: plies, origin, ..OpenLine::default() };
         self.parents.push(std::mem::replace(&mut self.current, variation));
         Ok(())
@@ -264,11 +303,17 @@ impl Builder {
         }
     }
 
-    /// Counts one more move or ending, and gives the notes that were waiting for it.
-    fn first_notes(&mut self) -> Result<Notes> {
+    /// Counts one more move or ending.
+    #[inline]
+    fn count_step(&mut self) -> Result<()> {
         self.moves += 1;
         ensure!(self.moves <= MAX_MOVES, "the game has more than the limit of {MAX_MOVES} moves");
-        Ok(take(&mut self.early_notes))
+        Ok(())
+    }
+
+    /// The same, and gives the notes that were waiting for it.
+    fn first_notes(&mut self) -> Result<Notes> {
+        self.count_step().map(|()| take(&mut self.early_notes))
     }
 }
 

@@ -19,7 +19,7 @@ pub fn parse_sign(text: &str) -> Option<Color> {
     Color::ALL.into_iter().find(|&color| sign(color) == text)
 }
 
-pub fn code(kind: PieceKind) -> &'static str {
+pub const fn code(kind: PieceKind) -> &'static str {
     match kind {
         PieceKind::Pawn => "FU",
         PieceKind::Lance => "KY",
@@ -38,10 +38,25 @@ pub fn code(kind: PieceKind) -> &'static str {
     }
 }
 
+#[inline]
 pub fn parse_code(text: &str) -> Option<PieceKind> {
-    PieceKind::ALL.into_iter().find(|&kind| code(kind) == text)
+    const fn slot([first, second]: [u8; 2]) -> usize {
+        first as usize % 32 * 32 + second as usize % 32
+    }
+    static KINDS: [Option<PieceKind>; 1024] = {
+        let (mut kinds, mut index) = ([None; _], 0);
+        while index < PieceKind::ALL.len() {
+            let letters = code(PieceKind::ALL[index]).as_bytes();
+            kinds[slot([letters[0], letters[1]])] = Some(PieceKind::ALL[index]);
+            index += 1;
+        }
+        kinds
+    };
+    let letters @ [b'A'..=b'Z', b'A'..=b'Z'] = *text.as_bytes().as_array()? else { return None };
+    KINDS[slot(letters)]
 }
 
+#[inline]
 pub fn parse_square(text: &str) -> Option<Square> {
     let [file, rank] = *text.as_bytes() else { return None };
     Square::new(file.wrapping_sub(b'0'), rank.wrapping_sub(b'0'))
@@ -49,12 +64,17 @@ pub fn parse_square(text: &str) -> Option<Square> {
 
 /// `mv`, which must start on a piece or be a drop.
 pub fn move_text(position: &Position, mv: Move) -> String {
-    let square = |square: Square| format!("{}{}", square.file(), square.rank());
     let moved = mv.from().and_then(|from| position.piece_on(from)).map(|piece| piece.kind());
+    sign(position.turn()).to_owned() + &unsigned_move_text(mv, moved)
+}
+
+/// The same without the player. `moved` is what stood on its origin.
+pub fn unsigned_move_text(mv: Move, moved: Option<PieceKind>) -> String {
+    let digits = |square: Option<Square>| square.map_or([0; 2], |one| [one.file(), one.rank()]);
     let arrives = if mv.is_promotion() { moved.and_then(PieceKind::promoted) } else { moved };
-    let from = mv.from().map_or(IN_HAND.to_owned(), square);
+    let digits = [mv.from(), Some(mv.to())].into_iter().flat_map(digits);
     let piece = arrives.or(mv.dropped()).map_or("", code);
-    format!("{}{from}{}{piece}", sign(position.turn()), square(mv.to()))
+    digits.map(|digit| char::from(b'0' + digit)).chain(piece.chars()).collect()
 }
 
 /// Reads a move, which must be legal in `position`.
@@ -65,26 +85,29 @@ pub fn parse_move(position: &Position, text: &str) -> Result<Move> {
 }
 
 /// Reads a move that may be illegal, but names the side to move and the piece that is there.
+#[inline]
 pub fn read_move(position: &Position, text: &str) -> Result<Move> {
     let parse = || {
         let (to, arrives) = (parse_square(text.get(3..5)?)?, parse_code(text.get(5..)?)?);
         match text.get(1..3)? {
-            IN_HAND => Move::drop(arrives, to),
+            IN_HAND => Some((Move::drop(arrives, to)?, Some(true))),
             from => {
                 let from = parse_square(from)?;
-                let promotes = position
-                    .piece_on(from)
-                    .is_some_and(|piece| piece.kind().promoted() == Some(arrives));
-                Some(Move::new(from, to, promotes))
+                let moved = position.piece_on(from).map(|piece| piece.kind());
+                let promotes = moved.and_then(PieceKind::promoted) == Some(arrives);
+                Some((Move::new(from, to, promotes), moved.map(|kind| promotes || kind == arrives)))
             }
         }
     };
-    let mv = parse().ok_or_else(|| RecordError::NotCsaMove(excerpt(text)))?;
-    if let Some(from) = mv.from().filter(|&from| position.piece_on(from).is_none()) {
+    let (mv, names_piece) = parse().ok_or_else(|| RecordError::NotCsaMove(excerpt(text)))?;
+    if let (Some(from), None) = (mv.from(), names_piece) {
         bail!(MoveError::Illegal(text.to_owned(), IllegalMove::NoPiece(from)));
     }
-    let written = move_text(position, mv);
-    ensure!(written == text, "{text} names the wrong player or piece: that move is {written}");
+    ensure!(
+        names_piece == Some(true) && text.as_bytes()[0] == sign(position.turn()).as_bytes()[0],
+        "{text} names the wrong player or piece: that move is {}",
+        move_text(position, mv)
+    );
     Ok(mv)
 }
 

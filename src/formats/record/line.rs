@@ -40,6 +40,11 @@ pub struct Ply<'a> {
 }
 
 impl<'a> Line<'a> {
+    #[cfg(feature = "python")]
+    pub(crate) fn end(self) -> Option<&'a End> {
+        self.line.end.as_ref()
+    }
+
     /// Its moves and passes in order, and then its ending, if it has one.
     pub fn plies(self) -> impl Iterator<Item = Ply<'a>> {
         let (line, mut next, mut moves) = (self.line, self.start, self.line.moves.iter());
@@ -109,6 +114,11 @@ impl<'a> LineMut<'a> {
             positions.push(after(&positions[index], ply));
         }
         Self { positions, line, depth }
+    }
+
+    #[cfg(feature = "python")]
+    pub(crate) fn end_mut(&mut self) -> Option<&mut End> {
+        self.line.end.as_mut()
     }
 
     /// Where the line leads.

@@ -95,6 +95,8 @@ mod score;
 mod source;
 mod starts;
 mod steps;
+#[cfg(feature = "python")]
+pub(crate) mod svg;
 #[cfg(test)]
 mod tests;
 mod usi;
@@ -104,6 +106,8 @@ mod write;
 pub(crate) use detect::is_record;
 pub use error::ReadError;
 pub(crate) use error::{AtLine, Fault, RecordError};
+#[cfg(feature = "python")]
+pub(crate) use kif::diagram_text;
 pub use line::{Line, LineError, LineMut, Ply};
 pub(crate) use model::{EVENT, End, Evaluation, MATE_SCORE, RecordedMove, Variation, parse_side};
 pub use model::{Ending, Notes, Record};
@@ -111,6 +115,8 @@ pub use model::{Ending, Notes, Record};
 pub(crate) use output::{RECORDS, RecordOutput, SavedInUtf8};
 pub use read::RecordFile;
 pub(crate) use read::read_games;
+#[cfg(feature = "python")]
+pub(crate) use starts::NAMED_STARTS;
 pub(crate) use starts::{UnknownHandicap, named, parse_handicap};
 pub use steps::Action;
 pub(crate) use usi::{is_game_line, parse_usi};

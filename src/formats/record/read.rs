@@ -57,7 +57,10 @@ impl RecordFile {
 
     /// Games that are already in memory. Errors call them `text`.
     pub fn from_text(text: &str) -> Self {
-        let text = text.replace("\r\n", "\n").replace('\r', "\n");
+        let text = match text.contains('\r') {
+            true => text.replace("\r\n", "\n").replace('\r', "\n"),
+            false => text.to_owned(),
+        };
         Self { path: "text".into(), text, doubtful_encoding: None }
     }
 
@@ -189,5 +192,5 @@ fn read_game(family: Family, source: &mut Source) -> Result<Option<Record>> {
 }
 
 fn line_breaks(text: &str) -> usize {
-    text.bytes().filter(|&byte| byte == b'\n').count()
+    memchr::memchr_iter(b'\n', text.as_bytes()).count()
 }

@@ -1,6 +1,16 @@
-//! The scores that engines leave in comments.
+//! The scores that engines leave in comments, and the ratings that servers do.
 
-use super::model::{MATE_SCORE, Notes};
+use super::model::{MATE_SCORE, Notes, Record};
+use crate::board::Color;
+
+impl Record {
+    /// The rating that floodgate gives the player of `color`.
+    pub fn rating(&self, color: Color) -> Option<f64> {
+        let key = ["black_rate:", "white_rate:"][color.index()];
+        let mut lines = self.remarks.iter().chain(&self.notes.comments);
+        lines.find_map(|line| line.strip_prefix(key)?.rsplit(':').next()?.trim().parse().ok())
+    }
+}
 
 impl Notes {
     /// What the engine that played this move thought of it, in centipawns for Black, if a comment says

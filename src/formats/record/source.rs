@@ -23,6 +23,14 @@ fn is_blank(symbol: char) -> bool {
     symbol.is_whitespace() || matches!(symbol, '\u{feff}' | '\u{1a}')
 }
 
+/// Most lines of CSA have under eight bytes, and end before `memchr` has set itself up.
+#[inline]
+fn line_length(text: &[u8]) -> usize {
+    let early =
+        text.first_chunk::<8>().and_then(|first| first.iter().position(|&byte| byte == b'\n'));
+    early.or_else(|| memchr::memchr(b'\n', text)).unwrap_or(text.len())
+}
+
 impl<'a> Source<'a> {
     pub fn new(text: &'a str, holds_moves: fn(&str) -> bool) -> Self {
         let rest = text.trim_start_matches(is_blank);
@@ -41,8 +49,13 @@ impl<'a> Source<'a> {
         self.rest
     }
 
+    #[inline]
     pub fn skip(&mut self, bytes: usize) {
-        self.rest = self.rest[bytes..].trim_start_matches(is_blank);
+        // The ASCII blanks first, which need no decoding and are nearly always all.
+        self.rest = self.rest[bytes..].trim_ascii_start();
+        if !self.rest.as_bytes().first().is_some_and(u8::is_ascii_graphic) {
+            self.rest = self.rest.trim_start_matches(is_blank);
+        }
     }
 
     /// Makes `part`, which is a slice of the text, the place of any error.
@@ -56,6 +69,7 @@ impl<'a> Source<'a> {
     }
 
     /// The next `bytes`, which count toward the size of the game.
+    #[inline]
     pub fn take(&mut self, bytes: usize) -> Result<&'a str> {
         let taken = &self.rest[..bytes];
         self.point_at(taken);
@@ -75,11 +89,14 @@ impl<'a> Source<'a> {
     }
 
     /// The next line that is not blank, trimmed.
+    #[inline]
     pub fn next_line(&mut self) -> Result<Option<&'a str>> {
         if self.rest.is_empty() {
             return Ok(None);
         }
-        let length = self.rest.find('\n').unwrap_or(self.rest.len());
-        Ok(Some(self.take(length)?.trim_end_matches(is_blank)))
+        let length = line_length(self.rest.as_bytes());
+        let line = self.take(length)?;
+        let is_trimmed = line.as_bytes().last().is_some_and(u8::is_ascii_graphic);
+        Ok(Some(if is_trimmed { line } else { line.trim_end_matches(is_blank) }))
     }
 }

@@ -37,6 +37,7 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+pub mod dlshogi;
 mod entry;
 mod game_file;
 mod hcpe;

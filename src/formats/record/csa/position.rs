@@ -10,23 +10,21 @@ use crate::util::text::narrow;
 
 /// Lines that each end with a line break.
 pub fn position_text(position: &Position) -> String {
-    let mut text = String::new();
-    if *position == Position::start() {
-        text += "PI\n";
-    } else {
-        let cell = |square| match position.piece_on(square) {
-            Some(piece) => [sign(piece.color()), code(piece.kind())].concat(),
-            None => " * ".to_owned(),
-        };
-        text.extend((1..=9).map(|rank| {
-            format!("P{rank}{}\n", Square::along_rank(rank).map(cell).collect::<String>())
-        }));
-        for color in Color::ALL.into_iter().filter(|&color| !position.hand(color).is_empty()) {
-            let held = |kind| {
-                [IN_HAND, code(kind)].concat().repeat(position.hand(color).count(kind).into())
-            };
-            text += &format!("P{}{}\n", sign(color), PieceKind::IN_HAND.map(held).concat());
-        }
+    if *position == Position::start() { "PI\n+\n".to_owned() } else { rows_text(position) }
+}
+
+/// The same, with the rows even for the start.
+pub fn rows_text(position: &Position) -> String {
+    let cell = |square| match position.piece_on(square) {
+        Some(piece) => [sign(piece.color()), code(piece.kind())].concat(),
+        None => " * ".to_owned(),
+    };
+    let row = |rank| format!("P{rank}{}\n", Square::along_rank(rank).map(cell).collect::<String>());
+    let mut text = String::from_iter((1..=9).map(row));
+    for color in Color::ALL.into_iter().filter(|&color| !position.hand(color).is_empty()) {
+        let held =
+            |kind| [IN_HAND, code(kind)].concat().repeat(position.hand(color).count(kind).into());
+        text += &format!("P{}{}\n", sign(color), PieceKind::IN_HAND.map(held).concat());
     }
     text + sign(position.turn()) + "\n"
 }

@@ -62,6 +62,10 @@ pub fn read_game(source: &mut Source) -> Result<Option<Record>> {
     loop {
         let before = source.clone();
         let Some(line) = source.next_line()? else { break };
+        // Nearly every line is one of these, and has nothing to split or to make narrow.
+        if game.stage == Stage::Moves && game.read_bare_line(line, source.offset)? {
+            continue;
+        }
         let starts_game = || line.starts_with(['V', 'N', 'P']) && is_csa(line);
         match game.stage {
             Stage::Title if line == "/" => continue,
@@ -133,18 +137,18 @@ impl<'a> GameReader<'a> {
             (Stage::Head, [b'+' | b'-']) => {
                 ensure!(!self.position_lines.is_empty(), "no position comes before the turn");
                 self.position_lines.push(statement);
-                let lines = self.position_lines.iter().copied();
-                self.builder.record.start =
-                    parse_position(lines.inspect(|line| source.point_at(line)))?;
+                // The record starts out with the even game.
+                if self.position_lines != ["PI", "+"] {
+                    let lines = self.position_lines.iter().copied();
+                    self.builder.record.start =
+                        parse_position(lines.inspect(|line| source.point_at(line)))?;
+                }
                 self.stage = Stage::Moves;
             }
             (Stage::Head, [b'+' | b'-' | b'%', ..]) => {
                 bail!("{:?} comes before the position and its line + or -", excerpt(statement))
             }
-            (Stage::Moves, [b'+' | b'-', ..]) => {
-                let read = |position: &Position, _| read_move(position, &plain);
-                self.builder.play(|| excerpt(&plain), source.offset, read)?;
-            }
+            (Stage::Moves, [b'+' | b'-', ..]) => self.read_move(&plain, source.offset)?,
             (Stage::Moves, [b'%', ..]) => read_ending(&mut self.builder, &plain[1..])?,
             (Stage::Moves, [b'T', ..]) => {
                 let seconds = plain[1..].trim().parse().ok();
@@ -156,6 +160,35 @@ impl<'a> GameReader<'a> {
             _ => bail!(RecordError::NotCsa(excerpt(statement))),
         }
         Ok(())
+    }
+
+    #[inline]
+    fn read_move(&mut self, text: &str, offset: usize) -> Result<()> {
+        self.builder.play(|| excerpt(text), offset, |position, _| read_move(position, text))
+    }
+
+    /// Says whether `line` was only a move, or only a time in whole seconds.
+    #[inline]
+    fn read_bare_line(&mut self, line: &str, offset: usize) -> Result<bool> {
+        match line.as_bytes() {
+            [
+                b'+' | b'-',
+                b'0'..=b'9',
+                b'0'..=b'9',
+                b'0'..=b'9',
+                b'0'..=b'9',
+                b'A'..=b'Z',
+                b'A'..=b'Z',
+            ] => {
+                self.read_move(line, offset)?;
+            }
+            [b'T', digits @ ..] if digits.len() < 9 => {
+                let Ok(seconds) = line[1..].parse() else { return Ok(false) };
+                self.builder.notes().time = Some(Duration::from_secs(seconds));
+            }
+            _ => return Ok(false),
+        }
+        Ok(true)
     }
 
     /// Says whether `statement` was a name or a header.

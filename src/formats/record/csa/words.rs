@@ -55,7 +55,7 @@ fn known_word(ending: Ending) -> &'static str {
     }
 }
 
-fn parse_ending(word: &str) -> Option<Ending> {
+pub fn parse_ending(word: &str) -> Option<Ending> {
     use Ending::*;
     #[rustfmt::skip]
     let endings = [

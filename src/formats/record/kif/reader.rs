@@ -323,11 +323,11 @@ impl Body {
 fn parse_time(text: &str) -> Option<Duration> {
     let time = text.strip_prefix('(')?.strip_suffix(')')?.split('/').next()?;
     let (whole, fraction) = time.trim().split_once('.').unwrap_or((time, ""));
-    let fields: Vec<u32> =
-        whole.split(':').map(|field| field.trim().parse().ok()).collect::<Option<_>>()?;
-    let millis = format!("{fraction:0<3.3}").parse().ok()?;
-    (2..=3).contains(&fields.len()).then(|| {
-        let seconds = fields.iter().fold(0, |sum, &field| sum * 60 + u64::from(field));
-        Duration::from_secs(seconds) + Duration::from_millis(millis)
-    })
+    let (mut seconds, mut fields) = (0, 0);
+    for field in whole.split(':').take(4) {
+        (seconds, fields) =
+            (seconds * 60 + u64::from(field.trim().parse::<u32>().ok()?), fields + 1);
+    }
+    let millis = if fraction.is_empty() { 0 } else { format!("{fraction:0<3.3}").parse().ok()? };
+    (2..=3).contains(&fields).then(|| Duration::from_secs(seconds) + Duration::from_millis(millis))
 }

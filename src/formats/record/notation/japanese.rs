@@ -52,9 +52,15 @@ fn spell<T: PartialEq>(table: &[(&'static str, T)], value: Option<T>) -> &'stati
 }
 
 /// Takes a word of `table` from the front of `text`, with any spaces before it.
+#[inline]
 fn take<T: Copy>(table: &[(&str, T)], text: &mut &str) -> Option<T> {
     let start = text.trim_start();
-    let &(word, value) = table.iter().find(|(word, _)| start.starts_with(word))?;
+    // Every word starts with a character of three bytes, and most are no more than that.
+    let first = start.as_bytes().first_chunk::<3>()?;
+    let starts = |word: &str| {
+        word.as_bytes().first_chunk() == Some(first) && (word.len() == 3 || start.starts_with(word))
+    };
+    let &(word, value) = table.iter().find(|(word, _)| starts(word))?;
     *text = &start[word.len()..];
     Some(value)
 }
@@ -168,11 +174,16 @@ pub fn japanese(position: &Position, mv: Move, previous: Option<Square>) -> Stri
 
 /// `mv` as KIF has it, such as `５八金(49)`.
 pub fn with_origin(position: &Position, mv: Move, previous: Option<Square>) -> String {
+    kind_with_origin(position.mover(mv).kind(), mv, previous)
+}
+
+/// The same, for a piece that is `kind` before the move.
+pub fn kind_with_origin(kind: PieceKind, mv: Move, previous: Option<Square>) -> String {
     let to = Some(mv.to()).filter(|&to| Some(to) != previous || mv.from().is_none());
     write(&Description {
         from: mv.from(),
         drops: mv.from().is_none(),
         promotes: mv.is_promotion().then_some(true),
-        ..Description::new(position.mover(mv).kind(), to)
+        ..Description::new(kind, to)
     })
 }

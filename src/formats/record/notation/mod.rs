@@ -25,6 +25,8 @@ use crate::util::text::narrow;
 pub(super) use description::{Description, Motion, Side};
 pub use error::NotationError;
 pub(crate) use error::{MoveError, Unresolved};
+#[cfg(feature = "python")]
+pub(crate) use japanese::kind_with_origin;
 pub(crate) use japanese::{japanese, kanji_number, one_kanji, square_symbols};
 pub(crate) use western::western;
 

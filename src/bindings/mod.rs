@@ -1,0 +1,4 @@
+//! Front ends for other languages. They convert, and do nothing else.
+
+#[cfg(feature = "python")]
+mod python;
