@@ -17,6 +17,7 @@ jobs:
     steps:
       - uses: actions/checkout@v4
       - run: rustup update stable
+      - uses: mamba-org/setup-micromamba@v2
       - run: .ci/run
 
   build:

@@ -2,3 +2,5 @@
 
 #[cfg(feature = "python")]
 mod python;
+#[cfg(all(feature = "wasm", target_family = "wasm"))]
+mod wasm;

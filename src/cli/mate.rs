@@ -1,9 +1,7 @@
 //! `hisshi mate` and `hisshi brinkmate`: solve one problem, or a file of them.
 
 mod json;
-mod problems;
 mod record;
-mod text;
 
 use std::ffi::OsString;
 use std::io::{self, Write};
@@ -14,18 +12,21 @@ use std::time::Duration;
 use anyhow::{Result, ensure};
 use indicatif::{ProgressBar, ProgressStyle};
 
-use super::inputs::InputOptions;
+use super::inputs::{InputOptions, written_position};
 use super::outputs::{OutputOptions, Report};
 use super::values::{positive_seconds, within};
 use crate::engine::mate::batch::{Batch, Question};
 use crate::engine::mate::{MAX_BRINKMATE_PLIES, Progress};
 use crate::formats::record::{Format, RecordOutput};
 use crate::tools::language::{Language, say};
+use crate::tools::mate::problems;
+use crate::tools::mate::text::{MoveStyle, Printer, Totals};
 use crate::util::output::is_same_file;
-use text::{MoveStyle, Printer, Totals};
 
 /// The exit status when a limit left a problem undecided. Errors have 1, and bad arguments 2.
 const UNDECIDED: u8 = 3;
+/// Room for some 150,000 problems, all of which are held in memory.
+const MAX_FILE_BYTES: u64 = 16 << 20;
 const MAX_MEGABYTES: u32 = 1 << 20;
 
 #[derive(clap::Subcommand)]
@@ -105,7 +106,13 @@ pub struct Arguments {
 }
 
 fn run(arguments: &Arguments, question: Question) -> Result<ExitCode> {
-    let problems = problems::read(&arguments.problems, arguments.input, question)?;
+    let problems = match written_position(&arguments.problems) {
+        Some(text) => vec![problems::of_position(text, question)?],
+        None => {
+            let file = arguments.input.open(arguments.problems.as_ref(), MAX_FILE_BYTES)?;
+            problems::of_file(&file, question)?
+        }
+    };
     let mut records = Vec::new();
     let output = arguments.output.as_ref().map(|path| claim(path, arguments)).transpose()?;
     if let Some(file) = &output {

@@ -49,6 +49,11 @@ pub trait Host: Send + Sync {
         Err(io::Error::new(io::ErrorKind::Unsupported, "this system has no threads"))
     }
 
+    /// How many threads a search may have. A larger option is lowered to this, with a message.
+    fn max_threads(&self) -> usize {
+        usize::MAX
+    }
+
     /// The contents of a file that the host holds in memory: a network, a book, or a file that lies
     /// beside one. `name` is as the options give it. Such a file comes before any on disk, and counts
     /// as unchanged while the same allocation is returned.

@@ -222,8 +222,13 @@ impl Engine {
         self.options.rules()
     }
 
+    #[cfg(feature = "review")]
+    pub(crate) fn host(&self) -> Arc<dyn Host> {
+        self.host.clone()
+    }
+
     pub(crate) fn threads(&self) -> usize {
-        self.options.threads()
+        self.options.threads().min(self.host.max_threads()).max(1)
     }
 
     /// Loads the network, allocates the table and starts the threads, unless a search is running.
@@ -255,6 +260,11 @@ impl Engine {
             return Ok(pool);
         }
         (self.pool_settings, self.evaluator, self.has_searched) = (wanted, None, false);
+        let asked = self.options.threads();
+        if asked > threads {
+            let note = format!("Threads is {asked}, but this system allows only {threads}");
+            (self.listener)(Event::Message(note));
+        }
         let model = self.model()?;
         Pool::new(threads, table_megabytes, &model, &self.host).map_err(EngineError::resources)
     }

@@ -17,7 +17,7 @@ const INTERNAL: &str = "<internal>";
 pub const PROFILE: &str = "engine_option_profile.txt";
 pub const LOG_FILE: &str = "DebugLogFile";
 const MAX_SCORE: i64 = 99_999;
-const MAX_HASH: i64 = 1 << 25;
+const MAX_HASH: i64 = if usize::BITS < 64 { 1 << 10 } else { 1 << 25 };
 const MAX_DELAY: i64 = 10_000;
 /// The built-in book's searches are short, and less to be trusted than the main lines.
 const MAIN_LINE_MARGINS: i32 = 3;

@@ -10,6 +10,7 @@ pub mod csa;
 #[cfg(feature = "cli")]
 pub mod data;
 pub mod language;
+pub mod mate;
 #[cfg(feature = "cli")]
 pub mod perft;
 #[cfg(feature = "cli")]

@@ -1,8 +1,10 @@
-//! Two 64-bit lanes: a vector register on x86-64, where SSE2 is always present, and a pair of
-//! general registers elsewhere.
+//! Two 64-bit lanes: a vector register on x86-64, where SSE2 is always present, and in
+//! WebAssembly. Elsewhere they are a pair of general registers.
 
-#[cfg(not(target_arch = "x86_64"))]
+#[cfg(not(any(target_arch = "x86_64", target_feature = "simd128")))]
 pub use plain::Lanes;
+#[cfg(target_feature = "simd128")]
+pub use simd128::Lanes;
 #[cfg(target_arch = "x86_64")]
 pub use sse2::Lanes;
 
@@ -61,7 +63,56 @@ mod sse2 {
     }
 }
 
-#[cfg(any(test, not(target_arch = "x86_64")))]
+#[cfg(target_feature = "simd128")]
+mod simd128 {
+    use std::arch::wasm32::*;
+
+    #[derive(Clone, Copy)]
+    #[repr(transparent)]
+    pub struct Lanes(v128);
+
+    macro_rules! binary {
+        ($($name:ident => $instruction:ident;)*) => {$(
+            #[inline(always)]
+            pub fn $name(self, other: Self) -> Self {
+                Self($instruction(self.0, other.0))
+            }
+        )*};
+    }
+
+    impl Lanes {
+        #[inline(always)]
+        pub const fn new([low, high]: [u64; 2]) -> Self {
+            Self(u64x2(low, high))
+        }
+
+        #[inline(always)]
+        pub const fn get(self) -> [u64; 2] {
+            // SAFETY: both types are 16 bytes in which every pattern is valid.
+            unsafe { std::mem::transmute::<v128, [u64; 2]>(self.0) }
+        }
+
+        binary! {
+            and => v128_and;
+            or => v128_or;
+            xor => v128_xor;
+            and_not => v128_andnot;
+            wrapping_sub => u64x2_sub;
+        }
+
+        #[inline(always)]
+        pub fn shift_up<const BITS: i32>(self) -> Self {
+            Self(u64x2_shl(self.0, BITS as u32))
+        }
+
+        #[inline(always)]
+        pub fn shift_down<const BITS: i32>(self) -> Self {
+            Self(u64x2_shr(self.0, BITS as u32))
+        }
+    }
+}
+
+#[cfg(any(test, not(any(target_arch = "x86_64", target_feature = "simd128"))))]
 mod plain {
     #[derive(Clone, Copy)]
     #[repr(align(16))]

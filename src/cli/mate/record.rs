@@ -1,11 +1,11 @@
 //! Solutions as records, with their variations.
 
-use super::text::{better_defence, other_mate};
 use crate::board::Move;
 use crate::engine::mate::batch::{Problem, Solution};
 use crate::engine::mate::{BrinkmateAnswer, DefenceKind, OtherMateKind, Refutation};
 use crate::formats::record::{Ending, Notes, Record, RecordedMove, Variation};
 use crate::tools::language::{Language, say};
+use crate::tools::mate::text::{better_defence, other_mate};
 
 /// KIF's header for the name of a problem.
 const TITLE: &str = "作品名";

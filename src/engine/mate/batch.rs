@@ -174,7 +174,13 @@ impl Batch<'_> {
     }
 }
 
-fn solve(solver: &mut Solver, problem: &Problem, question: Question, limits: Limits) -> Solution {
+/// Asks `question` of one problem, on this thread.
+pub fn solve(
+    solver: &mut Solver,
+    problem: &Problem,
+    question: Question,
+    limits: Limits,
+) -> Solution {
     let (stopwatch, position) = (Stopwatch::start(&solver.host), &problem.position);
     let answer = match question {
         Question::Brinkmate { plies, .. } => solver.brinkmate(position, plies, limits),

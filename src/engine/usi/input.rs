@@ -1,5 +1,8 @@
 //! What a GUI says.
 
+/// The longest line that a front end need accept: enough for a game of 100,000 plies.
+pub const MAX_LINE_BYTES: usize = 1 << 20;
+
 /// What a session is given to read.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]

@@ -14,6 +14,6 @@ mod position;
 mod session;
 mod stdio;
 
-pub use input::Input;
+pub use input::{Input, MAX_LINE_BYTES};
 pub use session::serve;
 pub use stdio::run;

@@ -4,13 +4,11 @@ use std::io::{self, BufReader, Read, Write};
 use std::sync::{Arc, mpsc};
 
 use super::command::is_shift_jis_option;
-use super::input::Input;
+use super::input::{Input, MAX_LINE_BYTES};
 use super::session::serve;
 use crate::engine::host::{Host, Native};
 use crate::util::text::{LineError, LineReader, decode_line};
 
-/// Enough for a game of 100,000 plies.
-pub const MAX_LINE_BYTES: usize = 1 << 20;
 /// How far reading may run ahead of the session.
 const WAITING_LINES: usize = 16;
 

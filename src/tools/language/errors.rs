@@ -17,9 +17,12 @@ use crate::engine::mate::batch::NoKing;
 use crate::engine::{EngineError, OptionError};
 use crate::formats::record::notation::{MoveError, Unresolved, square_symbols};
 use crate::formats::record::{
-    AtLine, Fault, InputEncoding, RECORDS, ReadError, RecordError, SavedInUtf8, UnknownEncoding,
-    UnknownHandicap, WriteError,
+    AtLine, Fault, InputEncoding, ReadError, RecordError, UnknownEncoding, UnknownHandicap,
+    WriteError,
 };
+#[cfg(feature = "cli")]
+use crate::formats::record::{RECORDS, SavedInUtf8};
+#[cfg(feature = "cli")]
 use crate::util::output::OutputError;
 use crate::util::text::{CannotRead, LineError, TextError};
 
@@ -54,10 +57,12 @@ fn translate(cause: &Cause) -> String {
     }
     let translation = by_type! {
         IllegalMove, DeclarationError, SetupError, SfenError, ParseGameError, NoKing, OutOfMemory,
-        Unresolved, MoveError, RecordError, Fault, AtLine, ReadError, WriteError, SavedInUtf8,
+        Unresolved, MoveError, RecordError, Fault, AtLine, ReadError, WriteError,
         UnknownHandicap, UnknownEncoding, EngineError, OptionError,
-        io::Error, CannotRead, TextError, LineError, OutputError,
+        io::Error, CannotRead, TextError, LineError,
     };
+    #[cfg(feature = "cli")]
+    let translation = translation.or_else(|| by_type!(OutputError, SavedInUtf8));
     translation.unwrap_or_else(|| cause.to_string())
 }
 
@@ -265,6 +270,7 @@ impl Japanese for WriteError {
 
 japanese!(Fault: fault => fault.cause.japanese());
 japanese!(AtLine: AtLine { path, line, .. } => ja!("line", path, line));
+#[cfg(feature = "cli")]
 japanese!(SavedInUtf8: SavedInUtf8 { path, cause } => ja!("in-utf8", path, cause));
 japanese!(UnknownHandicap: UnknownHandicap { names } => ja!("handicap", names));
 japanese!(UnknownEncoding: _ => ja!("encoding"));
@@ -326,6 +332,7 @@ impl Japanese for LineError {
     }
 }
 
+#[cfg(feature = "cli")]
 impl Japanese for OutputError {
     fn japanese(&self) -> String {
         match self {

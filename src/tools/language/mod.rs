@@ -6,7 +6,6 @@
 
 #[cfg(feature = "cli")]
 mod current;
-#[cfg(feature = "cli")]
 mod errors;
 #[cfg(feature = "cli")]
 mod help;

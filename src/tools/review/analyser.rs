@@ -33,7 +33,8 @@ fn mate_limits(nodes: u64, factor: u64) -> mate::Limits<'static> {
 impl Analyser {
     pub fn new(mut engine: Engine, lines: usize) -> Result<Self> {
         engine.load()?;
-        Ok(Self { engine, solver: Solver::new(SOLVER_MEGABYTES)?, lines })
+        let solver = Solver::new(SOLVER_MEGABYTES)?.with_host(engine.host());
+        Ok(Self { engine, solver, lines })
     }
 
     pub(super) fn rules(&self) -> Rules {

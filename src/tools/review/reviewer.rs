@@ -1,12 +1,13 @@
 //! Making reviews: the engines that do it, and the games that they refuse.
 
 use std::ops::ControlFlow;
+use std::sync::Arc;
 
 use super::analyser::Analyser;
 use super::comments;
 use super::model::Review;
 use super::study::{Progress, study};
-use crate::engine::{Engine, EngineError};
+use crate::engine::{Engine, EngineError, Host, Native};
 use crate::formats::record::Record;
 
 /// In one game. Every position is searched with its whole history.
@@ -77,7 +78,12 @@ impl Reviewer {
 
     /// An engine with the options that suit a review. Any may still be changed, such as the network.
     pub fn engine() -> Engine {
-        let mut engine = Engine::new(drop);
+        Self::engine_on(Arc::new(Native))
+    }
+
+    /// The same, on another system than the operating system.
+    pub fn engine_on(host: Arc<dyn Host>) -> Engine {
+        let mut engine = Engine::on(host, drop);
         for (name, value) in Self::OPTIONS {
             engine.set_option(name, value).expect("the engine has these options");
         }

@@ -8,6 +8,7 @@ mod large_array;
 mod mapped;
 mod prefetch;
 mod processor_groups;
+mod unordered;
 #[cfg(windows)]
 mod windows;
 
@@ -15,3 +16,4 @@ pub use available::{check_available, within_reach};
 pub use large_array::LargeArray;
 pub use prefetch::{prefetch, prefetch_all};
 pub use processor_groups::spread_over_processor_groups;
+pub use unordered::Unordered;

@@ -10,6 +10,8 @@ mod avx512;
 mod neon;
 mod ops;
 mod portable;
+#[cfg(target_feature = "simd128")]
+mod simd128;
 
 use std::fmt;
 
@@ -27,6 +29,8 @@ pub enum AnyKernel {
     NeonDot(neon::Neon<true>),
     #[cfg(target_arch = "aarch64")]
     Neon(neon::Neon<false>),
+    #[cfg(target_feature = "simd128")]
+    Simd128(simd128::Simd128),
     Portable(portable::Portable),
 }
 
@@ -42,6 +46,8 @@ impl AnyKernel {
             neon::Neon::detect().map(Self::NeonDot),
             #[cfg(target_arch = "aarch64")]
             Some(Self::Neon(neon::Neon::PLAIN)),
+            #[cfg(target_feature = "simd128")]
+            Some(Self::Simd128(simd128::Simd128)),
             Some(Self::Portable(portable::Portable)),
         ]
         .into_iter()
@@ -67,6 +73,8 @@ impl fmt::Display for AnyKernel {
             Self::NeonDot(_) => "neon-dotprod",
             #[cfg(target_arch = "aarch64")]
             Self::Neon(_) => "neon",
+            #[cfg(target_feature = "simd128")]
+            Self::Simd128(_) => "simd128",
             Self::Portable(_) => "portable",
         })
     }
@@ -75,12 +83,15 @@ impl fmt::Display for AnyKernel {
 /// Evaluates `$work` with `$kernel` bound to the [`Kernel`] inside `$any`.
 macro_rules! with_kernel {
     ($any:expr, |$kernel:ident| $work:expr) => {
-        with_kernel!($any, $kernel, $work, Avx512 "x86_64", Avx2 "x86_64", NeonDot "aarch64", Neon "aarch64", Portable)
+        with_kernel!($any, $kernel, $work,
+            Avx512(target_arch = "x86_64"), Avx2(target_arch = "x86_64"),
+            NeonDot(target_arch = "aarch64"), Neon(target_arch = "aarch64"),
+            Simd128(target_feature = "simd128"), Portable(all()))
     };
-    ($any:expr, $kernel:ident, $work:expr, $($variant:ident $($arch:literal)?),*) => {
+    ($any:expr, $kernel:ident, $work:expr, $($variant:ident($condition:meta)),*) => {
         match $any {
             $(
-                $(#[cfg(target_arch = $arch)])?
+                #[cfg($condition)]
                 $crate::engine::eval::kernel::AnyKernel::$variant($kernel) => $kernel.enter(
                     #[inline(always)]
                     move || $work,

@@ -47,6 +47,9 @@ pub trait Kernel: Copy {
     /// Whether adding rows up again is quicker than storing a sum that the first cache has no room for.
     const OUTRUNS_CACHE: bool = false;
 
+    /// Whether the registers hold no more than one block and what is added to it.
+    const IS_NARROW: bool = false;
+
     /// Calls `work`, which should be `#[inline(always)]`, with the instructions enabled.
     fn enter<R>(self, work: impl FnOnce() -> R) -> R;
 

@@ -8,7 +8,7 @@ use std::sync::Arc;
 
 use bytemuck::Zeroable;
 
-use super::inputs::Inputs;
+use super::inputs::{Inputs, MAX_CHANGES};
 use super::network::Network;
 use super::threats::ThreatList;
 use crate::board::{Move, Position};
@@ -24,6 +24,8 @@ pub struct Accumulators {
     /// The blocks of one ply, and the first of the present one.
     stride: usize,
     top: usize,
+    /// Where the rows start that a move takes away, and those that it adds: Black's and White's.
+    changes: Box<[[[usize; 2]; MAX_CHANGES]; 2]>,
     threats: Box<[ThreatList; 2]>,
     /// With the threats: the accumulator of the side to move, and the other.
     sums: Vec<Block>,
@@ -33,7 +35,8 @@ impl Accumulators {
     pub fn new(network: Arc<Network>) -> Self {
         let stride = 2 * network.bias.len();
         let [stack, sums] = [PLIES * stride, stride].map(|len| vec![Block::zeroed(); len]);
-        Self { network, stack, stride, top: 0, threats: Box::new([ThreatList::EMPTY; 2]), sums }
+        let (changes, threats) = (Box::new([[[0; 2]; _]; 2]), Box::new([ThreatList::EMPTY; 2]));
+        Self { network, stack, stride, top: 0, changes, threats, sums }
     }
 
     pub fn reset(&mut self, root: &Position) {
@@ -56,11 +59,16 @@ impl Accumulators {
 
     #[inline(always)]
     pub fn push(&mut self, before: &Position, mv: Move, after: &Position) {
-        // A row is walked as many blocks at a time as fit in registers.
-        with_kernel!(self.network.kernel, |kernel| match self.stride % 8 {
-            0 => self.update::<4>(kernel, (before, mv), after),
+        with_kernel!(self.network.kernel, |kernel| match self.blocks_at_once(kernel) {
+            4 => self.update::<4>(kernel, (before, mv), after),
             _ => self.update::<1>(kernel, (before, mv), after),
         })
+    }
+
+    /// A row is walked in stretches of as many blocks as fit in the registers.
+    #[inline(always)]
+    fn blocks_at_once<K: Kernel>(&self, _: K) -> usize {
+        if !K::IS_NARROW && self.stride.is_multiple_of(8) { 4 } else { 1 }
     }
 
     #[inline(always)]
@@ -70,30 +78,50 @@ impl Accumulators {
         played: (&Position, Move),
         after: &Position,
     ) {
-        let (network, stride, zero) = (&*self.network, self.stride, Block::zeroed());
+        let (network, stride, changes) = (&*self.network, self.stride, &mut *self.changes);
         let (old, new) = self.stack[self.top..][..2 * stride].split_at_mut(stride);
         self.top += stride;
         let (old, new) = (old.as_chunks::<N>().0, new.as_chunks_mut::<N>().0);
         let (weights, stretches) = (network.rows.as_chunks::<N>().0, old.len() / 2);
-        for stretch in 0..stretches {
-            let mut sums = [old[stretch], old[stretches + stretch]];
-            network.architecture.inputs.each_change(
+        let inputs = network.architecture.inputs;
+        if stretches == 1 {
+            let mut sums = [old[0], old[1]];
+            inputs.each_change(
                 played,
                 after,
                 #[inline(always)]
-                |is_added, rows| {
-                    for side in 0..2 {
-                        for (index, block) in
-                            weights[rows[side] * stretches + stretch].iter().enumerate()
-                        {
-                            let (removed, added) =
-                                if is_added { (&zero, block) } else { (block, &zero) };
-                            sums[side][index] = kernel.exchange(sums[side][index], removed, added);
-                        }
-                    }
+                |is_added, [black, white]| {
+                    change(kernel, &mut sums[0], is_added, &weights[black]);
+                    change(kernel, &mut sums[1], is_added, &weights[white]);
                 },
             );
-            [new[stretch], new[stretches + stretch]] = sums;
+            [new[0], new[1]] = sums;
+            return;
+        }
+
+        // Finding the rows takes longer than reading a list of them for each stretch.
+        let mut counts = [0; 2];
+        inputs.each_change(
+            played,
+            after,
+            #[inline(always)]
+            |is_added, rows| {
+                let count = &mut counts[usize::from(is_added)];
+                changes[usize::from(is_added)][*count] = rows.map(|row| row * stretches);
+                *count += 1;
+            },
+        );
+        for side in 0..2 {
+            for stretch in 0..stretches {
+                let mut sums = old[side * stretches + stretch];
+                for rows in &changes[0][..counts[0]] {
+                    change(kernel, &mut sums, false, &weights[rows[side] + stretch]);
+                }
+                for rows in &changes[1][..counts[1]] {
+                    change(kernel, &mut sums, true, &weights[rows[side] + stretch]);
+                }
+                new[side * stretches + stretch] = sums;
+            }
         }
     }
 
@@ -107,8 +135,8 @@ impl Accumulators {
     pub fn output(&mut self, position: &Position) -> i32 {
         with_kernel!(self.network.kernel, |kernel| {
             self.network.architecture.inputs.find_threats(position, &mut self.threats);
-            match self.stride % 8 {
-                0 => self.add_threats::<4>(kernel, position),
+            match self.blocks_at_once(kernel) {
+                4 => self.add_threats::<4>(kernel, position),
                 _ => self.add_threats::<1>(kernel, position),
             }
             self.network.heads[self.network.architecture.bucket(position)].score(kernel, &self.sums)
@@ -133,5 +161,19 @@ impl Accumulators {
                 new[side * stretches + stretch] = sums;
             }
         }
+    }
+}
+
+#[inline(always)]
+fn change<const N: usize>(
+    kernel: impl Kernel,
+    sums: &mut [Block; N],
+    is_added: bool,
+    row: &[Block; N],
+) {
+    let zero = Block::zeroed();
+    for index in 0..N {
+        let (removed, added) = if is_added { (&zero, &row[index]) } else { (&row[index], &zero) };
+        sums[index] = kernel.exchange(sums[index], removed, added);
     }
 }

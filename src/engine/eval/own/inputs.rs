@@ -12,6 +12,9 @@ use crate::engine::eval::piece_index::{self, PIECE_INDICES, PIECES_IN_SET, Place
 
 /// The most rows that [`Inputs::each_row`] gives.
 pub const MAX_ROWS: usize = PIECES_IN_SET + 2 + MAX_PAIRS;
+/// More than [`Inputs::each_change`] takes away, or adds: two pieces with their 11 pairs each, and
+/// all 40 if a king changes wings.
+pub const MAX_CHANGES: usize = 80;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Threats {

@@ -4,7 +4,7 @@
 //! weights fit a byte. So the rows are kept in bytes, with a list of the few weights that do not fit.
 
 use anyhow::Result;
-use bytemuck::{Zeroable, cast_slice_mut};
+use bytemuck::{Zeroable, cast_slice, cast_slice_mut};
 
 use super::features::{FeatureSet, KingBucket};
 use super::outliers::{Outlier, Outliers};
@@ -12,7 +12,7 @@ use super::permutation::InputOrder;
 use super::shape::Shape;
 use super::weights::FileRows;
 use crate::board::Square;
-use crate::engine::eval::kernel::{Bytes, CHUNK, Chunk, Kernel, place_in_chunk};
+use crate::engine::eval::kernel::{Block, Bytes, CHUNK, Chunk, Kernel, place_in_chunk};
 use crate::util::memory::{LargeArray, prefetch};
 
 /// The part of an accumulator that is worked on at once. If its halves are multiplied, the second
@@ -77,7 +77,9 @@ impl Transformer {
         widen(file.bias(), &mut bias);
 
         let outliers = file.numbers.iter().filter(|&&weight| i8::try_from(weight).is_err()).count();
-        let rows = if outliers <= file.numbers.len() / WEIGHTS_PER_OUTLIER {
+        // WebAssembly takes longer to widen bytes than to wait for memory.
+        let is_worth_it = !cfg!(target_family = "wasm");
+        let rows = if is_worth_it && outliers <= file.numbers.len() / WEIGHTS_PER_OUTLIER {
             Rows::Bytes(ByteRows::new(file, count, &columns, factor)?)
         } else {
             let mut words = LargeArray::zeroed((count + 1) * bias.len())?;
@@ -191,13 +193,14 @@ impl Transformer {
                 rows.exchange_outliers(exchanges, new);
             }
             Rows::Words(words) => {
-                let rows = rows_of(words, exchanges, len);
-                for index in 0..len {
-                    let mut tile = old[index];
+                let (old, new) = (cast_slice::<_, Block>(old), cast_slice_mut::<_, Block>(new));
+                let rows = rows_of(cast_slice(words), exchanges, old.len());
+                for index in 0..old.len() {
+                    let mut block = old[index];
                     for [removed, added] in &rows {
-                        tile = exchange_words(kernel, tile, [&removed[index], &added[index]]);
+                        block = kernel.exchange(block, &removed[index], &added[index]);
                     }
-                    new[index] = tile;
+                    new[index] = block;
                 }
             }
         }

@@ -1,11 +1,12 @@
 //! An entry of the transposition table, and the slot that threads read and write it through.
 
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::atomic::AtomicU64;
 
 use bytemuck::Zeroable;
 
 use crate::engine::mate::nodes::proof_pieces::ProofPieces;
 use crate::engine::mate::nodes::value::{Checks, Depth, ProofNumbers};
+use crate::util::memory::Unordered;
 
 /// A result is kept as if it had cost this many doublings more than an open node.
 const RESULT_BONUS: usize = 2;
@@ -82,13 +83,13 @@ fn checksum(hand: u64, payload: u64, fields: u64) -> u64 {
 impl Slot {
     #[inline(always)]
     pub fn get(&self) -> Option<Entry> {
-        let fields = self.fields.load(Relaxed);
+        let fields = self.fields.read();
         if fields == 0 {
             return None;
         }
-        let (hand, payload) = (self.hand.load(Relaxed), self.payload.load(Relaxed));
+        let (hand, payload) = (self.hand.read(), self.payload.read());
         Some(Entry {
-            board: self.board.load(Relaxed) ^ checksum(hand, payload, fields),
+            board: self.board.read() ^ checksum(hand, payload, fields),
             hand: ProofPieces::from_bits(hand),
             payload,
             checks: fields as Checks,
@@ -111,14 +112,14 @@ impl Slot {
             | u64::from(entry.work) << 32
             | (entry.kind as u64) << 48
             | u64::from(entry.misplaced) << 56;
-        self.board.store(entry.board ^ checksum(entry.hand.bits(), entry.payload, fields), Relaxed);
-        self.hand.store(entry.hand.bits(), Relaxed);
-        self.payload.store(entry.payload, Relaxed);
-        self.fields.store(fields, Relaxed);
+        self.board.write(entry.board ^ checksum(entry.hand.bits(), entry.payload, fields));
+        self.hand.write(entry.hand.bits());
+        self.payload.write(entry.payload);
+        self.fields.write(fields);
     }
 
     pub fn empty(&self) {
-        self.fields.store(0, Relaxed);
+        self.fields.write(0);
     }
 }
 
@@ -146,7 +147,7 @@ mod tests {
         let (old, new) = (slot_of(2, 2), slot_of(3, 3));
         assert_eq!(old.get().map(|entry| (entry.board, entry.checks)), Some((7, 2)));
         for (torn, word) in [(&old.hand, &new.hand), (&old.fields, &new.fields)] {
-            torn.store(word.load(Relaxed), Relaxed);
+            torn.write(word.read());
             assert_ne!(old.get().unwrap().board, 7);
         }
     }

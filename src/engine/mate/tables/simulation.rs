@@ -4,7 +4,7 @@
 //! board, where no proof applies. Calling such positions easy leads the search down the old proof
 //! first, as Kawano's simulation does. It only steers: the proof is still made in full.
 
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::atomic::AtomicU64;
 
 use anyhow::Result;
 use bytemuck::Zeroable;
@@ -14,7 +14,7 @@ use crate::board::{Bitboard, Group};
 use crate::engine::mate::nodes::node::Node;
 use crate::engine::mate::nodes::proof_pieces::ProofPieces;
 use crate::engine::mate::nodes::value::{Checks, Value};
-use crate::util::memory::{LargeArray, prefetch};
+use crate::util::memory::{LargeArray, Unordered, prefetch};
 
 /// An odd number with no pattern in its bits.
 const MIXER: u64 = 0x9e37_79b9_7f4a_7c15;
@@ -55,8 +55,8 @@ impl SimulationCache {
     pub fn note(&self, node: &Node, value: Value) {
         if let Value::Proven { checks, hand } = value {
             let Shape { slot, tag } = self.locate(node);
-            self.0[slot].hand.store(hand.bits(), Relaxed);
-            self.0[slot].tag_and_checks.store(u64::from(tag) << 32 | u64::from(checks), Relaxed);
+            self.0[slot].hand.write(hand.bits());
+            self.0[slot].tag_and_checks.write(u64::from(tag) << 32 | u64::from(checks));
         }
     }
 
@@ -73,10 +73,10 @@ impl SimulationCache {
     #[inline(always)]
     pub fn suggests_mate(&self, shape: Shape, hand: ProofPieces, budget: Checks) -> bool {
         let known = &self.0[shape.slot];
-        let word = known.tag_and_checks.load(Relaxed);
+        let word = known.tag_and_checks.read();
         (word >> 32) as u32 == shape.tag
             && word as Checks <= budget
-            && hand.covers(ProofPieces::from_bits(known.hand.load(Relaxed)))
+            && hand.covers(ProofPieces::from_bits(known.hand.read()))
     }
 }
 

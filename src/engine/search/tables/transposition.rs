@@ -10,7 +10,7 @@ use bytemuck::Zeroable;
 use crate::board::{Move, Position};
 use crate::engine::search::params::*;
 use crate::engine::search::score::{Bound, Value, rebased};
-use crate::util::memory::{LargeArray, prefetch};
+use crate::util::memory::{LargeArray, Unordered, prefetch};
 
 const WAYS: usize = 5;
 const AGES: u8 = 32;
@@ -106,8 +106,8 @@ impl TranspositionTable {
     pub fn clear(&self, part: usize, parts: usize) {
         let size = self.buckets.len().div_ceil(parts);
         self.buckets.iter().skip(part * size).take(size).for_each(|bucket| {
-            bucket.entries.iter().for_each(|entry| entry.store(0, Relaxed));
-            bucket.checks.iter().for_each(|check| check.store(0, Relaxed));
+            bucket.entries.iter().for_each(|entry| entry.write(0));
+            bucket.checks.iter().for_each(|check| check.write(0));
         });
         self.age.store(0, Relaxed);
     }
@@ -158,8 +158,8 @@ impl TranspositionTable {
             None => bucket.least_useful(age),
         };
         let packed = Packed::new(entry, ply, age);
-        bucket.entries[way].store(packed.0, Relaxed);
-        bucket.checks[way].store((key ^ packed.0) as u32, Relaxed);
+        bucket.entries[way].write(packed.0);
+        bucket.checks[way].write((key ^ packed.0) as u32);
     }
 
     /// The stored moves from `position`, while they are legal. A cycle makes it endless.
@@ -176,7 +176,7 @@ impl TranspositionTable {
         let age = self.age.load(Relaxed);
         let sample = self.buckets.iter().flat_map(|bucket| &bucket.entries).take(1000);
         let is_fresh = |packed: &Packed| packed.0 != 0 && packed.staleness(age) == 0;
-        sample.map(|entry| Packed(entry.load(Relaxed))).filter(is_fresh).count()
+        sample.map(|entry| Packed(entry.read())).filter(is_fresh).count()
     }
 }
 
@@ -186,8 +186,8 @@ impl Bucket {
         // With no branch on the way, as that would be mispredicted just after the wait for memory.
         let mut found = (0, 0);
         for way in (0..WAYS).rev() {
-            let bits = self.entries[way].load(Relaxed);
-            let matches = self.checks[way].load(Relaxed) == (key ^ bits) as u32;
+            let bits = self.entries[way].read();
+            let matches = self.checks[way].read() == (key ^ bits) as u32;
             found = select_unpredictable(matches, (way, bits), found);
         }
         let (way, bits) = found;
@@ -199,7 +199,7 @@ impl Bucket {
         // The way rides in the low bits, so that finding the least takes no branch.
         let mut least = i32::MAX;
         for way in 0..WAYS {
-            let packed = Packed(self.entries[way].load(Relaxed));
+            let packed = Packed(self.entries[way].read());
             let staleness = if packed.0 == 0 { AGES.into() } else { packed.staleness(age) };
             least = least.min((packed.depth() - tt_depth_per_age() * staleness) << 3 | way as i32);
         }

@@ -47,7 +47,8 @@ impl Pool {
             solver: ResumableSolver::new(SOLVER_MEGABYTES, host.clone()).context(NO_MEMORY)?,
             helpers: Helpers::start(threads - 1, model, host)?,
         };
-        if table_megabytes <= QUICK_START_MEGABYTES {
+        // In WebAssembly the allocator has already written to every page.
+        if table_megabytes <= QUICK_START_MEGABYTES && !cfg!(target_family = "wasm") {
             pool.map_memory_briefly(host);
         } else {
             pool.clear();

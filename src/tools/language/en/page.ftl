@@ -70,3 +70,5 @@ header-site = Place
 header-time = Time control
 header-opening = Opening
 header-title = Title
+
+study-too-many = there are more than the limit of { $limit } games or problems

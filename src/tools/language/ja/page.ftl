@@ -70,3 +70,5 @@ header-site = 場所
 header-time = 持ち時間
 header-opening = 戦型
 header-title = 表題
+
+study-too-many = 棋譜や問題の数が上限の { $limit } を超えています

@@ -2,8 +2,10 @@
 
 #[cfg(target_arch = "x86_64")]
 mod avx2;
+#[cfg(target_feature = "simd128")]
+mod simd128;
 
-use crate::board::cpu::{Cpu, Lanes, Portable};
+use crate::board::cpu::{Cpu, Lanes};
 use crate::board::{Bitboard, SECOND_LANE, table};
 
 /// A code path that the search runs on.
@@ -79,4 +81,5 @@ pub trait Vectors: Cpu {
     }
 }
 
-impl Vectors for Portable {}
+#[cfg(not(target_feature = "simd128"))]
+impl Vectors for crate::board::cpu::Portable {}

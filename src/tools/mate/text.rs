@@ -13,7 +13,8 @@ use crate::tools::language::{Language, say};
 /// The commonest answer to a brinkmate is for "any other move" if it meets more than this many.
 const MOST_LISTED: usize = 5;
 
-#[derive(Clone, Copy, clap::ValueEnum)]
+#[derive(Clone, Copy)]
+#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
 pub enum MoveStyle {
     /// 7g7f
     Usi,

@@ -1,27 +1,21 @@
-//! Reading the problems to solve.
-
-use std::ffi::OsStr;
-use std::path::Path;
+//! Which position of a record is the problem.
 
 use anyhow::{Result, ensure};
 
 use crate::board::Game;
-use crate::cli::inputs::{InputOptions, written_position};
 use crate::engine::mate::batch::{NoKing, Problem, Question, TakenFrom};
 use crate::engine::mate::is_defenders_turn;
-use crate::formats::record::{Record, named, parse_usi};
+use crate::formats::record::{Record, RecordFile, named, parse_usi};
 use crate::util::text::one_line;
 
-/// Room for some 150,000 problems, all of which are held in memory.
-const MAX_FILE_BYTES: u64 = 16 << 20;
+/// The problem that a position in USI or SFEN gives.
+pub fn of_position(text: &str, question: Question) -> Result<Problem> {
+    problem(&parse_usi(text)?, None, true, question)
+}
 
-/// The problems that `argument` gives or names: at least one. A whole file is read first, so that
-/// a bad line is refused before any time goes to solving.
-pub fn read(argument: &OsStr, input: InputOptions, question: Question) -> Result<Vec<Problem>> {
-    if let Some(text) = written_position(argument) {
-        return Ok(vec![problem(&parse_usi(text)?, None, true, question)?]);
-    }
-    let file = input.open(Path::new(argument), MAX_FILE_BYTES)?;
+/// At least one. A whole file is read first, so that a bad line is refused before any time goes to
+/// solving.
+pub fn of_file(file: &RecordFile, question: Question) -> Result<Vec<Problem>> {
     let (mut problems, is_usi) = (Vec::new(), file.is_usi());
     file.for_each(|line, record| {
         problems.push(problem(&record, Some(line), is_usi, question)?);

@@ -1,0 +1,4 @@
+//! Mating problems as players give them, and their solutions as players read them.
+
+pub mod problems;
+pub mod text;
