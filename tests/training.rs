@@ -125,11 +125,29 @@ fn a_widened_network_starts_from_what_the_narrow_one_knew() {
 fn the_move_policy_learns_which_moves_are_played() {
     let folder = tempfile::tempdir().unwrap();
     fs::copy(format!("{DATA}/games-v1.bin"), folder.path().join("games")).unwrap();
-    let report = run(&folder, "train games --policy --output policy --epochs 8").unwrap();
+    let report =
+        run(&folder, "train games --policy --output policy --epochs 8 --batch 256").unwrap();
     let losses = figures(&report, ": loss ");
     assert!(losses.len() == 8 && losses[7] < losses[0] - 0.3, "{losses:?}");
+    let again = run(&folder, "train games --policy --resume policy --output policy --epochs 1");
+    assert!(figures(&again.unwrap(), ": loss ")[0] < losses[0] - 0.3);
+
     let built_in = include_bytes!("../src/engine/search/ordering/policy/weights.bin");
-    assert_eq!(fs::read(folder.path().join("policy")).unwrap().len(), built_in.len());
+    fs::write(folder.path().join("built-in"), built_in).unwrap();
+    fs::write(folder.path().join("cut"), &built_in[..1000]).unwrap();
+    let play = |name: &str| {
+        let command = format!("selfplay {name}.games --games 1 --option PolicyFile={name}");
+        run(&folder, &command)
+            .map(|_| fs::read(folder.path().join(format!("{name}.games"))).unwrap())
+    };
+    run(&folder, "selfplay usual --games 1").unwrap();
+    let usual = fs::read(folder.path().join("usual")).unwrap();
+    assert!(play("built-in").unwrap() == usual && play("policy").unwrap() != usual);
+    for (name, cause) in
+        [("cut", "does not have"), ("games", "not a move policy"), ("none", "cannot find")]
+    {
+        assert!(play(name).unwrap_err().contains(cause), "{name}");
+    }
 }
 
 #[test]

@@ -1,5 +1,6 @@
 //! `hisshi train`: its flags, and its report.
 
+use std::fs::File;
 use std::io::{self, Write};
 use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
@@ -11,15 +12,17 @@ use clap::value_parser;
 use indicatif::{ProgressBar, ProgressStyle};
 
 use crate::engine::eval::own::{Inputs, Threats};
+use crate::engine::search::policy;
 use crate::tools::train::{
-    Blend, Dataset, EpochReport, Loss, POLICY, PolicyTrainer, Schedule, Shape, Start, Trainer,
-    TrainingFiles,
+    Blend, Dataset, Epoch, Loss, Model, POLICY, PolicyWeights, QuietMoves, Sample, Sampler,
+    Schedule, Shape, Start, State, Trainer, TrainingFiles, first_samples,
 };
 use crate::util::output::OutputFile;
 
 const FIRST_RATE: f32 = 0.003;
 /// A trained network would forget more at the first rate than one round can teach it.
 const RESUMED_RATE: f32 = 0.0003;
+const POLICY_RATE: f32 = 0.02;
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -30,9 +33,9 @@ pub struct Arguments {
     #[arg(long, value_name = "FILE")]
     output: PathBuf,
     /// Learn the search's move policy instead of a network
-    #[arg(long, conflicts_with_all = ["resume", "validation", "Recipe"])]
+    #[arg(long, conflicts_with_all = ["width", "hidden", "buckets", "inputs", "lookahead", "damping", "result_share", "smoothing"])]
     policy: bool,
-    /// Go on from a checkpoint, or start from one of Hisshi's networks
+    /// Go on from a checkpoint, or start from one of Hisshi's networks or policies
     #[arg(long, value_name = "FILE")]
     resume: Option<PathBuf>,
     /// Start again, instead of going on from the output's checkpoint
@@ -72,7 +75,7 @@ pub struct Recipe {
     /// The positions of one step
     #[arg(long, value_name = "N", default_value_t = 8192, value_parser = value_parser!(u32).range(1..))]
     batch: u32,
-    /// The highest learning rate [default: 0.0003 for a resumed network, else 0.003]
+    /// The highest learning rate [default: 0.0003 for a resumed network, 0.02 for a policy, else 0.003]
     #[arg(long, value_parser = |text: &str| number_in(text, 1e-9..=1.0))]
     rate: Option<f32>,
     /// How much of a target is that of the game's next position, as in TD(λ); the rest is the search's score
@@ -120,28 +123,40 @@ fn number_in(text: &str, range: RangeInclusive<f32>) -> Result<f32> {
 }
 
 pub fn run(arguments: &Arguments) -> Result<ExitCode> {
-    if arguments.policy {
-        train_policy(arguments)?;
-    } else {
-        super::threads::thread_pool(arguments.threads)?.install(|| train(arguments))?;
-    }
+    let train = if arguments.policy { train_policy } else { train };
+    super::threads::thread_pool(arguments.threads)?.install(|| train(arguments))?;
     Ok(ExitCode::SUCCESS)
 }
 
-fn train_policy(&Arguments { ref files, ref output, epochs, seed, .. }: &Arguments) -> Result<()> {
+fn train_policy(arguments: &Arguments) -> Result<()> {
+    let &Arguments { ref files, ref output, ref recipe, epochs, seed, .. } = arguments;
+    let data = Dataset::new(files.clone(), QuietMoves, recipe.buffer as usize)?;
+    let validation = arguments.validation.as_ref().map(|path| first_samples(path, &QuietMoves));
+    let validation = validation.transpose()?;
+    let weights = match &arguments.resume {
+        Some(path) => {
+            let read = || policy::Weights::read(File::open(path)?);
+            PolicyWeights::of(
+                &*read().with_context(|| format!("cannot resume from {}", path.display()))?,
+            )
+        }
+        None => PolicyWeights::random(seed),
+    };
     let mut output = OutputFile::claim(output, &POLICY)?;
-    let mut trainer = PolicyTrainer::new(files, seed)?;
-    for epoch in 0..epochs {
-        let report = trainer.epoch(epoch, epochs)?;
-        let moves = report.moves as f64;
-        let (loss, percent) = (report.loss / moves, 100.0 * report.hits as f64 / moves);
-        let number = epoch + 1;
-        let _ = writeln!(
-            io::stdout(),
-            "Epoch {number} of {epochs}: loss {loss:.4}, {percent:.1}% of {moves} moves foreseen"
-        );
-    }
-    output.write(&trainer.to_bytes())
+    let schedule = recipe.schedule(epochs, seed, POLICY_RATE);
+    learn(State::starting_from(weights), schedule, data, |trainer, epoch| {
+        output.write(&trainer.state.weights.to_bytes())?;
+        let figures = |loss: Loss| match loss.samples {
+            0 => mean(loss),
+            moves => {
+                format!("{} ({:.1}% foreseen)", mean(loss), 100.0 * loss.hits as f64 / moves as f64)
+            }
+        };
+        let [loss, held_out] = [epoch.loss, trainer.measure(&epoch.held_out)].map(figures);
+        let validation = validation.as_ref().map(|samples| figures(trainer.measure(samples)));
+        let validation = validation.map(|figures| format!(", validation {figures}"));
+        Ok(format!("loss {loss}, held out {held_out}{}", validation.unwrap_or_default()))
+    })
 }
 
 fn train(arguments: &Arguments) -> Result<()> {
@@ -165,48 +180,61 @@ impl Recipe {
         start: &Start,
         output: &Path,
     ) -> Result<()> {
-        let &Self { lookahead: lambda, damping, result_share, rate, smoothing, .. } = self;
-        let mut data = Dataset::new(
-            files.to_vec(),
-            Blend { lambda, damping, result_share },
-            self.buffer as usize,
-        )?;
-        validation.map_or(Ok(()), |path| data.validate_on(path))?;
+        let &Self { lookahead: lambda, damping, result_share, .. } = self;
+        let blend = Blend { lambda, damping, result_share };
+        let data = Dataset::new(files.to_vec(), blend, self.buffer as usize)?;
+        let validation = validation.map(|path| first_samples(path, &blend)).transpose()?;
         let mut saved = TrainingFiles::claim(output, files)?;
-        let (state, &Start { epochs, seed, .. }) = (saved.first_state(start)?, start);
-        let rate = rate.unwrap_or(if start.resume.is_some() { RESUMED_RATE } else { FIRST_RATE });
-        let schedule = Schedule { epochs, batch: self.batch as usize, rate, smoothing, seed };
-        let mut trainer = Trainer::new(state, schedule);
-        let style = ProgressStyle::with_template("{wide_bar} {percent}% of the epoch")?;
-        while trainer.state.epochs_done < epochs {
-            let (started, bar) = (Instant::now(), ProgressBar::new(1000).with_style(style.clone()));
-            let report =
-                trainer.epoch(&mut data, |done| bar.set_position((done * 1000.0) as u64))?;
-            let positions = report.training.samples;
-            let speed = positions as f64 / started.elapsed().as_secs_f64();
-            bar.finish_and_clear();
+        let rate = if start.resume.is_some() { RESUMED_RATE } else { FIRST_RATE };
+        let schedule = self.schedule(start.epochs, start.seed, rate);
+        learn(saved.first_state(start)?, schedule, data, |trainer, epoch| {
             saved.save(&trainer.state)?;
-            // Training outlives a reader that goes away.
-            let _ = writeln!(
-                io::stdout(),
-                "Epoch {} of {epochs}: {}, {positions} positions, {speed:.0} a second",
-                trainer.state.epochs_done,
-                figures(&report)
-            );
-        }
-        Ok(())
+            let judged = validation.as_ref().unwrap_or(&epoch.held_out);
+            let by_results = Vec::from_iter(judged.iter().copied().map(Sample::by_result));
+            let [loss, held_out, validation] =
+                [epoch.loss, trainer.measure(&epoch.held_out), trainer.measure(&by_results)]
+                    .map(mean);
+            let dead = epoch.dead_units;
+            Ok(format!(
+                "loss {loss}, held out {held_out}, validation {validation}, {dead} dead units"
+            ))
+        })
+    }
+
+    fn schedule(&self, epochs: u32, seed: u64, usual_rate: f32) -> Schedule {
+        let (batch, rate) = (self.batch as usize, self.rate.unwrap_or(usual_rate));
+        Schedule { epochs, batch, rate, smoothing: self.smoothing, seed }
     }
 }
 
-fn figures(report: &EpochReport) -> String {
-    let mean = |loss: Loss| match loss.samples {
+/// Makes the epochs that are left. After each, `conclude` saves it and gives the figures to print.
+fn learn<M: Model>(
+    state: State<M>,
+    schedule: Schedule,
+    mut data: Dataset<impl Sampler<Sample = M::Sample>>,
+    mut conclude: impl FnMut(&Trainer<M>, &Epoch<M>) -> Result<String>,
+) -> Result<()> {
+    let (mut trainer, epochs) = (Trainer::new(state, schedule), schedule.epochs);
+    let style = ProgressStyle::with_template("{wide_bar} {percent}% of the epoch")?;
+    while trainer.state.epochs_done < epochs {
+        let (started, bar) = (Instant::now(), ProgressBar::new(1000).with_style(style.clone()));
+        let epoch = trainer.epoch(&mut data, |done| bar.set_position((done * 1000.0) as u64))?;
+        let (number, positions) = (trainer.state.epochs_done, epoch.loss.samples);
+        let speed = positions as f64 / started.elapsed().as_secs_f64();
+        bar.finish_and_clear();
+        let figures = conclude(&trainer, &epoch)?;
+        // Training outlives a reader that goes away.
+        let _ = writeln!(
+            io::stdout(),
+            "Epoch {number} of {epochs}: {figures}, {positions} positions, {speed:.0} a second"
+        );
+    }
+    Ok(())
+}
+
+fn mean(loss: Loss) -> String {
+    match loss.samples {
         0 => "none".into(),
-        samples => format!("{:.6}", loss.squared_error / samples as f64),
-    };
-    let [training, held_out, validation] =
-        [report.training, report.held_out, report.validation].map(mean);
-    format!(
-        "loss {training}, held out {held_out}, validation {validation}, {} dead units",
-        report.dead_units
-    )
+        samples => format!("{:.6}", loss.total / samples as f64),
+    }
 }

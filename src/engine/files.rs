@@ -1,6 +1,7 @@
 //! Finding the files that options name, in the host's memory or on disk.
 
 use std::ffi::OsStr;
+use std::fs::File;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::SystemTime;
@@ -8,6 +9,7 @@ use std::time::SystemTime;
 use anyhow::{Context, Result, bail};
 
 use super::host::Host;
+use super::search::policy;
 use crate::util::text::{decode, read_file};
 
 const MAX_TEXT_BYTES: u64 = 1 << 20;
@@ -45,6 +47,14 @@ pub fn read_text(host: &dyn Host, path: &Path) -> Result<String> {
     let Some(bytes) = host.file(path) else { return read_file(path, MAX_TEXT_BYTES) };
     let decoded = decode(bytes.to_vec(), None, |_| false);
     Ok(decoded.with_context(|| format!("cannot read {}", path.display()))?.0)
+}
+
+pub fn read_policy(host: &dyn Host, path: &Path) -> Result<Arc<policy::Weights>> {
+    let read = || match host.file(path) {
+        Some(bytes) => policy::Weights::read(&*bytes),
+        None => policy::Weights::read(File::open(path)?),
+    };
+    read().with_context(|| format!("cannot load the policy {}", path.display()))
 }
 
 /// The first of `names` that exists. A relative one is tried with the host, in the working

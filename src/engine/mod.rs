@@ -87,11 +87,12 @@ const REPLY_NODES: u64 = 3000;
 type NetworkSettings = (NetworkName, String, Option<i32>);
 
 /// What a pool was made from. While these stay the same, setting options costs nothing.
-#[derive(PartialEq, Eq)]
+#[derive(PartialEq)]
 struct PoolSettings {
     threads: usize,
     table_megabytes: usize,
     network: NetworkSettings,
+    policy: Option<files::Stamp>,
 }
 
 /// The engine, with its threads, transposition table, network and book. Dropping it ends a search.
@@ -253,8 +254,11 @@ impl Engine {
     fn take_pool(&mut self) -> Result<Pool, EngineError> {
         self.read_option_files()?;
         let (threads, table_megabytes) = (self.threads(), self.options.table_megabytes());
-        let wanted =
-            Some(PoolSettings { threads, table_megabytes, network: self.network_settings() });
+        let (host, network) = (self.host.clone(), self.network_settings());
+        let located = self.options.policy().map(|name| files::locate(&*host, "policy", &[name]));
+        let policy_file = located.transpose().map_err(EngineError::network)?;
+        let policy = policy_file.as_ref().and_then(|path| files::Stamp::of(&*host, path));
+        let wanted = Some(PoolSettings { threads, table_megabytes, network, policy });
         // The old table goes first, or both would have to fit.
         if let Some(pool) = self.pool.take().filter(|_| self.pool_settings == wanted) {
             return Ok(pool);
@@ -266,7 +270,11 @@ impl Engine {
             (self.listener)(Event::Message(note));
         }
         let model = self.model()?;
-        Pool::new(threads, table_megabytes, &model, &self.host).map_err(EngineError::resources)
+        let policy = match policy_file {
+            Some(path) => files::read_policy(&*host, &path).map_err(EngineError::network)?,
+            None => search::policy::Weights::built_in(),
+        };
+        Pool::new(threads, table_megabytes, &model, &policy, &host).map_err(EngineError::resources)
     }
 
     fn network_settings(&self) -> NetworkSettings {

@@ -57,6 +57,7 @@ pub struct Options {
     eval_file: String,
     eval_architecture: String,
     fv_scale: i64,
+    policy_file: String,
     skill_level: i64,
     skill_resigns: bool,
     own_book: bool,
@@ -131,6 +132,7 @@ pub const OPTIONS: &[(&str, Kind)] = &[
     ("EvalFile", Kind::File(|options| &mut options.eval_file)),
     ("EvalArchitecture", Kind::Text(|options| &mut options.eval_architecture)),
     ("FV_SCALE", spin(0, 0, 128, |options| &mut options.fv_scale)),
+    ("PolicyFile", Kind::File(|options| &mut options.policy_file)),
     ("NetworkDelay", spin(5, 0, MAX_DELAY, |options| &mut options.network_delay)),
     ("NetworkDelay2", spin(150, 0, MAX_DELAY, |options| &mut options.network_delay2)),
     ("MinimumThinkingTime", spin(0, 0, 100_000, |options| &mut options.minimum_thinking_time)),
@@ -288,6 +290,11 @@ impl Options {
 
     pub fn table_megabytes(&self) -> usize {
         (if self.hash > 0 { self.hash } else { self.usi_hash }) as usize
+    }
+
+    /// The file of the move policy, unless the built-in one is wanted.
+    pub fn policy(&self) -> Option<&str> {
+        Some(&*self.policy_file).filter(|&name| !["", INTERNAL].contains(&name))
     }
 
     pub fn network(&self) -> NetworkName {

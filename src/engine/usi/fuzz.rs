@@ -4,8 +4,8 @@ use std::cell::RefCell;
 use std::path::Path;
 use std::sync::mpsc::channel;
 
+use super::MAX_LINE_BYTES;
 use super::command::{self, Command};
-use super::stdio::MAX_LINE_BYTES;
 use super::{go, position};
 use crate::board::{Game, Position};
 use crate::engine::{Decision, Engine, Event, Options, option_files};
@@ -15,8 +15,8 @@ const MAX_NODES: u64 = 100;
 const MAX_SEARCHES: usize = 2;
 /// These would have the fuzzer open any file, take all the memory, or wait.
 #[rustfmt::skip]
-const PINNED: [(&str, &str); 7] = [
-    ("Threads", "1"), ("Hash", "1"), ("EvalDir", ""), ("EvalFile", ""), ("BookDir", ""), ("BookFile", ""),
+const PINNED: [(&str, &str); 8] = [
+    ("Threads", "1"), ("Hash", "1"), ("EvalDir", ""), ("EvalFile", ""), ("PolicyFile", ""), ("BookDir", ""), ("BookFile", ""),
     ("MinimumThinkingTime", "1"),
 ];
 

@@ -1,4 +1,4 @@
-//! All that training needs in order to go on where it stopped.
+//! The state of a network's training, as a file.
 
 use std::fs::File;
 use std::io::{BufRead, BufReader};
@@ -6,20 +6,14 @@ use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
 
+use super::trainer::State;
 use crate::engine::eval::own::{self, Architecture, Threats, Weights};
 use crate::util::container;
 
 pub(super) const MAGIC: &[u8; 8] = b"HISSHICK";
 pub(super) const VERSION: u32 = 4;
 
-#[derive(Debug, PartialEq)]
-pub struct Checkpoint {
-    pub epochs_done: u32,
-    pub(super) steps_done: u32,
-    pub weights: Weights,
-    /// Adam's running means of the gradient, and of its square.
-    pub(super) moments: [Weights; 2],
-}
+pub type Checkpoint = State<Weights>;
 
 impl Checkpoint {
     /// A new start from `weights`.

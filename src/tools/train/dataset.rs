@@ -5,10 +5,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 use fastrand::Rng;
 
-use super::loss::Sample;
-use super::quiescence::leaf_after;
-use super::target::Blend;
-use crate::formats::training::{DataReader, Labelled, Run};
+use crate::formats::training::{DataReader, Run};
 
 /// One run in this many is held out.
 const HELD_OUT_EVERY: u64 = 50;
@@ -27,41 +24,25 @@ struct Input<'a> {
     bytes: u64,
 }
 
-/// The same positions twice.
-#[derive(Default)]
-pub struct HeldOut {
-    pub targets: Vec<Sample>,
-    /// With the game's result as the target.
-    pub results: Vec<Sample>,
-}
+/// Turns a game, or a stretch of other data, into what a model learns from.
+pub trait Sampler: Sync {
+    type Sample: Send + Sync;
 
-/// After a capture or a check, the sample is the quiet position that the exchange leads to. Material
-/// alone finds that, so a file always gives the same samples.
-pub fn sample_of(&Labelled { position, mv, .. }: &Labelled, target: f32) -> Option<Sample> {
-    if position.piece_on(mv.to()).is_none() && !position.is_in_check() {
-        return Some(Sample { position, target });
-    }
-    let leaf = leaf_after(&position, mv)?;
-    let target = if leaf.turn() == position.turn() { target } else { 1.0 - target };
-    Some(Sample { position: leaf, target })
-}
-
-fn result_of(labelled: &Labelled) -> f32 {
-    f32::from(labelled.result + 1) / 2.0
+    fn add_samples(&self, run: &Run, samples: &mut Vec<Self::Sample>) -> Result<()>;
 }
 
 /// One pass through all the files.
-struct Reader<'a> {
+struct Reader<'a, S: Sampler> {
     inputs: Vec<Input<'a>>,
-    blend: Blend,
+    sampler: &'a S,
     buffer_size: usize,
     bytes_read: u64,
-    held_out: HeldOut,
+    held_out: Vec<S::Sample>,
 }
 
-impl Reader<'_> {
+impl<S: Sampler> Reader<'_, S> {
     /// Replaces the contents of `buffer`. It is left empty at the end of the data.
-    fn fill(&mut self, buffer: &mut Vec<Sample>) -> Result<()> {
+    fn fill(&mut self, buffer: &mut Vec<S::Sample>) -> Result<()> {
         buffer.clear();
         // The file that is least far along comes next, so that every buffer has the same mix.
         let progress =
@@ -81,70 +62,51 @@ impl Reader<'_> {
         Ok(())
     }
 
-    fn decode(&mut self, run: &Run, buffer: &mut Vec<Sample>) -> Result<()> {
-        let is_held_out = is_held_out(run);
-        if is_held_out && self.held_out.targets.len() >= MAX_HELD_OUT {
-            return Ok(());
+    fn decode(&mut self, run: &Run, buffer: &mut Vec<S::Sample>) -> Result<()> {
+        match is_held_out(run) {
+            true if self.held_out.len() >= MAX_HELD_OUT => Ok(()),
+            true => self.sampler.add_samples(run, &mut self.held_out),
+            false => self.sampler.add_samples(run, buffer),
         }
-        let positions = run.positions()?;
-        let targets = self.blend.targets(&positions, run.is_game());
-        for (labelled, target) in positions.iter().zip(targets) {
-            match target.and_then(|target| sample_of(labelled, target)) {
-                Some(sample) if is_held_out => {
-                    self.held_out.results.extend(sample_of(labelled, result_of(labelled)));
-                    self.held_out.targets.push(sample);
-                }
-                Some(sample) => buffer.push(sample),
-                None => {}
-            }
-        }
-        Ok(())
     }
 }
 
-pub struct Dataset {
+pub struct Dataset<S: Sampler> {
     files: Vec<(PathBuf, u64)>,
-    blend: Blend,
+    sampler: S,
     buffer_size: usize,
     /// One is filled while the other is learned from.
-    buffers: [Vec<Sample>; 2],
-    /// Stands in for the results of the held-out games.
-    pub validation: Option<Vec<Sample>>,
+    buffers: [Vec<S::Sample>; 2],
 }
 
 fn unreadable(path: &Path) -> String {
     format!("cannot read {}", path.display())
 }
 
-impl Dataset {
+/// As many of the first samples of `path` as would be held out.
+pub fn first_samples<S: Sampler>(path: &Path, sampler: &S) -> Result<Vec<S::Sample>> {
+    let read = || {
+        let (mut source, mut samples) = (DataReader::open(path)?, Vec::new());
+        while samples.len() < MAX_HELD_OUT
+            && let Some(run) = source.read()?
+        {
+            sampler.add_samples(&run, &mut samples)?;
+        }
+        ensure!(!samples.is_empty(), "it has no position");
+        Ok(samples)
+    };
+    read().with_context(|| unreadable(path))
+}
+
+impl<S: Sampler> Dataset<S> {
     /// `buffer_size` positions are shuffled together.
-    pub fn new(files: Vec<PathBuf>, blend: Blend, buffer_size: usize) -> Result<Self> {
+    pub fn new(files: Vec<PathBuf>, sampler: S, buffer_size: usize) -> Result<Self> {
         let with_size = |path: PathBuf| {
             let check = || DataReader::open(&path).and_then(|_| Ok(path.metadata()?.len()));
             check().with_context(|| unreadable(&path)).map(|bytes| (path, bytes))
         };
         let files = files.into_iter().map(with_size).collect::<Result<_>>()?;
-        Ok(Self { files, blend, buffer_size, buffers: Default::default(), validation: None })
-    }
-
-    /// Takes the first positions of `path`, with their results, as the validation set.
-    pub fn validate_on(&mut self, path: &Path) -> Result<()> {
-        let read = || {
-            let (mut source, mut samples) = (DataReader::open(path)?, Vec::new());
-            while samples.len() < MAX_HELD_OUT
-                && let Some(run) = source.read()?
-            {
-                samples.extend(
-                    run.positions()?
-                        .iter()
-                        .filter_map(|labelled| sample_of(labelled, result_of(labelled))),
-                );
-            }
-            ensure!(!samples.is_empty(), "it has no position");
-            Ok(samples)
-        };
-        self.validation = Some(read().with_context(|| unreadable(path))?);
-        Ok(())
+        Ok(Self { files, sampler, buffer_size, buffers: Default::default() })
     }
 
     /// Gives `learn` every training sample once, in shuffled buffers, each with the share of the
@@ -152,8 +114,8 @@ impl Dataset {
     pub fn pass(
         &mut self,
         random: &mut Rng,
-        mut learn: impl FnMut(&[&Sample], f32),
-    ) -> Result<HeldOut> {
+        mut learn: impl FnMut(&[&S::Sample], f32),
+    ) -> Result<Vec<S::Sample>> {
         let mut inputs = Vec::new();
         for &(ref path, bytes) in &self.files {
             let source = DataReader::open(path).with_context(|| unreadable(path))?;
@@ -162,10 +124,10 @@ impl Dataset {
         let bytes = inputs.iter().map(|input| input.bytes).sum::<u64>().max(1);
         let mut reader = Reader {
             inputs,
-            blend: self.blend,
+            sampler: &self.sampler,
             buffer_size: self.buffer_size,
             bytes_read: 0,
-            held_out: HeldOut::default(),
+            held_out: Vec::new(),
         };
         let [current, next] = &mut self.buffers;
         reader.fill(current)?;

@@ -1,10 +1,10 @@
-//! The fuzz target for training data, checkpoints and judged positions.
+//! The fuzz target for training data, checkpoints, policies and judged positions.
 
 use super::checkpoint::{Checkpoint, VERSION};
-use super::dataset::sample_of;
-use super::loss::Loss;
-use super::target::Blend;
+use super::target::{Blend, Sample};
+use super::trainer::Model;
 use crate::engine::eval::own::{Architecture, Weights};
+use crate::engine::search::policy;
 use crate::formats::training::{
     DataFormat, DataReader, Entry, GameReader, Labelled, PackedSfenValue, PlayedGame, export,
 };
@@ -26,6 +26,7 @@ pub fn training(bytes: &[u8]) -> bool {
         }
         [b'd', file @ ..] => read_data(file),
         [b'c', body @ ..] => resume_from(body),
+        [b'm', file @ ..] => policy::Weights::read(file).is_ok(),
         [b'j', text @ ..] => super::judge::parse(&String::from_utf8_lossy(text)).is_ok(),
         _ => GameReader::new(bytes).is_ok_and(|games| export(games, &mut Vec::new()).is_ok()),
     }
@@ -67,9 +68,9 @@ fn learn_from(positions: &[Labelled]) -> bool {
     let weights = Weights::zeros(Architecture::SMALL);
     for (labelled, target) in positions.iter().zip(targets) {
         let Labelled { position, mv, .. } = *labelled;
-        if let Some(sample) = target.and_then(|target| sample_of(labelled, target)) {
+        if let Some(sample) = target.and_then(|target| Sample::of(labelled, target)) {
             assert!((0.0..=1.0).contains(&sample.target));
-            assert!(Loss::of(&weights, &[&sample], None).squared_error <= 0.25);
+            assert!(weights.loss(&[&sample], None).total <= 0.25);
         }
         if let Some(record) = PackedSfenValue::pack(labelled) {
             let again = record.unpack().unwrap().unwrap();

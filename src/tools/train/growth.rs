@@ -2,8 +2,8 @@
 
 use fastrand::Rng;
 
-use super::loss::Sample;
 use super::model::Pass;
+use super::target::Sample;
 use crate::engine::eval::own::{Architecture, EVAL_PER_LOGIT, Role, Tensor, Weights};
 
 /// A unit is dead if it moves the evaluation by less than this.
@@ -135,7 +135,7 @@ mod tests {
     fn a_network_grows_with_no_dead_unit_and_keeps_its_values() {
         let random = &mut Rng::with_seed(1);
         let samples = [Handicap::Rook, Handicap::SixPieces, Handicap::TenPieces]
-            .map(|handicap| Sample { position: handicap.position(), target: 0.5 });
+            .map(|handicap| Sample { position: handicap.position(), target: 0.5, result: 0.5 });
         let samples = samples.each_ref();
         let logits = |weights: &Weights| {
             let mut pass = Pass::new(weights.architecture.width);

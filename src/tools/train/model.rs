@@ -261,7 +261,8 @@ mod tests {
     use fastrand::Rng;
 
     use super::super::growth;
-    use super::super::loss::{Loss, Sample};
+    use super::super::target::Sample;
+    use super::super::trainer::Model;
     use super::*;
     use crate::board::{Game, Handicap};
     use crate::engine::eval::kernel::AnyKernel;
@@ -308,15 +309,15 @@ mod tests {
     fn the_gradient_agrees_with_finite_differences() {
         let exchange: Game = "startpos moves 7g7f 3c3d 8h2b+".parse().unwrap();
         let samples = [
-            Sample { position: Handicap::Rook.position(), target: 0.1 },
-            Sample { position: *exchange.position(), target: 0.9 },
+            Sample { position: Handicap::Rook.position(), target: 0.1, result: 0.1 },
+            Sample { position: *exchange.position(), target: 0.9, result: 0.9 },
         ];
         let (samples, mut random) = (samples.each_ref(), Rng::with_seed(3));
         for architecture in ARCHITECTURES {
             let (mut weights, mut gradient) = (lively(architecture), Weights::zeros(architecture));
             // Off the integers, where a sum may lie just on the clip.
             weights.numbers_mut().for_each(|number| *number += 1e-3 * random.f32());
-            Loss::of(&weights, &samples, Some(&mut gradient));
+            weights.loss(&samples, Some(&mut gradient));
             let mut steep = 0;
             for (tensor, slopes) in gradient.tensors.iter().map(Tensor::numbers).enumerate() {
                 let used = Vec::from_iter((0..slopes.len()).filter(|&index| slopes[index] != 0.0));
@@ -325,7 +326,7 @@ mod tests {
                     let old = weights.tensors[tensor].numbers()[index];
                     let [down, up, level] = [-3e-4, 3e-4, 0.0].map(|step| {
                         weights.tensors[tensor].numbers_mut()[index] = old + step;
-                        Loss::of(&weights, &samples, None).squared_error / 3e-4
+                        weights.loss(&samples, None).total / 3e-4
                     });
                     // A step one way may cross the clip, where the slope jumps.
                     let (measured, derived) =

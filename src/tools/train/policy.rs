@@ -1,22 +1,25 @@
-//! Learning the search's move policy from the moves of self-play games, by softmax regression.
+//! The search's move policy as the trainer's model. Its loss is the cross-entropy of the quiet move
+//! that was played.
 
-use std::path::PathBuf;
-
-use anyhow::{Context, Result, ensure};
+use anyhow::Result;
 use arrayvec::ArrayVec;
+use bytemuck::{Zeroable, cast_slice, cast_slice_mut};
 
+use super::dataset::Sampler;
+use super::trainer::{Loss, Model, Restraint};
 use crate::board::cpu::up_to_avx2;
-use crate::board::{Bitboard, Move, Position, Square};
+use crate::board::{Bitboard, CodePath, Move, Position, Square};
+use crate::engine::eval::kernel::LANES;
+use crate::engine::eval::own::{Part, Role, Tensor};
 use crate::engine::search::policy::features::*;
-use crate::engine::search::policy::{BIAS, CLIP, MAGIC, ROW_ONE, WIDTH};
+use crate::engine::search::policy::{self, BIAS, CLIP, MAGIC, ROW_ONE, WIDTH};
 use crate::engine::search::{NonPromotions, Vectors};
-use crate::formats::training::{GameReader, PlayedGame};
+use crate::formats::training::{Labelled, Run};
 use crate::util::output::Kind;
 
-/// The games of one step of Adam.
-const BATCH_GAMES: usize = 32;
-const RATE: f32 = 0.012;
-const WEIGHT_DECAY: f32 = 0.02;
+/// The large ε keeps a feature that is hardly ever seen from moving far.
+const RESTRAINT: Restraint =
+    Restraint { limit: i8::MAX as f32 / ROW_ONE as f32, decay: 0.02, epsilon: 1e-4 };
 /// Pulls the probabilities' sum toward 1, as the search does not normalise them.
 const Z_LOSS: f32 = 0.1;
 /// In a position that is lost by more than this, one move is as good as another.
@@ -28,14 +31,31 @@ pub const POLICY: Kind =
 
 type Row = [f32; WIDTH];
 
-/// How well the policy foresaw the moves of an epoch, each before it learned from it.
-#[derive(Default)]
-pub struct PolicyReport {
-    pub moves: u64,
-    /// The summed cross-entropy.
-    pub loss: f64,
-    /// How often the move played was the likeliest.
-    pub hits: u64,
+/// A position in which a quiet move was played.
+pub struct Sample {
+    position: Position,
+    last_moves: LastMoves,
+    played: Move,
+}
+
+pub struct QuietMoves;
+
+impl Sampler for QuietMoves {
+    type Sample = Sample;
+
+    fn add_samples(&self, run: &Run, samples: &mut Vec<Sample>) -> Result<()> {
+        let mut last_moves = [None; 2];
+        for Labelled { position, mv: played, score, .. } in run.positions()? {
+            let is_quiet = position.piece_on(played.to()).is_none() && !position.is_in_check();
+            if is_quiet && score > HOPELESS_CENTIPAWNS {
+                samples.push(Sample { position, last_moves, played });
+            }
+            if run.is_game() {
+                last_moves = [Some(played.to()), last_moves[0]];
+            }
+        }
+        Ok(())
+    }
 }
 
 /// The sums of one position's rows, or the loss's slopes by them.
@@ -86,6 +106,11 @@ impl Sums {
         dot(destination, &self.origins[mv.origin_index()]) + promotion + BIAS as f32
     }
 
+    #[inline(always)]
+    fn odds(&self, weights: &[Row], mv: Move) -> f32 {
+        self.logit(weights, mv).clamp(-30.0, 30.0).exp()
+    }
+
     /// Passes `slopes`, which are by these sums, back to their rows.
     #[inline(always)]
     fn add_gradient(
@@ -125,136 +150,106 @@ impl Sums {
     }
 }
 
-pub struct PolicyTrainer {
-    games: Vec<PlayedGame>,
-    weights: Vec<Row>,
-    gradient: Vec<Row>,
-    /// Adam's running means of the gradient, and of its square.
-    moments: [Vec<Row>; 2],
-    steps: u64,
-    random: fastrand::Rng,
+#[derive(Clone)]
+pub struct PolicyWeights([Tensor; 1]);
+
+impl PolicyWeights {
+    fn zeros() -> Self {
+        Self([Tensor { role: Role::Rows, parts: vec![Part::zeroed(); ROWS * WIDTH / LANES] }])
+    }
+
+    pub fn random(seed: u64) -> Self {
+        let (mut weights, mut random) = (Self::zeros(), fastrand::Rng::with_seed(seed));
+        // The destinations' sums start inside their range, and the movers differ from each other.
+        weights.rows_mut()[..POSITION_ROWS].fill([0.07; _]);
+        for (rows, spread) in [(TO_NEIGHBOURS..DROPPED, 0.1), (DROPPED..PROMOTION, 0.5)] {
+            weights.rows_mut()[rows].as_flattened_mut().fill_with(|| spread * (random.f32() - 0.5));
+        }
+        weights
+    }
+
+    pub fn of(rounded: &policy::Weights) -> Self {
+        let mut weights = Self::zeros();
+        for (weight, &number) in weights.0[0].numbers_mut().iter_mut().zip(rounded.numbers()) {
+            *weight = f32::from(number) / ROW_ONE as f32;
+        }
+        weights
+    }
+
+    /// The file that the search reads.
+    pub fn to_bytes(&self) -> Vec<u8> {
+        let rounded = |weight: &f32| (weight * ROW_ONE as f32).round() as i8 as u8;
+        MAGIC.iter().copied().chain(self.0[0].numbers().iter().map(rounded)).collect()
+    }
+
+    fn rows(&self) -> &[Row] {
+        cast_slice(&self.0[0].parts)
+    }
+
+    fn rows_mut(&mut self) -> &mut [Row] {
+        cast_slice_mut(&mut self.0[0].parts)
+    }
 }
 
-impl PolicyTrainer {
-    pub fn new(files: &[PathBuf], seed: u64) -> Result<Self> {
-        let mut games = Vec::new();
-        for path in files {
-            let mut read = || -> Result<()> {
-                let mut reader = GameReader::open(path)?;
-                while let Some(game) = reader.read()? {
-                    games.push(game);
-                }
-                Ok(())
-            };
-            read().with_context(|| format!("cannot read {}", path.display()))?;
-        }
-        let (zeros, mut random) = (|| vec![[0.0; WIDTH]; ROWS], fastrand::Rng::with_seed(seed));
-        // The destinations' sums start inside their range, and the movers differ from each other.
-        let mut weights = zeros();
-        weights[..POSITION_ROWS].fill([0.07; _]);
-        for (rows, spread) in [(TO_NEIGHBOURS..DROPPED, 0.1), (DROPPED..PROMOTION, 0.5)] {
-            weights[rows].as_flattened_mut().fill_with(|| spread * (random.f32() - 0.5));
-        }
-        Ok(Self {
-            games,
-            weights,
-            gradient: zeros(),
-            moments: [zeros(), zeros()],
-            steps: 0,
-            random,
+impl Model for PolicyWeights {
+    type Sample = Sample;
+
+    fn tensors(&self) -> &[Tensor] {
+        &self.0
+    }
+
+    fn tensors_mut(&mut self) -> &mut [Tensor] {
+        &mut self.0
+    }
+
+    fn restraint(_: Role) -> Restraint {
+        RESTRAINT
+    }
+
+    fn loss(&self, samples: &[&Sample], gradient: Option<&mut Self>) -> Loss {
+        let (weights, mut gradient) = (self.rows(), gradient.map(Self::rows_mut));
+        up_to_avx2!(CodePath::active(), |cpu| {
+            let mut total = Loss::default();
+            for sample in samples {
+                total += loss(cpu, weights, sample, gradient.as_deref_mut());
+            }
+            total
         })
     }
+}
 
-    /// Goes through the games once, as pass `epoch` of `epochs`, counted from 0.
-    pub fn epoch(&mut self, epoch: u32, epochs: u32) -> Result<PolicyReport> {
-        let (mut games, mut report) = (std::mem::take(&mut self.games), PolicyReport::default());
-        self.random.shuffle(&mut games);
-        for (step, batch) in games.chunks(BATCH_GAMES).enumerate() {
-            for game in batch {
-                let mut last_moves = [None; 2];
-                for labelled in game.positions()? {
-                    let (position, mv, report) = (&labelled.position, labelled.mv, &mut report);
-                    let is_quiet = position.piece_on(mv.to()).is_none() && !position.is_in_check();
-                    if is_quiet && labelled.score > HOPELESS_CENTIPAWNS {
-                        let this = &mut *self;
-                        up_to_avx2!(position.code_path(), |cpu| this
-                            .learn(cpu, position, last_moves, mv, report));
-                    }
-                    last_moves = [Some(mv.to()), last_moves[0]];
-                }
-            }
-            let done =
-                (epoch as f32 + (step * BATCH_GAMES) as f32 / games.len() as f32) / epochs as f32;
-            self.steps += 1;
-            // Adam's mean square starts from zero, which would make the first steps too long.
-            let warm_up = (self.steps as f32 / 100.0).min(1.0);
-            self.step(RATE * warm_up.sqrt() * (1.0 - done));
+#[inline(always)]
+fn loss(
+    cpu: impl Vectors,
+    weights: &[Row],
+    &Sample { ref position, last_moves, played }: &Sample,
+    gradient: Option<&mut [Row]>,
+) -> Loss {
+    let features = Features::new(cpu, position, last_moves);
+    let (sums, mut moves) = (Sums::new(weights, position, &features), Vec::new());
+    let (mut total, mut highest, its_odds) = (0.0, 0.0, sums.odds(weights, played));
+    for mv in position.legal_moves() {
+        if mv == played || is_candidate(position, mv) {
+            let odds = sums.odds(weights, mv);
+            (total, highest) = (total + odds, odds.max(highest));
+            moves.push((mv, odds));
         }
-        self.games = games;
-        ensure!(report.moves > 0, "the files hold no quiet move to learn from");
-        Ok(report)
     }
-
-    /// Adds the gradient of one position, in which `best` was played.
-    #[inline(always)]
-    fn learn(
-        &mut self,
-        cpu: impl Vectors,
-        position: &Position,
-        last_moves: LastMoves,
-        best: Move,
-        report: &mut PolicyReport,
-    ) {
-        let features = Features::new(cpu, position, last_moves);
-        let (sums, mut moves) = (Sums::new(&self.weights, position, &features), Vec::new());
-        let (mut total, mut highest) = (0.0, 0.0);
-        for mv in position.legal_moves() {
-            if mv == best || is_candidate(position, mv) {
-                let odds = sums.logit(&self.weights, mv).clamp(-30.0, 30.0).exp();
-                (total, highest) = (total + odds, odds.max(highest));
-                moves.push((mv, odds));
-            }
-        }
-
+    if let Some(gradient) = gradient {
         let (mut slopes, scale) = (Sums::ZERO, 1.0 + 2.0 * Z_LOSS * total.ln());
         for (mv, odds) in moves {
-            if mv == best {
-                report.moves += 1;
-                report.loss -= f64::from((odds / total).ln());
-                report.hits += u64::from(odds == highest);
-            }
-            let slope = scale * odds / total - f32::from(mv == best);
+            let slope = scale * odds / total - f32::from(mv == played);
             let (from, to) = (mv.origin_index(), mv.to().index());
             add(&mut slopes.origins[from], &sums.destinations[to], slope);
             add(&mut slopes.destinations[to], &sums.origins[from], slope);
             if mv.is_promotion() {
-                add(&mut self.gradient[PROMOTION], &sums.destinations[to], slope);
-                add(&mut slopes.destinations[to], &self.weights[PROMOTION], slope);
+                add(&mut gradient[PROMOTION], &sums.destinations[to], slope);
+                add(&mut slopes.destinations[to], &weights[PROMOTION], slope);
             }
         }
-        sums.add_gradient(&slopes, (position, &features), &mut self.gradient);
+        sums.add_gradient(&slopes, (position, &features), gradient);
     }
-
-    fn step(&mut self, rate: f32) {
-        let [means, squares] = self.moments.each_mut().map(|rows| rows.as_flattened_mut());
-        let (weights, slopes) = (self.weights.as_flattened_mut(), self.gradient.as_flattened_mut());
-        assert!([means.len(), squares.len(), weights.len(), slopes.len()] == [ROWS * WIDTH; 4]);
-        for at in 0..ROWS * WIDTH {
-            // The floors keep unused rows out of the denormal numbers, which are slow.
-            means[at] = 0.9 * means[at] + 0.1 * slopes[at] + 1e-25;
-            squares[at] = 0.99 * squares[at] + 0.01 * slopes[at] * slopes[at] + 1e-25;
-            // The large constant keeps a feature that is hardly ever seen from moving far.
-            weights[at] -=
-                rate * (means[at] / (squares[at].sqrt() + 0.3) + WEIGHT_DECAY * weights[at]);
-            slopes[at] = 0.0;
-        }
-    }
-
-    /// The weights, as the search embeds them.
-    pub fn to_bytes(&self) -> Vec<u8> {
-        let rounded = |weight: &f32| (weight * ROW_ONE as f32).round() as i8 as u8;
-        MAGIC.iter().copied().chain(self.weights.as_flattened().iter().map(rounded)).collect()
-    }
+    Loss { samples: 1, total: (total / its_odds).ln().into(), hits: u64::from(its_odds == highest) }
 }
 
 type Rows = ArrayVec<usize, 24>;
@@ -305,15 +300,11 @@ mod tests {
     use crate::engine::search::policy::tests::{random_game, scores};
     use crate::engine::search::policy::{LEAST_SCORE, ONE};
 
-    fn built_in() -> PolicyTrainer {
+    fn built_in() -> Vec<Row> {
+        let weights = PolicyWeights::of(&policy::Weights::built_in());
         let file = include_bytes!("../../engine/search/ordering/policy/weights.bin");
-        let mut trainer = PolicyTrainer::new(&[], 0).unwrap();
-        let numbers = file[MAGIC.len()..].iter().map(|&byte| f32::from(byte as i8));
-        for (weight, number) in trainer.weights.as_flattened_mut().iter_mut().zip(numbers) {
-            *weight = number / ROW_ONE as f32;
-        }
-        assert!(trainer.to_bytes() == file);
-        trainer
+        assert!(weights.to_bytes() == file);
+        weights.rows().to_vec()
     }
 
     /// Whether the search's sum of `rows` leaves the range of a byte on its way.
@@ -327,7 +318,7 @@ mod tests {
 
     #[test]
     fn the_search_scores_moves_as_the_trainer_does() {
-        let (weights, mut saturated, mut moves) = (built_in().weights, 0, 0);
+        let (weights, mut saturated, mut moves) = (built_in(), 0, 0);
         for (position, last_moves) in random_game(1) {
             let features = Features::new(Portable, &position, last_moves);
             let sums = Sums::new(&weights, &position, &features);
@@ -359,11 +350,12 @@ mod tests {
                 .parse()
                 .unwrap();
         let (last_moves, best) = ([Square::new(2, 5), None], "4c3b+".parse().unwrap());
-        let mut trainer = built_in();
+        let (mut weights, mut gradient) = (built_in(), vec![[0.0; WIDTH]; ROWS]);
         // Off the grid, so that no sum lies on a clip.
-        let random = &mut trainer.random;
-        trainer.weights.as_flattened_mut().iter_mut().for_each(|at| *at += random.f32() / 100.0);
-        trainer.learn(Portable, &position, last_moves, best, &mut PolicyReport::default());
+        let mut random = fastrand::Rng::with_seed(0);
+        weights.as_flattened_mut().iter_mut().for_each(|at| *at += random.f32() / 100.0);
+        let sample = Sample { position, last_moves, played: best };
+        loss(Portable, &weights, &sample, Some(&mut gradient));
 
         let features = Features::new(Portable, &position, last_moves);
         let loss = |weights: &[Row]| {
@@ -376,14 +368,14 @@ mod tests {
         };
         let (mut checked, mut wrong) = (0, 0);
         for row in 0..ROWS {
-            let (lane, weight) = (row % WIDTH, trainer.weights[row][row % WIDTH]);
-            let derived = f64::from(trainer.gradient[row][lane]);
-            if trainer.gradient[row] != [0.0; WIDTH] {
+            let (lane, weight) = (row % WIDTH, weights[row][row % WIDTH]);
+            let derived = f64::from(gradient[row][lane]);
+            if gradient[row] != [0.0; WIDTH] {
                 let [up, down] = [1e-3, -1e-3].map(|step| {
-                    trainer.weights[row][lane] = weight + step;
-                    loss(&trainer.weights)
+                    weights[row][lane] = weight + step;
+                    loss(&weights)
                 });
-                trainer.weights[row][lane] = weight;
+                weights[row][lane] = weight;
                 checked += usize::from(derived.abs() > 3e-3);
                 wrong +=
                     usize::from(((up - down) / 2e-3 - derived).abs() > 1e-3 + derived.abs() / 50.0);

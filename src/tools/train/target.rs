@@ -1,8 +1,13 @@
 //! What the network should learn to say about a position.
 
+use anyhow::Result;
+
+use super::dataset::Sampler;
+use super::quiescence::leaf_after;
+use crate::board::Position;
 use crate::engine::eval::material::PAWN;
 use crate::engine::eval::own::EVAL_PER_LOGIT;
-use crate::formats::training::Labelled;
+use crate::formats::training::{Labelled, Run};
 
 /// Scores beyond this are mates and the like, which say nothing about the evaluation.
 const MAX_CENTIPAWNS: u16 = 25_000;
@@ -11,6 +16,35 @@ const LONE_RESULT_SHARE: f32 = 0.25;
 
 pub fn win_chance(logit: f32) -> f32 {
     1.0 / (1.0 + (-logit).exp())
+}
+
+/// A quiet position, and the mover's chance of winning that is to be learned.
+#[derive(Clone, Copy)]
+pub struct Sample {
+    pub position: Position,
+    pub target: f32,
+    /// The same by the game's result alone.
+    pub result: f32,
+}
+
+impl Sample {
+    /// After a capture or a check, it is the quiet position that the exchange leads to. Material
+    /// alone finds that, so a file always gives the same samples.
+    pub fn of(&Labelled { position, mv, result, .. }: &Labelled, target: f32) -> Option<Self> {
+        let is_quiet = position.piece_on(mv.to()).is_none() && !position.is_in_check();
+        let leaf = if is_quiet { position } else { leaf_after(&position, mv)? };
+        let [target, result] = [target, chance_by(result)]
+            .map(|chance| if leaf.turn() == position.turn() { chance } else { 1.0 - chance });
+        Some(Self { position: leaf, target, result })
+    }
+
+    pub fn by_result(self) -> Self {
+        Self { target: self.result, ..self }
+    }
+}
+
+fn chance_by(result: i8) -> f32 {
+    f32::from(result + 1) / 2.0
 }
 
 #[derive(Clone, Copy)]
@@ -36,7 +70,7 @@ impl Blend {
         let target = |&Labelled { score, result, .. }: &Labelled| {
             let by_score =
                 win_chance(f32::from(score) * PAWN as f32 / 100.0 / EVAL_PER_LOGIT as f32);
-            let by_result = f32::from(result + 1) / 2.0;
+            let by_result = chance_by(result);
             let next = later.map_or(by_result, |theirs: f32| 1.0 - theirs);
             let error = next - by_score;
             let blended =
@@ -50,10 +84,20 @@ impl Blend {
     }
 }
 
+impl Sampler for Blend {
+    type Sample = Sample;
+
+    fn add_samples(&self, run: &Run, samples: &mut Vec<Sample>) -> Result<()> {
+        let positions = run.positions()?;
+        let labelled = positions.iter().zip(self.targets(&positions, run.is_game()));
+        samples.extend(labelled.filter_map(|(labelled, target)| Sample::of(labelled, target?)));
+        Ok(())
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::board::Position;
 
     fn game(scores_and_results: [(i16, i8); 3]) -> [Labelled; 3] {
         let (position, mv) = (Position::start(), "7g7f".parse().unwrap());

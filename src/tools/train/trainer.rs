@@ -1,22 +1,19 @@
 //! Gradient descent with Adam, on the current rayon pool.
 
+use std::ops::AddAssign;
+
 use anyhow::{Result, ensure};
+use fastrand::Rng;
 use rayon::prelude::*;
 
-use super::checkpoint::Checkpoint;
-use super::dataset::Dataset;
-use super::growth;
-use super::loss::{Loss, Sample};
-use super::smoothing::smooth;
+use super::dataset::{Dataset, Sampler};
 use crate::board::CodePath;
 use crate::board::cpu::on_path;
 use crate::engine::eval::kernel::LANES;
-use crate::engine::eval::own::{Part, Role, Weights};
+use crate::engine::eval::own::{Part, Role, Tensor};
 
 /// How much of Adam's two running means each step keeps.
 const KEPT: [f32; 2] = [0.9, 0.999];
-const EPSILON: f32 = 1e-8;
-const WEIGHT_DECAY: f32 = 0.05;
 /// The rate rises over this share of the run, as Adam's first steps move every weight alike.
 const WARM_UP: f32 = 0.02;
 /// It then falls along a cosine to this share of what it was.
@@ -34,37 +31,111 @@ pub struct Schedule {
     pub seed: u64,
 }
 
-pub struct EpochReport {
-    pub training: Loss,
-    pub held_out: Loss,
-    /// Against the games' results, and so the same whatever the targets are.
-    pub validation: Loss,
+/// The network, or the move policy. A value has a number for each weight, so it is a gradient too.
+pub trait Model: Clone + Send + Sync {
+    type Sample: Send + Sync;
+
+    fn tensors(&self) -> &[Tensor];
+
+    fn tensors_mut(&mut self) -> &mut [Tensor];
+
+    fn restraint(role: Role) -> Restraint;
+
+    /// Also adds the loss's slopes to `gradient`.
+    fn loss(&self, samples: &[&Self::Sample], gradient: Option<&mut Self>) -> Loss;
+
+    /// Comes before the first step.
+    fn revive_dead_units(&mut self, _: &[&Self::Sample], _: &mut Rng) {}
+
+    fn count_dead_units(&self, _: &[&Self::Sample]) -> usize {
+        0
+    }
+
+    /// Comes after each step, and moves rows toward their neighbours by a share of the way.
+    fn smooth(&mut self, _share: f32) {}
+}
+
+/// What holds a tensor's weights back.
+#[derive(Clone, Copy)]
+pub struct Restraint {
+    /// The largest weight that the search can run.
+    pub limit: f32,
+    pub decay: f32,
+    /// Adam's ε: slopes below it make shorter steps.
+    pub epsilon: f32,
+}
+
+/// How wrong a model is about some samples.
+#[derive(Clone, Copy, Default)]
+pub struct Loss {
+    pub samples: u64,
+    pub total: f64,
+    /// Those whose move was the policy's likeliest.
+    pub hits: u64,
+}
+
+impl AddAssign for Loss {
+    fn add_assign(&mut self, other: Self) {
+        self.samples += other.samples;
+        self.total += other.total;
+        self.hits += other.hits;
+    }
+}
+
+/// All that training needs in order to go on where it stopped.
+#[derive(Debug, PartialEq)]
+pub struct State<M> {
+    pub epochs_done: u32,
+    pub(super) steps_done: u32,
+    pub weights: M,
+    /// Adam's running means of the gradient, and of its square.
+    pub(super) moments: [M; 2],
+}
+
+impl<M: Model> State<M> {
+    pub fn starting_from(weights: M) -> Self {
+        let mut zeros = weights.clone();
+        clear(&mut zeros);
+        Self { epochs_done: 0, steps_done: 0, weights, moments: [zeros.clone(), zeros] }
+    }
+}
+
+fn clear(model: &mut impl Model) {
+    model.tensors_mut().iter_mut().for_each(|tensor| tensor.numbers_mut().fill(0.0));
+}
+
+pub struct Epoch<M: Model> {
+    pub loss: Loss,
+    pub held_out: Vec<M::Sample>,
     pub dead_units: usize,
 }
 
-pub struct Trainer {
-    pub state: Checkpoint,
+pub struct Trainer<M> {
+    pub state: State<M>,
     schedule: Schedule,
     /// One for each thread.
-    gradients: Vec<Weights>,
+    gradients: Vec<M>,
 }
 
-impl Trainer {
-    pub fn new(state: Checkpoint, schedule: Schedule) -> Self {
-        let gradients =
-            vec![Weights::zeros(state.weights.architecture); rayon::current_num_threads()];
+impl<M: Model> Trainer<M> {
+    pub fn new(state: State<M>, schedule: Schedule) -> Self {
+        let gradients = vec![state.weights.clone(); rayon::current_num_threads()];
         Self { state, schedule, gradients }
     }
 
     /// Goes through `data` once, and tells `progress` the share that is done.
-    pub fn epoch(&mut self, data: &mut Dataset, progress: impl Fn(f32)) -> Result<EpochReport> {
+    pub fn epoch(
+        &mut self,
+        data: &mut Dataset<impl Sampler<Sample = M::Sample>>,
+        progress: impl Fn(f32),
+    ) -> Result<Epoch<M>> {
         let Schedule { epochs, batch, rate, seed, .. } = self.schedule;
         let epoch = self.state.epochs_done;
-        let mut random = fastrand::Rng::with_seed(seed ^ u64::from(epoch + 1) << 32).fork();
-        let (mut training, mut start, mut dead_units) = (Loss::default(), 0.0, 0);
+        let mut random = Rng::with_seed(seed ^ u64::from(epoch + 1) << 32).fork();
+        let (mut loss, mut start, mut dead_units) = (Loss::default(), 0.0, 0);
         let held_out = data.pass(&mut random.fork(), |samples, end| {
             if self.state.steps_done == 0 {
-                growth::revive(&mut self.state.weights, samples, &mut random);
+                self.state.weights.revive_dead_units(samples, &mut random);
             }
             for (index, samples_of_step) in samples.chunks(batch).enumerate() {
                 let taken = index * batch + samples_of_step.len() / 2;
@@ -72,46 +143,41 @@ impl Trainer {
                 let time = (epoch as f32 + done) / epochs as f32;
                 let fall = FINAL_RATE
                     + (1.0 - FINAL_RATE) * (1.0 + (std::f32::consts::PI * time).cos()) / 2.0;
-                training += self.step(samples_of_step, rate * fall.min(time / WARM_UP));
+                loss += self.step(samples_of_step, rate * fall.min(time / WARM_UP));
                 progress(done);
             }
-            (start, dead_units) = (end, growth::count_dead(&self.state.weights, samples));
+            (start, dead_units) = (end, self.state.weights.count_dead_units(samples));
         })?;
-        ensure!(
-            training.samples > 0,
-            "the files hold no position, with its best move, to learn from"
-        );
+        ensure!(loss.samples > 0, "the files hold no position, with its best move, to learn from");
         self.state.epochs_done += 1;
-        let validation = self.measure(data.validation.as_deref().unwrap_or(&held_out.results));
-        let held_out = self.measure(&held_out.targets);
-        Ok(EpochReport { training, held_out, validation, dead_units })
+        Ok(Epoch { loss, held_out, dead_units })
     }
 
-    fn measure(&self, samples: &[Sample]) -> Loss {
-        let of_part = |part: &[Sample]| Loss::of(&self.state.weights, &Vec::from_iter(part), None);
+    pub fn measure(&self, samples: &[M::Sample]) -> Loss {
+        let of_part = |part: &[M::Sample]| self.state.weights.loss(&Vec::from_iter(part), None);
         sum(samples.par_chunks(self.schedule.batch).map(of_part).collect())
     }
 
     /// Learns from one batch.
-    fn step(&mut self, samples: &[&Sample], rate: f32) -> Loss {
-        let Checkpoint { weights, moments: [means, squares], steps_done, .. } = &mut self.state;
+    fn step(&mut self, samples: &[&M::Sample], rate: f32) -> Loss {
+        let State { weights, moments: [means, squares], steps_done, .. } = &mut self.state;
         let each = samples.len().div_ceil(self.gradients.len());
-        let learn = |(thread, gradient): (usize, &mut Weights)| {
-            gradient.tensors.iter_mut().for_each(|tensor| tensor.numbers_mut().fill(0.0));
-            let samples = samples.chunks(each).nth(thread).unwrap_or_default();
-            Loss::of(weights, samples, Some(gradient))
+        let learn = |(thread, gradient): (usize, &mut M)| {
+            clear(gradient);
+            weights.loss(samples.chunks(each).nth(thread).unwrap_or_default(), Some(gradient))
         };
         let loss = sum(self.gradients.par_iter_mut().enumerate().map(learn).collect());
 
         *steps_done = steps_done.saturating_add(1);
         let scales = KEPT.map(|kept| 1.0 / (1.0 - kept.powf(*steps_done as f32)));
-        for (index, tensor) in weights.tensors.iter_mut().enumerate() {
-            let step = Step { rate, scales, share: 1.0 / samples.len() as f32, role: tensor.role };
+        for (index, tensor) in weights.tensors_mut().iter_mut().enumerate() {
+            let (share, restraint) = (1.0 / samples.len() as f32, M::restraint(tensor.role));
+            let step = Step { rate, scales, share, restraint };
             let gradients = Vec::from_iter(
-                self.gradients.iter().map(|gradient| &gradient.tensors[index].parts[..]),
+                self.gradients.iter().map(|gradient| &gradient.tensors()[index].parts[..]),
             );
             let [weights, means, squares] =
-                [tensor, &mut means.tensors[index], &mut squares.tensors[index]]
+                [tensor, &mut means.tensors_mut()[index], &mut squares.tensors_mut()[index]]
                     .map(|tensor| tensor.parts.par_chunks_mut(CHUNK));
             (weights, means, squares).into_par_iter().enumerate().for_each(
                 |(chunk, (weights, means, squares))| {
@@ -122,7 +188,7 @@ impl Trainer {
             );
         }
         // More than half of the way would overshoot.
-        smooth(weights, (rate * self.schedule.smoothing).min(0.5));
+        weights.smooth((rate * self.schedule.smoothing).min(0.5));
         loss
     }
 }
@@ -142,7 +208,7 @@ struct Step {
     scales: [f32; 2],
     /// One position's share of the batch.
     share: f32,
-    role: Role,
+    restraint: Restraint,
 }
 
 impl Step {
@@ -152,10 +218,8 @@ impl Step {
         (gradients, first): (&[&[Part]], usize),
         [weights, means, squares]: [&mut [Part]; 3],
     ) {
-        let (limit, [mean_scale, square_scale]) = (self.role.limit(), self.scales);
-        // Only rows decay, so that rare places do not keep their noise. A unit whose bias and
-        // output decay too sinks below zero, where SCReLU has no slope to bring it back.
-        let decay = if self.role == Role::Rows { WEIGHT_DECAY } else { 0.0 };
+        let Self { restraint: Restraint { limit, decay, epsilon }, .. } = self;
+        let [mean_scale, square_scale] = self.scales;
         for part in 0..weights.len() {
             let mut slopes = [0.0; LANES];
             for gradient in gradients {
@@ -169,7 +233,7 @@ impl Step {
                 mean[lane] = KEPT[0] * mean[lane] + (1.0 - KEPT[0]) * slope + 1e-25;
                 square[lane] = KEPT[1] * square[lane] + (1.0 - KEPT[1]) * slope * slope + 1e-30;
                 let change =
-                    mean[lane] * mean_scale / ((square[lane] * square_scale).sqrt() + EPSILON);
+                    mean[lane] * mean_scale / ((square[lane] * square_scale).sqrt() + epsilon);
                 let moved = weight[lane] - self.rate * (change + decay * weight[lane]);
                 weight[lane] = moved.max(-limit).min(limit);
             }

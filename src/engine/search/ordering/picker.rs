@@ -414,7 +414,7 @@ mod tests {
     fn every_legal_move_comes_once_whatever_the_hints() {
         let history = crate::util::memory::LargeArray::<History>::zeroed(1).unwrap();
         let mut random = fastrand::Rng::with_seed(1);
-        let (mut seen, mut policy) = (vec![], bytemuck::Zeroable::zeroed());
+        let (mut seen, mut policy) = (vec![], Policy::new(policy::Weights::built_in()));
         for _ in 0..20 {
             let mut position = Position::start();
             for _ in 0..200 {

@@ -7,6 +7,7 @@ use rayon::{ThreadPool, ThreadPoolBuilder};
 
 use crate::engine::eval::Model;
 use crate::engine::host::{Host, with_deep_stack};
+use crate::engine::search::ordering::policy;
 use crate::engine::search::tree::searcher::ThreadData;
 use crate::util::memory::spread_over_processor_groups;
 use crate::util::workers::lock;
@@ -22,7 +23,12 @@ pub struct Helpers {
 }
 
 impl Helpers {
-    pub fn start(count: usize, model: &Model, host: &Arc<dyn Host>) -> Result<Self> {
+    pub fn start(
+        count: usize,
+        model: &Model,
+        policy: &Arc<policy::Weights>,
+        host: &Arc<dyn Host>,
+    ) -> Result<Self> {
         if count == 0 {
             return Ok(Self::default());
         }
@@ -32,7 +38,7 @@ impl Helpers {
             .spawn_handler(|thread| host.spawn(Box::new(|| thread.run())))
             .build()
             .context("cannot start the search threads")?;
-        let data = threads.broadcast(|_| ThreadData::new(model).map(Mutex::new));
+        let data = threads.broadcast(|_| ThreadData::new(model, policy).map(Mutex::new));
         let data = data.into_iter().collect::<Result<_>>().context(NO_MEMORY)?;
         Ok(Self { threads: Some(threads), data })
     }

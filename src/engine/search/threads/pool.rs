@@ -9,6 +9,7 @@ use super::helpers::{Helpers, NO_MEMORY};
 use crate::engine::eval::Model;
 use crate::engine::host::{Host, Stopwatch};
 use crate::engine::mate::ResumableSolver;
+use crate::engine::search::ordering::policy;
 use crate::engine::search::tables::transposition::TranspositionTable;
 use crate::engine::search::tree::searcher::ThreadData;
 use crate::util::memory::check_available;
@@ -34,6 +35,7 @@ impl Pool {
         threads: usize,
         table_megabytes: usize,
         model: &Model,
+        policy: &Arc<policy::Weights>,
         host: &Arc<dyn Host>,
     ) -> Result<Self> {
         let table_bytes = table_megabytes.saturating_mul(1 << 20);
@@ -43,9 +45,9 @@ impl Pool {
         check_available(table_bytes + threads * ThreadData::BYTES).context(NO_MEMORY)?;
         let mut pool = Self {
             table,
-            data: ThreadData::new(model).context(NO_MEMORY)?,
+            data: ThreadData::new(model, policy).context(NO_MEMORY)?,
             solver: ResumableSolver::new(SOLVER_MEGABYTES, host.clone()).context(NO_MEMORY)?,
-            helpers: Helpers::start(threads - 1, model, host)?,
+            helpers: Helpers::start(threads - 1, model, policy, host)?,
         };
         // In WebAssembly the allocator has already written to every page.
         if table_megabytes <= QUICK_START_MEGABYTES && !cfg!(target_family = "wasm") {

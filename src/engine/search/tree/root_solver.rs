@@ -184,6 +184,7 @@ mod tests {
     use crate::engine::host::{Host, Native, Stopwatch};
     use crate::engine::mate::ResumableSolver;
     use crate::engine::search::control::signals::{Control, Owner, Signal};
+    use crate::engine::search::policy::Weights;
     use crate::engine::search::tables::transposition::TranspositionTable;
     use crate::engine::search::tree::searcher::ThreadData;
     use crate::engine::search::{ClockSettings, Level, Score, Settings};
@@ -207,7 +208,7 @@ mod tests {
         let host: Arc<dyn Host> = Arc::new(Native);
         let (control, table) =
             (Control::new(&task, Stopwatch::start(&host)), TranspositionTable::new(1).unwrap());
-        let mut memory = ThreadData::new(&Model::Material).unwrap();
+        let mut memory = ThreadData::new(&Model::Material, &Weights::built_in()).unwrap();
         let mut solver = ResumableSolver::new(1, host).unwrap();
         let owner = Owner { listener: &drop, signals: &|_| is_stopped.then_some(Signal::Stop) };
         let main = Some((owner, &mut solver));

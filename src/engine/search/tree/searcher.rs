@@ -2,6 +2,8 @@
 
 use std::time::Duration;
 
+use std::sync::Arc;
+
 use anyhow::Result;
 use bytemuck::Zeroable;
 
@@ -15,7 +17,7 @@ use crate::engine::search::control::throttle::Throttle;
 use crate::engine::search::ordering::history::{History, MoveIndex, PieceTo};
 use crate::engine::search::ordering::non_promotions::NonPromotions;
 use crate::engine::search::ordering::picker::Picker;
-use crate::engine::search::ordering::policy::Policy;
+use crate::engine::search::ordering::policy::{self, Policy};
 use crate::engine::search::ordering::vectors::Vectors;
 use crate::engine::search::score::{
     Bound, MAX_PLY, MAX_RAW_EVAL, PERPETUAL_CHECK, SUPERIOR, Value, mate_at, mate_distance,
@@ -46,11 +48,11 @@ impl ThreadData {
     /// What every thread fills.
     pub const BYTES: usize = size_of::<Histories>();
 
-    pub fn new(model: &Model) -> Result<Self> {
+    pub fn new(model: &Model, policy: &Arc<policy::Weights>) -> Result<Self> {
         Ok(Self {
             histories: LargeArray::zeroed(1)?,
             evaluator: Evaluator::new(model),
-            policy: bytemuck::zeroed_box(),
+            policy: Box::new(Policy::new(policy.clone())),
         })
     }
 

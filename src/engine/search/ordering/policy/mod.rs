@@ -1,12 +1,17 @@
 //! The move policy: how likely each quiet move is to be the best, judged from the position alone.
 //!
 //! A shogi position has around a hundred quiet moves, and the histories know few of them. The policy
-//! is a small network, learned from self-play. The rows of each destination are summed and clipped,
+//! is a small network, learned from games. The rows of each destination are summed and clipped,
 //! those of each origin are summed, and a move's logit is the dot product of its two sums.
 
 pub mod features;
 
+use std::io::Read;
+use std::sync::Arc;
+
+use anyhow::{Context, Result, ensure};
 use bytemuck::{Pod, Zeroable, must_cast, must_cast_ref};
+use once_cell::sync::Lazy;
 
 use self::features::{Features, POSITION_ROWS, PROMOTION, ROWS};
 use crate::board::{Bitboard, Move, Position};
@@ -36,18 +41,40 @@ const MOST_MOVES: usize = 640;
 struct Row([i8; WIDTH]);
 
 /// Aligned, so that the rows that are used together share their cache lines.
-#[repr(align(128))]
-struct Weights([Row; ROWS]);
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C, align(128))]
+pub struct Weights([Row; ROWS]);
 
-static WEIGHTS: Weights = {
-    let file: &[u8; MAGIC.len() + ROWS * WIDTH] = include_bytes!("weights.bin");
-    Weights(must_cast(*file.last_chunk::<{ ROWS * WIDTH }>().expect("the rows follow the magic")))
-};
+impl Weights {
+    /// The length of a file: [`MAGIC`], and then the rows.
+    pub const FILE_BYTES: usize = MAGIC.len() + size_of::<Self>();
+
+    pub fn built_in() -> Arc<Self> {
+        static BUILT_IN: Lazy<Arc<Weights>> = Lazy::new(|| {
+            Weights::read(&include_bytes!("weights.bin")[..]).expect("it is a policy")
+        });
+        BUILT_IN.clone()
+    }
+
+    pub fn read(input: impl Read) -> Result<Arc<Self>> {
+        let mut file = Vec::new();
+        input.take(Self::FILE_BYTES as u64 + 1).read_to_end(&mut file)?;
+        let rows = file.strip_prefix(MAGIC).context("it is not a move policy")?;
+        ensure!(file.len() == Self::FILE_BYTES, "it does not have {} bytes", Self::FILE_BYTES);
+        let mut weights = bytemuck::zeroed_box::<Self>();
+        bytemuck::bytes_of_mut(&mut *weights).copy_from_slice(rows);
+        Ok(weights.into())
+    }
+
+    #[cfg(feature = "cli")]
+    pub fn numbers(&self) -> &[i8] {
+        bytemuck::must_cast_slice(&self.0)
+    }
+}
 
 impl Row {
     #[inline(always)]
-    fn add(&mut self, row: usize) {
-        let Self(weights) = &WEIGHTS.0[row];
+    fn add(&mut self, Self(weights): &Self) {
         #[expect(
             clippy::needless_range_loop,
             reason = "a zip is not inlined here, so not vectorised"
@@ -59,8 +86,8 @@ impl Row {
 }
 
 /// The policy of one position. It is large, so a thread has one, and fills it again for each.
-#[derive(Zeroable)]
 pub struct Policy {
+    weights: Arc<Weights>,
     /// An empty square has its sum as a destination, and our piece's square as an origin. The
     /// drops' origins follow, and then those of promotions.
     sums: [Row; 2 * Move::PROMOTING_ORIGINS],
@@ -86,20 +113,25 @@ impl Scored {
 }
 
 impl Policy {
+    pub fn new(weights: Arc<Weights>) -> Self {
+        Self { weights, sums: Zeroable::zeroed(), likely: Zeroable::zeroed() }
+    }
+
     /// Of the drops outside `drop_targets`, only a pawn's can then be scored.
     #[inline(always)]
     pub fn fill(&mut self, position: &Position, features: &Features, drop_targets: Bitboard) {
+        let Weights(rows) = &*self.weights;
         let (mut to_base, mut from_base) = (Row::zeroed(), Row::zeroed());
         for &row in &features.rows {
-            to_base.add(row);
-            from_base.add(POSITION_ROWS + row);
+            to_base.add(&rows[row]);
+            from_base.add(&rows[POSITION_ROWS + row]);
         }
         for to in features.destinations(drop_targets) {
             let mut sum = to_base;
             features.of_destination(
                 to,
                 #[inline(always)]
-                |row| sum.add(row),
+                |row| sum.add(&rows[row]),
             );
             for lane in 0..WIDTH {
                 sum.0[lane] = sum.0[lane].clamp(0, CLIP);
@@ -111,15 +143,15 @@ impl Policy {
             features.of_origin(
                 from,
                 #[inline(always)]
-                |row| sum.add(row),
+                |row| sum.add(&rows[row]),
             );
             self.sums[from.index()] = sum;
-            sum.add(PROMOTION);
+            sum.add(&rows[PROMOTION]);
             self.sums[Move::PROMOTING_ORIGINS + from.index()] = sum;
         }
         for kind in position.hand(position.turn()).kinds() {
             let mut sum = from_base;
-            sum.add(features.of_drop(kind));
+            sum.add(&rows[features.of_drop(kind)]);
             self.sums[Move::drop_origin(kind)] = sum;
         }
     }
@@ -175,7 +207,8 @@ pub mod tests {
         position: &Position,
         last_moves: LastMoves,
     ) -> Vec<(Move, i32)> {
-        let (features, mut policy) = (Features::new(cpu, position, last_moves), Policy::zeroed());
+        let features = Features::new(cpu, position, last_moves);
+        let mut policy = Policy::new(Weights::built_in());
         policy.fill(position, &features, Bitboard::FULL);
         let mut quiets = position.legal_moves().to_vec();
         quiets.retain(|mv| position.piece_on(mv.to()).is_none());
