@@ -4,7 +4,7 @@ use anyhow::{Result, ensure};
 
 use super::error::RecordError;
 
-const MAX_GAME_BYTES: usize = 16 << 20;
+pub const MAX_GAME_BYTES: usize = 16 << 20;
 
 #[derive(Clone)]
 pub struct Source<'a> {

@@ -15,7 +15,7 @@ use crate::formats::record::csa::{parse_code, read_ending};
 use crate::formats::record::error::RecordError;
 use crate::formats::record::model::Record;
 use crate::formats::record::notation::Description;
-use crate::formats::record::source::Source;
+use crate::formats::record::source::{MAX_GAME_BYTES, Source};
 use crate::formats::record::starts::NAMED_STARTS;
 
 pub fn is_jkf(text: &str) -> bool {
@@ -31,11 +31,10 @@ pub fn read_game(source: &mut Source) -> Result<Option<Record>> {
         return Ok(None);
     }
     source.begin_game();
-    let whole: &RawValue = parse(source.rest(), source)?;
-    let game: Game<&RawValue, &RawValue> = parse(source.take(whole.get().len())?, source)?;
+    let (game, whole) = take_game(source)?;
     let start = game.initial.map(|initial| start(parse(initial.get(), source)?)).transpose()?;
     let mut builder = Builder::new(Record::new(start.unwrap_or_else(Position::start)));
-    GAME.collect(whole.get(), &mut builder.record.unknown_fields);
+    GAME.collect(&without(whole, &game.moves), &mut builder.record.unknown_fields);
     // A converter from KIF leaves the handicap among the headers as well.
     for (key, value) in game.header.iter().filter(|(key, _)| *key != "手合割") {
         match value {
@@ -46,6 +45,27 @@ pub fn read_game(source: &mut Source) -> Result<Option<Record>> {
     }
     read_line(&mut builder, &game.moves, source, 0)?;
     builder.finish().map(Some)
+}
+
+/// The next game, and its text.
+fn take_game<'a>(source: &mut Source<'a>) -> Result<(Game<&'a RawValue, &'a RawValue>, &'a str)> {
+    let rest = source.rest();
+    let allowed = &rest[..rest.floor_char_boundary(MAX_GAME_BYTES)];
+    let mut games = serde_json::Deserializer::from_str(allowed).into_iter();
+    if let Some(Ok(game)) = games.next() {
+        return Ok((game, source.take(games.byte_offset())?));
+    }
+    // Step by step, to name the first fault: in the JSON, in its size, or in its fields.
+    let whole =
+        parse::<&RawValue>(rest, source).and_then(|whole| source.take(whole.get().len()))?;
+    Ok((parse(whole, source)?, whole))
+}
+
+/// `whole` with the array of `items` emptied. They are nearly all of it.
+fn without(whole: &str, items: &[&RawValue]) -> String {
+    let offset = |item: &RawValue| item.get().as_ptr().addr() - whole.as_ptr().addr();
+    let Some((first, last)) = items.first().zip(items.last()) else { return whole.to_owned() };
+    [&whole[..offset(first)], &whole[offset(last) + last.get().len()..]].concat()
 }
 
 /// Reads the value at the front of `text`, and leaves `source` pointing at it or at its fault.
@@ -72,8 +92,8 @@ fn read_line(
         let entry: Entry<&RawValue> = parse(raw.get(), source)?;
         branches.extend(entry.forks.map(|forks| (builder.plies(), forks)));
         if let Some(mv) = &entry.mv {
-            let to = mv.to.map(|Place { x, y }| format!(" to {x}{y}")).unwrap_or_default();
-            let written = || excerpt(&mv.piece) + &to;
+            let to = || mv.to.map(|Place { x, y }| format!(" to {x}{y}")).unwrap_or_default();
+            let written = || excerpt(&mv.piece) + &to();
             builder.play(written, source.offset, |position, last| {
                 Ok(describe(mv)?.resolve(position, last)?)
             })?;
