@@ -9,13 +9,15 @@ from ._core import Analyser, Board, Line
 _last = threading.local()
 
 
-def _analyser(options: Mapping[str, object] | None) -> Analyser:
-    """This thread's, which is kept while the options stay the same: loading a network is slow."""
+def analysers(options: Mapping[str, object] | None, count: int = 1) -> list[Analyser]:
+    """This thread's, which are kept while the options stay the same: loading a network is slow."""
     wanted = (os.getpid(), dict(options or {}))
     if getattr(_last, "settings", None) != wanted:
-        _last.analyser, _last.settings = Analyser(wanted[1]), wanted
-    analyser: Analyser = _last.analyser
-    return analyser
+        _last.analysers, _last.settings = [], wanted
+    kept: list[Analyser] = _last.analysers
+    while len(kept) < count:
+        kept.append(Analyser(wanted[1]))
+    return kept
 
 
 def analyse(
@@ -29,7 +31,7 @@ def analyse(
     options: Mapping[str, object] | None = None,
 ) -> list[Line]:
     """`Analyser.analyse` with USI `options`, and with no memory of earlier searches."""
-    analyser = _analyser(options)
+    analyser = analysers(options)[0]
     analyser.new_game()
     return analyser.analyse(
         position,
@@ -45,4 +47,4 @@ def evaluate(
     position: Board | str, *, options: Mapping[str, object] | None = None
 ) -> int:
     """What the network makes of a position with no search, in centipawns for the side to move."""
-    return _analyser(options).evaluate(position)
+    return analysers(options)[0].evaluate(position)

@@ -291,5 +291,5 @@ def move_labels(
     rows: _Rows, moves: NDArray[np.uint16], labels: NDArray[np.int64]
 ) -> None: ...
 def evaluations(
-    rows: _Rows, options: _Options | None, scores: NDArray[np.int32]
+    rows: _Rows, analysers: list[Analyser], scores: NDArray[np.int32]
 ) -> None: ...

@@ -4,6 +4,7 @@
 PackedSfenValue. A bad position raises `ShogiError` with its index.
 """
 
+import os
 from collections.abc import Iterable, Mapping
 from typing import Any
 
@@ -11,6 +12,7 @@ import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
 from . import _core, dlshogi
+from ._analysis import analysers
 from ._constants import HuffmanCodedPos
 from ._core import Board
 from ._errors import ShogiError
@@ -113,5 +115,6 @@ def evaluate(
 ) -> NDArray[np.int32]:
     """The network's centipawns for each side to move, with no search. `options` are those of USI."""
     scores = np.empty(len(data), np.int32)
-    _core.evaluations(_rows(data, threads), dict(options or {}), scores)
+    workers = analysers(options, max(1, min(threads or 1024, os.cpu_count() or 1)))
+    _core.evaluations(_rows(data, threads), workers, scores)
     return scores

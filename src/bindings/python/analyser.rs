@@ -80,6 +80,12 @@ fn claim(engine: &Mutex<Engine>) -> anyhow::Result<MutexGuard<'_, Engine>> {
     engine.try_lock().ok().context("the analyser is busy with another search")
 }
 
+impl Analyser {
+    pub fn score(&self, position: &Position) -> anyhow::Result<i32> {
+        Ok(claim(&self.0)?.evaluate(position)?)
+    }
+}
+
 #[pymethods]
 impl Analyser {
     #[new]
@@ -136,7 +142,7 @@ impl Analyser {
     /// What the network makes of a position with no search, in centipawns for the side to move.
     fn evaluate(&self, position: &Bound<PyAny>) -> PyResult<i32> {
         let (py, position) = (position.py(), position_of(position)?);
-        py.detach(|| anyhow::Ok(claim(&self.0)?.evaluate(&position)?)).map_err(failure)
+        py.detach(|| self.score(&position)).map_err(failure)
     }
 }
 

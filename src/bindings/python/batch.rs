@@ -4,15 +4,13 @@ use anyhow::{Context, Result, anyhow};
 use numpy::ndarray::ArrayView2;
 use numpy::{Element, PyReadonlyArray1, PyReadonlyArray2, PyReadwriteArrayDyn};
 use pyo3::prelude::*;
-use pyo3::types::PyDict;
 
-use super::analyser::with_options;
+use super::analyser::Analyser;
 use super::arrays::Packed;
 use super::board::position_of;
 use super::errors::refusal;
 use super::interrupt::thread_count;
 use crate::board::{Color, Position};
-use crate::engine::Engine;
 use crate::formats::training::dlshogi::{self, BOARD_PLANES, MOVE_LABELS, Plane};
 use crate::formats::training::{HuffmanCodedPos, PackedSfen, unpack_apery_move, unpack_move};
 use crate::util::workers::run_queue;
@@ -219,19 +217,14 @@ pub fn move_labels(
 pub fn evaluations(
     py: Python,
     rows: Arguments,
-    options: Option<&Bound<PyDict>>,
+    analysers: Vec<Py<Analyser>>,
     mut scores: PyReadwriteArrayDyn<i32>,
 ) -> PyResult<()> {
     let rows = Rows::new(&rows)?;
-    let engines = (0..rows.threads).map(|_| with_options(Engine::new(drop), options));
-    let mut engines = engines.collect::<PyResult<Vec<_>>>()?;
-    rows.for_each_with(
-        py,
-        &mut engines,
-        scores.as_slice_mut()?.chunks_mut(CHUNK),
-        |engine, position, score| {
-            *score = engine.evaluate(position)?;
-            Ok(())
-        },
-    )
+    let mut workers = Vec::from_iter(analysers.iter().take(rows.threads).map(Py::get));
+    let chunks = scores.as_slice_mut()?.chunks_mut(CHUNK);
+    rows.for_each_with(py, &mut workers, chunks, |analyser, position, score| {
+        *score = analyser.score(position)?;
+        Ok(())
+    })
 }

@@ -86,6 +86,7 @@ pub fn square(index: usize) -> PyResult<Square> {
 /// The kind that stood on the origin, which a move of 16 bits does not know.
 fn mover(code: u32) -> PyResult<PieceKind> {
     let kind = Piece::in_slot(move_from_piece_type(code) as usize).map(Piece::kind);
+    let kind = kind.filter(|kind| kind.promoted().is_some() || !move_is_promotion(code));
     let unknown = || refusal(format!("{code} does not name its piece: use Board.move_from_move16"));
     decode(code)?.dropped().or(kind).ok_or_else(unknown)
 }
