@@ -32,6 +32,13 @@ def test_moves_are_cshogis_integers() -> None:
     assert KI2.move_to_ki2(board.move_from_usi("6a5b"), board) == "△５二金右"
 
 
+def test_rotation_keeps_a_large_hand() -> None:
+    assert (
+        hisshi.rotate_sfen("k8/9/9/9/9/9/9/9/K8 w 10Pn 7")
+        == "8k/9/9/9/9/9/9/9/8K b N10p 7"
+    )
+
+
 def test_legal_moves_can_be_used_again() -> None:
     moves = Board().legal_moves
     assert len(moves) == len(list(moves)) == len(set(moves)) == 30

@@ -148,7 +148,8 @@ def test_moves_agree() -> None:
         assert (
             len({re.sub("[打左右直上寄引\u3000]", "", text) for text in words}) == 1
         ), sfen
-        assert hisshi.rotate_sfen(sfen) == cshogi.rotate_sfen(sfen)
+        if all(hand[hisshi.HPAWN] < 10 for hand in ours.pieces_in_hand):
+            assert hisshi.rotate_sfen(sfen) == cshogi.rotate_sfen(sfen)
         assert ours.is_draw(occurrences=2) == theirs.is_draw(), sfen
         assert set(ours.check_moves) == set(theirs.check_moves), sfen
         # cshogi misses some mates.
