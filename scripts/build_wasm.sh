@@ -34,10 +34,10 @@ cargo rustc "${options[@]}" --crate-type cdylib -- "${links[@]/#/-Clink-arg=}" "
 
 rm -rf "$folder"
 mkdir -p "$folder/page"
-# Asyncify slows each function that may pause, and takes any indirect call for one. Those of once_cell,
-# which are in every hot loop, only build tables.
+# Asyncify slows each function that may pause, and takes any indirect call for one. Neither the
+# evaluation nor once_cell, which is in every hot loop, ever does.
 wasm-opt "$build/wasm/wasm32-unknown-unknown/release/hisshi.wasm" --output "$folder/hisshi.wasm" \
-    --asyncify --pass-arg=asyncify-imports@worker.receive --pass-arg='asyncify-removelist@*once_cell*' -O2
+    --asyncify --pass-arg=asyncify-imports@worker.receive --pass-arg='asyncify-removelist@*once_cell*,*4eval6kernel*' -O1
 
 source=src/bindings/wasm
 cp LICENSE-APACHE LICENSE-MIT "$source"/package/hisshi.{js,d.ts,worker.js} "$source/page/index.html" "$folder"

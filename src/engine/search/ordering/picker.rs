@@ -361,7 +361,7 @@ impl<'a> Picker<'a> {
         let drop_targets = if unlikely.bad_drops { empty - undefended } else { empty };
         position.list_moves(Stage::Quiets, self.threats, &mut moves);
         position.add_drops(cpu, [empty, drop_targets], &mut moves);
-        policy.fill(position, &features, drop_targets);
+        policy.fill(cpu, position, &features, drop_targets);
 
         self.queue.fill(
             policy.likely(cpu, &moves, unlikely.below),

@@ -134,6 +134,10 @@ impl TranspositionTable {
     #[inline(always)]
     pub fn prefetch(&self, key: u64) {
         prefetch(self.bucket(key));
+        // WebAssembly has no prefetch, but work goes on for a while behind an unused load.
+        if cfg!(target_family = "wasm") {
+            self.bucket(key).checks[0].read();
+        }
     }
 
     /// The entry for `key`, with mates counted from the root, which is `ply` plies away.

@@ -72,19 +72,6 @@ impl Weights {
     }
 }
 
-impl Row {
-    #[inline(always)]
-    fn add(&mut self, Self(weights): &Self) {
-        #[expect(
-            clippy::needless_range_loop,
-            reason = "a zip is not inlined here, so not vectorised"
-        )]
-        for lane in 0..WIDTH {
-            self.0[lane] = self.0[lane].saturating_add(weights[lane]);
-        }
-    }
-}
-
 /// The policy of one position. It is large, so a thread has one, and fills it again for each.
 pub struct Policy {
     weights: Arc<Weights>,
@@ -119,19 +106,25 @@ impl Policy {
 
     /// Of the drops outside `drop_targets`, only a pawn's can then be scored.
     #[inline(always)]
-    pub fn fill(&mut self, position: &Position, features: &Features, drop_targets: Bitboard) {
+    pub fn fill(
+        &mut self,
+        cpu: impl Vectors,
+        position: &Position,
+        features: &Features,
+        drop_targets: Bitboard,
+    ) {
         let Weights(rows) = &*self.weights;
         let (mut to_base, mut from_base) = (Row::zeroed(), Row::zeroed());
         for &row in &features.rows {
-            to_base.add(&rows[row]);
-            from_base.add(&rows[POSITION_ROWS + row]);
+            cpu.add_saturating(&mut to_base.0, &rows[row].0);
+            cpu.add_saturating(&mut from_base.0, &rows[POSITION_ROWS + row].0);
         }
         for to in features.destinations(drop_targets) {
             let mut sum = to_base;
             features.of_destination(
                 to,
                 #[inline(always)]
-                |row| sum.add(&rows[row]),
+                |row| cpu.add_saturating(&mut sum.0, &rows[row].0),
             );
             for lane in 0..WIDTH {
                 sum.0[lane] = sum.0[lane].clamp(0, CLIP);
@@ -143,15 +136,15 @@ impl Policy {
             features.of_origin(
                 from,
                 #[inline(always)]
-                |row| sum.add(&rows[row]),
+                |row| cpu.add_saturating(&mut sum.0, &rows[row].0),
             );
             self.sums[from.index()] = sum;
-            sum.add(&rows[PROMOTION]);
+            cpu.add_saturating(&mut sum.0, &rows[PROMOTION].0);
             self.sums[Move::PROMOTING_ORIGINS + from.index()] = sum;
         }
         for kind in position.hand(position.turn()).kinds() {
             let mut sum = from_base;
-            sum.add(&rows[features.of_drop(kind)]);
+            cpu.add_saturating(&mut sum.0, &rows[features.of_drop(kind)].0);
             self.sums[Move::drop_origin(kind)] = sum;
         }
     }
@@ -209,7 +202,7 @@ pub mod tests {
     ) -> Vec<(Move, i32)> {
         let features = Features::new(cpu, position, last_moves);
         let mut policy = Policy::new(Weights::built_in());
-        policy.fill(position, &features, Bitboard::FULL);
+        policy.fill(cpu, position, &features, Bitboard::FULL);
         let mut quiets = position.legal_moves().to_vec();
         quiets.retain(|mv| position.piece_on(mv.to()).is_none());
         assert!(

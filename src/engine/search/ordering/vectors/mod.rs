@@ -10,6 +10,14 @@ use crate::board::{Bitboard, SECOND_LANE, table};
 
 /// A code path that the search runs on.
 pub trait Vectors: Cpu {
+    #[inline(always)]
+    fn add_saturating(self, sum: &mut [i8; 32], row: &[i8; 32]) {
+        // A zip is not inlined here, so not vectorised.
+        for lane in 0..32 {
+            sum[lane] = sum[lane].saturating_add(row[lane]);
+        }
+    }
+
     /// The highest of `keys` once `offset` is subtracted from each, wrapping.
     #[inline(always)]
     fn highest(self, keys: &[[u32; 16]], offset: u32) -> u32 {

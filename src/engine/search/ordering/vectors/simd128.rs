@@ -35,6 +35,12 @@ fn transpose_bits(mut words: v128) -> v128 {
 
 impl Vectors for Portable {
     #[inline(always)]
+    fn add_saturating(self, sum: &mut [i8; 32], row: &[i8; 32]) {
+        let ([a, c], [b, d]): ([v128; 2], [v128; 2]) = (must_cast(*sum), must_cast(*row));
+        *sum = must_cast([i8x16_add_sat(a, b), i8x16_add_sat(c, d)]);
+    }
+
+    #[inline(always)]
     fn highest(self, keys: &[[u32; 16]], offset: u32) -> u32 {
         let (mut highest, offset) = (u32x4_splat(0), u32x4_splat(offset));
         for &keys in keys {
