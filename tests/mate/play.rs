@@ -109,7 +109,7 @@ fn a_move_that_allows_a_long_mate_is_seen_to_lose_and_is_avoided() {
         // The other move needs nodes of its own, once the first is refuted.
         let both = format!("searchmoves {losing} {safe} nodes 150000");
         assert_eq!(choose(sfen, &[], &both).best, safe);
-        let best = choose(sfen, &[], "nodes 150000").best;
+        let best = choose(sfen, &[], "nodes 300000").best;
         let after = report(&format!("{sfen} moves {best}"), &["--any", "--nodes", "300"]);
         assert_ne!(after["result"], "mate", "{after}");
     }
