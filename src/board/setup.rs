@@ -87,7 +87,7 @@ impl Setup {
     }
 
     /// Gives `color` every piece that is nowhere else, as the defender of a mating problem has.
-    #[cfg(feature = "cli")]
+    #[cfg(feature = "formats")]
     pub(crate) fn hold_rest_of_set(&mut self, color: Color) {
         for kind in PieceKind::IN_HAND {
             let placed = self

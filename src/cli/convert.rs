@@ -1,45 +1,21 @@
 //! `hisshi convert`: writes games or training data in another format.
 
+mod arguments;
 mod data;
 mod target;
 
 use std::io::{self, Seek, Write};
-use std::path::PathBuf;
 use std::process::ExitCode;
 
 use anyhow::{Context, Result, ensure};
 
-use super::inputs::InputOptions;
-use super::outputs::OutputOptions;
 use crate::formats::record::{self, Encoding, Format, ReadError, Record, RecordFile, RecordOutput};
 use crate::tools::data::{is_training_data, records_of};
-use data::DataOptions;
+pub use arguments::Arguments;
 use target::Target;
 
 /// Standard output waits in memory up to this size, and beyond it in a file with no name.
 const SPOOL_BYTES: usize = 8 << 20;
-
-#[derive(clap::Args)]
-pub struct Arguments {
-    /// Games or positions in KIF, KI2, CSA, JKF, USI or SFEN, board diagrams, or training data
-    #[arg(required = true, value_name = "FILE")]
-    files: Vec<PathBuf>,
-    /// The format to write [default: that of --output's extension]
-    #[arg(long, value_name = "FORMAT", ignore_case = true, required_unless_present = "output")]
-    to: Option<Target>,
-    /// Write this file instead of standard output
-    #[arg(short, long, value_name = "FILE")]
-    output: Option<PathBuf>,
-    /// The encoding to write [default: shift_jis for a .kif, .ki2 or .bod file, otherwise utf-8]
-    #[arg(long, ignore_case = true)]
-    encoding: Option<Encoding>,
-    #[command(flatten)]
-    replacing: OutputOptions,
-    #[command(flatten)]
-    input: InputOptions,
-    #[command(flatten, next_help_heading = "Training data")]
-    data: DataOptions,
-}
 
 pub fn run(arguments: &Arguments) -> Result<ExitCode> {
     let target = arguments.to.or_else(|| Target::of_path(arguments.output.as_ref()?));

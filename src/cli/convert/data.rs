@@ -1,4 +1,4 @@
-//! The flags of `hisshi convert` for training data, its progress bar and its report.
+//! Converting training data, with a progress bar and a report.
 
 use std::fs::File;
 use std::io::{self, Write};
@@ -8,11 +8,7 @@ use std::path::Path;
 use anyhow::{Context, Result, ensure};
 use indicatif::{ProgressBar, ProgressStyle};
 
-use super::Arguments;
-use crate::cli::engine_options::EngineOptions;
-use crate::cli::threads::SearchThreads;
-use crate::cli::values::within;
-use crate::engine::Engine;
+use super::arguments::{Arguments, DataOptions};
 use crate::formats::training::DataFormat;
 use crate::tools::data::{Conversion, Filter, Order, Progress, Summary};
 use crate::util::output::{Kind, OutputFile};
@@ -23,57 +19,6 @@ const TRAINING_DATA: Kind = Kind {
     name: "training data",
     recognises: |path, head| DataFormat::detect(path, head).is_some(),
 };
-
-#[derive(clap::Args)]
-pub struct DataOptions {
-    /// Put the positions in a random order
-    #[arg(long)]
-    shuffle: bool,
-    /// The same seed gives the same order
-    #[arg(long, value_name = "N", default_value_t = 0, requires = "shuffle")]
-    seed: u64,
-    /// Keep only the first of equal positions
-    #[arg(long)]
-    unique: bool,
-    /// Leave out the positions before this move number
-    #[arg(long, value_name = "N")]
-    min_ply: Option<u32>,
-    /// Leave out the positions after this move number
-    #[arg(long, value_name = "N")]
-    max_ply: Option<u32>,
-    /// Leave out the positions whose score is nearer to 0 than this
-    #[arg(long, value_name = "N")]
-    min_score: Option<u16>,
-    /// Leave out the positions whose score is farther from 0 than this
-    #[arg(long, value_name = "N")]
-    max_score: Option<u16>,
-    /// Score each position again by a search of so many nodes, or with 0 by the evaluation alone
-    #[arg(long, value_name = "NODES")]
-    rescore: Option<u64>,
-    #[command(flatten)]
-    options: EngineOptions,
-    #[command(flatten)]
-    threads: SearchThreads,
-    /// The memory of --shuffle and --unique; the rest waits on disk, beside the output
-    #[arg(long, value_name = "MB", default_value_t = 1024, value_parser = within(1..=1_u32 << 24))]
-    memory: u32,
-}
-
-impl DataOptions {
-    pub fn changes_anything(&self) -> bool {
-        let filters =
-            self.min_ply.or(self.max_ply).is_some() || self.min_score.or(self.max_score).is_some();
-        filters || self.shuffle || self.unique || self.rescore.is_some()
-    }
-
-    fn engines(&self) -> Result<Vec<Engine>> {
-        if self.rescore.is_some() {
-            return self.options.for_short_searches(self.threads.count());
-        }
-        ensure!(self.options.pairs.is_empty(), "--option needs --rescore");
-        Ok((0..self.threads.count()).map(|_| Engine::new(drop)).collect())
-    }
-}
 
 /// `None` if neither end is given.
 fn range<T: Copy + Default + Ord>(

@@ -4,7 +4,7 @@ use once_cell::sync::Lazy;
 
 use super::model::SIDES;
 use super::notation::japanese::NUMERALS;
-use crate::board::{Color, Handicap, PieceKind, Position, Setup, SetupError};
+use crate::board::{Color, Handicap, Position, Setup, SetupError};
 use crate::util::text::narrow;
 
 pub struct NamedStart {
@@ -86,12 +86,7 @@ pub fn sides(start: &Position) -> [&'static str; 2] {
 
 /// Gives `color` every piece of the set that is not yet anywhere, except the kings.
 pub fn hold_the_rest(setup: &mut Setup, color: Color) -> Result<(), SetupError> {
-    let position = Position::try_from(&*setup)?;
-    for kind in PieceKind::IN_HAND {
-        let on_board =
-            position.pieces().filter(|(_, piece)| piece.kind().unpromoted() == kind).count();
-        let held: u8 = Color::ALL.map(|color| position.hand(color).count(kind)).iter().sum();
-        setup.hold(color, kind, u32::from(kind.count_in_set() - held) - on_board as u32);
-    }
+    Position::try_from(&*setup)?;
+    setup.hold_rest_of_set(color);
     Ok(())
 }

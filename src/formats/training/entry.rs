@@ -1,19 +1,15 @@
 //! What the formats of training data have in common.
 
+use std::fmt;
 use std::path::Path;
-use std::{fmt, io};
 
-use arrayvec::ArrayVec;
-
-use super::game_file::{GamesError, Labelled};
-use super::hcpe::Hcpe;
-use super::packed_sfen_value::{PackedSfenValue, rescale};
 use crate::board::{Color, Move, Position};
 use crate::formats::extension;
-use crate::formats::huffman::UnpackError;
 
 /// The score that a file has for a win that is proved.
 pub const WON: i16 = 32_000;
+/// From here on a score is a mate, which is not rescaled.
+const MATE: i32 = 31_000;
 
 pub fn stored_score(centipawns: i32) -> i16 {
     centipawns.clamp((-WON).into(), WON.into()) as i16
@@ -30,11 +26,11 @@ pub fn result_for(color: Color, winner: Option<Color>) -> i8 {
 pub enum DataFormat {
     /// The games of `hisshi selfplay`.
     Games,
-    /// Apery's and dlshogi's [`Hcpe`].
+    /// Apery's and dlshogi's [`Hcpe`](super::Hcpe).
     Hcpe,
     /// dlshogi's games, with the visits of each search. It is only read.
     Hcpe3,
-    /// YaneuraOu's [`PackedSfenValue`].
+    /// YaneuraOu's [`PackedSfenValue`](super::PackedSfenValue).
     Psv,
 }
 
@@ -48,15 +44,6 @@ impl DataFormat {
             "psv" | "bin" => Self::Psv,
             _ => return None,
         })
-    }
-
-    /// The size of a position, in a format that has each by itself.
-    pub fn entry_bytes(self) -> Option<usize> {
-        match self {
-            Self::Hcpe => Some(Hcpe::BYTES),
-            Self::Psv => Some(PackedSfenValue::BYTES),
-            Self::Games | Self::Hcpe3 => None,
-        }
     }
 
     /// The score of a pawn.
@@ -76,21 +63,25 @@ impl fmt::Display for DataFormat {
     }
 }
 
-/// Why training data could not be read. Offsets are in bytes, from 0.
-#[derive(Debug, thiserror::Error)]
-#[non_exhaustive]
-#[allow(missing_docs, reason = "each variant's message says what it means")]
-pub enum DataError {
-    #[error(transparent)]
-    Io(#[from] io::Error),
-    #[error(transparent)]
-    Games(#[from] GamesError),
-    #[error("what it has at byte 0 starts no .games file, PackedSfenValue, HCPE or HCPE3")]
-    UnknownFormat,
-    #[error("it is cut short in the {format} at byte {offset}")]
-    Cut { format: DataFormat, offset: u64 },
-    #[error("the {format} at byte {offset} is bad: {cause}")]
-    Bad { format: DataFormat, offset: u64, cause: String },
+/// A mate stays as it is, and no other score becomes one.
+pub fn rescale(score: i16, old_pawn: i32, new_pawn: i32) -> i16 {
+    if i32::from(score).abs() >= MATE {
+        return score;
+    }
+    (i32::from(score) * new_pawn / old_pawn).clamp(1 - MATE, MATE - 1) as i16
+}
+
+/// A position, with what the search and the game found out about it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Labelled {
+    /// Before the move.
+    pub position: Position,
+    /// What was played there.
+    pub mv: Move,
+    /// Centipawns, for the side to move.
+    pub score: i16,
+    /// 1 if the side to move won, -1 if it lost, and 0 for a draw.
+    pub result: i8,
 }
 
 /// A position with its labels, as a file has them.
@@ -107,24 +98,6 @@ pub struct Entry {
 }
 
 impl Entry {
-    /// Reads the [bytes](DataFormat::entry_bytes) of one HCPE or PackedSfenValue.
-    pub fn unpack(format: DataFormat, bytes: &[u8]) -> Result<Self, UnpackError> {
-        match (format, bytes.as_array(), bytes.as_array()) {
-            (DataFormat::Hcpe, Some(bytes), _) => Hcpe::from_bytes(bytes).entry(),
-            (DataFormat::Psv, _, Some(bytes)) => PackedSfenValue::from_bytes(bytes).entry(),
-            _ => Err(UnpackError::Bits),
-        }
-    }
-
-    /// The bytes of one HCPE or PackedSfenValue. `None` for another format, or if a king is missing.
-    pub fn pack(&self, format: DataFormat) -> Option<ArrayVec<u8, { PackedSfenValue::BYTES }>> {
-        match format {
-            DataFormat::Hcpe => Hcpe::of(self)?.to_bytes()[..].try_into().ok(),
-            DataFormat::Psv => Some(PackedSfenValue::of(self)?.to_bytes().into()),
-            DataFormat::Games | DataFormat::Hcpe3 => None,
-        }
-    }
-
     /// Who won the game, or `None` for a draw.
     pub fn winner(&self) -> Option<Color> {
         let turn = self.position.turn();

@@ -4,7 +4,7 @@ use std::fs::File;
 use std::io::{self, BufReader, Read, Write};
 use std::path::Path;
 
-use super::entry::result_for;
+use super::entry::{Labelled, result_for};
 use crate::board::{Color, IllegalMove, Move, Position};
 use crate::util::container;
 
@@ -47,19 +47,6 @@ pub struct PlayedGame {
     pub moves: Vec<(Move, i16)>,
     /// `None` for a draw.
     pub winner: Option<Color>,
-}
-
-/// A position, with what the search and the game found out about it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Labelled {
-    /// Before the move.
-    pub position: Position,
-    /// What was played there.
-    pub mv: Move,
-    /// Centipawns, for the side to move.
-    pub score: i16,
-    /// 1 if the side to move won, -1 if it lost, and 0 for a draw.
-    pub result: i8,
 }
 
 impl PlayedGame {

@@ -6,7 +6,8 @@
 
 use std::io::{ErrorKind, Read};
 
-use super::entry::{DataError, DataFormat};
+use super::any_format::DataError;
+use super::entry::DataFormat;
 use super::game_file::{PlayedGame, WINNERS};
 use super::hcpe::{HuffmanCodedPos, unpack_apery_move};
 use crate::formats::huffman::UnpackError;

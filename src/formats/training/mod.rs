@@ -37,6 +37,7 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod any_format;
 pub mod dlshogi;
 mod entry;
 mod game_file;
@@ -47,17 +48,17 @@ mod output;
 mod packed_sfen_value;
 mod reader;
 
-pub use entry::{DataError, DataFormat, Entry};
-pub(crate) use entry::{WON, stored_score};
+pub use any_format::DataError;
+pub use entry::{DataFormat, Entry, Labelled};
+pub(crate) use entry::{WON, rescale, stored_score};
 pub(crate) use game_file::MAX_MOVES;
-pub use game_file::{GameReader, GamesError, Labelled, PlayedGame, write_games};
+pub use game_file::{GameReader, GamesError, PlayedGame, write_games};
 pub use hcpe::{Hcpe, HuffmanCodedPos, pack_apery_move, unpack_apery_move};
 #[cfg(all(feature = "cli", any(test, fuzzing)))]
 pub(crate) use output::export;
 #[cfg(feature = "cli")]
 pub(crate) use output::{GameWriter, export_file};
 pub use packed_sfen_value::PackedSfenValue;
-pub(crate) use packed_sfen_value::rescale;
 pub use reader::{DataReader, Run};
 
 pub use super::huffman::UnpackError;

@@ -1,13 +1,10 @@
 //! PackedSfenValue, the format that YaneuraOu's trainers read.
 
-use super::entry::{DataFormat, Entry};
-use super::game_file::Labelled;
+use super::entry::{DataFormat, Entry, Labelled, rescale};
 use crate::formats::huffman::UnpackError;
 use crate::formats::packed_sfen::{PackedSfen, pack_move, unpack_move};
 
 const PAWN: i32 = DataFormat::Psv.pawn();
-/// From here on a score is a mate, which is not rescaled.
-const MATE: i32 = 31_000;
 
 /// A position with its labels, as they are stored. A file is one after another, with no header.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -78,14 +75,6 @@ impl PackedSfenValue {
         }
         Ok(Entry { position, mv: unpack_move(self.move16), score: self.score, result })
     }
-}
-
-/// A mate stays as it is, and no other score becomes one.
-pub fn rescale(score: i16, old_pawn: i32, new_pawn: i32) -> i16 {
-    if i32::from(score).abs() >= MATE {
-        return score;
-    }
-    (i32::from(score) * new_pawn / old_pawn).clamp(1 - MATE, MATE - 1) as i16
 }
 
 #[cfg(test)]

@@ -4,8 +4,9 @@ use std::fs::File;
 use std::io::{BufRead, BufReader, Chain, Cursor, Read};
 use std::path::Path;
 
-use super::entry::{DataError, DataFormat, Entry};
-use super::game_file::{GameReader, Labelled, MAGIC, PlayedGame};
+use super::any_format::DataError;
+use super::entry::{DataFormat, Entry, Labelled};
+use super::game_file::{GameReader, MAGIC, PlayedGame};
 use super::hcpe3;
 
 /// In the formats that do not mark games, so many positions in a row stand for one.
