@@ -31,9 +31,11 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode> {
     let (count, median) = (scores.len(), scores[scores.len() / 2]);
     let right = scores.iter().filter(|&&score| score > 0).count() as f64 / count as f64;
     let (percent, margin) = (100.0 * right, 196.0 * (right * (1.0 - right) / count as f64).sqrt());
+    let correlation = judge::correlation(&scores);
     writeln!(
         io::stdout(),
-        "{percent:.1}% ± {margin:.1} of {count} positions right; the median lead is {median} centipawns"
+        "{percent:.1}% ± {margin:.1} of {count} positions right; the median lead is {median} centipawns; \
+         the correlation is {correlation:.3}"
     )?;
     Ok(ExitCode::SUCCESS)
 }

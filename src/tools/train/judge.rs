@@ -4,6 +4,7 @@ use std::path::Path;
 
 use anyhow::{Context, Result, bail, ensure};
 
+use super::target::chance_of;
 use crate::board::{Color, Game, Position};
 use crate::engine::{Engine, Limits};
 use crate::util::text::{content_lines, read_file};
@@ -54,4 +55,33 @@ pub fn scores(engines: &mut [Engine], judged: &[Judged], nodes: u64) -> Result<V
         };
         Ok(if position.turn() == ahead { score } else { -score })
     })
+}
+
+/// Between the side that is ahead and the chance of winning that `scores` give it, about even odds. It
+/// tells two networks apart with fewer positions than the signs do.
+pub fn correlation(scores: &[i32]) -> f64 {
+    let (mut sum, mut squares) = (0.0, 0.0);
+    for &score in scores {
+        let lead = f64::from(chance_of(score) - 0.5);
+        (sum, squares) = (sum + lead, squares + lead * lead);
+    }
+    if squares > 0.0 { sum / (squares * scores.len() as f64).sqrt() } else { 0.0 }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_correlation_weighs_each_score_by_its_confidence() {
+        for (scores, expected) in [
+            (&[300, 300][..], 1.0),
+            (&[-300, -300], -1.0),
+            (&[300, -300], 0.0),
+            (&[0, 0], 0.0),
+            (&[32_000, 0, 0, 0], 0.5),
+        ] {
+            assert!((correlation(scores) - expected).abs() < 1e-6, "{scores:?}");
+        }
+    }
 }

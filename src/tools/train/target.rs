@@ -18,6 +18,10 @@ pub fn win_chance(logit: f32) -> f32 {
     1.0 / (1.0 + (-logit).exp())
 }
 
+pub fn chance_of(centipawns: i32) -> f32 {
+    win_chance(centipawns as f32 * PAWN as f32 / 100.0 / EVAL_PER_LOGIT as f32)
+}
+
 /// A quiet position, and the mover's chance of winning that is to be learned.
 #[derive(Clone, Copy)]
 pub struct Sample {
@@ -68,8 +72,7 @@ impl Blend {
             self.result_share.unwrap_or(if lambda > 0.0 { 0.0 } else { LONE_RESULT_SHARE });
         let mut later = None;
         let target = |&Labelled { score, result, .. }: &Labelled| {
-            let by_score =
-                win_chance(f32::from(score) * PAWN as f32 / 100.0 / EVAL_PER_LOGIT as f32);
+            let by_score = chance_of(score.into());
             let by_result = chance_by(result);
             let next = later.map_or(by_result, |theirs: f32| 1.0 - theirs);
             let error = next - by_score;
