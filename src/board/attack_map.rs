@@ -12,9 +12,24 @@ pub(crate) struct Attacked {
 }
 
 impl Attacked {
+    const NOWHERE: Self = Self { once: Bitboard::EMPTY, twice: Bitboard::EMPTY };
+
     #[inline(always)]
     fn with(self, attacks: Bitboard) -> Self {
         Self { once: self.once | attacks, twice: self.twice | (self.once & attacks) }
+    }
+
+    /// The attacks of all the pieces that step or jump, but for the king, a direction at a time.
+    #[inline(always)]
+    fn by_steps(color: Color, [pawns, knights, silvers, golds]: [Bitboard; 4]) -> Self {
+        let (ahead, jumped) = ((golds | silvers).advanced(color), knights.advanced(color));
+        // What the files on either side get.
+        let beside = Self::NOWHERE.with(ahead).with(jumped.advanced(color));
+        let beside = beside.with(golds).with(silvers.advanced(!color));
+        let ([left, right], [twice_left, twice_right]) =
+            (beside.once.sideways(), beside.twice.sideways());
+        let aslant = Self { once: left, twice: twice_left | twice_right }.with(right);
+        aslant.with(ahead | pawns.advanced(color)).with(golds.advanced(!color))
     }
 }
 
@@ -42,14 +57,13 @@ impl Position {
         let (own, occupied) = (self.placement.side(color), self.placement.occupied());
         let group = |group| self.placement.group(group) & own;
         let king = self.king(color);
-        let steppers = own - group(Group::Pawns) - self.placement.sliders();
-        let steppers = steppers - king.map_or(Bitboard::EMPTY, Bitboard::from);
+        let steppers = !self.placement.sliders() - king.map_or(Bitboard::EMPTY, Bitboard::from);
+        let (pawns, knights) = (group(Group::Pawns), group(Group::Knights));
+        let (silvers, golds) =
+            (group(Group::SilverSteppers) & steppers, group(Group::GoldSteppers) & steppers);
 
-        let by_pawns = group(Group::Pawns).advanced(color);
-        let mut attacked = Attacked { once: by_pawns, twice: Bitboard::EMPTY };
-        for_squares!(from in steppers => {
-            attacked = attacked.with(attacks::unblocked_content(self.piece_on(from), from));
-        });
+        let by_pawns = pawns.advanced(color);
+        let mut attacked = Attacked::by_steps(color, [pawns, knights, silvers, golds]);
         for_squares!(from in group(Group::Lances) => {
             attacked = attacked.with(attacks::lance(color, from, occupied));
         });

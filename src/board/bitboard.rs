@@ -133,6 +133,15 @@ impl Bitboard {
         }
     }
 
+    /// Each square moved a file to the left, and a file to the right.
+    #[inline(always)]
+    pub(super) fn sideways(self) -> [Self; 2] {
+        let swapped = |lanes: Lanes| Lanes::new([lanes.get()[1], lanes.get()[0]]);
+        let left = self.0.shift_up::<9>().or(swapped(self.0.shift_down::<54>()));
+        let right = self.0.shift_down::<9>().or(swapped(self.0.shift_up::<54>()));
+        [Self(left) & Self::FULL, Self(right) & Self::FULL]
+    }
+
     /// The squares from which a step or a jump of `color` could reach this set, and a few more.
     #[inline(always)]
     pub(super) fn within_a_step(self, color: Color) -> Self {

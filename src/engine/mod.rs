@@ -51,6 +51,7 @@ mod tests;
 pub(crate) mod tunable;
 mod turn;
 pub mod usi;
+pub(crate) mod vectors;
 
 use std::sync::Arc;
 

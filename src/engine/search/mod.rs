@@ -25,7 +25,6 @@ pub use control::skill::Level;
 pub use control::style::{OpeningStyle, Plan};
 pub use control::task::{Limits, Settings, Task};
 pub use ordering::non_promotions::NonPromotions;
-pub use ordering::vectors::Vectors;
 pub use ordering::{policy, see};
 #[cfg(feature = "tune")]
 pub use params::TUNABLES;

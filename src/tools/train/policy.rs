@@ -11,9 +11,10 @@ use crate::board::cpu::up_to_avx2;
 use crate::board::{Bitboard, CodePath, Move, Position, Square};
 use crate::engine::eval::kernel::LANES;
 use crate::engine::eval::own::{Part, Role, Tensor};
+use crate::engine::search::NonPromotions;
 use crate::engine::search::policy::features::*;
 use crate::engine::search::policy::{self, BIAS, CLIP, MAGIC, ROW_ONE, WIDTH};
-use crate::engine::search::{NonPromotions, Vectors};
+use crate::engine::vectors::Vectors;
 use crate::formats::training::{Labelled, Run};
 use crate::util::output::Kind;
 

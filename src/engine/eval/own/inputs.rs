@@ -122,9 +122,14 @@ impl Inputs {
             );
         }
         if old != new {
-            for (square, piece) in after.pieces() {
-                visit(false, rows_of(Placed::on_board(piece, square), old));
-                visit(true, rows_of(Placed::on_board(piece, square), new));
+            let (mover, none) = (before.turn().index(), self.rows());
+            for square in after.placement.occupied() {
+                let Some(piece) = after.piece_on(square) else { continue };
+                for (is_added, mirrors) in [(false, old), (true, new)] {
+                    let mut rows = [none; 2];
+                    rows[mover] = rows_of(Placed::on_board(piece, square), mirrors)[mover];
+                    visit(is_added, rows);
+                }
             }
         }
     }

@@ -6,12 +6,14 @@
 //! Attacks ignore pins, and a square is safe if the other side does not attack it. Each constant
 //! below starts a group of rows, and the function that adds it gives a row's number within it.
 
+use std::hint::select_unpredictable;
 use std::ops::Deref;
 
 use crate::board::PieceKind::*;
-use crate::board::cpu::{Portable, up_to_avx2};
-use crate::board::{AttackMap, Bitboard, Color, Piece, Position, Square, attacks};
+use crate::board::cpu::up_to_avx2;
+use crate::board::{AttackMap, Bitboard, Color, PieceKind, Position, Square, attacks, table};
 use crate::engine::eval::piece_index::kind_order;
+use crate::engine::vectors::Vectors;
 
 /// A square beside the king that the enemy attacks: its direction, and 18 states.
 const KING_RING: usize = 0;
@@ -41,8 +43,10 @@ pub const THREAT_FEATURES: usize = MAJOR_CHECKS + 4 * 2;
 
 /// More than a side can have: 39 attacked pieces, as many pawn drops, and 49 others.
 pub const MAX_THREATS: usize = 128;
+
 /// Before version 4, a side had only so many of the early rows, and so many in all.
-const CAPS: [usize; 2] = [18, 31];
+const EARLY_CAP: usize = 18;
+const CAP: usize = 31;
 
 /// The rows of one side.
 #[derive(Clone, Copy)]
@@ -53,6 +57,32 @@ pub struct ThreatList {
 
 impl ThreatList {
     pub const EMPTY: Self = Self { rows: [0; _], len: 0 };
+
+    /// Drops the rows that came last in the order of version 3.
+    fn cap(&mut self) {
+        const GROUPS: [usize; 10] = [
+            KING_RING,
+            EXITS,
+            DROP_CHECKS,
+            MOBILITY,
+            PROMOTIONS,
+            TARGETS,
+            KING_ZONE,
+            MAJOR_CHECKS,
+            PAWN_DROPS,
+            REACH,
+        ];
+        let rows = &mut self.rows[..self.len];
+        let early = rows.iter().filter(|&&row| usize::from(row) < EARLY_THREAT_FEATURES).count();
+        if early <= EARLY_CAP && self.len <= CAP {
+            return;
+        }
+        rows.sort_by_cached_key(|&row| {
+            (0..GROUPS.len()).min_by_key(|&group| usize::from(row).wrapping_sub(GROUPS[group]))
+        });
+        rows.copy_within(early.., early.min(EARLY_CAP));
+        self.len = (self.len - early.saturating_sub(EARLY_CAP)).min(CAP);
+    }
 }
 
 impl Deref for ThreatList {
@@ -71,21 +101,92 @@ pub fn find(
     is_capped: bool,
     threats: &mut [ThreatList; 2],
 ) {
-    let caps = if is_capped { CAPS } else { [MAX_THREATS; 2] };
-    up_to_avx2!(position.code_path(), |_cpu| {
-        let maps = [
-            position.attack_map(Portable, Color::Black),
-            position.attack_map(Portable, Color::White),
-        ];
+    up_to_avx2!(position.code_path(), |cpu| {
+        let maps =
+            [&position.attack_map(cpu, Color::Black), &position.attack_map(cpu, Color::White)];
         for us in Color::ALL {
-            let (ours, theirs) = (&maps[us.index()], &maps[(!us).index()]);
+            let (ours, theirs) = (maps[us.index()], maps[(!us).index()]);
             let (friends, enemies) = (position.placement.side(us), position.placement.side(!us));
-            let ThreatList { rows, len } = &mut threats[us.index()];
-            let perspective =
-                Perspective { position, us, friends, enemies, ours, theirs, rows, len: 0 };
-            *len = perspective.add_all(mirrors[us.index()], caps);
+            let king = position.king(us);
+            let (ring, places) = (around(king), &PLACES[king.map_or(Square::COUNT, Square::index)]);
+            let list = &mut threats[us.index()];
+            let (rows, len) = (&mut list.rows, 0);
+            let perspective = Perspective {
+                position,
+                us,
+                friends,
+                enemies,
+                ours,
+                theirs,
+                ring,
+                places,
+                rows,
+                len,
+            };
+            list.len = perspective.add_all(cpu, mirrors[us.index()]);
+            if is_capped && list.len > EARLY_CAP {
+                list.cap();
+            }
         }
     })
+}
+
+#[inline(always)]
+fn around(king: Option<Square>) -> Bitboard {
+    king.map_or(Bitboard::EMPTY, attacks::ring)
+}
+
+/// For each square of a king, and for none: the other squares' places among the 5 by 5 around it,
+/// file by file.
+static PLACES: [[u8; Square::COUNT]; Square::COUNT + 1] = table!([FAR; Square::COUNT]; Square::COUNT + 1, |king| {
+    table!(FAR; Square::COUNT, |square| {
+        let file = (square / 9 + 2).wrapping_sub(king / 9);
+        let rank = (square % 9 + 2).wrapping_sub(king % 9);
+        if king < Square::COUNT && file < 5 && rank < 5 { (5 * file + rank) as u8 } else { FAR }
+    })
+});
+const FAR: u8 = 25;
+
+/// For each colour, plain and mirrored: the first row of each of the [`PLACES`].
+static PLACE_ROWS: [[u16; 32]; 4] = table!([0; 32]; 4, |view| table!(0; 32, |place| {
+    let (is_turned, is_mirrored, file, rank) = (view / 2 == 1, view % 2 == 1, place / 5 % 5, place % 5);
+    let file = if is_turned != is_mirrored { 4 - file } else { file };
+    let rank = if is_turned { 4 - rank } else { rank };
+    (match (file, rank) {
+        (1..=3, 1..=3) => KING_RING + KING_RING_STATES * (3 * (file - 1) + rank - 1),
+        _ => KING_ZONE + KING_ZONE_STATES * (5 * file + rank),
+    }) as u16
+}));
+
+/// For what [`Perspective::controls`] says of an attacked square: its state near the king, and its
+/// state as a target.
+static STATES: [[u8; 2]; 256] = table!([0; 2]; 256, |control| {
+    let [is_ring, is_attacked_twice, once, twice, is_friend, is_small_or_enemy, by_pawn] =
+        table!(0; 7, |bit| (control >> bit & 1) as u8);
+    let near_king = if is_ring == 1 {
+        let content = if is_friend == 1 { 1 } else { 2 * is_small_or_enemy };
+        9 * is_attacked_twice + 3 * (once + twice) + content
+    } else {
+        6 * is_attacked_twice + 3 * is_friend + once + twice
+    };
+    let (once, twice) = (once | is_ring, twice | (once & is_ring));
+    let holds = twice | (once & !is_attacked_twice);
+    [near_king, 3 * (is_small_or_enemy + by_pawn) + once + holds]
+});
+
+/// The far, middle or near three ranks.
+#[inline(always)]
+fn third(us: Color, square: Square) -> usize {
+    static THIRDS: [[u8; Square::COUNT]; 2] = table!([0; Square::COUNT]; 2, |color| {
+        table!(0; Square::COUNT, |square| [square % 9, 8 - square % 9][color] as u8 / 3)
+    });
+    THIRDS[us.index()][square.index()].into()
+}
+
+/// Bishop, horse, rook or dragon.
+#[inline(always)]
+fn major(kind: PieceKind) -> usize {
+    kind_order(kind) - kind_order(Bishop)
 }
 
 struct Perspective<'a> {
@@ -95,6 +196,9 @@ struct Perspective<'a> {
     enemies: Bitboard,
     ours: &'a AttackMap,
     theirs: &'a AttackMap,
+    /// The squares beside our king, and its [`PLACES`].
+    ring: Bitboard,
+    places: &'a [u8; Square::COUNT],
     rows: &'a mut [u16; MAX_THREATS],
     len: usize,
 }
@@ -102,22 +206,22 @@ struct Perspective<'a> {
 impl Perspective<'_> {
     /// Gives the number of rows.
     #[inline(always)]
-    fn add_all(mut self, is_mirrored: bool, [early_cap, cap]: [usize; 2]) -> usize {
+    fn add_all(mut self, cpu: impl Vectors, is_mirrored: bool) -> usize {
+        let controls = self.controls(cpu);
+        // Whence a bishop and a rook would check, and the squares beside the king.
+        let mut checks = [Bitboard::EMPTY; 2];
         if let Some(king) = self.position.king(self.us) {
-            self.king_ring(king, is_mirrored);
-            self.drop_checks(king);
+            let occupied = self.friends | self.enemies;
+            let lines = [attacks::bishop(cpu, king, occupied), attacks::rook(cpu, king, occupied)];
+            checks = [lines[0] | self.ring, lines[1] | self.ring];
+            self.drop_checks(king, lines);
+            self.king_zone(king, &controls, is_mirrored);
         }
-        self.mobility();
-        self.promotions();
-        self.targets();
-        self.len = self.len.min(early_cap);
-        if let Some(king) = self.position.king(self.us) {
-            self.king_zone(king, is_mirrored);
-            self.major_checks(king);
-        }
+        self.our_majors();
+        self.promotions_and_checks(checks);
+        self.targets(&controls);
         self.pawn_drops();
-        self.reach();
-        self.len.min(cap)
+        self.len
     }
 
     #[inline(always)]
@@ -131,22 +235,27 @@ impl Perspective<'_> {
         self.len += usize::from(holds);
     }
 
-    /// The number of `square` among the `N` by `N` around `king`, file by file.
+    /// A byte for each square, which is quicker to ask than seven sets.
     #[inline(always)]
-    fn place<const N: u8>(&self, king: Square, square: Square, is_mirrored: bool) -> usize {
-        let is_turned = self.us == Color::White;
-        let along = |ours: u8, its: u8, is_reversed: bool| {
-            if is_reversed { N / 2 + ours - its } else { N / 2 + its - ours }
-        };
-        let file = along(king.file(), square.file(), is_turned != is_mirrored);
-        usize::from(N * file + along(king.rank(), square.rank(), is_turned))
+    fn controls(&self, cpu: impl Vectors) -> [u8; 96] {
+        let (attack, guard) = (self.theirs, self.ours.without_king);
+        // Only where a friend stands does it matter what attacks it.
+        let small_or_enemy = (attack.by_small_pieces & self.friends) | self.enemies;
+        cpu.transpose([
+            self.ring,
+            attack.all.twice,
+            guard.once,
+            guard.twice,
+            self.friends,
+            small_or_enemy,
+            attack.by_pawns,
+        ])
     }
 
-    /// The far, middle or near three ranks, or (3) within two steps of the king.
+    /// A [`third`], or (3) within two steps of the king.
     #[inline(always)]
     fn region(&self, square: Square) -> usize {
-        let zone = self.position.king(self.us).map_or(Bitboard::EMPTY, attacks::zone);
-        if zone.contains(square) { 3 } else { usize::from(square.relative_rank(self.us) - 1) / 3 }
+        select_unpredictable(self.places[square.index()] < FAR, 3, third(self.us, square))
     }
 
     #[inline(always)]
@@ -155,96 +264,76 @@ impl Perspective<'_> {
     }
 
     #[inline(always)]
-    fn king_ring(&mut self, king: Square, is_mirrored: bool) {
-        let (ring, attack, guard) = (attacks::ring(king), self.theirs.all, self.ours.without_king);
-        for square in ring & attack.once {
-            let has = |set: Bitboard| usize::from(set.contains(square));
-            let place = self.place::<3>(king, square, is_mirrored);
-            let content = has(self.friends) + 2 * has(self.enemies);
-            let state = 9 * has(attack.twice) + 3 * (has(guard.once) + has(guard.twice)) + content;
-            self.add(KING_RING + KING_RING_STATES * place + state);
+    fn king_zone(&mut self, king: Square, controls: &[u8; 96], is_mirrored: bool) {
+        let attacked = self.theirs.all.once;
+        self.add(EXITS + (self.ring - self.friends - attacked).len().min(5));
+        let firsts = &PLACE_ROWS[2 * self.us.index() + usize::from(is_mirrored)];
+        for square in (attacks::zone(king) & attacked) - king.into() {
+            let first = firsts[usize::from(self.places[square.index()]) % firsts.len()];
+            let [state, _] = STATES[usize::from(controls[square.index()])];
+            self.add(usize::from(first) + usize::from(state));
         }
-        self.add(EXITS + (ring - self.friends - attack.once).len().min(5));
     }
 
     #[inline(always)]
-    fn drop_checks(&mut self, king: Square) {
-        let (ring, occupied) = (attacks::ring(king), self.friends | self.enemies);
-        let safe = !occupied - self.ours.without_king.once - (ring - self.theirs.all.once);
-        let hand = self.position.hand(!self.us);
+    fn drop_checks(&mut self, king: Square, [diagonal, straight]: [Bitboard; 2]) {
+        let safe = !(self.friends | self.enemies)
+            - self.ours.without_king.once
+            - (self.ring - self.theirs.all.once);
+        let (us, hand) = (self.us, self.position.hand(!self.us));
+        // A piece checks from wherever one of ours would attack from the king's square.
+        let steps = |kind| attacks::unblocked(us, kind, king);
         macro_rules! try_kinds {
-            ($($kind:ident),*) => {$(
-                // A piece checks from wherever one of ours would attack from the king's square.
-                let checks = attacks::of(Portable, Piece::new(self.us, $kind), king, occupied) & safe;
-                let row = DROP_CHECKS + 2 * ($kind.index() - 2) + usize::from(checks.meets(ring));
+            ($($kind:ident: $squares:expr),*) => {$(
+                let checks = $squares & safe;
+                let row = DROP_CHECKS + 2 * ($kind.index() - 2) + usize::from(checks.meets(self.ring));
                 self.add_if(hand.has($kind) & !checks.is_empty(), row);
             )*};
         }
-        try_kinds!(Lance, Knight, Silver, Bishop, Rook, Gold);
+        try_kinds!(Lance: steps(Lance) & straight, Knight: steps(Knight), Silver: steps(Silver));
+        try_kinds!(Bishop: diagonal, Rook: straight, Gold: steps(Gold));
     }
 
     #[inline(always)]
-    fn mobility(&mut self) {
-        for &(kind, _, attacks) in self.ours.majors() {
+    fn our_majors(&mut self) {
+        let (us, king) = (self.us, self.position.king(!self.us));
+        let (zone, ring) = (king.map_or(Bitboard::EMPTY, attacks::zone), around(king));
+        let camp = Bitboard::promotion_zone(us);
+        let far_ranks = camp | camp.advanced(!us);
+        for &(kind, square, attacks) in self.ours.majors() {
             let squares = (attacks - self.friends - self.theirs.all.once).len();
-            self.add(MOBILITY + 13 * (kind_order(kind) - kind_order(Bishop)) + squares.min(12));
+            self.add(MOBILITY + 13 * major(kind) + squares.min(12));
+            let meets = |set: Bitboard| usize::from(attacks.meets(set));
+            let (nearness, reach) = (meets(zone) + meets(ring), meets(camp) + meets(far_ranks));
+            self.add(REACH + 27 * major(kind) + 9 * nearness + 3 * reach + third(us, square));
         }
     }
 
     #[inline(always)]
-    fn promotions(&mut self) {
+    fn promotions_and_checks(&mut self, lines: [Bitboard; 2]) {
         let camp = Bitboard::promotion_zone(!self.us) - self.enemies;
         let free = camp - self.ours.all.once;
         let outnumbered = (camp & self.theirs.all.twice) - self.ours.without_king.twice;
         for (index, squares) in [free, outnumbered].into_iter().enumerate() {
             self.add_if(self.theirs.by_pawns.meets(squares), PROMOTIONS + index);
         }
+        let safe = !self.ours.without_king.once - (self.ring - self.theirs.all.twice);
         for &(kind, _, attacks) in self.theirs.majors() {
-            self.add_if(
-                !kind.is_promoted() & attacks.meets(free),
-                PROMOTIONS + 2 + usize::from(kind == Rook),
-            );
+            let (major, is_straight) = (major(kind), major(kind) / 2 % 2);
+            self.add_if(!kind.is_promoted() & attacks.meets(free), PROMOTIONS + 2 + is_straight);
+            let checks = (attacks & lines[is_straight]) - self.enemies;
+            let row = MAJOR_CHECKS + 2 * major + usize::from(checks.meets(safe));
+            self.add_if(!checks.is_empty(), row);
         }
     }
 
     #[inline(always)]
-    fn targets(&mut self) {
-        let (attack, guard, king) = (self.theirs, self.ours.all, self.position.king(self.us));
-        let holds = guard.twice | (guard.once - attack.all.twice);
-        for square in (self.friends & attack.all.once) - king.map_or(Bitboard::EMPTY, Into::into) {
-            let has = |set: Bitboard| usize::from(set.contains(square));
+    fn targets(&mut self, controls: &[u8; 96]) {
+        let king = self.position.king(self.us).map_or(Bitboard::EMPTY, Into::into);
+        for square in (self.friends & self.theirs.all.once) - king {
+            let [_, state] = STATES[usize::from(controls[square.index()])];
             let (region, kind) = (self.region(square), self.kind_on(square));
-            let attacker = has(attack.by_small_pieces) + has(attack.by_pawns);
-            let defence = has(guard.once) + has(holds);
-            self.add(TARGETS + 81 * region + 9 * kind + 3 * attacker + defence);
-        }
-    }
-
-    #[inline(always)]
-    fn king_zone(&mut self, king: Square, is_mirrored: bool) {
-        let (attack, guard) = (self.theirs.all, self.ours.all);
-        for square in (attacks::zone(king) & attack.once) - attacks::ring(king) - king.into() {
-            let has = |set: Bitboard| usize::from(set.contains(square));
-            let state =
-                6 * has(attack.twice) + 3 * has(self.friends) + has(guard.once) + has(guard.twice);
-            let place = self.place::<5>(king, square, is_mirrored);
-            self.add(KING_ZONE + KING_ZONE_STATES * place + state);
-        }
-    }
-
-    #[inline(always)]
-    fn major_checks(&mut self, king: Square) {
-        let (ring, occupied) = (attacks::ring(king), self.friends | self.enemies);
-        let lines =
-            [attacks::bishop(Portable, king, occupied), attacks::rook(Portable, king, occupied)];
-        let safe = !self.ours.without_king.once - (ring - self.theirs.all.twice);
-        for &(kind, _, attacks) in self.theirs.majors() {
-            let major = kind_order(kind) - kind_order(Bishop);
-            let checks = (attacks & (lines[major / 2 % 2] | ring)) - self.enemies;
-            self.add_if(
-                !checks.is_empty(),
-                MAJOR_CHECKS + 2 * major + usize::from(checks.meets(safe)),
-            );
+            self.add(TARGETS + 81 * region + 9 * kind + usize::from(state));
         }
     }
 
@@ -261,22 +350,6 @@ impl Perspective<'_> {
             let has = |set: Bitboard| usize::from(set.contains(square));
             let state = has(supported) + 2 * has(guarded);
             self.add(PAWN_DROPS + 16 * self.kind_on(square) + 4 * self.region(square) + state);
-        }
-    }
-
-    #[inline(always)]
-    fn reach(&mut self) {
-        let (us, king) = (self.us, self.position.king(!self.us));
-        let zone = king.map_or(Bitboard::EMPTY, attacks::zone);
-        let ring = king.map_or(Bitboard::EMPTY, attacks::ring);
-        let camp = Bitboard::promotion_zone(us);
-        let far_ranks = camp | camp.advanced(!us);
-        for &(kind, square, attacks) in self.ours.majors() {
-            let meets = |set: Bitboard| usize::from(attacks.meets(set));
-            let (nearness, reach) = (meets(zone) + meets(ring), meets(camp) + meets(far_ranks));
-            let region = usize::from(square.relative_rank(us) - 1) / 3;
-            let major = kind_order(kind) - kind_order(Bishop);
-            self.add(REACH + 27 * major + 9 * nearness + 3 * reach + region);
         }
     }
 }
@@ -311,6 +384,22 @@ mod tests {
         let [black, _] = sorted(&"4k4/9/9/9/2r6/9/4G4/9/4K4 b p 1".parse().unwrap(), false);
         assert_eq!(black, [167, 235, 800, 812, 824, 936, 1018, 1133]);
         assert_eq!([EARLY_THREAT_FEATURES, THREAT_FEATURES], [560, 1136]);
+    }
+
+    #[test]
+    fn a_cap_drops_the_last_targets_and_then_the_last_of_the_reach() {
+        let mut list = ThreatList::EMPTY;
+        let groups = [(REACH, 3), (TARGETS, 18), (KING_ZONE, 9), (MAJOR_CHECKS, 2), (MOBILITY, 2)];
+        let rows = |groups: [(usize, usize); 5]| {
+            Vec::from_iter(
+                groups.iter().flat_map(|&(first, len)| first..first + len).map(|row| row as u16),
+            )
+        };
+        list.len = rows(groups).len();
+        list.rows[..list.len].copy_from_slice(&rows(groups));
+        list.cap();
+        let kept = [(MOBILITY, 2), (TARGETS, 16), (KING_ZONE, 9), (MAJOR_CHECKS, 2), (REACH, 2)];
+        assert_eq!(*list, rows(kept));
     }
 
     #[test]

@@ -6,4 +6,3 @@ pub mod non_promotions;
 pub mod picker;
 pub mod policy;
 pub mod see;
-pub mod vectors;

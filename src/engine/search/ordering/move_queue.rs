@@ -2,8 +2,8 @@
 
 use std::mem::MaybeUninit;
 
-use super::vectors::Vectors;
 use crate::board::Move;
+use crate::engine::vectors::Vectors;
 
 const CAPACITY: usize = 640;
 const LANES: usize = 16;

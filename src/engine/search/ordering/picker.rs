@@ -8,11 +8,11 @@ use super::non_promotions::NonPromotions;
 use super::policy::features::Features;
 use super::policy::{self, Policy};
 use super::see;
-use super::vectors::Vectors;
 use crate::board::cpu::{Portable, up_to_avx2};
 use crate::board::{Bitboard, CheckSquares, Move, MoveList, PieceKind, Position, Stage, Threats};
 use crate::engine::search::params::*;
 use crate::engine::search::score::Value;
+use crate::engine::vectors::Vectors;
 
 /// Captures and quiet evasions share the 16 bits of a queue's scores. Each kind is scaled down to a
 /// range of its own around these, so that captures come first.

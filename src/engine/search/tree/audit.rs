@@ -3,7 +3,7 @@
 use super::node_info::NodeInfo;
 use super::searcher::{Node, Searcher};
 use crate::board::{CheckSquares, Move};
-use crate::engine::search::ordering::vectors::Vectors;
+use crate::engine::vectors::Vectors;
 
 impl Searcher<'_> {
     /// Whether a search of the node's moves ends on the other side of beta than the rule said.

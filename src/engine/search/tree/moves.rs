@@ -10,11 +10,11 @@ use super::searcher::{Node, Searcher};
 use crate::board::{CheckSquares, Move};
 use crate::engine::search::ordering::history::MoveIndex;
 use crate::engine::search::ordering::picker::{OrderingHints, Picker, Unlikely};
-use crate::engine::search::ordering::vectors::Vectors;
 use crate::engine::search::ordering::{policy, see};
 use crate::engine::search::params::*;
 use crate::engine::search::score::{Bound, INFINITE, Value, is_decisive, is_loss, mate_at};
 use crate::engine::tunable::{audit, count};
+use crate::engine::vectors::Vectors;
 
 impl Searcher<'_> {
     /// The best value among the moves, and the move if it raised alpha. `node` is left with the

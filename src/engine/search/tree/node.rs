@@ -7,12 +7,12 @@ use crate::board::Position;
 use crate::board::cpu::up_to_avx2;
 use crate::engine::search::ordering::picker::{OrderingHints, Picker};
 use crate::engine::search::ordering::see::see_ge;
-use crate::engine::search::ordering::vectors::Vectors;
 use crate::engine::search::params::*;
 use crate::engine::search::score::{Bound, Value, is_decisive, is_win, mate_at};
 use crate::engine::search::tables::correction::CorrectionKeys;
 use crate::engine::search::tables::transposition::Entry;
 use crate::engine::tunable::audit;
+use crate::engine::vectors::Vectors;
 
 impl Searcher<'_> {
     /// The value of `position`, or a bound on it outside the window. `PV` nodes also find a line.

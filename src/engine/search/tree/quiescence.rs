@@ -7,11 +7,11 @@ use crate::board::cpu::up_to_avx2;
 use crate::board::{Move, Position};
 use crate::engine::search::ordering::picker::{OrderingHints, Picker};
 use crate::engine::search::ordering::see;
-use crate::engine::search::ordering::vectors::Vectors;
 use crate::engine::search::params::*;
 use crate::engine::search::score::{Bound, INFINITE, Value, is_decisive, is_loss, mate_at};
 use crate::engine::search::tables::correction::CorrectionKeys;
 use crate::engine::search::tables::transposition::Entry;
+use crate::engine::vectors::Vectors;
 
 impl Searcher<'_> {
     /// As [`Searcher::search`]. The depth counts down from 0.

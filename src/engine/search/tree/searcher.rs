@@ -18,7 +18,6 @@ use crate::engine::search::ordering::history::{History, MoveIndex, PieceTo};
 use crate::engine::search::ordering::non_promotions::NonPromotions;
 use crate::engine::search::ordering::picker::Picker;
 use crate::engine::search::ordering::policy::{self, Policy};
-use crate::engine::search::ordering::vectors::Vectors;
 use crate::engine::search::score::{
     Bound, MAX_PLY, MAX_RAW_EVAL, PERPETUAL_CHECK, SUPERIOR, Value, mate_at, mate_distance,
 };
@@ -27,6 +26,7 @@ use crate::engine::search::tables::mate_findings::MateFindings;
 use crate::engine::search::tables::repetition::{KeyHistory, Repetition};
 use crate::engine::search::tables::transposition::{Entry, TranspositionTable};
 use crate::engine::tunable::count;
+use crate::engine::vectors::Vectors;
 use crate::util::memory::LargeArray;
 
 #[derive(Zeroable)]

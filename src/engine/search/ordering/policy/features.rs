@@ -8,7 +8,7 @@ use crate::board::{
     AttackMap, Bitboard, Color, Group, Piece, PieceKind, Position, Square, attacks, table,
 };
 use crate::engine::search::ordering::history::{WAY, WAYS};
-use crate::engine::search::ordering::vectors::Vectors;
+use crate::engine::vectors::Vectors;
 
 /// The edge, an empty square or one of 20 pieces, each attacked up to twice by either side.
 const CONTENTS: usize = 22 * 9;

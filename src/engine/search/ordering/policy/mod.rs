@@ -15,7 +15,7 @@ use once_cell::sync::Lazy;
 
 use self::features::{Features, POSITION_ROWS, PROMOTION, ROWS};
 use crate::board::{Bitboard, Move, Position};
-use crate::engine::search::ordering::vectors::Vectors;
+use crate::engine::vectors::Vectors;
 
 pub const MAGIC: &[u8; 8] = b"HISSHIPO";
 /// The length of a row.

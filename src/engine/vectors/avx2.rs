@@ -65,6 +65,18 @@ impl Vectors for Avx2 {
         }
     }
 
+    /// In registers, as a copy would have to wait for two stores that overlap.
+    #[inline(always)]
+    fn join_lanes(self, by_bit: [u8; 96]) -> [u8; 96] {
+        let [first, middle, last] = bytemuck::must_cast(by_bit);
+        // SAFETY: `self` proves that AVX2 is present.
+        bytemuck::must_cast(unsafe {
+            let carried = _mm256_slli_si256::<15>(_mm256_permute2x128_si256::<0x08>(last, last));
+            let rest = _mm256_alignr_epi8::<1>(_mm256_permute2x128_si256::<0x81>(last, last), last);
+            [first, _mm256_or_si256(middle, carried), rest]
+        })
+    }
+
     #[inline(always)]
     fn transpose_lanes(self, [a, b, c, d, e, f, g]: [Lanes; 7]) -> [u8; 96] {
         // SAFETY: `self` proves that AVX2 is present.

@@ -1,4 +1,5 @@
-//! The vector operations of the policy and the move queue, in plain code that a path may replace.
+//! The vector operations of the policy, the move queue and the threats, in plain code that a path may
+//! replace.
 
 #[cfg(target_arch = "x86_64")]
 mod avx2;
@@ -82,7 +83,12 @@ pub trait Vectors: Cpu {
     #[inline(always)]
     fn transpose(self, [a, b, c, d, e, f, g]: [Bitboard; 7]) -> [u8; 96] {
         let lanes = [a.lanes(), b.lanes(), c.lanes(), d.lanes(), e.lanes(), f.lanes(), g.lanes()];
-        let by_bit = self.transpose_lanes(lanes);
+        self.join_lanes(self.transpose_lanes(lanes))
+    }
+
+    /// Takes out the byte of the first lane's last bit, which is no square's and so is 0.
+    #[inline(always)]
+    fn join_lanes(self, by_bit: [u8; 96]) -> [u8; 96] {
         let mut bytes = by_bit;
         bytes[usize::from(SECOND_LANE)..].as_chunks_mut::<32>().0[0] = by_bit.as_chunks().0[2];
         bytes
