@@ -36,7 +36,7 @@ mod book;
 mod engine_option;
 mod error;
 pub(crate) mod eval;
-mod files;
+pub(crate) mod files;
 mod host;
 mod lag;
 pub mod mate;
@@ -53,6 +53,7 @@ mod turn;
 pub mod usi;
 pub(crate) mod vectors;
 
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use anyhow::{Context, Result};
@@ -93,7 +94,7 @@ struct PoolSettings {
     threads: usize,
     table_megabytes: usize,
     network: NetworkSettings,
-    policy: Option<files::Stamp>,
+    policy: Option<PathBuf>,
 }
 
 /// The engine, with its threads, transposition table, network and book. Dropping it ends a search.
@@ -110,6 +111,8 @@ pub struct Engine {
     /// `None` until it is loaded, and while a turn has it.
     pool: Option<Pool>,
     pool_settings: Option<PoolSettings>,
+    /// The version of the file that the pool's policy came from.
+    policy_stamp: Option<files::Stamp>,
     /// For [`Engine::evaluate`].
     evaluator: Option<(NetworkSettings, Evaluator)>,
     networks: NetworkCache,
@@ -144,6 +147,7 @@ impl Engine {
             background: None,
             pool: None,
             pool_settings: None,
+            policy_stamp: None,
             evaluator: None,
             networks: NetworkCache::default(),
             book: BookCache::default(),
@@ -234,8 +238,8 @@ impl Engine {
     }
 
     /// Loads the network, allocates the table and starts the threads, unless a search is running.
-    /// A search does this too, but on its own clock. Only this reads a network again whose file has
-    /// been rewritten, so that none changes in the middle of a game.
+    /// A search does this too, but on its own clock. Only this reads a network or a policy again whose
+    /// file has been rewritten, so that none changes in the middle of a game.
     ///
     /// # Errors
     ///
@@ -243,7 +247,9 @@ impl Engine {
     pub fn load(&mut self) -> Result<(), EngineError> {
         if !self.background.as_mut().is_some_and(Background::is_running) {
             self.wait();
-            if self.networks.forget_if_rewritten(&*self.host) {
+            let policy = self.policy_file().ok().flatten();
+            let policy = policy.and_then(|path| files::Stamp::of(&*self.host, &path));
+            if self.networks.forget_if_rewritten(&*self.host) || policy != self.policy_stamp {
                 self.pool = None;
             }
             self.pool = Some(self.take_pool()?);
@@ -256,9 +262,7 @@ impl Engine {
         self.read_option_files()?;
         let (threads, table_megabytes) = (self.threads(), self.options.table_megabytes());
         let (host, network) = (self.host.clone(), self.network_settings());
-        let located = self.options.policy().map(|name| files::locate(&*host, "policy", &[name]));
-        let policy_file = located.transpose().map_err(EngineError::network)?;
-        let policy = policy_file.as_ref().and_then(|path| files::Stamp::of(&*host, path));
+        let policy = self.options.policy().map(PathBuf::from);
         let wanted = Some(PoolSettings { threads, table_megabytes, network, policy });
         // The old table goes first, or both would have to fit.
         if let Some(pool) = self.pool.take().filter(|_| self.pool_settings == wanted) {
@@ -271,11 +275,17 @@ impl Engine {
             (self.listener)(Event::Message(note));
         }
         let model = self.model()?;
+        let policy_file = self.policy_file().map_err(EngineError::network)?;
+        self.policy_stamp = policy_file.as_ref().and_then(|path| files::Stamp::of(&*host, path));
         let policy = match policy_file {
             Some(path) => files::read_policy(&*host, &path).map_err(EngineError::network)?,
             None => search::policy::Weights::built_in(),
         };
         Pool::new(threads, table_megabytes, &model, &policy, &host).map_err(EngineError::resources)
+    }
+
+    fn policy_file(&self) -> Result<Option<PathBuf>> {
+        self.options.policy().map(|name| files::locate(&*self.host, "policy", &[name])).transpose()
     }
 
     fn network_settings(&self) -> NetworkSettings {

@@ -109,6 +109,21 @@ fn one_setting_reads_the_network_its_progress_bin_and_its_options() {
 }
 
 #[test]
+fn a_policy_is_looked_for_again_only_at_isready() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("policy.bin");
+    fs::write(&path, include_bytes!("../../src/engine/search/ordering/policy/weights.bin"))
+        .unwrap();
+    let mut gui = Gui::new();
+    gui.set("USI_OwnBook", "false");
+    gui.set("PolicyFile", path.to_str().unwrap());
+    assert!(gui.answer("").is_empty());
+    fs::write(&path, "half written").unwrap();
+    assert_ne!(gui.search("startpos", "depth 1").best, "resign");
+    assert!(gui.answer("")[0].contains("not a move policy"));
+}
+
+#[test]
 fn a_rewritten_network_is_read_again_at_isready() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("nn.bin");
