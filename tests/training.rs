@@ -58,8 +58,9 @@ fn training_learns_from_either_format_and_resumes() {
     let folder = tempfile::tempdir().unwrap();
     fs::copy(format!("{DATA}/games-v1.bin"), folder.path().join("games")).unwrap();
     run(&folder, "selfplay games --export packed").unwrap();
-    let train =
-        |arguments: &str| run(&folder, &format!("train --batch 128 --threads 2 {arguments}"));
+    let train = |arguments: &str| {
+        run(&folder, &format!("train --batch 128 --threads 2 --finish 0 {arguments}"))
+    };
     for data in ["packed --buffer 1000", "games"] {
         let losses = figures(
             &train(&format!("{data} --output net --width 32 --epochs 8 --restart")).unwrap(),
@@ -82,6 +83,23 @@ fn training_learns_from_either_format_and_resumes() {
             .unwrap();
     let (before, after) = (figures(&resumed, ": loss ")[0], figures(&from_network, ": loss ")[0]);
     assert!((after / before - 1.0).abs() < 0.2, "{before} {after}");
+}
+
+#[test]
+fn the_last_epoch_learns_how_the_games_ended() {
+    let folder = tempfile::tempdir().unwrap();
+    fs::copy(format!("{DATA}/games-v1.bin"), folder.path().join("games")).unwrap();
+    let [plain, finished] = [0.0, 0.003].map(|rate| {
+        let flags = "--validation games --width 32 --batch 128 --epochs 3 --restart --output net";
+        figures(
+            &run(&folder, &format!("train games {flags} --finish {rate}")).unwrap(),
+            "validation ",
+        )
+    });
+    assert!(
+        finished[2] < 0.9 * plain[2] && finished[2] < 0.9 * finished[1],
+        "{plain:?} {finished:?}"
+    );
 }
 
 #[test]

@@ -1,6 +1,5 @@
 //! `hisshi train`: its flags, and its report.
 
-use std::fs::File;
 use std::io::{self, Write};
 use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
@@ -11,8 +10,9 @@ use anyhow::{Context, Result, bail};
 use clap::value_parser;
 use indicatif::{ProgressBar, ProgressStyle};
 
+use crate::engine::Native;
 use crate::engine::eval::own::{Inputs, Threats};
-use crate::engine::search::policy;
+use crate::engine::files::read_policy;
 use crate::tools::train::{
     Blend, Dataset, Epoch, Loss, Model, POLICY, PolicyWeights, QuietMoves, Sample, Sampler,
     Schedule, Shape, Start, State, Trainer, TrainingFiles, first_samples,
@@ -33,7 +33,7 @@ pub struct Arguments {
     #[arg(long, value_name = "FILE")]
     output: PathBuf,
     /// Learn the search's move policy instead of a network
-    #[arg(long, conflicts_with_all = ["width", "hidden", "buckets", "inputs", "lookahead", "damping", "result_share", "smoothing"])]
+    #[arg(long, conflicts_with_all = ["width", "hidden", "buckets", "inputs", "lookahead", "damping", "result_share", "finish", "smoothing"])]
     policy: bool,
     /// Go on from a checkpoint, or start from one of Hisshi's networks or policies
     #[arg(long, value_name = "FILE")]
@@ -79,14 +79,17 @@ pub struct Recipe {
     #[arg(long, value_parser = |text: &str| number_in(text, 1e-9..=1.0))]
     rate: Option<f32>,
     /// How much of a target is that of the game's next position, as in TD(λ); the rest is the search's score
-    #[arg(long, visible_alias = "lambda", value_name = "SHARE", default_value_t = 1.0, value_parser = |text: &str| number_in(text, 0.0..=1.0))]
+    #[arg(long, visible_alias = "lambda", value_name = "SHARE", default_value_t = 0.9, value_parser = |text: &str| number_in(text, 0.0..=1.0))]
     lookahead: f32,
     /// How strongly a large TD error counts for less than a small one, as it is most often a blunder
-    #[arg(long, value_name = "X", default_value_t = 1.0, value_parser = |text: &str| number_in(text, 0.0..=100.0))]
+    #[arg(long, value_name = "X", default_value_t = 3.0, value_parser = |text: &str| number_in(text, 0.0..=100.0))]
     damping: f32,
     /// How much of the target is the game's result [default: 0 with lookahead, else 0.25]
     #[arg(long, value_name = "SHARE", value_parser = |text: &str| number_in(text, 0.0..=1.0))]
     result_share: Option<f32>,
+    /// The rate of the last epoch, which learns from how whole games went; 0 makes it like the others
+    #[arg(long, value_name = "RATE", default_value_t = 0.00012, value_parser = |text: &str| number_in(text, 0.0..=1.0))]
+    finish: f32,
     /// How strongly a square's weights are pulled toward its neighbours'; less for more data
     #[arg(long, value_name = "X", default_value_t = 0.3, value_parser = |text: &str| number_in(text, 0.0..=100.0))]
     smoothing: f32,
@@ -134,12 +137,7 @@ fn train_policy(arguments: &Arguments) -> Result<()> {
     let validation = arguments.validation.as_ref().map(|path| first_samples(path, &QuietMoves));
     let validation = validation.transpose()?;
     let weights = match &arguments.resume {
-        Some(path) => {
-            let read = || policy::Weights::read(File::open(path)?);
-            PolicyWeights::of(
-                &*read().with_context(|| format!("cannot resume from {}", path.display()))?,
-            )
-        }
+        Some(path) => PolicyWeights::of(&*read_policy(&Native, path)?),
         None => PolicyWeights::random(seed),
     };
     let mut output = OutputFile::claim(output, &POLICY)?;
@@ -186,7 +184,8 @@ impl Recipe {
         let validation = validation.map(|path| first_samples(path, &blend)).transpose()?;
         let mut saved = TrainingFiles::claim(output, files)?;
         let rate = if start.resume.is_some() { RESUMED_RATE } else { FIRST_RATE };
-        let schedule = self.schedule(start.epochs, start.seed, rate);
+        let finishing_rate = (data.has_games && self.finish > 0.0).then_some(self.finish);
+        let schedule = Schedule { finishing_rate, ..self.schedule(start.epochs, start.seed, rate) };
         learn(saved.first_state(start)?, schedule, data, |trainer, epoch| {
             saved.save(&trainer.state)?;
             let judged = validation.as_ref().unwrap_or(&epoch.held_out);
@@ -203,7 +202,7 @@ impl Recipe {
 
     fn schedule(&self, epochs: u32, seed: u64, usual_rate: f32) -> Schedule {
         let (batch, rate) = (self.batch as usize, self.rate.unwrap_or(usual_rate));
-        Schedule { epochs, batch, rate, smoothing: self.smoothing, seed }
+        Schedule { epochs, batch, rate, finishing_rate: None, smoothing: self.smoothing, seed }
     }
 }
 

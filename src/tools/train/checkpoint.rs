@@ -15,21 +15,19 @@ pub(super) const VERSION: u32 = 4;
 
 pub type Checkpoint = State<Weights>;
 
+/// What is learned from now on has all its threats.
+fn uncapped(mut weights: Weights) -> Weights {
+    let threats = &mut weights.architecture.inputs.threats;
+    if *threats == Threats::Capped {
+        *threats = Threats::All;
+    }
+    weights
+}
+
 impl Checkpoint {
     /// A new start from `weights`.
     pub fn of(weights: Weights) -> Self {
-        let zeros = Weights::zeros(weights.architecture);
-        Self::new([0, 0], [weights, zeros.clone(), zeros])
-    }
-
-    fn new([epochs_done, steps_done]: [u32; 2], mut parts: [Weights; 3]) -> Self {
-        for threats in parts.iter_mut().map(|part| &mut part.architecture.inputs.threats) {
-            if *threats == Threats::Capped {
-                *threats = Threats::All;
-            }
-        }
-        let [weights, first, second] = parts;
-        Self { epochs_done, steps_done, weights, moments: [first, second] }
+        Self::starting_from(uncapped(weights))
     }
 
     /// Reads a checkpoint, or starts anew from one of our networks.
@@ -78,7 +76,9 @@ impl Checkpoint {
             }
             weights
         });
-        Ok(Self::new(counts.map(u32::from_le_bytes), parts))
+        let ([epochs_done, steps_done], [weights, first, second]) =
+            (counts.map(u32::from_le_bytes), parts.map(uncapped));
+        Ok(Self { epochs_done, steps_done, weights, moments: [first, second] })
     }
 
     pub fn to_bytes(&self) -> Vec<u8> {

@@ -8,10 +8,14 @@ use super::trainer::{Loss, Model, Restraint};
 use super::{growth, smoothing};
 use crate::board::CodePath;
 use crate::board::cpu::on_path;
+use crate::engine::eval::kernel::LANES;
 use crate::engine::eval::own::{Role, Tensor, Weights};
 use crate::util::memory::prefetch_all;
 
 const WEIGHT_DECAY: f32 = 0.05;
+/// For the pieces, the threats and the pairs. Pieces and pairs stay for much of a game, so they tell
+/// games apart, and would learn each one's luck.
+const FINISHING_SHARES: [f32; 3] = [0.35, 1.0, 0.12];
 
 impl Model for Weights {
     type Sample = Sample;
@@ -26,9 +30,18 @@ impl Model for Weights {
 
     /// Only rows decay, so that rare places do not keep their noise. A unit whose bias and output
     /// decay too sinks below zero, where SCReLU has no slope to bring it back.
-    fn restraint(role: Role) -> Restraint {
-        let decay = if role == Role::Rows { WEIGHT_DECAY } else { 0.0 };
-        Restraint { limit: role.limit(), decay, epsilon: 1e-8 }
+    fn restraints(&self, tensor: usize) -> Vec<(usize, Restraint)> {
+        let (Tensor { role, parts }, parts_of_row) =
+            (&self.tensors[tensor], self.architecture.width / LANES);
+        let free =
+            Restraint { finishing_share: 1.0, limit: role.limit(), decay: 0.0, epsilon: 1e-8 };
+        if *role != Role::Rows {
+            return vec![(parts.len(), free)];
+        }
+        let groups = self.architecture.inputs.groups().into_iter().zip(FINISHING_SHARES);
+        Vec::from_iter(groups.map(|(rows, finishing_share)| {
+            (rows.len() * parts_of_row, Restraint { finishing_share, decay: WEIGHT_DECAY, ..free })
+        }))
     }
 
     fn loss(&self, samples: &[&Sample], mut gradient: Option<&mut Self>) -> Loss {

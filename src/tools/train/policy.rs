@@ -5,7 +5,7 @@ use anyhow::Result;
 use arrayvec::ArrayVec;
 use bytemuck::{Zeroable, cast_slice, cast_slice_mut};
 
-use super::dataset::Sampler;
+use super::dataset::{Sampler, Stride};
 use super::trainer::{Loss, Model, Restraint};
 use crate::board::cpu::up_to_avx2;
 use crate::board::{Bitboard, CodePath, Move, Position, Square};
@@ -19,8 +19,12 @@ use crate::formats::training::{Labelled, Run};
 use crate::util::output::Kind;
 
 /// The large ε keeps a feature that is hardly ever seen from moving far.
-const RESTRAINT: Restraint =
-    Restraint { limit: i8::MAX as f32 / ROW_ONE as f32, decay: 0.02, epsilon: 1e-4 };
+const RESTRAINT: Restraint = Restraint {
+    finishing_share: 1.0,
+    limit: i8::MAX as f32 / ROW_ONE as f32,
+    decay: 0.02,
+    epsilon: 1e-4,
+};
 /// Pulls the probabilities' sum toward 1, as the search does not normalise them.
 const Z_LOSS: f32 = 0.1;
 /// In a position that is lost by more than this, one move is as good as another.
@@ -39,20 +43,24 @@ pub struct Sample {
     played: Move,
 }
 
+#[derive(Clone, Copy)]
 pub struct QuietMoves;
 
 impl Sampler for QuietMoves {
     type Sample = Sample;
 
-    fn add_samples(&self, run: &Run, samples: &mut Vec<Sample>) -> Result<()> {
-        let mut last_moves = [None; 2];
-        for Labelled { position, mv: played, score, .. } in run.positions()? {
+    fn add_samples(&self, run: &Run, stride: Stride, samples: &mut Vec<Sample>) -> Result<()> {
+        let positions = run.positions()?;
+        for (ply, &Labelled { position, mv: played, score, .. }) in
+            stride.of(positions.iter().enumerate())
+        {
             let is_quiet = position.piece_on(played.to()).is_none() && !position.is_in_check();
             if is_quiet && score > HOPELESS_CENTIPAWNS {
+                let last_moves = [1, 2].map(|plies| {
+                    let earlier = ply.checked_sub(plies).filter(|_| run.is_game());
+                    earlier.map(|earlier| positions[earlier].mv.to())
+                });
                 samples.push(Sample { position, last_moves, played });
-            }
-            if run.is_game() {
-                last_moves = [Some(played.to()), last_moves[0]];
             }
         }
         Ok(())
@@ -203,8 +211,8 @@ impl Model for PolicyWeights {
         &mut self.0
     }
 
-    fn restraint(_: Role) -> Restraint {
-        RESTRAINT
+    fn restraints(&self, tensor: usize) -> Vec<(usize, Restraint)> {
+        vec![(self.tensors()[tensor].parts.len(), RESTRAINT)]
     }
 
     fn loss(&self, samples: &[&Sample], gradient: Option<&mut Self>) -> Loss {

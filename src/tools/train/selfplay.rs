@@ -13,10 +13,10 @@ use crate::util::workers::run_queue;
 
 const MAX_PLIES: usize = 400;
 /// A game is given up when both sides have seen this score for this many plies in a row.
-const DECISIVE_CENTIPAWNS: i32 = 2400;
-const DECISIVE_PLIES: i32 = 4;
+const DECISIVE_CENTIPAWNS: i32 = 1500;
+const DECISIVE_PLIES: i32 = 2;
 /// The games that are played to the end anyway, so that mating attacks are learned.
-const PLAYED_OUT_PERCENT: u8 = 15;
+const PLAYED_OUT_PERCENT: u8 = 10;
 
 #[derive(Clone, Copy)]
 pub struct Selfplay<'a> {

@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 
-use super::dataset::Sampler;
+use super::dataset::{Sampler, Stride};
 use super::quiescence::leaf_after;
 use crate::board::Position;
 use crate::engine::eval::material::PAWN;
@@ -13,6 +13,7 @@ use crate::formats::training::{Labelled, Run};
 const MAX_CENTIPAWNS: u16 = 25_000;
 /// The result's share where nothing else carries it back.
 const LONE_RESULT_SHARE: f32 = 0.25;
+const FINISHING_LAMBDA: f32 = 0.98;
 
 pub fn win_chance(logit: f32) -> f32 {
     1.0 / (1.0 + (-logit).exp())
@@ -90,11 +91,17 @@ impl Blend {
 impl Sampler for Blend {
     type Sample = Sample;
 
-    fn add_samples(&self, run: &Run, samples: &mut Vec<Sample>) -> Result<()> {
+    fn add_samples(&self, run: &Run, stride: Stride, samples: &mut Vec<Sample>) -> Result<()> {
         let positions = run.positions()?;
-        let labelled = positions.iter().zip(self.targets(&positions, run.is_game()));
+        let labelled = stride.of(positions.iter().zip(self.targets(&positions, run.is_game())));
         samples.extend(labelled.filter_map(|(labelled, target)| Sample::of(labelled, target?)));
         Ok(())
+    }
+
+    /// Targets that look a few plies ahead have little noise, so every row can learn from them. But
+    /// only the rest of the game shows what an attack or a castle is worth.
+    fn finishing(self) -> Self {
+        Self { lambda: FINISHING_LAMBDA, damping: 0.0, ..self }
     }
 }
 

@@ -1,5 +1,6 @@
 //! Gradient descent with Adam, on the current rayon pool.
 
+use std::f32::consts::PI;
 use std::ops::AddAssign;
 
 use anyhow::{Result, ensure};
@@ -10,7 +11,7 @@ use super::dataset::{Dataset, Sampler};
 use crate::board::CodePath;
 use crate::board::cpu::on_path;
 use crate::engine::eval::kernel::LANES;
-use crate::engine::eval::own::{Part, Role, Tensor};
+use crate::engine::eval::own::{Part, Tensor};
 
 /// How much of Adam's two running means each step keeps.
 const KEPT: [f32; 2] = [0.9, 0.999];
@@ -26,9 +27,28 @@ pub struct Schedule {
     pub epochs: u32,
     pub batch: usize,
     pub rate: f32,
+    /// The rate of the last epoch, if that is to learn from other targets, starting anew.
+    pub finishing_rate: Option<f32>,
     /// How far rows move toward their neighbours, as a multiple of the rate.
     pub smoothing: f32,
     pub seed: u64,
+}
+
+impl Schedule {
+    /// The epochs before the finishing one, which needs one to come before it.
+    fn usual_epochs(self) -> u32 {
+        self.epochs - u32::from(self.finishing_rate.is_some() && self.epochs > 1)
+    }
+
+    /// The rate when a share of `epoch` is `done`.
+    fn rate_at(self, epoch: u32, done: f32) -> f32 {
+        let (rate, time) = match self.finishing_rate {
+            Some(rate) if epoch >= self.usual_epochs() => (rate, done),
+            _ => (self.rate, (epoch as f32 + done) / self.usual_epochs() as f32),
+        };
+        let fall = FINAL_RATE + (1.0 - FINAL_RATE) * (1.0 + (PI * time).cos()) / 2.0;
+        rate * fall.min(time / WARM_UP)
+    }
 }
 
 /// The network, or the move policy. A value has a number for each weight, so it is a gradient too.
@@ -39,7 +59,8 @@ pub trait Model: Clone + Send + Sync {
 
     fn tensors_mut(&mut self) -> &mut [Tensor];
 
-    fn restraint(role: Role) -> Restraint;
+    /// For each stretch of a tensor, its length in parts.
+    fn restraints(&self, tensor: usize) -> Vec<(usize, Restraint)>;
 
     /// Also adds the loss's slopes to `gradient`.
     fn loss(&self, samples: &[&Self::Sample], gradient: Option<&mut Self>) -> Loss;
@@ -58,6 +79,8 @@ pub trait Model: Clone + Send + Sync {
 /// What holds a tensor's weights back.
 #[derive(Clone, Copy)]
 pub struct Restraint {
+    /// Their share of the finishing epoch's rate.
+    pub finishing_share: f32,
     /// The largest weight that the search can run.
     pub limit: f32,
     pub decay: f32,
@@ -123,27 +146,33 @@ impl<M: Model> Trainer<M> {
         Self { state, schedule, gradients }
     }
 
+    fn is_finishing(&self) -> bool {
+        self.state.epochs_done >= self.schedule.usual_epochs()
+    }
+
     /// Goes through `data` once, and tells `progress` the share that is done.
     pub fn epoch(
         &mut self,
         data: &mut Dataset<impl Sampler<Sample = M::Sample>>,
         progress: impl Fn(f32),
     ) -> Result<Epoch<M>> {
-        let Schedule { epochs, batch, rate, seed, .. } = self.schedule;
-        let epoch = self.state.epochs_done;
+        let (schedule, epoch) = (self.schedule, self.state.epochs_done);
+        let (Schedule { batch, seed, .. }, is_finishing) = (schedule, self.is_finishing());
+        if is_finishing {
+            // Adam's means are of far smaller slopes.
+            self.state.moments.iter_mut().for_each(clear);
+            self.state.steps_done = 0;
+        }
         let mut random = Rng::with_seed(seed ^ u64::from(epoch + 1) << 32).fork();
         let (mut loss, mut start, mut dead_units) = (Loss::default(), 0.0, 0);
-        let held_out = data.pass(&mut random.fork(), |samples, end| {
-            if self.state.steps_done == 0 {
+        let held_out = data.pass(is_finishing, &mut random.fork(), |samples, end| {
+            if self.state.steps_done == 0 && !is_finishing {
                 self.state.weights.revive_dead_units(samples, &mut random);
             }
             for (index, samples_of_step) in samples.chunks(batch).enumerate() {
                 let taken = index * batch + samples_of_step.len() / 2;
                 let done = start + (end - start) * taken as f32 / samples.len() as f32;
-                let time = (epoch as f32 + done) / epochs as f32;
-                let fall = FINAL_RATE
-                    + (1.0 - FINAL_RATE) * (1.0 + (std::f32::consts::PI * time).cos()) / 2.0;
-                loss += self.step(samples_of_step, rate * fall.min(time / WARM_UP));
+                loss += self.step(samples_of_step, schedule.rate_at(epoch, done));
                 progress(done);
             }
             (start, dead_units) = (end, self.state.weights.count_dead_units(samples));
@@ -160,6 +189,7 @@ impl<M: Model> Trainer<M> {
 
     /// Learns from one batch.
     fn step(&mut self, samples: &[&M::Sample], rate: f32) -> Loss {
+        let is_finishing = self.is_finishing();
         let State { weights, moments: [means, squares], steps_done, .. } = &mut self.state;
         let each = samples.len().div_ceil(self.gradients.len());
         let learn = |(thread, gradient): (usize, &mut M)| {
@@ -170,22 +200,27 @@ impl<M: Model> Trainer<M> {
 
         *steps_done = steps_done.saturating_add(1);
         let scales = KEPT.map(|kept| 1.0 / (1.0 - kept.powf(*steps_done as f32)));
-        for (index, tensor) in weights.tensors_mut().iter_mut().enumerate() {
-            let (share, restraint) = (1.0 / samples.len() as f32, M::restraint(tensor.role));
-            let step = Step { rate, scales, share, restraint };
+        let share = 1.0 / samples.len() as f32;
+        for index in 0..weights.tensors().len() {
             let gradients = Vec::from_iter(
                 self.gradients.iter().map(|gradient| &gradient.tensors()[index].parts[..]),
             );
-            let [weights, means, squares] =
-                [tensor, &mut means.tensors_mut()[index], &mut squares.tensors_mut()[index]]
-                    .map(|tensor| tensor.parts.par_chunks_mut(CHUNK));
-            (weights, means, squares).into_par_iter().enumerate().for_each(
-                |(chunk, (weights, means, squares))| {
-                    let gradients = &gradients[..];
-                    on_path!(CodePath::active(), |_cpu| step
-                        .apply((gradients, chunk * CHUNK), [weights, means, squares]));
-                },
-            );
+            let mut first = 0;
+            for (len, restraint) in weights.restraints(index) {
+                let rate = if is_finishing { rate * restraint.finishing_share } else { rate };
+                let step = Step { rate, scales, share, restraint };
+                let [weights, means, squares] = [&mut *weights, means, squares].map(|model| {
+                    model.tensors_mut()[index].parts[first..][..len].par_chunks_mut(CHUNK)
+                });
+                (weights, means, squares).into_par_iter().enumerate().for_each(
+                    |(chunk, (weights, means, squares))| {
+                        let gradients = (&gradients[..], first + chunk * CHUNK);
+                        on_path!(CodePath::active(), |_cpu| step
+                            .apply(gradients, [weights, means, squares]));
+                    },
+                );
+                first += len;
+            }
         }
         // More than half of the way would overshoot.
         weights.smooth((rate * self.schedule.smoothing).min(0.5));
@@ -218,7 +253,7 @@ impl Step {
         (gradients, first): (&[&[Part]], usize),
         [weights, means, squares]: [&mut [Part]; 3],
     ) {
-        let Self { restraint: Restraint { limit, decay, epsilon }, .. } = self;
+        let Self { restraint: Restraint { limit, decay, epsilon, .. }, .. } = self;
         let [mean_scale, square_scale] = self.scales;
         for part in 0..weights.len() {
             let mut slopes = [0.0; LANES];
