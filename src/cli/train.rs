@@ -19,9 +19,11 @@ use crate::tools::train::{
 };
 use crate::util::output::OutputFile;
 
+const LOOKAHEAD: f32 = 0.9;
 const FIRST_RATE: f32 = 0.003;
 /// A trained network would forget more at the first rate than one round can teach it.
 const RESUMED_RATE: f32 = 0.0003;
+const FINISHING_RATE: f32 = 0.00012;
 const POLICY_RATE: f32 = 0.02;
 
 #[derive(clap::Args)]
@@ -78,18 +80,18 @@ pub struct Recipe {
     /// The highest learning rate [default: 0.0003 for a resumed network, 0.02 for a policy, else 0.003]
     #[arg(long, value_parser = |text: &str| number_in(text, 1e-9..=1.0))]
     rate: Option<f32>,
-    /// How much of a target is that of the game's next position, as in TD(λ); the rest is the search's score
-    #[arg(long, visible_alias = "lambda", value_name = "SHARE", default_value_t = 0.9, value_parser = |text: &str| number_in(text, 0.0..=1.0))]
-    lookahead: f32,
+    /// How much of a target is that of the game's next position, as in TD(λ); the rest is the search's score [default: 0.9]
+    #[arg(long, visible_alias = "lambda", value_name = "SHARE", value_parser = |text: &str| number_in(text, 0.0..=1.0))]
+    lookahead: Option<f32>,
     /// How strongly a large TD error counts for less than a small one, as it is most often a blunder
     #[arg(long, value_name = "X", default_value_t = 3.0, value_parser = |text: &str| number_in(text, 0.0..=100.0))]
     damping: f32,
     /// How much of the target is the game's result [default: 0 with lookahead, else 0.25]
     #[arg(long, value_name = "SHARE", value_parser = |text: &str| number_in(text, 0.0..=1.0))]
     result_share: Option<f32>,
-    /// The rate of the last epoch, which learns from how whole games went; 0 makes it like the others
-    #[arg(long, value_name = "RATE", default_value_t = 0.00012, value_parser = |text: &str| number_in(text, 0.0..=1.0))]
-    finish: f32,
+    /// The rate of the last epoch, which learns from how whole games went; 0 makes it like the others [default: 0.00012, or 0 with --lookahead]
+    #[arg(long, value_name = "RATE", value_parser = |text: &str| number_in(text, 0.0..=1.0))]
+    finish: Option<f32>,
     /// How strongly a square's weights are pulled toward its neighbours'; less for more data
     #[arg(long, value_name = "X", default_value_t = 0.3, value_parser = |text: &str| number_in(text, 0.0..=100.0))]
     smoothing: f32,
@@ -178,13 +180,15 @@ impl Recipe {
         start: &Start,
         output: &Path,
     ) -> Result<()> {
-        let &Self { lookahead: lambda, damping, result_share, .. } = self;
-        let blend = Blend { lambda, damping, result_share };
+        let &Self { lookahead, damping, result_share, finish, .. } = self;
+        let blend = Blend { lambda: lookahead.unwrap_or(LOOKAHEAD), damping, result_share };
         let data = Dataset::new(files.to_vec(), blend, self.buffer as usize)?;
         let validation = validation.map(|path| first_samples(path, &blend)).transpose()?;
         let mut saved = TrainingFiles::claim(output, files)?;
         let rate = if start.resume.is_some() { RESUMED_RATE } else { FIRST_RATE };
-        let finishing_rate = (data.has_games && self.finish > 0.0).then_some(self.finish);
+        // A lookahead that was asked for holds to the end.
+        let finish = finish.or(lookahead.is_none().then_some(FINISHING_RATE));
+        let finishing_rate = finish.filter(|&rate| rate > 0.0 && data.has_games);
         let schedule = Schedule { finishing_rate, ..self.schedule(start.epochs, start.seed, rate) };
         learn(saved.first_state(start)?, schedule, data, |trainer, epoch| {
             saved.save(&trainer.state)?;
