@@ -66,6 +66,7 @@ fn perpetual_check_is_a_loss_for_the_checker() {
 #[test]
 fn the_losing_side_takes_a_repetition() {
     let mut gui = Gui::new();
+    gui.set("EvalFile", "<material>");
     gui.set("DrawValueWhite", "-50");
     let shuffle =
         format!("sfen 8k/9/9/9/9/9/PPPPP4/GG7/K8 b - 1 moves{}", " 9i8i 1a2a 8i9i 2a1a".repeat(3));

@@ -4,8 +4,8 @@ use hisshi::board::{Color, Position};
 
 use super::*;
 
-/// The games of 12 that `level` wins against `other`, or else against random moves.
-fn wins(level: u8, other: Option<u8>) -> usize {
+/// How many of `games` `level` wins against `other`, or else against random moves.
+fn wins(level: u8, other: Option<u8>, games: usize) -> usize {
     let (mut gui, mut random) = (Gui::new(), fastrand::Rng::with_seed(1));
     let mut is_won = |number: usize| {
         let (us, mut game) = (Color::ALL[number % 2], Game::new(Position::start()));
@@ -26,20 +26,20 @@ fn wins(level: u8, other: Option<u8>) -> usize {
         }
         game.outcome().is_some_and(|outcome| outcome.winner() == Some(us))
     };
-    (0..12).filter(|&number| is_won(number)).count()
+    (0..games).filter(|&number| is_won(number)).count()
 }
 
 #[test]
 fn the_lowest_level_beats_random_moves_and_loses_to_a_higher_one() {
-    assert!(wins(1, None) >= 10);
-    assert!(wins(8, Some(1)) >= 10);
+    assert!(wins(1, None, 12) >= 10);
+    assert!(wins(8, Some(1), 12) >= 10);
 }
 
 /// Where the shortlist grows, a blurred glance can undo what reading gains.
 #[test]
 fn each_low_level_beats_the_one_below() {
     for level in 2..=7 {
-        assert!(wins(level, Some(level - 1)) > 6, "level {level}");
+        assert!(wins(level, Some(level - 1), 40) > 20, "level {level}");
     }
 }
 
