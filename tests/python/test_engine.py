@@ -2,6 +2,7 @@
 
 import _thread
 import re
+import signal
 import sysconfig
 import threading
 from collections.abc import Callable
@@ -76,6 +77,8 @@ def test_mates_perft_and_reviews() -> None:
 def test_long_work_lets_other_threads_run_and_stops_at_ctrl_c(
     endless: Callable[[], object],
 ) -> None:
+    # A job in the background starts with Ctrl-C ignored.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     timer = threading.Timer(0.2, _thread.interrupt_main)
     with pytest.raises(KeyboardInterrupt):
         timer.start()
