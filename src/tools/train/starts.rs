@@ -12,6 +12,7 @@ use crate::formats::record::{InputEncoding, read_games};
 
 const HANDICAP_PERCENT: u8 = 4;
 const ENTERING_KING_PERCENT: u8 = 4;
+const SPARSE_PERCENT: u8 = 2;
 /// The games that begin within one of the user's openings, if there are any.
 const OPENING_PERCENT: u8 = 92;
 /// An even game whose first score is beyond this is decided before it starts.
@@ -58,6 +59,8 @@ pub enum Kind {
     Handicap,
     /// A middle game in which both kings have been moved to the enemy camp.
     EnteringKing,
+    /// Pieces have been put in the box, as in lessons and problems.
+    Sparse,
 }
 
 pub fn choose(
@@ -68,6 +71,7 @@ pub fn choose(
     let kind = match random.u8(..100) {
         lot if lot < HANDICAP_PERCENT => Kind::Handicap,
         lot if lot < HANDICAP_PERCENT + ENTERING_KING_PERCENT => Kind::EnteringKing,
+        lot if lot >= 100 - SPARSE_PERCENT => Kind::Sparse,
         _ => Kind::Even,
     };
     let has_opening = random.u8(..100) < OPENING_PERCENT;
@@ -82,15 +86,16 @@ pub fn choose(
             }
             _ => (Position::start(), random.u32(6..=14)),
         };
-        let Some(mut position) = wander(random, start, plies) else { continue };
-        if kind == Kind::EnteringKing {
-            let Some(entered) =
+        let Some(position) = wander(random, start, plies) else { continue };
+        let Some(position) = (match kind {
+            Kind::Even | Kind::Handicap => Some(position),
+            Kind::EnteringKing => {
                 enter_kings(&play_on(engine, position, random.u32(30..70))?, random)
-            else {
-                continue;
-            };
-            position = entered;
-        }
+            }
+            Kind::Sparse => thin_out(&position, random),
+        }) else {
+            continue;
+        };
         let Some(line) = engine.analyse(&Game::new(position), quick())?.into_iter().next() else {
             continue;
         };
@@ -129,4 +134,38 @@ fn enter_kings(position: &Position, random: &mut Rng) -> Option<Position> {
         }
         Position::try_from(&setup).ok().filter(|entered| !entered.is_in_check())
     })
+}
+
+/// Keeps the kings, and any share of the other pieces. `None` if that uncovers an illegal check.
+fn thin_out(position: &Position, random: &mut Rng) -> Option<Position> {
+    let (mut setup, kept) = (Setup::new(position.turn()), random.f32());
+    for (square, piece) in position.pieces() {
+        if piece.kind() == PieceKind::King || random.f32() < kept {
+            setup.place(square, Some(piece));
+        }
+    }
+    for color in Color::ALL {
+        for kind in PieceKind::IN_HAND {
+            let held = 0..position.hand(color).count(kind);
+            setup.hold(color, kind, held.filter(|_| random.f32() < kept).count() as u32);
+        }
+    }
+    Position::try_from(&setup).ok()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_sparse_start_has_both_kings_and_any_number_of_other_pieces() {
+        let (mut random, start) = (Rng::with_seed(1), Position::start());
+        let mut counts = Vec::new();
+        for position in (0..300).filter_map(|_| thin_out(&start, &mut random)) {
+            assert!(Color::ALL.iter().all(|&color| position.king(color) == start.king(color)));
+            assert!(position.pieces().all(|(square, piece)| start.piece_on(square) == Some(piece)));
+            counts.push(position.pieces().count() / 8);
+        }
+        assert!((0..5).all(|eights| counts.contains(&eights)), "{counts:?}");
+    }
 }
