@@ -9,7 +9,7 @@ pub const MAX_BAD_CAPTURES: usize = 32;
 /// Before each search the butterfly history loses this fraction.
 pub const BUTTERFLY_FADE_DIVISOR: i16 = 4;
 /// One update moves a correction by at most this fraction of its range.
-pub const CORRECTION_STEP_DIVISOR: i32 = 4;
+pub const CORRECTION_STEP_DIVISOR: i32 = 6;
 
 tunables! {
     /// The first iteration with a narrow window.
@@ -39,7 +39,7 @@ tunables! {
     razor_per_depth = 297, 100..=600;
 
     rfp_max_depth = 14, 6..=20;
-    rfp_per_depth = 76, 30..=140;
+    rfp_per_depth = 68, 30..=140;
     rfp_improving = 52, 0..=240;
     rfp_min_margin = 2, 0..=80;
     /// The value that is returned weighs beta this many times as much as the evaluation.
@@ -152,7 +152,7 @@ tunables! {
     lmr_per_move = 37, 0..=100;
     lmr_counted_moves = 64, 16..=128;
     /// For each unit of correction, which shows that the evaluation is unsure.
-    lmr_correction = 5, 0..=12;
+    lmr_correction = 2, 0..=12;
     /// A first move whose reduction would pass this loses a ply.
     lmr_first_move = 5495, 3500..=8000;
     lmr_root = 2761, 1000..=6000;
@@ -220,13 +220,13 @@ tunables! {
     /// The butterfly history gets this fraction of the bonus.
     surprise_butterfly_divisor = 2, 1..=6;
     /// What the evaluation gives for having the move.
-    tempo = 63, 0..=140;
+    tempo = 110, 0..=240;
     max_eval_gain = 190, 60..=360;
     /// In sixteenths.
     eval_gain_weight = 97, 0..=300;
 
     /// The 1024ths of the correction entries' sum that are added to the evaluation.
-    correction_weight = 91, 20..=180;
+    correction_weight = 108, 20..=200;
     /// The 1024ths of error × depth that an entry learns.
     correction_rate = 137, 40..=260;
 

@@ -10,8 +10,8 @@ use crate::engine::search::score::Value;
 use crate::util::memory::prefetch;
 
 const LIMIT: i32 = 1024;
-const SLOT_BITS: u32 = 12;
-const FEATURES: usize = 5;
+const SLOT_BITS: u32 = 14;
+const FEATURES: usize = 8;
 
 #[derive(Zeroable)]
 pub struct CorrectionHistory([[[i16; 1 << SLOT_BITS]; FEATURES]; 2]);
@@ -24,19 +24,23 @@ pub struct CorrectionKeys {
 }
 
 impl CorrectionKeys {
-    /// The features are the pawns, the hands, each side's generals and king, and the last two moves.
+    /// The features are the squares of the pawns, of the lances and knights, of the major pieces and
+    /// of each side's generals and king; the hands; the last move; and the last two.
     #[inline(always)]
     pub fn new(position: &Position, [last, before_last, _]: Continuations) -> Self {
         let placement = &position.placement;
-        let generals =
-            placement.group(Group::GoldSteppers) | placement.group(Group::SilverSteppers);
+        let either = |first, second| placement.group(first) | placement.group(second);
+        let generals = either(Group::GoldSteppers, Group::SilverSteppers);
         let slot =
             |word: u64| (word.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> (64 - SLOT_BITS)) as u16;
         let slots = [
             slot(placement.group(Group::Pawns).digest()),
-            slot(position.key() ^ position.board_key()),
+            slot(either(Group::Lances, Group::Knights).digest()),
+            slot(either(Group::DiagonalSliders, Group::StraightSliders).digest()),
             slot((generals & placement.side(Color::Black)).digest()),
             slot((generals & placement.side(Color::White)).digest()),
+            slot(position.key() ^ position.board_key()),
+            last.index() as u16,
             slot((last.index() << 16 | before_last.index()) as u64),
         ];
         Self { us: position.turn(), slots }
