@@ -138,3 +138,18 @@ fn a_rewritten_network_is_read_again_at_isready() {
         assert_eq!(gui.answer("eval"), [format!("eval = {}", output / 16)]);
     }
 }
+
+#[test]
+fn the_built_in_network_sees_who_is_ahead_on_a_board_with_few_pieces() {
+    let mut gui = Gui::new();
+    for (sfen, expected) in [
+        ("4k4/9/9/9/9/9/9/9/4K4 b - 1", -200..200),
+        ("3gkg3/9/3ppp3/9/9/9/3PPP3/9/3GKG3 b - 1", -200..200),
+        ("4k4/9/9/9/9/9/9/9/4K4 b R2G 1", 1000..10_000),
+        ("4k4/9/9/9/9/9/9/9/4K4 b r2g 1", -10_000..-1000),
+    ] {
+        gui.send(format!("position sfen {sfen}"));
+        let value: i32 = eval(&mut gui).trim_start_matches("eval = ").parse().unwrap();
+        assert!(expected.contains(&value), "{sfen}: {value}");
+    }
+}
