@@ -151,10 +151,10 @@ test("the packed archive, installed elsewhere, plays a game", async (t) => {
   const engine = await createRequire(path.join(cwd, "main.js"))("hisshi")();
   t.after(engine.terminate);
   const [ask, moves] = [converse(engine), []];
-  await ask(
-    "setoption name BookSeed value 1\nsetoption name ResignValue value 3000\nisready",
-    "readyok",
-  );
+  // No referee ends a repetition here, so the stronger side must shun it.
+  const options = Object.entries({ BookSeed: 1, ResignValue: 3000, DrawValueBlack: -2000 });
+  const settings = options.map(([name, value]) => `setoption name ${name} value ${value}\n`);
+  await ask(`${settings.join("")}isready`, "readyok");
   while (!["resign", "win"].includes(moves.at(-1)) && moves.length < 400) {
     const nodes = moves.length % 2 ? 300 : 10_000;
     const lines = await ask(`position startpos moves ${moves.join(" ")}\ngo nodes ${nodes}`);
