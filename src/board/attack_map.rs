@@ -77,7 +77,7 @@ impl Position {
             without_king: attacked,
             all: attacked,
         };
-        for from in group(Group::DiagonalSliders) | group(Group::StraightSliders) {
+        for from in self.placement.majors() & own {
             let Some(piece) = self.piece_on(from) else { continue };
             let attacks = attacks::of(cpu, piece, from, occupied);
             map.majors[map.major_count] = (piece.kind(), from, attacks);

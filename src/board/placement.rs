@@ -125,12 +125,16 @@ impl Placement {
         self.group(Group::All)
     }
 
-    /// The lances, bishops, rooks, horses and dragons of both sides.
+    /// The bishops, rooks, horses and dragons of both sides.
+    #[inline(always)]
+    pub fn majors(&self) -> Bitboard {
+        self.group(Group::DiagonalSliders) | self.group(Group::StraightSliders)
+    }
+
+    /// Those, and the lances.
     #[inline(always)]
     pub fn sliders(&self) -> Bitboard {
-        self.group(Group::Lances)
-            | self.group(Group::DiagonalSliders)
-            | self.group(Group::StraightSliders)
+        self.group(Group::Lances) | self.majors()
     }
 
     /// The pieces of `color` that attack `square` with a step or a jump.

@@ -36,7 +36,7 @@ impl CorrectionKeys {
         let slots = [
             slot(placement.group(Group::Pawns).digest()),
             slot(either(Group::Lances, Group::Knights).digest()),
-            slot(either(Group::DiagonalSliders, Group::StraightSliders).digest()),
+            slot(placement.majors().digest()),
             slot((generals & placement.side(Color::Black)).digest()),
             slot((generals & placement.side(Color::White)).digest()),
             slot(position.key() ^ position.board_key()),

@@ -270,7 +270,7 @@ fn best_hanging(
     enemy: &AttackMap,
 ) -> (usize, Bitboard) {
     let group = |group| position.placement.group(group);
-    let majors = group(Group::DiagonalSliders) | group(Group::StraightSliders);
+    let majors = position.placement.majors();
     let outnumbered = (enemy.all.once - guards.all.once) | (enemy.all.twice - guards.all.twice);
     let by_lesser = (enemy.by_pawns - group(Group::Pawns)) | (enemy.by_small_pieces & majors);
     let king = position.king(side).map_or(Bitboard::EMPTY, Into::into);
@@ -291,7 +291,7 @@ fn targets(cpu: impl Vectors, position: &Position, theirs: &AttackMap) -> [u8; 9
     let (them, placement) = (!position.turn(), &position.placement);
     let (occupied, king) = (placement.occupied(), position.king(them));
     let pieces = placement.side(them) - placement.group(Group::Pawns);
-    let majors = placement.group(Group::DiagonalSliders) | placement.group(Group::StraightSliders);
+    let majors = placement.majors();
     let mut lines = [Bitboard::EMPTY; 7];
     for square in pieces & (majors | !theirs.all.once | king.map_or(Bitboard::EMPTY, Into::into)) {
         let seen = [attacks::bishop(cpu, square, occupied), attacks::rook(cpu, square, occupied)];
