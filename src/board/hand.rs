@@ -35,6 +35,14 @@ impl Hand {
         (self.0 >> (8 * (piece.index() % 8))) as u8
     }
 
+    /// How many pieces are held, but for the pawns.
+    #[cfg(feature = "engine")]
+    #[inline(always)]
+    pub(crate) fn beyond_pawns(self) -> i32 {
+        // The product's top byte is the sum of all the bytes.
+        ((self.0 & !(one(PieceKind::Lance) - 1)).wrapping_mul(HIGH_BITS >> 7) >> 56) as i32
+    }
+
     /// Whether nothing is held.
     #[inline(always)]
     pub fn is_empty(self) -> bool {
@@ -114,5 +122,19 @@ impl Iterator for HeldKinds {
             self.0 &= self.0 - 1;
             PieceKind::from_index(index as u8)
         })
+    }
+}
+
+#[cfg(all(test, feature = "engine"))]
+mod tests {
+    use crate::board::{Color, Position};
+
+    #[test]
+    fn every_piece_in_hand_counts_but_the_pawns() {
+        for (hands, expected) in [("18Pg", [0, 1]), ("2R2B4G4S4N4L18p", [20, 0]), ("L3Prn", [1, 2])]
+        {
+            let position: Position = format!("4k4/9/9/9/9/9/9/9/4K4 b {hands} 1").parse().unwrap();
+            assert_eq!(Color::ALL.map(|color| position.hand(color).beyond_pawns()), expected);
+        }
     }
 }

@@ -95,6 +95,13 @@ impl Position {
         self.state.kings[color.index()]
     }
 
+    /// The squares within two steps of `color`'s king.
+    #[cfg(feature = "engine")]
+    #[inline(always)]
+    pub(crate) fn king_zone(&self, color: Color) -> Bitboard {
+        self.king(color).map_or(Bitboard::EMPTY, attacks::zone)
+    }
+
     /// The squares that hold a piece.
     #[inline]
     pub fn occupied(&self) -> Bitboard {

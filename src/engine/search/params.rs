@@ -9,7 +9,7 @@ pub const MAX_BAD_CAPTURES: usize = 32;
 /// Before each search the butterfly history loses this fraction.
 pub const BUTTERFLY_FADE_DIVISOR: i16 = 4;
 /// One update moves a correction by at most this fraction of its range.
-pub const CORRECTION_STEP_DIVISOR: i32 = 6;
+pub const CORRECTION_STEP_DIVISOR: i32 = 4;
 
 tunables! {
     /// The first iteration with a narrow window.
@@ -34,16 +34,14 @@ tunables! {
     /// When a slot is chosen, each search that an entry has sat through costs it this much depth.
     tt_depth_per_age = 6, 1..=12;
 
-    razor_margin = 484, 200..=900;
+    razor_margin = 450, 200..=900;
     /// For each depth squared.
-    razor_per_depth = 297, 100..=600;
+    razor_per_depth = 280, 100..=600;
 
     rfp_max_depth = 14, 6..=20;
-    rfp_per_depth = 68, 30..=140;
-    rfp_improving = 52, 0..=240;
-    rfp_min_margin = 2, 0..=80;
+    rfp_per_depth = 76, 30..=140;
     /// The value that is returned weighs beta this many times as much as the evaluation.
-    rfp_beta_weight = 2, 0..=6;
+    rfp_beta_weight = 1, 0..=6;
 
     /// How far above beta the evaluation must be. Deeper searches ask for less.
     nmp_margin = 265, 0..=600;
@@ -64,34 +62,52 @@ tunables! {
     tt_probcut_margin = 450, 200..=800;
 
     /// The moves that a node tries, in sixteenths: the base, and a growth for each depth squared.
-    lmp_base = 92, 16..=160;
+    lmp_base = 100, 16..=160;
     lmp_growth = 3, 0..=40;
     lmp_improving_growth = 9, 2..=40;
+    lmp_pv = 60, 0..=200;
     /// Once the policy has ranked the quiet moves, more of them cost little.
     lmp_ranked = 37, 0..=96;
     /// In self-play the root tries this many moves, one more for each depth, and the captures.
     root_lmp_base = 6, 1..=20;
 
+    /// The evaluation's shortfall from alpha counts between these, to policy pruning and LMR.
+    least_shortfall = -200, -600..=0;
+    most_shortfall = 400, 100..=1000;
+
     futility_max_depth = 12, 5..=16;
     /// What a quiet move might gain.
-    futility_margin = 126, 40..=340;
-    futility_per_depth = 122, 60..=240;
+    futility_margin = 80, 40..=340;
+    futility_per_depth = 110, 60..=240;
     /// What the best of them might gain.
-    futility_all_margin = 31, -100..=300;
-    futility_all_per_depth = 147, 60..=240;
+    futility_all_margin = -50, -100..=300;
+    futility_all_per_depth = 162, 60..=240;
     /// Where a cutoff is expected, a quiet move gives one far more often.
-    futility_all_cut_node = 95, 0..=240;
+    futility_all_cut_node = 50, 0..=240;
+    /// Any of them might gain more for each piece in hand, and each near the enemy's king.
+    futility_held = 30, 0..=100;
+    futility_most_held = 6, 2..=10;
+    futility_attacker = 38, 0..=160;
+    /// To this depth, a check might gain only so much more.
+    futility_check_max_depth = 3, 0..=6;
+    futility_check_margin = 600, 100..=1500;
     /// What a capture might gain beyond its victim.
-    futility_capture_margin = 245, 60..=460;
-    futility_capture_per_depth = 218, 80..=400;
-    /// How much a quiet move may lose by SEE, for each depth squared; and a capture or a check.
-    see_quiet_per_depth = 32, 10..=70;
-    see_capture_per_depth = 287, 100..=500;
+    futility_capture_margin = 331, 60..=460;
+    futility_capture_per_depth = 233, 80..=400;
+    /// How much a quiet move may lose by SEE, and for each depth squared.
+    see_quiet_margin = 110, 0..=400;
+    see_quiet_per_depth = 49, 10..=70;
+    /// The same for a capture or a check, and for 1024 of its history.
+    see_capture_per_depth = 470, 100..=800;
+    see_capture_history = 129, 0..=300;
     /// A quiet move is pruned if its history is below zero by this much.
     history_pruning_per_depth = 1040, 400..=3000;
     /// So is one whose probability by the policy is below 1 by this many eighths of a factor of e.
-    policy_pruning_base = 34, 12..=72;
+    policy_pruning_base = 30, 12..=72;
     policy_pruning_per_depth = 6, 2..=14;
+    policy_pruning_cut_node = 6, 0..=24;
+    /// For 1024 by which the evaluation falls short of alpha.
+    policy_pruning_shortfall = 16, 0..=60;
     /// To this depth, so is a drop that loses more than a pawn for nothing.
     bad_drop_max_depth = 2, 0..=6;
     /// This much history counts as a ply of depth in the margins.
@@ -112,13 +128,15 @@ tunables! {
     alpha_raised_max_depth = 13, 8..=20;
     alpha_raised_reduction = 2, 0..=2;
 
+    /// From this depth, a first move that is a safe check with a good history is extended.
+    check_extension_depth = 3, 1..=8;
     singular_depth = 5, 4..=9;
     /// How much shallower than the node the table's result may be.
     singular_tt_shortfall = 3, 1..=6;
     /// The other moves get this fraction of the depth.
     singular_depth_divisor = 2, 2..=3;
     /// No move is extended further from the root than this many times the iteration.
-    singular_plies_per_iteration = 2, 1..=4;
+    extension_plies_per_iteration = 2, 1..=4;
     /// In sixteenths, for each depth.
     singular_margin = 21, 8..=48;
     /// The further leads that earn a second and a third ply. A PV node needs more, and a quiet
@@ -133,7 +151,7 @@ tunables! {
     /// The reductions are in 1024ths of a ply.
     lmr_base = 1465, 0..=2400;
     /// The part of the base that the margins of pruning leave out.
-    lmr_offset = 526, 0..=1600;
+    lmr_offset = 900, 0..=1600;
     /// These multiply ln(depth) × ln(move number).
     lmr_scale = 719, 400..=900;
     lmr_improving_scale = 492, 300..=800;
@@ -160,6 +178,11 @@ tunables! {
     lmr_check = 388, 0..=2000;
     lmr_evasion = -689, -1500..=1500;
     lmr_capture = 581, 0..=2000;
+    lmr_recapture = 1437, 0..=3000;
+    lmr_drop = 500, -500..=2000;
+    lmr_near_king = 670, 0..=2000;
+    /// In sixteenths, for each unit by which the evaluation falls short of alpha.
+    lmr_shortfall = 30, 0..=160;
     /// For a factor of e in the policy's probability, beyond what that adds to the history.
     lmr_policy = 97, -200..=800;
     /// For 1024 of history.
@@ -167,11 +190,18 @@ tunables! {
     lmr_capture_history_divisor = 4, 1..=8;
 
     /// The order of moves is on the scale of history.
-    victim_weight = 5, 2..=10;
+    victim_weight = 6, 2..=10;
+    recapture_bonus = 4261, 0..=8000;
+    near_king_bonus = 1000, 0..=6000;
+    /// In sixteenths of the worth of the piece: a cheap one should interpose, and a strong one check.
+    evasion_piece_weight = 90, 0..=200;
+    check_piece_weight = 65, 0..=200;
+    /// What the king counts as there.
+    king_order_worth = 590, 0..=1500;
     /// A capture that loses more than this waits until after the quiet moves.
-    bad_capture_loss = 147, 0..=500;
+    bad_capture_loss = 75, 0..=500;
     quiets_before_bad_captures = 8, 0..=40;
-    check_bonus = 3354, 1000..=8000;
+    check_bonus = 5707, 1000..=8000;
     /// The history that a factor of e in the policy's probability is worth: to the order, and to
     /// pruning and LMR. The offset is in eighths of such factors.
     policy_order = 1152, 0..=1600;
@@ -191,11 +221,8 @@ tunables! {
     tt_move_bonus = 263, 0..=800;
     post_lmr_bonus = 1213, 0..=2400;
     fail_low_capture_bonus = 742, 0..=2000;
-    /// The 64ths of a malus for an early move that is refuted, and the malus if the table does it.
-    refuted_weight = 39, 0..=96;
+    /// The malus for a move that the table refutes, if it was among so many first.
     tt_refuted_malus = 1604, 0..=3000;
-    /// How many moves count as early, for each of those.
-    refuted_moves = 2, 1..=6;
     tt_refuted_moves = 3, 1..=6;
     /// A cutoff by the table earns its move the bonus of at most this depth.
     tt_bonus_max_depth = 8, 2..=16;
@@ -226,15 +253,22 @@ tunables! {
     eval_gain_weight = 97, 0..=300;
 
     /// The 1024ths of the correction entries' sum that are added to the evaluation.
-    correction_weight = 108, 20..=200;
+    correction_weight = 100, 20..=200;
+    /// The entry of the last two moves counts this many times.
+    correction_line_weight = 2, 1..=6;
     /// The 1024ths of error × depth that an entry learns.
-    correction_rate = 137, 40..=260;
+    correction_rate = 145, 40..=260;
 
     /// After this many plies, or this many moves at a node, only recaptures are tried.
-    qsearch_full_plies = 6, 3..=12;
+    qsearch_full_plies = 7, 3..=12;
     qsearch_max_moves = 3, 1..=5;
-    qsearch_futility_margin = 248, 100..=500;
-    qsearch_max_loss = 65, 0..=200;
+    /// In this many first plies, a quiet evasion is tried if it is among so many first moves.
+    qsearch_evasion_plies = 2, 0..=6;
+    qsearch_max_evasions = 3, 1..=6;
+    qsearch_futility_margin = 163, 100..=500;
+    qsearch_max_loss = 13, 0..=200;
+    /// The sixteenths of its lead over beta that a value keeps.
+    qsearch_kept_lead = 12, 4..=16;
 
     /// A smaller search, or one whose value is nearer to 0, asks the mate solver nothing.
     solver_first_nodes = 16_000, 2000..=100_000;

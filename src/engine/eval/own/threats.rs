@@ -297,7 +297,7 @@ impl Perspective<'_> {
     #[inline(always)]
     fn our_majors(&mut self) {
         let (us, king) = (self.us, self.position.king(!self.us));
-        let (zone, ring) = (king.map_or(Bitboard::EMPTY, attacks::zone), around(king));
+        let (zone, ring) = (self.position.king_zone(!us), around(king));
         let camp = Bitboard::promotion_zone(us);
         let far_ranks = camp | camp.advanced(!us);
         for &(kind, square, attacks) in self.ours.majors() {

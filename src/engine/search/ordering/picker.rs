@@ -297,11 +297,13 @@ impl<'a> Picker<'a> {
         self.bad_captures.get(self.bad_captures_given - 1).copied()
     }
 
-    /// Captures go by their victim and their history, and come before all other evasions.
+    /// Captures go by their victim, their square and their history, and come before all other evasions.
     fn rank_forcing(&mut self, stage: Stage, history: &History) {
         let (position, continuations, mut moves) =
             (self.position, self.hints.continuations, MoveList::new());
         position.list_moves(stage, self.threats, &mut moves);
+        let (last_to, their_zone) =
+            (continuations[0].square(), position.king_zone(!position.turn()));
         self.queue.fill(
             &moves,
             #[inline(always)]
@@ -310,10 +312,15 @@ impl<'a> Picker<'a> {
                 let score = match position.piece_on(mv.to()) {
                     Some(victim) => {
                         let worth = victim_weight() * see::gain(position, mv)
+                            + recapture_bonus() * i32::from(last_to == Some(mv.to()))
+                            + near_king_bonus() * i32::from(their_zone.contains(mv.to()))
                             + history.capture(index, victim);
                         CAPTURES_SCORE + worth / 4
                     }
-                    None => history.quiets(continuations).get(index) / 2 + QUIET_EVASIONS_SCORE,
+                    None => {
+                        let cost = evasion_piece_weight() * mover_worth(position, mv) / 16;
+                        (history.quiets(continuations).get(index) - cost) / 4 + QUIET_EVASIONS_SCORE
+                    }
                 };
                 Some((mv, score, 0))
             },
@@ -343,7 +350,8 @@ impl<'a> Picker<'a> {
                 &moves,
                 #[inline(always)]
                 |mv| {
-                    let score = scores.get(MoveIndex::new(position, mv));
+                    let score = scores.get(MoveIndex::new(position, mv))
+                        + check_piece_weight() * mover_worth(position, mv) / 16;
                     let is_new = position.piece_on(mv.to()).is_none() && Some(mv) != killer;
                     is_new.then_some((mv, score / 2, 0))
                 },
@@ -381,6 +389,13 @@ impl<'a> Picker<'a> {
             },
         );
     }
+}
+
+/// What the piece that makes `mv` is worth to the order of checks and evasions.
+#[inline(always)]
+fn mover_worth(position: &Position, mv: Move) -> Value {
+    let mover = position.mover(mv);
+    if mover.kind() == PieceKind::King { king_order_worth() } else { see::stake(mover) }
 }
 
 /// Whether the opponent attacks neither square of `mv`, so that nothing can recapture.

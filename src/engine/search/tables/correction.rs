@@ -11,7 +11,7 @@ use crate::util::memory::prefetch;
 
 const LIMIT: i32 = 1024;
 const SLOT_BITS: u32 = 14;
-const FEATURES: usize = 8;
+const FEATURES: usize = 7;
 
 #[derive(Zeroable)]
 pub struct CorrectionHistory([[[i16; 1 << SLOT_BITS]; FEATURES]; 2]);
@@ -24,18 +24,17 @@ pub struct CorrectionKeys {
 }
 
 impl CorrectionKeys {
-    /// The features are the squares of the pawns, of the lances and knights, of the major pieces and
-    /// of each side's generals and king; the hands; the last move; and the last two.
+    /// The features are the squares of the pawns, of the major pieces and of each side's generals
+    /// and king; the hands; the last move; and the last two.
     #[inline(always)]
     pub fn new(position: &Position, [last, before_last, _]: Continuations) -> Self {
         let placement = &position.placement;
-        let either = |first, second| placement.group(first) | placement.group(second);
-        let generals = either(Group::GoldSteppers, Group::SilverSteppers);
+        let generals =
+            placement.group(Group::GoldSteppers) | placement.group(Group::SilverSteppers);
         let slot =
             |word: u64| (word.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> (64 - SLOT_BITS)) as u16;
         let slots = [
             slot(placement.group(Group::Pawns).digest()),
-            slot(either(Group::Lances, Group::Knights).digest()),
             slot(placement.majors().digest()),
             slot((generals & placement.side(Color::Black)).digest()),
             slot((generals & placement.side(Color::White)).digest()),
@@ -61,7 +60,8 @@ impl CorrectionHistory {
     pub fn get(&self, CorrectionKeys { us, slots }: CorrectionKeys) -> Value {
         let mut total = 0;
         for (feature, table) in self.0[us.index()].iter().enumerate() {
-            total += Value::from(table[usize::from(slots[feature]) % table.len()]);
+            let weight = if feature == FEATURES - 1 { correction_line_weight() } else { 1 };
+            total += weight * Value::from(table[usize::from(slots[feature]) % table.len()]);
         }
         total * correction_weight() / 1024
     }

@@ -50,20 +50,6 @@ impl Searcher<'_> {
                 None => {}
             }
         }
-        self.punish_refuted_move(node.ply, refuted_moves(), malus * refuted_weight() / 64);
-    }
-
-    /// The opponent's last move is refuted, which counts against it if it was among the `first`.
-    #[inline(always)]
-    fn punish_refuted_move(&mut self, ply: usize, first: i32, malus: i32) {
-        let parent = *self.stack.before(ply, 1);
-        if let Some(played) = parent.played
-            && played.victim.is_none()
-            && parent.moves <= first
-        {
-            let continuations = self.stack.continuations(ply - 1);
-            self.history.update_continuation(played.index, continuations, -malus);
-        }
     }
 
     /// The move being searched at `ply` has beaten alpha although it came late.
@@ -88,7 +74,15 @@ impl Searcher<'_> {
                 (MoveIndex::new(position, mv), bonus(node.depth.min(tt_bonus_max_depth())));
             self.history.update_quiet(index, self.stack.continuations(node.ply), bonus);
         }
-        self.punish_refuted_move(node.ply, tt_refuted_moves(), tt_refuted_malus());
+        // That counts against the opponent's last move, if much was expected of it.
+        let parent = *self.stack.before(node.ply, 1);
+        if let Some(played) = parent.played
+            && played.victim.is_none()
+            && parent.moves <= tt_refuted_moves()
+        {
+            let continuations = self.stack.continuations(node.ply - 1);
+            self.history.update_continuation(played.index, continuations, -tt_refuted_malus());
+        }
     }
 
     /// No move raised alpha, which speaks for the opponent's last: the more, the less expected.

@@ -7,7 +7,7 @@ use arrayvec::ArrayVec;
 use super::node_info::{MoveInfo, NodeInfo, when};
 use super::reductions::{PLY, base_reduction};
 use super::searcher::{Node, Searcher};
-use crate::board::{CheckSquares, Move};
+use crate::board::{CheckSquares, Move, Position};
 use crate::engine::search::ordering::history::MoveIndex;
 use crate::engine::search::ordering::picker::{OrderingHints, Picker, Unlikely};
 use crate::engine::search::ordering::{policy, see};
@@ -108,16 +108,25 @@ impl Searcher<'_> {
         picker: &mut Picker,
     ) -> Value {
         // Policy pruning, and SEE pruning of drops.
-        let below = -policy_pruning_base() - policy_pruning_per_depth() * node.depth;
+        let below = info.shortfall(node.alpha) * policy_pruning_shortfall() / 1024
+            - policy_pruning_base()
+            - policy_pruning_per_depth() * node.depth
+            - when(node.cut, policy_pruning_cut_node());
         picker.defer(Unlikely { below, bad_drops: node.depth <= bad_drop_max_depth() });
 
-        // Futility pruning of all quiet moves but checks at once.
+        // Futility pruning of all quiet moves at once. Checks need a larger margin.
         let gain = futility_all_margin()
             + futility_all_per_depth() * node.depth
-            + when(node.cut, futility_all_cut_node());
+            + when(node.cut, futility_all_cut_node())
+            + attacking_chances(info.position);
         match futile_value(info, node, node.depth, gain) {
             Some(most) if !is_decisive(node.alpha) => {
                 audit!("futility of all quiet moves", self.misjudges_quiets(cpu, info, node, &[]));
+                if node.depth <= futility_check_max_depth()
+                    && most + futility_check_margin() <= node.alpha
+                {
+                    picker.skip_quiets();
+                }
                 picker.skip_quiets_but_checks();
                 most
             }
@@ -163,7 +172,7 @@ impl Searcher<'_> {
 
         // Late move pruning (LMP).
         let growth = if info.improving { lmp_improving_growth() } else { lmp_growth() };
-        let base = lmp_base() + when(picker.has_used_policy(), lmp_ranked());
+        let base = lmp_base() + when(picker.has_used_policy(), lmp_ranked()) + when(PV, lmp_pv());
         if tried.number >= (base + growth * node.depth * node.depth) / 16 {
             picker.skip_quiets();
         }
@@ -178,7 +187,7 @@ impl Searcher<'_> {
                 audit!("futility of a capture", self.misjudges_move(cpu, info, node, mv));
                 return Some(-INFINITE);
             }
-            see_capture_per_depth() * node.depth
+            (see_capture_per_depth() * node.depth + history * see_capture_history() / 1024).max(0)
         } else if PV && self.stack.at(node.ply).follows_pv {
             INFINITE
         } else {
@@ -192,12 +201,14 @@ impl Searcher<'_> {
             }
             // Futility pruning of quiet moves.
             let lmr_depth = (lmr_depth + history / history_per_ply()).max(0);
-            let margin = futility_margin() + futility_per_depth() * lmr_depth;
+            let margin = futility_margin()
+                + futility_per_depth() * lmr_depth
+                + attacking_chances(info.position);
             if let Some(most) = futile_value(info, node, lmr_depth, gain + margin) {
                 audit!("futility of a quiet move", self.misjudges_move(cpu, info, node, mv));
                 return Some(most);
             }
-            see_quiet_per_depth() * lmr_depth * lmr_depth
+            see_quiet_margin() + see_quiet_per_depth() * lmr_depth * lmr_depth
         };
 
         // SEE pruning.
@@ -209,7 +220,8 @@ impl Searcher<'_> {
     }
 
     /// Singular extension: the table's move goes deeper if it is far better than all others, and so
-    /// does `node`. Gives the move's depth, or breaks with the node's value after a multi-cut.
+    /// does `node`. Check extension: a first move goes deeper if it is a promising check. Gives the
+    /// move's depth, or breaks with the node's value after a multi-cut.
     #[inline(always)]
     fn extend<const PV: bool>(
         &mut self,
@@ -219,13 +231,16 @@ impl Searcher<'_> {
     ) -> ControlFlow<Value, i32> {
         let depth = node.depth - 1;
         // Checks with pieces in hand can be forced for very long, so a line's length is capped.
+        let last_ply = extension_plies_per_iteration() as usize * self.iteration as usize;
+        if tried.number > 1 || node.ply > last_ply {
+            return Continue(depth);
+        }
         if Some(tried.mv) == info.tt_move()
             && node.excluded.is_none()
             && let Some(entry) = info.entry
             && let Some((tt_value, Bound::Lower | Bound::Exact)) = entry.result
             && node.depth >= singular_depth() + i32::from(info.tt_pv)
             && entry.depth >= node.depth - singular_tt_shortfall()
-            && node.ply <= singular_plies_per_iteration() as usize * self.iteration as usize
             && !is_decisive(tt_value)
         {
             let margin = singular_margin() << i32::from(info.tt_pv && !PV);
@@ -248,7 +263,11 @@ impl Searcher<'_> {
                 return Continue(depth - negative_extension() - i32::from(tt_value >= node.beta));
             }
         }
-        Continue(depth)
+        let is_promising_check = tried.gives_check
+            && node.depth >= check_extension_depth()
+            && tried.history > 0
+            && see::see_ge(info.position, tried.mv, 0);
+        Continue(depth + i32::from(is_promising_check))
     }
 
     /// The move's value at `depth`, by PVS: with a null window and its LMR, and in a PV node with the
@@ -313,6 +332,15 @@ impl Searcher<'_> {
             best
         }
     }
+}
+
+/// What a quiet move might gain beyond the usual, as the mover has the pieces for an attack.
+#[inline(always)]
+fn attacking_chances(position: &Position) -> Value {
+    let us = position.turn();
+    let attackers = (position.king_zone(!us) & position.placement.side(us)).len() as i32;
+    futility_held() * position.hand(us).beyond_pawns().min(futility_most_held())
+        + futility_attacker() * attackers
 }
 
 /// The evaluation with `gain`, if that falls short of alpha and `depth` is too small to change it.

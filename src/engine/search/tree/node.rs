@@ -72,7 +72,7 @@ impl Searcher<'_> {
         let correction = if threats.in_check() { 0 } else { self.correction.get(correction_keys) };
         let eval = raw_eval.map(|eval| eval + correction);
         let earlier = self.stack.before(ply, 2).eval.or(self.stack.before(ply, 4).eval);
-        let improving = eval > earlier;
+        let improving = eval > earlier || threats.in_check();
         let mut info = NodeInfo {
             position,
             threats,
@@ -210,11 +210,10 @@ impl Searcher<'_> {
 
         // Reverse futility pruning (RFP): so far ahead that a shallow search will stay above beta.
         // Where a quiet move was needed before, the lead is less to be trusted.
-        let margin = rfp_per_depth() * depth - rfp_improving() * i32::from(info.improving);
         if !info.tt_pv
             && depth <= rfp_max_depth()
             && info.tt_move() == info.tt_capture()
-            && estimate - margin.max(rfp_min_margin()) >= node.beta
+            && estimate - rfp_per_depth() * depth >= node.beta
             && !is_win(estimate)
         {
             audit!("RFP", self.misjudges_node(cpu, info, node, true));

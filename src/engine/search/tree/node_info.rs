@@ -2,6 +2,7 @@
 
 use crate::board::{Move, Position, Threats};
 use crate::engine::search::ordering::history::Continuations;
+use crate::engine::search::params::{least_shortfall, most_shortfall};
 use crate::engine::search::score::{Bound, Value};
 use crate::engine::search::tables::transposition::Entry;
 
@@ -16,7 +17,7 @@ pub struct NodeInfo<'a> {
     pub raw_eval: Option<Value>,
     pub eval: Option<Value>,
     pub correction: Value,
-    /// The evaluation is higher than at our last move.
+    /// The evaluation is higher than at our last move, or there is none.
     pub improving: bool,
     /// The position is on a principal variation, or once was.
     pub tt_pv: bool,
@@ -37,6 +38,12 @@ impl NodeInfo<'_> {
     #[inline(always)]
     pub fn tt_result(&self) -> Option<(Value, Bound)> {
         self.entry?.result
+    }
+
+    /// How far the evaluation is below `alpha`, as far as that tells anything about a move.
+    #[inline(always)]
+    pub fn shortfall(&self, alpha: Value) -> Value {
+        self.eval.map_or(0, |eval| (alpha - eval).clamp(least_shortfall(), most_shortfall()))
     }
 }
 

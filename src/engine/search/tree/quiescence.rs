@@ -81,7 +81,7 @@ impl Searcher<'_> {
         let tt_move = entry.and_then(|entry| entry.mv).filter(|&mv| in_check || is_capture(mv));
         let hints = OrderingHints { tt_move, killer: None, continuations };
         let mut picker = Picker::new((position, &threats), None, self.non_promotions, hints);
-        let last_to = self.stack.before(ply, 1).played.map(|played| played.mv.to());
+        let last_to = self.stack.last_to(ply);
         let mut moves = 0;
         while let Some(mv) = self.next_move(cpu, &mut picker, is_loss(best)) {
             moves += 1;
@@ -89,7 +89,9 @@ impl Searcher<'_> {
             if !is_loss(best) {
                 let is_recapture = Some(mv.to()) == last_to;
                 let is_late = moves > qsearch_max_moves() || node.depth <= -qsearch_full_plies();
-                if !is_capture(mv) {
+                let is_early =
+                    moves <= qsearch_max_evasions() && node.depth > -qsearch_evasion_plies();
+                if !is_capture(mv) && !is_early {
                     break;
                 } else if is_late && !is_recapture {
                     continue;
@@ -133,8 +135,12 @@ impl Searcher<'_> {
     }
 }
 
-/// A fail-high `value`, pulled halfway to `beta`, as so shallow a search overstates its lead.
+/// A fail-high `value`, pulled toward `beta`, as so shallow a search overstates its lead.
 #[inline(always)]
 fn toward(beta: Value, value: Value) -> Value {
-    if is_decisive(value) || is_decisive(beta) { value } else { (value + beta) / 2 }
+    if is_decisive(value) || is_decisive(beta) {
+        value
+    } else {
+        beta + (value - beta) * qsearch_kept_lead() / 16
+    }
 }

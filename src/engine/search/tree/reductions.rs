@@ -24,6 +24,7 @@ impl Searcher<'_> {
         let tt_beats_alpha = info.tt_result().is_some_and(|(value, _)| value > node.alpha);
         let tt_is_deep = info.entry.is_some_and(|entry| entry.depth >= node.depth);
         let is_often_refuted = self.stack.at(node.ply + 1).cutoffs > lmr_usual_cutoffs();
+        let (to, their_zone) = (tried.mv.to(), info.position.king_zone(!info.position.turn()));
         tried.base_reduction
             + move_reduction(tried.number, tried.history, tried.is_capture, tried.gives_check)
             + when(node.cut, lmr_cut_node())
@@ -32,6 +33,10 @@ impl Searcher<'_> {
             + when(info.threats.in_check(), lmr_evasion())
             + when(is_often_refuted, lmr_many_cutoffs())
             + when(is_often_refuted && is_all_node, lmr_all_node())
+            + info.shortfall(node.alpha) * lmr_shortfall() / 16
+            - when(self.stack.last_to(node.ply) == Some(to), lmr_recapture())
+            - when(tried.mv.from().is_none(), lmr_drop())
+            - when(their_zone.contains(to), lmr_near_king())
             - tried.prior * lmr_policy() / policy::ONE
             - when(PV, lmr_pv())
             - when(info.tt_pv, lmr_tt_pv())
