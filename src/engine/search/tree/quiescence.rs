@@ -81,7 +81,7 @@ impl Searcher<'_> {
         let tt_move = entry.and_then(|entry| entry.mv).filter(|&mv| in_check || is_capture(mv));
         let hints = OrderingHints { tt_move, killer: None, continuations };
         let mut picker = Picker::new((position, &threats), None, self.non_promotions, hints);
-        let last_to = self.stack.last_to(ply);
+        let last_to = continuations[0].square();
         let mut moves = 0;
         while let Some(mv) = self.next_move(cpu, &mut picker, is_loss(best)) {
             moves += 1;

@@ -34,7 +34,7 @@ impl Searcher<'_> {
             + when(is_often_refuted, lmr_many_cutoffs())
             + when(is_often_refuted && is_all_node, lmr_all_node())
             + info.shortfall(node.alpha) * lmr_shortfall() / 16
-            - when(self.stack.last_to(node.ply) == Some(to), lmr_recapture())
+            - when(info.continuations[0].square() == Some(to), lmr_recapture())
             - when(tried.mv.from().is_none(), lmr_drop())
             - when(their_zone.contains(to), lmr_near_king())
             - tried.prior * lmr_policy() / policy::ONE

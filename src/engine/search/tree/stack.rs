@@ -1,6 +1,6 @@
 //! The search stack: what the nodes of the current line tell those above and below them.
 
-use crate::board::{Game, Move, Piece, Square};
+use crate::board::{Game, Move, Piece};
 use crate::engine::search::ordering::history::{
     CONTINUATION_PLIES, Continuations, MoveIndex, PieceTo,
 };
@@ -60,12 +60,6 @@ impl Stack {
     #[inline(always)]
     pub fn before(&self, ply: usize, plies: usize) -> &StackEntry {
         &self.0[ply.wrapping_sub(plies) % 256]
-    }
-
-    /// Where the move that led to `ply` went. A move to there is a recapture.
-    #[inline(always)]
-    pub fn last_to(&self, ply: usize) -> Option<Square> {
-        self.before(ply, 1).played.map(|played| played.mv.to())
     }
 
     /// The earlier moves that index the continuation history at `ply`.
