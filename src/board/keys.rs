@@ -31,7 +31,30 @@ pub fn hands([black, white]: [Hand; 2]) -> u64 {
     // and the rest interleave: different hands give different words.
     let white_pawns = white.bits() >> 8 & 0xff;
     let word = black.bits() | (white.bits() & !0xffff) << 4 | white_pawns | 1 << 63;
-    // Folding the whole product lets each bit of the word affect each bit of the key.
-    let product = u128::from(word) * 0x9e37_79b9_7f4a_7c15;
-    (product >> 64) as u64 ^ product as u64
+    folded_product(word, 0x9e37_79b9_7f4a_7c15)
+}
+
+/// Folding the whole product lets each bit of either factor affect each bit of the result.
+#[inline(always)]
+pub fn folded_product(a: u64, b: u64) -> u64 {
+    high_product(a, b) ^ a.wrapping_mul(b)
+}
+
+/// The place of `key` in a table of `len`, by its high bits.
+#[inline(always)]
+pub fn place(key: u64, len: usize) -> usize {
+    high_product(key, len as u64) as usize
+}
+
+#[inline(always)]
+fn high_product(a: u64, b: u64) -> u64 {
+    // WebAssembly has no such instruction, and the compiler would call a function.
+    if cfg!(target_family = "wasm") {
+        let halves = |word: u64| [word & 0xffff_ffff, word >> 32];
+        let ([a_low, a_high], [b_low, b_high]) = (halves(a), halves(b));
+        let [middle, carry] = halves(a_high * b_low + ((a_low * b_low) >> 32));
+        a_high * b_high + carry + ((a_low * b_high + middle) >> 32)
+    } else {
+        ((u128::from(a) * u128::from(b)) >> 64) as u64
+    }
 }

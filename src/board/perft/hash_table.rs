@@ -3,7 +3,7 @@
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use super::error::PerftError;
-use crate::board::keys::mix;
+use crate::board::keys::{mix, place};
 use crate::board::{Color, Piece, Position};
 
 /// Two independent 64-bit hashes of a position and a depth. Among a trillion look-ups in a table
@@ -51,7 +51,7 @@ impl PerftTable {
     }
 
     fn bucket(&self, key: Key) -> &Bucket {
-        &self.0[((u128::from(key.0[0]) * self.0.len() as u128) >> 64) as usize]
+        &self.0[place(key.0[0], self.0.len())]
     }
 
     pub fn get(&self, key: Key) -> Option<u64> {

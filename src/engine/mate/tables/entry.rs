@@ -4,6 +4,7 @@ use std::sync::atomic::AtomicU64;
 
 use bytemuck::Zeroable;
 
+use crate::board::keys::folded_product;
 use crate::engine::mate::nodes::proof_pieces::ProofPieces;
 use crate::engine::mate::nodes::value::{Checks, Depth, ProofNumbers};
 use crate::util::memory::Unordered;
@@ -73,10 +74,8 @@ pub struct Slot {
 
 #[inline(always)]
 fn checksum(hand: u64, payload: u64, fields: u64) -> u64 {
-    let fold = |a: u64, b: u64| {
-        let product = u128::from(a ^ 0x9e37_79b9_7f4a_7c15) * u128::from(b ^ 0xd6e8_feb8_6659_fd93);
-        (product >> 64) as u64 ^ product as u64
-    };
+    let fold =
+        |a: u64, b: u64| folded_product(a ^ 0x9e37_79b9_7f4a_7c15, b ^ 0xd6e8_feb8_6659_fd93);
     fold(fold(hand, payload), fields)
 }
 

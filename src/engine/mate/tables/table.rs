@@ -14,6 +14,7 @@ use std::sync::{Mutex, PoisonError, RwLock, RwLockReadGuard};
 use anyhow::Result;
 
 use super::entry::{Entry, Kind, Slot, WORTHS};
+use crate::board::keys;
 use crate::engine::mate::nodes::key::Key;
 use crate::engine::mate::nodes::path::Path;
 use crate::engine::mate::nodes::value::{Checks, Cycle, Depth, ProofNumbers, Value};
@@ -71,7 +72,7 @@ impl ProofTable {
     }
 
     fn home(&self, board: u64) -> usize {
-        ((u128::from(board) * self.slots as u128) >> 64) as usize
+        keys::place(board, self.slots)
     }
 
     fn next(&self, slot: usize) -> usize {

@@ -7,7 +7,7 @@ use std::sync::atomic::{AtomicU8, AtomicU32, AtomicU64};
 use anyhow::Result;
 use bytemuck::Zeroable;
 
-use crate::board::{Move, Position};
+use crate::board::{Move, Position, keys};
 use crate::engine::search::params::*;
 use crate::engine::search::score::{Bound, Value, rebased};
 use crate::util::memory::{LargeArray, Unordered, prefetch};
@@ -128,7 +128,7 @@ impl TranspositionTable {
     /// The high bits of a key choose the bucket, and the low bits are the check.
     #[inline(always)]
     fn bucket(&self, key: u64) -> &Bucket {
-        &self.buckets[((u128::from(key) * self.buckets.len() as u128) >> 64) as usize]
+        &self.buckets[keys::place(key, self.buckets.len())]
     }
 
     #[inline(always)]
