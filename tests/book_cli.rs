@@ -330,11 +330,30 @@ fn the_default_book_is_large_sound_and_answers_every_first_move() {
     run(&folder, "book merge default.hbk --output default.db").unwrap();
     let book = scores(&folder.path().join("default.db"));
     // The browser's build has no room for more.
-    assert!(book.len() >= 20_000 && path.metadata().unwrap().len() <= 900_000);
+    assert!(book.len() >= 50_000 && path.metadata().unwrap().len() <= 900_000);
     assert_minimax(&book);
     let start = Position::start();
     assert!(start.legal_moves().iter().all(|&mv| book.contains_key(&start.play(mv).unwrap())));
     assert_eq!(run(SHIPPED, "book probe").unwrap().lines().count(), 30);
+
+    let seeds = fs::read_to_string(Path::new(SHIPPED).join("seeds.txt")).unwrap();
+    for seed in seeds.lines().filter(|line| !line.is_empty() && !line.starts_with('#')) {
+        let game: Game = seed.parse().unwrap();
+        assert!(game.positions().iter().all(|position| book.contains_key(position)), "{seed}");
+    }
+}
+
+/// `../shared/games` is not part of the repository, so this test passes without it.
+#[test]
+fn the_default_book_follows_real_games_to_ply_20() {
+    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("../shared/games");
+    if !folder.exists() {
+        return eprintln!("skipped: {} is absent", folder.display());
+    }
+    let report = run(&folder, "book coverage even-at-ply-30.usi").unwrap();
+    let line = report.lines().find(|line| line.ends_with("the last move that the book has"));
+    let median: u32 = line.unwrap().split_whitespace().next().unwrap().parse().unwrap();
+    assert!(median >= 20, "{report}");
 }
 
 #[test]

@@ -19,7 +19,7 @@ pub const LOG_FILE: &str = "DebugLogFile";
 const MAX_SCORE: i64 = 99_999;
 const MAX_HASH: i64 = if usize::BITS < 64 { 1 << 10 } else { 1 << 25 };
 const MAX_DELAY: i64 = 10_000;
-/// The built-in book's searches are short, and less to be trusted than the main lines.
+/// The built-in book's scores would otherwise rule out the ranging rooks that strong players choose.
 const MAIN_LINE_MARGINS: i32 = 3;
 const FULL_LEVEL: i64 = Level::FULL.number() as i64;
 
