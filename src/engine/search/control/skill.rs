@@ -28,9 +28,9 @@ const HOPELESS_VALUE: Value = -20 * PAWN;
 /// For each level below the top: how many moves come to mind, how far the glance typically
 /// misjudges one, and the nodes that are read.
 const LEVELS: [(usize, f32, u64); Level::FULL.0 as usize - 1] = [
-    (1, 355.0, 30),
-    (1, 265.0, 30),
-    (1, 195.0, 30),
+    (1, 400.0, 30),
+    (1, 290.0, 30),
+    (1, 205.0, 30),
     (1, 130.0, 30),
     (2, 220.0, 30),
     (2, 160.0, 35),
