@@ -35,7 +35,7 @@ pub struct Arguments {
     #[arg(long, value_name = "FILE")]
     output: PathBuf,
     /// Learn the search's move policy instead of a network
-    #[arg(long, conflicts_with_all = ["width", "hidden", "buckets", "inputs", "lookahead", "damping", "result_share", "finish", "smoothing"])]
+    #[arg(long, conflicts_with_all = ["width", "hidden", "buckets", "inputs", "lookahead", "damping", "result_share", "finish", "smoothing", "decay"])]
     policy: bool,
     /// Go on from a checkpoint, or start from one of Hisshi's networks or policies
     #[arg(long, value_name = "FILE")]
@@ -95,6 +95,9 @@ pub struct Recipe {
     /// How strongly a square's weights are pulled toward its neighbours'; less for more data
     #[arg(long, value_name = "X", default_value_t = 0.3, value_parser = |text: &str| number_in(text, 0.0..=100.0))]
     smoothing: f32,
+    /// A factor on the weight decay, which pulls the weights toward zero; less for more data
+    #[arg(long, value_name = "X", default_value_t = 1.0, value_parser = |text: &str| number_in(text, 0.0..=100.0))]
+    decay: f32,
     /// The positions that are shuffled together, at 700 bytes each
     #[arg(long, value_name = "N", default_value_t = 1_000_000, value_parser = value_parser!(u32).range(1..))]
     buffer: u32,
@@ -206,7 +209,8 @@ impl Recipe {
 
     fn schedule(&self, epochs: u32, seed: u64, usual_rate: f32) -> Schedule {
         let (batch, rate) = (self.batch as usize, self.rate.unwrap_or(usual_rate));
-        Schedule { epochs, batch, rate, finishing_rate: None, smoothing: self.smoothing, seed }
+        let &Self { smoothing, decay, .. } = self;
+        Schedule { epochs, batch, rate, finishing_rate: None, smoothing, decay, seed }
     }
 }
 

@@ -68,7 +68,7 @@ fn learn_from(positions: &[Labelled]) -> bool {
     let weights = Weights::zeros(Architecture::SMALL);
     for (labelled, target) in positions.iter().zip(targets) {
         let Labelled { position, mv, .. } = *labelled;
-        if let Some(sample) = target.and_then(|target| Sample::of(labelled, target)) {
+        if let Some(sample) = target.and_then(|target| Sample::of(labelled, target, false)) {
             assert!((0.0..=1.0).contains(&sample.target));
             assert!(weights.loss(&[&sample], None).total <= 0.25);
         }

@@ -134,8 +134,9 @@ mod tests {
     #[test]
     fn a_network_grows_with_no_dead_unit_and_keeps_its_values() {
         let random = &mut Rng::with_seed(1);
-        let samples = [Handicap::Rook, Handicap::SixPieces, Handicap::TenPieces]
-            .map(|handicap| Sample { position: handicap.position(), target: 0.5, result: 0.5 });
+        let samples = [Handicap::Rook, Handicap::SixPieces, Handicap::TenPieces].map(|handicap| {
+            Sample { position: handicap.position(), target: 0.5, result: 0.5, is_robust: false }
+        });
         let samples = samples.each_ref();
         let logits = |weights: &Weights| {
             let mut pass = Pass::new(weights.architecture.width);

@@ -308,10 +308,13 @@ mod tests {
     #[test]
     fn the_gradient_agrees_with_finite_differences() {
         let exchange: Game = "startpos moves 7g7f 3c3d 8h2b+".parse().unwrap();
-        let samples = [
-            Sample { position: Handicap::Rook.position(), target: 0.1, result: 0.1 },
-            Sample { position: *exchange.position(), target: 0.9, result: 0.9 },
-        ];
+        let samples = [(Handicap::Rook.position(), 0.1, false), (*exchange.position(), 0.9, true)]
+            .map(|(position, target, is_robust)| Sample {
+                position,
+                target,
+                result: target,
+                is_robust,
+            });
         let (samples, mut random) = (samples.each_ref(), Rng::with_seed(3));
         for architecture in ARCHITECTURES {
             let (mut weights, mut gradient) = (lively(architecture), Weights::zeros(architecture));

@@ -1,4 +1,6 @@
-//! Our network as the trainer's model. Its loss is the squared error of the chance of winning.
+//! Our network as the trainer's model.
+
+use std::ops::Range;
 
 use fastrand::Rng;
 
@@ -12,9 +14,11 @@ use crate::engine::eval::kernel::LANES;
 use crate::engine::eval::own::{Role, Tensor, Weights};
 use crate::util::memory::prefetch_all;
 
-const WEIGHT_DECAY: f32 = 0.05;
-/// For the pieces, the threats and the pairs. Pieces and pairs stay for much of a game, so they tell
-/// games apart, and would learn each one's luck.
+/// For the pieces, the threats and the pairs. The pairs are many and each is worth little, so noise
+/// builds up in them over the rounds.
+const WEIGHT_DECAYS: [f32; 3] = [0.1, 0.3, 1.2];
+/// Likewise. Pieces and pairs stay for much of a game, so they tell games apart, and would learn each
+/// one's luck.
 const FINISHING_SHARES: [f32; 3] = [0.35, 1.0, 0.12];
 
 impl Model for Weights {
@@ -38,25 +42,26 @@ impl Model for Weights {
         if *role != Role::Rows {
             return vec![(parts.len(), free)];
         }
-        let groups = self.architecture.inputs.groups().into_iter().zip(FINISHING_SHARES);
-        Vec::from_iter(groups.map(|(rows, finishing_share)| {
-            (rows.len() * parts_of_row, Restraint { finishing_share, decay: WEIGHT_DECAY, ..free })
-        }))
+        let restraint = |(group, rows): (usize, Range<usize>)| {
+            let (finishing_share, decay) = (FINISHING_SHARES[group], WEIGHT_DECAYS[group]);
+            (rows.len() * parts_of_row, Restraint { finishing_share, decay, ..free })
+        };
+        self.architecture.inputs.groups().into_iter().enumerate().map(restraint).collect()
     }
 
     fn loss(&self, samples: &[&Sample], mut gradient: Option<&mut Self>) -> Loss {
         let (mut pass, mut total) = (Pass::new(self.architecture.width), 0.0);
         on_path!(CodePath::active(), |_cpu| {
-            for (index, &&Sample { ref position, target, .. }) in samples.iter().enumerate() {
+            for (index, sample) in samples.iter().enumerate() {
                 // The samples lie all over memory.
                 if let Some(&later) = samples.get(index + 2) {
                     prefetch_all(later);
                 }
-                let chance = win_chance(pass.forward(self, position));
-                total += f64::from((chance - target).powi(2));
+                let chance = win_chance(pass.forward(self, &sample.position));
+                let (loss, slope) = sample.loss(chance);
+                total += f64::from(loss);
                 if let Some(gradient) = &mut gradient {
-                    let slope = 2.0 * (chance - target) * chance * (1.0 - chance);
-                    pass.backward(self, slope, gradient);
+                    pass.backward(self, slope * chance * (1.0 - chance), gradient);
                 }
             }
             Loss { samples: samples.len() as u64, total, hits: 0 }

@@ -14,6 +14,8 @@ const MAX_CENTIPAWNS: u16 = 25_000;
 /// The result's share where nothing else carries it back.
 const LONE_RESULT_SHARE: f32 = 0.25;
 const FINISHING_LAMBDA: f32 = 0.98;
+/// The error in the chance of winning at which the pseudo-Huber loss turns from square to linear.
+const HUBER_DELTA: f32 = 0.05;
 
 pub fn win_chance(logit: f32) -> f32 {
     1.0 / (1.0 + (-logit).exp())
@@ -30,21 +32,32 @@ pub struct Sample {
     pub target: f32,
     /// The same by the game's result alone.
     pub result: f32,
+    /// Whether the loss is pseudo-Huber, rather than the squared error.
+    pub is_robust: bool,
 }
 
 impl Sample {
     /// After a capture or a check, it is the quiet position that the exchange leads to. Material
     /// alone finds that, so a file always gives the same samples.
-    pub fn of(&Labelled { position, mv, result, .. }: &Labelled, target: f32) -> Option<Self> {
+    pub fn of(labelled: &Labelled, target: f32, is_robust: bool) -> Option<Self> {
+        let &Labelled { position, mv, result, .. } = labelled;
         let is_quiet = position.piece_on(mv.to()).is_none() && !position.is_in_check();
         let leaf = if is_quiet { position } else { leaf_after(&position, mv)? };
         let [target, result] = [target, chance_by(result)]
             .map(|chance| if leaf.turn() == position.turn() { chance } else { 1.0 - chance });
-        Some(Self { position: leaf, target, result })
+        Some(Self { position: leaf, target, result, is_robust })
     }
 
     pub fn by_result(self) -> Self {
-        Self { target: self.result, ..self }
+        Self { target: self.result, is_robust: false, ..self }
+    }
+
+    /// The loss for predicting `chance`, and its slope by that.
+    #[inline(always)]
+    pub fn loss(&self, chance: f32) -> (f32, f32) {
+        let error = chance - self.target;
+        let root = if self.is_robust { (1.0 + (error / HUBER_DELTA).powi(2)).sqrt() } else { 1.0 };
+        (2.0 * error * error / (1.0 + root), 2.0 * error / root)
     }
 }
 
@@ -86,6 +99,12 @@ impl Blend {
         targets.reverse();
         targets
     }
+
+    /// Far from a damped target, the cause is most often a tactic that no evaluation can see. Other
+    /// targets hold the result, which is seldom near their mean, and a robust loss would miss that.
+    fn is_robust(self, is_game: bool) -> bool {
+        is_game && self.lambda * self.damping > 0.0 && self.result_share.unwrap_or(0.0) == 0.0
+    }
 }
 
 impl Sampler for Blend {
@@ -94,7 +113,10 @@ impl Sampler for Blend {
     fn add_samples(&self, run: &Run, stride: Stride, samples: &mut Vec<Sample>) -> Result<()> {
         let positions = run.positions()?;
         let labelled = stride.of(positions.iter().zip(self.targets(&positions, run.is_game())));
-        samples.extend(labelled.filter_map(|(labelled, target)| Sample::of(labelled, target?)));
+        let is_robust = self.is_robust(run.is_game());
+        samples.extend(
+            labelled.filter_map(|(labelled, target)| Sample::of(labelled, target?, is_robust)),
+        );
         Ok(())
     }
 
@@ -123,6 +145,24 @@ mod tests {
         assert_eq!(targets(None, true), [Some(0.625), Some(0.25), None]);
         assert_eq!(targets(Some(0.5), true), [Some(0.8125), Some(0.125), None]);
         assert_eq!(targets(None, false), [Some(0.625), Some(0.375), None]);
+    }
+
+    #[test]
+    fn only_damped_targets_of_games_have_a_loss_that_turns_linear() {
+        let usual = Blend { lambda: 0.9, damping: 3.0, result_share: None };
+        let others = [
+            usual.finishing(),
+            Blend { lambda: 0.0, ..usual },
+            Blend { result_share: Some(0.1), ..usual },
+        ];
+        assert!(usual.is_robust(true) && !usual.is_robust(false));
+        assert!(others.iter().all(|blend| !blend.is_robust(true)));
+
+        let [start, ..] = game([(0, -1); 3]);
+        let robust = Sample::of(&start, 0.0, true).unwrap();
+        assert_eq!(robust.by_result().loss(0.5), (0.25, 1.0));
+        let [(_, near), (_, far), (_, farther)] = [0.001, 0.5, 1.0].map(|error| robust.loss(error));
+        assert!((near - 0.002).abs() < 1e-6 && farther / far < 1.01, "{near} {far} {farther}");
     }
 
     #[test]

@@ -31,6 +31,8 @@ pub struct Schedule {
     pub finishing_rate: Option<f32>,
     /// How far rows move toward their neighbours, as a multiple of the rate.
     pub smoothing: f32,
+    /// A factor on the model's weight decays.
+    pub decay: f32,
     pub seed: u64,
 }
 
@@ -206,7 +208,8 @@ impl<M: Model> Trainer<M> {
                 self.gradients.iter().map(|gradient| &gradient.tensors()[index].parts[..]),
             );
             let mut first = 0;
-            for (len, restraint) in weights.restraints(index) {
+            for (len, mut restraint) in weights.restraints(index) {
+                restraint.decay *= self.schedule.decay;
                 let rate = if is_finishing { rate * restraint.finishing_share } else { rate };
                 let step = Step { rate, scales, share, restraint };
                 let [weights, means, squares] = [&mut *weights, means, squares].map(|model| {
