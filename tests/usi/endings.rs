@@ -33,8 +33,9 @@ fn a_declaration_and_a_mated_side_have_a_score() {
 #[test]
 fn both_sides_see_a_declaration_coming() {
     let mut gui = Gui::new();
+    // Two plies show it, however the evaluation rates the step.
     assert_eq!(
-        gui.search(&format!("sfen {ONE_STEP_SHORT} b 10P 1"), "depth 8").last().score,
+        gui.search(&format!("sfen {ONE_STEP_SHORT} b 10P 1"), "depth 2").last().score,
         "mate 3"
     );
     assert_eq!(

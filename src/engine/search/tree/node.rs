@@ -134,7 +134,8 @@ impl Searcher<'_> {
                 node.depth -= 1;
             }
 
-            // ProbCut from the table, which works in check too.
+            // ProbCut from the table, which works in check too. Before a declaration the entry may be
+            // a mere stand pat.
             let bar = node.beta + tt_probcut_margin();
             if !PV
                 && let Some(Entry { result: Some((value, bound)), depth, .. }) = entry
@@ -143,6 +144,7 @@ impl Searcher<'_> {
                 && depth >= node.depth - probcut_reduction()
                 && !is_decisive(value)
                 && !is_decisive(node.beta)
+                && !self.faces_declaration(position)
             {
                 return bar;
             }
