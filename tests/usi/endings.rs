@@ -32,14 +32,13 @@ fn a_declaration_and_a_mated_side_have_a_score() {
 
 #[test]
 fn both_sides_see_a_declaration_coming() {
-    let mut gui = Gui::new();
     // Two plies show it, however the evaluation rates the step.
+    for limit in ["depth 2", "depth 8"] {
+        let outcome = Gui::new().search(&format!("sfen {ONE_STEP_SHORT} b 10P 1"), limit);
+        assert_eq!(outcome.last().score, "mate 3", "{limit}");
+    }
     assert_eq!(
-        gui.search(&format!("sfen {ONE_STEP_SHORT} b 10P 1"), "depth 2").last().score,
-        "mate 3"
-    );
-    assert_eq!(
-        gui.search(&format!("sfen {ONE_STEP_SHORT} w 10P 1"), "depth 8").last().score,
+        Gui::new().search(&format!("sfen {ONE_STEP_SHORT} w 10P 1"), "depth 8").last().score,
         "mate -4"
     );
 }
