@@ -8,7 +8,7 @@ use smallvec::SmallVec;
 use super::reductions::{base_reduction, move_reduction};
 use super::root_move::RootMove;
 use super::searcher::{Node, Searcher};
-use crate::board::cpu::Portable;
+use crate::board::cpu::{Portable, up_to_avx2};
 use crate::board::{CheckSquares, Position};
 use crate::engine::search::ordering::history::MoveIndex;
 use crate::engine::search::ordering::non_promotions::NonPromotions;
@@ -114,12 +114,15 @@ impl Searcher<'_> {
             OrderingHints { tt_move, killer: None, continuations: self.stack.continuations(0) };
         let mut picker =
             Picker::new((position, &threats), Some(&checks), NonPromotions::All, hints);
-        while let Some(mv) = picker.next(Portable, self.history, self.policy) {
-            if let Some(offset) = moves[placed..].iter().position(|root_move| root_move.mv == mv) {
-                moves.swap(placed, placed + offset);
-                placed += 1;
+        // The short searches of self-play would else spend much of their time here.
+        up_to_avx2!(position.code_path(), |cpu| {
+            while let Some(mv) = picker.next(cpu, self.history, self.policy) {
+                if let Some(offset) = moves[placed..].iter().position(|root| root.mv == mv) {
+                    moves.swap(placed, placed + offset);
+                    placed += 1;
+                }
             }
-        }
+        })
     }
 
     fn record(&mut self, root_move: &mut RootMove, value: Value, node: Node) {
