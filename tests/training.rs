@@ -124,6 +124,24 @@ fn a_repeated_command_goes_on_from_its_checkpoint() {
 }
 
 #[test]
+fn a_resumed_network_is_averaged_with_what_it_learns() {
+    let folder = tempfile::tempdir().unwrap();
+    fs::copy(format!("{DATA}/network-v4.bin"), folder.path().join("old")).unwrap();
+    run(&folder, "selfplay games --games 100 --nodes 100").unwrap();
+    let train = |flags: &str| {
+        let usual = "--resume old --epochs 2 --rate 0.1 --output new --restart";
+        let report = run(&folder, &format!("train games {usual} {flags}")).unwrap();
+        let read = |name| fs::read(folder.path().join(name)).unwrap();
+        (report, read("new") == read("old"), read("new.checkpoint"))
+    };
+    let [all, none, chosen] = ["--keep 1", "--keep 0", "--seed 0"].map(train);
+    assert!(all.1 && !none.1 && !chosen.1);
+    assert!(all.2 == none.2, "the checkpoint is what was learned");
+    let [none, chosen] = [&none.0, &chosen.0].map(|report| figures(report, "held out "));
+    assert!(chosen[0] == none[0] && chosen[1] < 0.9 * none[1], "{none:?} {chosen:?}");
+}
+
+#[test]
 fn a_widened_network_starts_from_what_the_narrow_one_knew() {
     let folder = tempfile::tempdir().unwrap();
     for name in ["games-v1.bin", "network-v3.bin"] {

@@ -15,7 +15,7 @@ use crate::engine::eval::own::{Inputs, Threats};
 use crate::engine::files::read_policy;
 use crate::tools::train::{
     Blend, Dataset, Epoch, Loss, Model, POLICY, PolicyWeights, QuietMoves, Sample, Sampler,
-    Schedule, Shape, Start, State, Trainer, TrainingFiles, first_samples,
+    Schedule, Shape, Start, State, Trainer, TrainingFiles, averaging, first_samples, measure,
 };
 use crate::util::output::OutputFile;
 
@@ -35,7 +35,7 @@ pub struct Arguments {
     #[arg(long, value_name = "FILE")]
     output: PathBuf,
     /// Learn the search's move policy instead of a network
-    #[arg(long, conflicts_with_all = ["width", "hidden", "buckets", "inputs", "lookahead", "damping", "result_share", "finish", "smoothing", "decay"])]
+    #[arg(long, conflicts_with_all = ["width", "hidden", "buckets", "inputs", "lookahead", "damping", "result_share", "finish", "smoothing", "decay", "keep"])]
     policy: bool,
     /// Go on from a checkpoint, or start from one of Hisshi's networks or policies
     #[arg(long, value_name = "FILE")]
@@ -98,6 +98,9 @@ pub struct Recipe {
     /// A factor on the weight decay, which pulls the weights toward zero; less for more data
     #[arg(long, value_name = "X", default_value_t = 1.0, value_parser = |text: &str| number_in(text, 0.0..=100.0))]
     decay: f32,
+    /// The resumed network's share in the result, which is an average of their weights [default: what suits the held-out games]
+    #[arg(long, value_name = "SHARE", value_parser = |text: &str| number_in(text, 0.0..=1.0))]
+    keep: Option<f32>,
     /// The positions that are shuffled together, at 700 bytes each
     #[arg(long, value_name = "N", default_value_t = 1_000_000, value_parser = value_parser!(u32).range(1..))]
     buffer: u32,
@@ -147,16 +150,16 @@ fn train_policy(arguments: &Arguments) -> Result<()> {
     };
     let mut output = OutputFile::claim(output, &POLICY)?;
     let schedule = recipe.schedule(epochs, seed, POLICY_RATE);
-    learn(State::starting_from(weights), schedule, data, |trainer, epoch| {
-        output.write(&trainer.state.weights.to_bytes())?;
+    learn(State::starting_from(weights), schedule, data, |State { weights, .. }, epoch| {
+        output.write(&weights.to_bytes())?;
         let figures = |loss: Loss| match loss.samples {
             0 => mean(loss),
             moves => {
                 format!("{} ({:.1}% foreseen)", mean(loss), 100.0 * loss.hits as f64 / moves as f64)
             }
         };
-        let [loss, held_out] = [epoch.loss, trainer.measure(&epoch.held_out)].map(figures);
-        let validation = validation.as_ref().map(|samples| figures(trainer.measure(samples)));
+        let [loss, held_out] = [epoch.loss, measure(weights, &epoch.held_out)].map(figures);
+        let validation = validation.as_ref().map(|samples| figures(measure(weights, samples)));
         let validation = validation.map(|figures| format!(", validation {figures}"));
         Ok(format!("loss {loss}, held out {held_out}{}", validation.unwrap_or_default()))
     })
@@ -193,16 +196,25 @@ impl Recipe {
         let finish = finish.or(lookahead.is_none().then_some(FINISHING_RATE));
         let finishing_rate = finish.filter(|&rate| rate > 0.0 && data.has_games);
         let schedule = Schedule { finishing_rate, ..self.schedule(start.epochs, start.seed, rate) };
-        learn(saved.first_state(start)?, schedule, data, |trainer, epoch| {
-            saved.save(&trainer.state)?;
+        let state = saved.first_state(start)?;
+        let resumed = start.network(state.weights.architecture)?;
+        learn(state, schedule, data, |state, epoch| {
+            let (mut network, mut kept) = (state.weights.clone(), String::new());
+            if let Some(resumed) = resumed.as_ref().filter(|_| state.epochs_done == start.epochs) {
+                let best = || averaging::best_share(&network, resumed, &epoch.held_out);
+                let share = self.keep.unwrap_or_else(best);
+                network = averaging::average(&network, resumed, share);
+                kept = format!(", keeps {share} of the start");
+            }
+            saved.save(&network, state)?;
             let judged = validation.as_ref().unwrap_or(&epoch.held_out);
             let by_results = Vec::from_iter(judged.iter().copied().map(Sample::by_result));
             let [loss, held_out, validation] =
-                [epoch.loss, trainer.measure(&epoch.held_out), trainer.measure(&by_results)]
+                [epoch.loss, measure(&network, &epoch.held_out), measure(&network, &by_results)]
                     .map(mean);
             let dead = epoch.dead_units;
             Ok(format!(
-                "loss {loss}, held out {held_out}, validation {validation}, {dead} dead units"
+                "loss {loss}, held out {held_out}, validation {validation}, {dead} dead units{kept}"
             ))
         })
     }
@@ -219,7 +231,7 @@ fn learn<M: Model>(
     state: State<M>,
     schedule: Schedule,
     mut data: Dataset<impl Sampler<Sample = M::Sample>>,
-    mut conclude: impl FnMut(&Trainer<M>, &Epoch<M>) -> Result<String>,
+    mut conclude: impl FnMut(&State<M>, &Epoch<M>) -> Result<String>,
 ) -> Result<()> {
     let (mut trainer, epochs) = (Trainer::new(state, schedule), schedule.epochs);
     let style = ProgressStyle::with_template("{wide_bar} {percent}% of the epoch")?;
@@ -229,7 +241,7 @@ fn learn<M: Model>(
         let (number, positions) = (trainer.state.epochs_done, epoch.loss.samples);
         let speed = positions as f64 / started.elapsed().as_secs_f64();
         bar.finish_and_clear();
-        let figures = conclude(&trainer, &epoch)?;
+        let figures = conclude(&trainer.state, &epoch)?;
         // Training outlives a reader that goes away.
         let _ = writeln!(
             io::stdout(),

@@ -1,5 +1,6 @@
 //! Making a network: games against ourselves, and learning from them. See `docs/training.md`.
 
+pub mod averaging;
 mod checkpoint;
 mod dataset;
 #[cfg(any(test, fuzzing))]
@@ -25,4 +26,4 @@ pub use run::{Shape, Start, TrainingFiles};
 pub use selfplay::{Selfplay, SelfplayRun};
 pub use starts::Openings;
 pub use target::{Blend, Sample};
-pub use trainer::{Epoch, Loss, Model, Schedule, State, Trainer};
+pub use trainer::{Epoch, Loss, Model, Schedule, State, Trainer, measure};

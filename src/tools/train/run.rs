@@ -6,7 +6,7 @@ use anyhow::{Result, ensure};
 
 use super::checkpoint::{self, Checkpoint};
 use super::growth;
-use crate::engine::eval::own::{self, Architecture, Inputs};
+use crate::engine::eval::own::{self, Architecture, Inputs, Weights};
 use crate::util::output::{Kind, OutputFile, is_same_file};
 
 const FIRST_ARCHITECTURE: Architecture =
@@ -45,6 +45,15 @@ pub struct Start<'a> {
     pub shape: Shape,
     pub seed: u64,
     pub epochs: u32,
+}
+
+impl Start<'_> {
+    /// The resumed network, unless it is a checkpoint or has changed its shape for `architecture`.
+    pub fn network(&self, architecture: Architecture) -> Result<Option<Weights>> {
+        let state = self.resume.map(Checkpoint::load).transpose()?;
+        let weights = state.filter(|state| state.epochs_done == 0).map(|state| state.weights);
+        Ok(weights.filter(|weights| weights.architecture == architecture))
+    }
 }
 
 /// The network that is being trained and its checkpoint, claimed for the whole run.
@@ -117,8 +126,8 @@ impl TrainingFiles {
         Ok(state)
     }
 
-    pub fn save(&mut self, state: &Checkpoint) -> Result<()> {
-        self.network.write(&state.weights.to_bytes())?;
+    pub fn save(&mut self, network: &Weights, state: &Checkpoint) -> Result<()> {
+        self.network.write(&network.to_bytes())?;
         self.checkpoint.write(&state.to_bytes())
     }
 }

@@ -19,7 +19,7 @@ const KEPT: [f32; 2] = [0.9, 0.999];
 const WARM_UP: f32 = 0.02;
 /// It then falls along a cosine to this share of what it was.
 const FINAL_RATE: f32 = 0.02;
-/// The parts that one thread updates at a time.
+/// The parts that one thread updates at a time, or the samples that it measures.
 const CHUNK: usize = 4096;
 
 #[derive(Clone, Copy)]
@@ -184,11 +184,6 @@ impl<M: Model> Trainer<M> {
         Ok(Epoch { loss, held_out, dead_units })
     }
 
-    pub fn measure(&self, samples: &[M::Sample]) -> Loss {
-        let of_part = |part: &[M::Sample]| self.state.weights.loss(&Vec::from_iter(part), None);
-        sum(samples.par_chunks(self.schedule.batch).map(of_part).collect())
-    }
-
     /// Learns from one batch.
     fn step(&mut self, samples: &[&M::Sample], rate: f32) -> Loss {
         let is_finishing = self.is_finishing();
@@ -229,6 +224,10 @@ impl<M: Model> Trainer<M> {
         weights.smooth((rate * self.schedule.smoothing).min(0.5));
         loss
     }
+}
+
+pub fn measure<M: Model>(model: &M, samples: &[M::Sample]) -> Loss {
+    sum(samples.par_chunks(CHUNK).map(|part| model.loss(&Vec::from_iter(part), None)).collect())
 }
 
 /// In order, so that a run can be repeated.
