@@ -48,7 +48,10 @@ impl Selfplay<'_> {
             } else if moves.len() >= MAX_PLIES {
                 break None;
             }
-            let lines = engine.analyse(&game, Limits::soft(self.nodes))?;
+            // Or a start that comes up again would give the same game, which teaches nothing new
+            // and, if it is held out, rewards a network that knows it by heart.
+            let nodes = self.nodes as f64 * (0.5 + random.f64());
+            let lines = engine.analyse(&game, Limits::soft(nodes as u64))?;
             let line = lines.first().context("the search could judge no move")?;
             let score = stored_score(line.score.centipawns());
             let leader =
@@ -90,5 +93,30 @@ impl SelfplayRun<'_> {
             Ok(())
         })?;
         Ok(positions)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::collections::HashSet;
+
+    use super::*;
+    use crate::board::Position;
+
+    #[test]
+    fn games_from_one_start_differ() {
+        let file = tempfile::NamedTempFile::with_suffix(".usi").unwrap();
+        std::fs::write(&file, "startpos").unwrap();
+        let openings = Openings::read(&[file.path().into()], None).unwrap();
+        let (selfplay, mut engine) =
+            (Selfplay { seed: 1, nodes: 200, openings: &openings }, Engine::new(|_| {}));
+        let games = Vec::from_iter(
+            (0..30)
+                .map(|number| selfplay.play(&mut engine, number).unwrap())
+                .filter(|game| game.start == Position::start())
+                .map(|game| Vec::from_iter(game.moves.iter().map(|&(mv, _)| mv))),
+        );
+        assert!(games.len() >= 5, "{}", games.len());
+        assert_eq!(HashSet::<_>::from_iter(&games).len(), games.len());
     }
 }
