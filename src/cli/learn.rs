@@ -29,7 +29,7 @@ pub struct Arguments {
     #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..))]
     rounds: Option<u32>,
     /// How many games a round has, over all its shards
-    #[arg(long, value_name = "N", default_value_t = 200_000)]
+    #[arg(long, value_name = "N", default_value_t = 400_000)]
     #[arg(value_parser = value_parser!(u64).range(1..=1_000_000_000))]
     games: u64,
     #[command(flatten)]

@@ -38,7 +38,7 @@ pub struct Arguments {
 #[derive(clap::Args)]
 pub struct GameOptions {
     /// The nodes of each search in self-play
-    #[arg(long, value_name = "N", default_value_t = 1000, value_parser = value_parser!(u64).range(100..))]
+    #[arg(long, value_name = "N", default_value_t = 400, value_parser = value_parser!(u64).range(100..))]
     pub nodes: u64,
     /// Runs with different seeds play different games
     #[arg(long, default_value_t = 0)]
