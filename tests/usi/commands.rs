@@ -8,7 +8,7 @@ use hisshi::board::{CodePath, Position};
 use crate::{Gui, HISSHI};
 
 /// The count of `hisshi bench`. It changes only with the search or the network, after a match.
-const BENCH_NODES: u64 = 1_696_857;
+const BENCH_NODES: u64 = 2_753_859;
 
 fn lines(command: &mut Command) -> Vec<String> {
     let output = command.output().unwrap();
