@@ -304,7 +304,7 @@ pub mod time {
     pub const MIDDLE_GAME_PLY: f64 = 80.0;
     pub const INCREMENT_SHARE: f64 = 0.8;
     /// A move takes at most this many targets, and this share of the main time.
-    pub const MAX_TARGETS: f64 = 4.0;
+    pub const MAX_TARGETS: f64 = 7.0;
     pub const MAX_CLOCK_SHARE: f64 = 0.25;
     /// The target is scaled from the first, just after the best move changed, toward the second.
     pub const UNSTABLE_FACTOR: f64 = 1.5;
@@ -319,6 +319,11 @@ pub mod time {
     pub const VALUE_MEMORY: i32 = 2;
     /// The target is scaled by this, less the best move's share of the nodes.
     pub const RIVALRY_FACTOR: f64 = 1.55;
+    /// The product of those three factors is raised to this.
+    pub const DOUBT_POWER: f64 = 1.35;
+    /// A score this far below that of our last move doubles the target.
+    pub const DOUBLING_SETBACK: f64 = 350.0;
+    pub const MAX_SETBACK_FACTOR: f64 = 2.5;
     /// The only legal move is still searched this deep, for a score and a reply to ponder on.
     pub const FORCED_MOVE_DEPTH: u32 = 6;
     /// A mate ends the search this far beyond twice its length.

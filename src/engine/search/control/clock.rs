@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use crate::engine::search::params::time::*;
+use crate::engine::search::score::Value;
 
 /// Longer times count as this, a year, so that no sum of them overflows.
 const MAX_TIME: Duration = Duration::from_secs(365 * 24 * 3600);
@@ -50,10 +51,26 @@ pub struct Budget {
 pub struct Progress {
     /// How many iterations in a row have kept the best move.
     pub stable_iterations: u32,
-    /// How far the score has fallen lately; negative if it has risen.
-    pub score_drop: i32,
+    /// How far the score has fallen in the last iterations; negative if it has risen.
+    pub score_drop: Value,
+    /// The same, since our last move.
+    pub drop_since_last_move: Value,
     /// The best move's share of all the nodes.
     pub best_share: f64,
+}
+
+/// The root's value in an earlier search.
+#[derive(Clone, Copy, Debug)]
+pub struct PastValue {
+    pub move_number: u32,
+    pub value: Value,
+}
+
+impl PastValue {
+    /// The value, if it is of our last move, or of a ponder search for this one that guessed wrong.
+    pub fn just_before(self, move_number: u32) -> Option<Value> {
+        matches!(move_number.checked_sub(self.move_number), Some(0 | 2)).then_some(self.value)
+    }
 }
 
 impl Budget {
@@ -119,7 +136,10 @@ impl Budget {
         let falling_score = (1.0 + f64::from(progress.score_drop) / DOUBLING_DROP)
             .clamp(MIN_DROP_FACTOR, MAX_DROP_FACTOR);
         let node_share = RIVALRY_FACTOR - progress.best_share;
-        let enough = self.target?.mul_f64(instability * falling_score * node_share);
+        let doubt = (instability * falling_score * node_share).powf(DOUBT_POWER);
+        let setback = (1.0 + f64::from(progress.drop_since_last_move) / DOUBLING_SETBACK)
+            .clamp(1.0, MAX_SETBACK_FACTOR);
+        let enough = self.target?.mul_f64(doubt * setback);
         (thought >= enough).then(|| self.rounded_up(charged.max(self.minimum)).min(self.maximum))
     }
 
@@ -160,7 +180,8 @@ mod tests {
         percent: 100,
         whole_seconds: false,
     };
-    const CALM: Progress = Progress { stable_iterations: 10, score_drop: 0, best_share: 0.9 };
+    const CALM: Progress =
+        Progress { stable_iterations: 10, score_drop: 0, drop_since_last_move: 0, best_share: 0.9 };
 
     const fn ms(milliseconds: u64) -> Duration {
         Duration::from_millis(milliseconds)
@@ -201,12 +222,27 @@ mod tests {
         for longer in [
             stop_time(budget(10, None), Progress { stable_iterations: 0, ..CALM }),
             stop_time(budget(10, None), Progress { score_drop: 200, ..CALM }),
+            stop_time(budget(10, None), Progress { drop_since_last_move: 200, ..CALM }),
             stop_time(budget(10, None), Progress { best_share: 0.3, ..CALM }),
             stop_time(budget(70, None), CALM),
             stop_time(budget(10, Some(6)), CALM),
         ] {
             assert!(longer > calm.mul_f64(1.2), "{longer:?} against {calm:?}");
         }
+    }
+
+    #[test]
+    fn a_score_that_has_risen_since_the_last_move_saves_no_time() {
+        let budget = Budget::new(clock(600_000, 0, 0), &SETTINGS, 10, None);
+        let risen = Progress { drop_since_last_move: -1000, ..CALM };
+        assert_eq!(stop_time(budget, risen), stop_time(budget, CALM));
+    }
+
+    #[test]
+    fn only_our_own_last_search_is_compared_with() {
+        let past = PastValue { move_number: 40, value: 123 };
+        let values = [38, 40, 41, 42, 44].map(|number| past.just_before(number));
+        assert_eq!(values, [None, Some(123), None, Some(123), None]);
     }
 
     #[test]

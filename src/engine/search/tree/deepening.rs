@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use super::root_move::RootMove;
 use super::searcher::{Node, Searcher};
-use crate::engine::search::control::clock::Progress;
+use crate::engine::search::control::clock::{PastValue, Progress};
 use crate::engine::search::params::*;
 use crate::engine::search::score::{INFINITE, MAX_DEPTH, Value, is_decisive, mate_distance};
 
@@ -17,6 +17,8 @@ impl Searcher<'_> {
     pub fn deepen(&mut self, moves: &mut [RootMove]) {
         let lines = self.task.settings.lines.min(moves.len());
         let (mut stable_iterations, mut usual_value) = (0, None);
+        let move_number = self.task.game.position().move_number();
+        let last_move_value = self.last_value.and_then(|past| past.just_before(move_number));
         for depth in 1..=self.task.limits.depth.unwrap_or(MAX_DEPTH).clamp(1, MAX_DEPTH) {
             let last_best = moves[0].mv;
             // Lines are compared with each other, so they must all come from one iteration.
@@ -46,8 +48,13 @@ impl Searcher<'_> {
             let usual = usual_value.unwrap_or(best.value);
             usual_value =
                 Some((time::VALUE_MEMORY * usual + best.value) / (time::VALUE_MEMORY + 1));
-            let best_share = best.nodes as f64 / self.nodes as f64;
-            self.plan(Progress { stable_iterations, score_drop: usual - best.value, best_share });
+            *self.last_value = Some(PastValue { move_number, value: best.value });
+            self.plan(Progress {
+                stable_iterations,
+                score_drop: usual - best.value,
+                drop_since_last_move: last_move_value.map_or(0, |last| last - best.value),
+                best_share: best.nodes as f64 / self.nodes as f64,
+            });
             let is_spent = self.task.limits.soft_nodes.is_some_and(|nodes| self.nodes >= nodes);
             if self.aborted || is_spent || self.is_settled(moves, depth) {
                 return;

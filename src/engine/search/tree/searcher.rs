@@ -11,6 +11,7 @@ use super::stack::{Played, Stack};
 use crate::board::{Bitboard, Move, Position, Rules};
 use crate::engine::eval::{Evaluator, Model};
 use crate::engine::mate::ResumableSolver;
+use crate::engine::search::control::clock::PastValue;
 use crate::engine::search::control::signals::{Control, Owner};
 use crate::engine::search::control::task::Task;
 use crate::engine::search::control::throttle::Throttle;
@@ -42,6 +43,7 @@ pub struct ThreadData {
     pub evaluator: Evaluator,
     /// Boxed, or each move of an engine would copy it on a stack that may be small.
     policy: Box<Policy>,
+    last_value: Option<PastValue>,
 }
 
 impl ThreadData {
@@ -53,11 +55,13 @@ impl ThreadData {
             histories: LargeArray::zeroed(1)?,
             evaluator: Evaluator::new(model),
             policy: Box::new(Policy::new(policy.clone())),
+            last_value: None,
         })
     }
 
     pub fn clear(&mut self) {
         bytemuck::write_zeroes(&mut self.histories[0]);
+        self.last_value = None;
     }
 }
 
@@ -103,6 +107,7 @@ pub struct Searcher<'a> {
     pub correction: &'a mut CorrectionHistory,
     pub policy: &'a mut Policy,
     evaluator: &'a mut Evaluator,
+    pub last_value: &'a mut Option<PastValue>,
     pub mates: MateFindings,
     /// Only the main thread has these three. It also decides when the search has had enough.
     pub owner: Option<Owner<'a>>,
@@ -154,6 +159,7 @@ impl<'a> Searcher<'a> {
             correction,
             policy: &mut data.policy,
             evaluator: &mut data.evaluator,
+            last_value: &mut data.last_value,
             mates: MateFindings::default(),
             owner,
             solver,
